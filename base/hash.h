@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace cm {
+
+// XXH3: the same on every machine and in every release, so it may be stored. Not cryptographic.
+std::uint64_t hash64(std::string_view text);
+// The first `digits` (at most 16) hexadecimal digits of hash64.
+std::string hash_hex(std::string_view text, size_t digits = 16);
+
+}  // namespace cm

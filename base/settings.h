@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace cm {
+
+// One table of a file in data/settings/. Its keys are default, help, min, max, choices and project.
+struct SettingSpec {
+  std::string key;  // "section.name"
+  Json fallback;    // also gives the type: boolean, number, text or a list of texts
+  std::string help;
+  bool whole_number = false;
+  double minimum = 0;
+  double maximum = 0;
+  Strings choices;
+  // A repository's own file comes from strangers, so it may set only what names no command, server or outside file.
+  bool project_may_set = false;
+};
+
+const std::vector<SettingSpec>& setting_specs();
+// Throws for an unknown key, naming the keys of that section.
+const SettingSpec& setting_spec(std::string_view key);
+
+Path project_settings_file(const Path& root);
+
+// Defaults, under the user's config.toml, under a project's .claude/cm.toml. A file that does not parse, or a value of
+// the wrong type, throws with its line; an unknown key only warns, since a newer cm may have written it.
+class Settings {
+ public:
+  static Settings load(const Path& file);
+  // A project's lists add to the user's; its other values replace them.
+  Settings for_project(const Path& root) const;
+
+  Json value(std::string_view key) const;
+  bool flag(std::string_view key) const { return value(key).boolean(); }
+  std::int64_t integer(std::string_view key) const { return value(key).integer(); }
+  double number(std::string_view key) const { return value(key).number(); }
+  std::string text(std::string_view key) const { return value(key).text(); }
+  Strings list(std::string_view key) const { return value(key).texts(); }
+  bool is_set(std::string_view key) const { return values_.contains(key); }
+
+  // For this process only, as a command-line flag does.
+  void override_with(std::string_view key, const Json& value);
+
+ private:
+  std::map<std::string, Json, std::less<>> values_;
+};
+
+// Reads a value as typed on a command line. A list is a JSON array or one item.
+Json parse_setting(const SettingSpec& spec, std::string_view typed);
+
+// The text of a settings file with one value set, or removed if `value` is null. Comments and layout stay.
+std::string with_setting(const Path& file, const std::string& text, const SettingSpec& spec, const Json& value);
+
+}  // namespace cm

@@ -1,0 +1,92 @@
+#include "index/memories.h"
+
+#include "base/hash.h"
+#include "base/unicode.h"
+
+namespace cm {
+namespace {
+
+Memory read_memory(Rows& row) {
+  return {.id = row.text(),
+          .project = row.integer(),
+          .scope = row.named<Scope>(),
+          .category = row.named<Category>(),
+          .key = row.text(),
+          .value = row.text(),
+          .confidence = row.number(),
+          .importance = row.small_integer(),
+          .status = row.named<Status>(),
+          .reason = row.text(),
+          .superseded_by = row.text(),
+          .held = row.flag(),
+          .reviewed = row.flag(),
+          .pinned = row.flag(),
+          .heading = row.text(),
+          .verbatim = row.text(),
+          .paths = row.json().texts(),
+          .stated = row.integer(),
+          .decided = row.integer()};
+}
+
+Evidence read_evidence(Rows& row) {
+  return {row.text(), row.named<Origin>(), row.text(), row.integer(), row.text(), row.integer(), row.integer()};
+}
+
+}  // namespace
+
+std::string memory_id(Database& db, const Project& project, std::string_view value) {
+  std::string wording = fold(one_line(value));
+  if (wording.ends_with('.')) wording.pop_back();
+  std::string seed = (project.remote.empty() ? project.root.filename().string() : project.remote) + "\n" + wording;
+  // Two projects can share a folder's name.
+  for (;; seed += "\n" + project.root.string()) {
+    std::string id = hash_hex(seed, 10);
+    if (db.integer("SELECT 1 FROM memories WHERE id = ? AND project != ?", id, project.id) == 0) return id;
+  }
+}
+
+void save_memory(Database& db, const Memory& memory) {
+  // An upsert and not a REPLACE, so that the row keeps its place and the log sees one change.
+  db.execute(
+      R"(INSERT INTO memories VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19)
+                ON CONFLICT DO UPDATE SET project = ?2, scope = ?3, category = ?4, key = ?5, value = ?6, confidence = ?7,
+                  importance = ?8, status = ?9, reason = ?10, superseded_by = ?11, held = ?12, reviewed = ?13,
+                  pinned = ?14, heading = ?15, verbatim = ?16, paths = ?17, stated = ?18, decided = ?19)",
+      memory.id, memory.project, memory.scope, memory.category, memory.key, memory.value, memory.confidence,
+      memory.importance, memory.status, memory.reason, memory.superseded_by, memory.held, memory.reviewed,
+      memory.pinned, memory.heading, memory.verbatim, Json(memory.paths), memory.stated, memory.decided);
+}
+
+std::optional<Memory> find_memory(Database& db, std::string_view id) {
+  return db.query("SELECT * FROM memories WHERE id = ?", id).first(read_memory);
+}
+
+std::vector<Memory> list_memories(Database& db, std::optional<RowId> project) {
+  if (!project) return db.query("SELECT * FROM memories ORDER BY rowid").all(read_memory);
+  return db.query("SELECT * FROM memories WHERE project = ? ORDER BY rowid", *project).all(read_memory);
+}
+
+void change_status(Database& db, Memory& memory, Status status, std::string reason) {
+  memory.status = status;
+  memory.reason = std::move(reason);
+  memory.decided = now();
+  if (status != Status::pending) memory.held = false;
+  if (status != Status::superseded) memory.superseded_by.clear();
+  save_memory(db, memory);
+}
+
+bool add_evidence(Database& db, std::string_view memory, const Evidence& evidence) {
+  return db.execute(R"(INSERT INTO evidence SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 WHERE NOT EXISTS (
+                         SELECT 1 FROM evidence WHERE memory = ?1 AND source = ?2 AND iif(?8, turn = ?8, quote = ?6)))",
+                    memory, evidence.source, evidence.origin, evidence.file, evidence.line, evidence.quote,
+                    evidence.time, evidence.turn) > 0;
+}
+
+std::vector<Evidence> evidence_of(Database& db, std::string_view memory) {
+  return db
+      .query("SELECT source, origin, file, line, quote, time, turn FROM evidence WHERE memory = ? ORDER BY time, id",
+             memory)
+      .all(read_evidence);
+}
+
+}  // namespace cm

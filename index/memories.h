@@ -1,0 +1,28 @@
+// Storage only. Whatever adds a memory goes through stages/gate/admission.h.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "index/database.h"
+
+namespace cm {
+
+// Made from the project's remote (or its folder's name) and the wording, so two machines agree on it.
+std::string memory_id(Database& db, const Project& project, std::string_view value);
+
+void save_memory(Database& db, const Memory& memory);
+std::optional<Memory> find_memory(Database& db, std::string_view id);
+// In every status, in the order stored; of every project if none is given.
+std::vector<Memory> list_memories(Database& db, std::optional<RowId> project = std::nullopt);
+
+// Sets the status with its reason and time, and saves.
+void change_status(Database& db, Memory& memory, Status status, std::string reason);
+
+// Returns false, storing nothing, if the memory already has evidence from that turn.
+bool add_evidence(Database& db, std::string_view memory, const Evidence& evidence);
+// Oldest first.
+std::vector<Evidence> evidence_of(Database& db, std::string_view memory);
+
+}  // namespace cm

@@ -1,0 +1,119 @@
+#include "index/record_json.h"
+
+#include <cmath>
+
+namespace cm {
+namespace {
+
+double rounded(double confidence) {
+  return std::round(confidence * 100) / 100;
+}
+
+Json section_json(const Section& section) {
+  Json json = Json::object({{"id", section.id}, {"title", section.title}, {"concepts", section.concepts}});
+  if (section.first_line > 0) json.set("first_line", section.first_line).set("last_line", section.last_line);
+  return json;
+}
+
+// A number where a text is expected is taken as its digits.
+std::string scalar_text(const Json& json) {
+  return json.is_number() ? json.dump() : json.text();
+}
+
+}  // namespace
+
+Json time_json(Time time) {
+  return time == 0 ? Json() : Json(format_time(time));
+}
+
+Json text_or_null(std::string_view text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json to_json(const Evidence& evidence) {
+  return Json::object({{"source", evidence.source},
+                       {"origin", name_of(evidence.origin)},
+                       {"file", text_or_null(evidence.file.native())},
+                       {"line", evidence.line == 0 ? Json() : Json(evidence.line)},
+                       {"quote", evidence.quote},
+                       {"time", time_json(evidence.time)}});
+}
+
+Json to_json(const Candidate& candidate) {
+  Json json = Json::object({{"category", name_of(candidate.category)},
+                            {"key", candidate.key},
+                            {"value", candidate.value},
+                            {"scope", name_of(candidate.scope)},
+                            {"confidence", rounded(candidate.confidence)},
+                            {"quote", candidate.evidence.quote},
+                            {"supersedes", candidate.supersedes}});
+  if (!candidate.paths.empty()) json.set("paths", candidate.paths);
+  return json;
+}
+
+Json to_json(const Entry& entry) {
+  const auto data_point = [](const DataPoint& point) {
+    return Json::object({{"name", point.name}, {"value", point.value}});
+  };
+  return Json::object(
+      {{"source", entry.source},
+       {"slug", entry.slug},
+       {"locale", entry.locale},
+       {"thesis", entry.thesis},
+       {"importance", Json::object({{"score", entry.importance.score}, {"factors", entry.importance.factors}})},
+       {"concepts_covered", entry.concepts},
+       {"data_points", Json::array_of(entry.data_points, data_point)},
+       {"sections", Json::array_of(entry.sections, section_json)},
+       {"memories", Json::array_of(entry.memories, [](const Candidate& candidate) { return to_json(candidate); })},
+       {"author", entry.author}});
+}
+
+Json to_json(const Memory& memory, const Project& project, const std::vector<Evidence>& evidence) {
+  return Json::object({{"id", memory.id},
+                       {"project", project.root.native()},
+                       {"scope", name_of(memory.scope)},
+                       {"category", name_of(memory.category)},
+                       {"key", memory.key},
+                       {"value", memory.value},
+                       {"confidence", rounded(memory.confidence)},
+                       {"importance", memory.importance},
+                       {"status", name_of(memory.status)},
+                       {"reason", text_or_null(memory.reason)},
+                       {"superseded_by", text_or_null(memory.superseded_by)},
+                       {"pinned", memory.pinned},
+                       {"paths", memory.paths},
+                       {"evidence", Json::array_of(evidence, [](const Evidence& piece) { return to_json(piece); })}});
+}
+
+Candidate candidate_from_json(const Json& json) {
+  return {.category = from_name<Category>(json["category"].text()).value_or(Category::conventions),
+          .key = json["key"].text(),
+          .value = json["value"].text(),
+          .scope = from_name<Scope>(json["scope"].text()).value_or(Scope::project),
+          .confidence = json["confidence"].number(),
+          .evidence = {.quote = json["quote"].text()},
+          .supersedes = json["supersedes"].texts(),
+          .paths = json["paths"].texts()};
+}
+
+Entry entry_from_json(const Json& json) {
+  Entry entry{.source = json["source"].text(),
+              .slug = json["slug"].text(),
+              .locale = json["locale"].text("en"),
+              .thesis = json["thesis"].text(),
+              .importance = {.score = static_cast<int>(json["importance"]["score"].integer(5))},
+              .concepts = json["concepts_covered"].texts(),
+              .author = json["author"].text("rules")};
+  if (json["importance"]["factors"].is_object()) entry.importance.factors = json["importance"]["factors"];
+  for (const auto& point : json["data_points"].items()) {
+    entry.data_points.push_back({point["name"].text(), scalar_text(point["value"])});
+  }
+  for (const auto& section : json["sections"].items()) {
+    entry.sections.push_back({scalar_text(section["id"]), section["title"].text(), section["concepts"].texts(),
+                              section["first_line"].integer(), section["last_line"].integer()});
+  }
+  for (const auto& memory : json["memories"].items()) entry.memories.push_back(candidate_from_json(memory));
+  return entry;
+}
+
+}  // namespace cm

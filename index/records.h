@@ -1,0 +1,232 @@
+// The plain records that stages pass to each other. docs/store.md describes what each one means.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace cm {
+
+using RowId = std::int64_t;
+
+// Each enum has a names_of() in the order of its values. The names are stored and printed, so they never change.
+template <typename Enum>
+std::string_view name_of(Enum value) {
+  return names_of(value).at(static_cast<size_t>(value));
+}
+
+template <typename Enum>
+std::optional<Enum> from_name(std::string_view name) {
+  const auto names = names_of(Enum{});
+  for (size_t index = 0; index < names.size(); ++index) {
+    if (names[index] == name) return static_cast<Enum>(index);
+  }
+  return std::nullopt;
+}
+
+template <typename Enum>
+Strings all_names() {
+  const auto names = names_of(Enum{});
+  return {names.begin(), names.end()};
+}
+
+enum class Category {
+  design,
+  architecture,
+  api,
+  conventions,
+  config,
+  commands,
+  pitfalls,
+  style,
+  tools,
+  preferences,
+  patterns
+};
+constexpr auto names_of(Category /*tag*/) {
+  return std::to_array<std::string_view>({"design", "architecture", "api", "conventions", "config", "commands",
+                                          "pitfalls", "style", "tools", "preferences", "patterns"});
+}
+
+enum class Scope { session, workspace, project, team, global };
+constexpr auto names_of(Scope /*tag*/) {
+  return std::to_array<std::string_view>({"session", "workspace", "project", "team", "global"});
+}
+
+enum class Status { active, pending, superseded, stale, forgotten };
+constexpr auto names_of(Status /*tag*/) {
+  return std::to_array<std::string_view>({"active", "pending", "superseded", "stale", "forgotten"});
+}
+
+enum class Origin { person, observed, script, agent };
+constexpr auto names_of(Origin /*tag*/) {
+  return std::to_array<std::string_view>({"person", "observed", "script", "agent"});
+}
+
+enum class Verdict { fresh, duplicate, conflict };
+constexpr auto names_of(Verdict /*tag*/) {
+  return std::to_array<std::string_view>({"new", "duplicate", "conflict"});
+}
+
+struct Project {
+  RowId id = 0;        // 0 while it is not in the store
+  Path root;           // the path under which it was first seen; this is what JSON output calls `project`
+  std::string remote;  // normalised; empty if unknown
+};
+
+enum class TurnKind {
+  prompt,     // typed, at the prompt or while the agent worked, or as a slash command's arguments
+  refusal,    // typed as the reason for refusing a tool call
+  answer,     // given to the agent's question, which is in `detail`
+  interrupt,  // the agent was stopped, or a call refused, without words
+  brief,      // what an agent told its subagent
+  reply,      // the agent's text
+  command,    // `text` is the command line; `detail` is the gist of its error
+  write,      // `text` is the path; `detail` is the start of the new text
+  read,       // `text` is the path
+};
+constexpr auto names_of(TurnKind /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"prompt", "refusal", "answer", "interrupt", "brief", "reply", "command", "write", "read"});
+}
+
+enum class Outcome { none, ok, failed, refused };
+constexpr auto names_of(Outcome /*tag*/) {
+  return std::to_array<std::string_view>({"none", "ok", "failed", "refused"});
+}
+
+// One redacted message or tool event of a source.
+struct Turn {
+  RowId id = 0;  // rises in reading order
+  std::string source;
+  std::int64_t fingerprint = 0;  // the same in every file that replays the turn
+  TurnKind kind = TurnKind::prompt;
+  Origin origin = Origin::person;
+  Outcome outcome = Outcome::none;
+  std::int64_t line = 0;
+  Time time = 0;
+  std::string text;    // for a person's turn, only what they typed
+  std::string detail;  // for a prompt, the start of what was pasted into it: context, never evidence
+
+  // Whether these are a person's or a script's own words: the only turns that a quote may come from.
+  bool is_typed() const { return kind == TurnKind::prompt || kind == TurnKind::refusal || kind == TurnKind::answer; }
+};
+
+struct Source {
+  std::string id;    // "claude:SESSION", "codex:ID", "gemini:ID"
+  std::string kind;  // the part of the id before the colon
+  RowId project = 0;
+  Path file;
+  std::string parent;  // the source that started this one as a subagent
+  Path cwd;
+  std::string branch;
+  std::string title;
+  Time started = 0;
+  Time ended = 0;
+  FileStamp stamp;  // of the file when it was last read
+  Json cursor;      // the reader's own note of where to go on
+  std::int64_t skipped_lines = 0;
+  std::string error;    // why the last read failed
+  bool hidden = false;  // kept out for privacy: nothing of it is stored
+  int extractor = 0;    // the version of the rules that dreamt it
+  RowId dreamt_to = 0;  // the last turn that they saw
+};
+
+struct Evidence {
+  std::string source;  // a source's id, or "cli" or "block" for what was given by hand
+  Origin origin = Origin::person;
+  Path file;
+  std::int64_t line = 0;
+  std::string quote;
+  Time time = 0;
+  RowId turn = 0;
+};
+
+// A memory on its way to the gate.
+struct Candidate {
+  Category category = Category::conventions;
+  std::string key;
+  std::string value;
+  Scope scope = Scope::project;
+  double confidence = 0;
+  Evidence evidence;
+  Strings supersedes;       // ids of memories that this one is meant to replace
+  std::string hold_reason;  // if set, it waits for review whatever its confidence
+  Strings paths;            // for the workspace scope: globs relative to the project
+};
+
+struct Memory {
+  std::string id;
+  RowId project = 0;
+  Scope scope = Scope::project;
+  Category category = Category::conventions;
+  std::string key;
+  std::string value;
+  double confidence = 0;
+  int importance = 5;
+  Status status = Status::pending;
+  std::string reason;         // why it has this status
+  std::string superseded_by;  // a memory's id
+  bool held = false;          // pending until a person decides; more evidence does not publish it
+  bool reviewed = false;      // a person accepted it over whatever the gate said
+  bool pinned = false;        // a person wrote its line: never reworded, superseded or left out
+  std::string heading;        // for a pinned memory, where the person put the line
+  std::string verbatim;       // and the line as they wrote it
+  Strings paths;
+  Time stated = 0;   // its newest evidence
+  Time decided = 0;  // when it got this status
+};
+
+struct Importance {
+  int score = 5;
+  Json factors = Json::object();
+};
+
+struct DataPoint {
+  std::string name;
+  std::string value;
+};
+
+struct Section {
+  std::string id;
+  std::string title;
+  Strings concepts;
+  std::int64_t first_line = 0;  // in the source's file; 0 if unknown
+  std::int64_t last_line = 0;
+};
+
+// The digest of one source.
+struct Entry {
+  std::string source;
+  std::string slug;
+  std::string locale = "en";
+  std::string thesis;
+  Importance importance;
+  Strings concepts;
+  std::vector<DataPoint> data_points;
+  std::vector<Section> sections;
+  std::vector<Candidate> memories;
+  std::string author = "rules";  // or "agent", or a model's name
+
+  bool is_flagship() const { return importance.score >= 7; }
+};
+
+// A topic in the pool. Ideas of kind `memory` are simply pending memories.
+struct Idea {
+  std::string id;
+  RowId project = 0;
+  std::string title;
+  std::string angle;
+  Status status = Status::pending;
+  Time added = 0;
+};
+
+}  // namespace cm

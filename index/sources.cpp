@@ -1,0 +1,106 @@
+#include "index/sources.h"
+
+#include "base/error.h"
+
+namespace cm {
+namespace {
+
+Source read_source(Rows& row) {
+  return {.id = row.text(),
+          .kind = row.text(),
+          .project = row.integer(),
+          .file = row.text(),
+          .parent = row.text(),
+          .cwd = row.text(),
+          .branch = row.text(),
+          .title = row.text(),
+          .started = row.integer(),
+          .ended = row.integer(),
+          .stamp = {row.integer(), row.integer()},
+          .cursor = row.json(),
+          .skipped_lines = row.integer(),
+          .error = row.text(),
+          .hidden = row.flag(),
+          .extractor = row.small_integer(),
+          .dreamt_to = row.integer()};
+}
+
+Turn read_turn(Rows& row) {
+  return {.id = row.integer(),
+          .source = row.text(),
+          .fingerprint = row.integer(),
+          .kind = row.named<TurnKind>(),
+          .origin = row.named<Origin>(),
+          .outcome = row.named<Outcome>(),
+          .line = row.integer(),
+          .time = row.integer(),
+          .text = row.text(),
+          .detail = row.text()};
+}
+
+}  // namespace
+
+void save_source(Database& db, const Source& source) {
+  db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source.id,
+             source.kind, source.project, source.file, source.parent, source.cwd, source.branch, source.title,
+             source.started, source.ended, source.stamp.size, source.stamp.modified_ns, source.cursor,
+             source.skipped_lines, source.error, source.hidden, source.extractor, source.dreamt_to);
+}
+
+std::optional<Source> find_source(Database& db, std::string_view id) {
+  return db.query("SELECT * FROM sources WHERE id = ?", id).first(read_source);
+}
+
+std::vector<Source> list_sources(Database& db, std::optional<RowId> project) {
+  if (!project) return db.query("SELECT * FROM sources ORDER BY started, id").all(read_source);
+  return db.query("SELECT * FROM sources WHERE project = ? ORDER BY started, id", *project).all(read_source);
+}
+
+std::vector<Source> children_of(Database& db, std::string_view id) {
+  return db.query("SELECT * FROM sources WHERE parent = ? AND parent != '' ORDER BY started, id", id).all(read_source);
+}
+
+Source resolve_source(Database& db, std::string_view name) {
+  if (auto exact = find_source(db, name)) return *exact;
+  const auto found = db.query(R"(SELECT * FROM sources WHERE ?1 != '' AND (
+                                   parent = '' AND (instr(id, ?1) = 1 OR instr(id, kind || ':' || ?1) = 1)
+                                   OR id IN (SELECT id FROM entries WHERE body ->> 'slug' = ?1)) LIMIT 2)",
+                              name)
+                         .all(read_source);
+  if (found.empty()) fail("there is no source \"{}\"; `cm list-needs-dreaming` and `cm entry` list them", name);
+  if (found.size() > 1) fail("\"{}\" names several sources, such as {} and {}", name, found[0].id, found[1].id);
+  return found.front();
+}
+
+bool add_turn(Database& db, Turn& turn) {
+  if (db.execute("INSERT OR IGNORE INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", turn.source, turn.fingerprint,
+                 turn.kind, turn.origin, turn.outcome, turn.line, turn.time, turn.text, turn.detail) == 0) {
+    return false;
+  }
+  turn.id = db.last_row_id();
+  return true;
+}
+
+std::vector<Turn> turns_of(Database& db, std::string_view source) {
+  return db.query("SELECT * FROM turns WHERE source = ? ORDER BY id", source).all(read_turn);
+}
+
+void purge_source_text(Database& db, std::string_view source) {
+  Transaction transaction(db);
+  const Strings orphans = db.query(R"(SELECT DISTINCT memory FROM evidence e WHERE source = ?1
+                                      AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory = e.memory AND source != ?1))",
+                                   source)
+                              .texts();
+  for (const auto& id : orphans) {
+    db.execute("DELETE FROM memories WHERE id = ?", id);
+    db.execute("DELETE FROM row_changes WHERE row_id = ?", id);
+  }
+  for (const char* sql : {"DELETE FROM evidence WHERE source = ?", "DELETE FROM blocked WHERE source = ?",
+                          "DELETE FROM entries WHERE id = ?", "DELETE FROM turns WHERE source = ?",
+                          "DELETE FROM row_changes WHERE row_id = ?1 OR coalesce(after, before) ->> 'source' = ?1"}) {
+    db.execute(sql, source);
+  }
+  transaction.commit();
+}
+
+}  // namespace cm

@@ -1,0 +1,75 @@
+#include "index/store.h"
+
+#include <cstdio>
+
+#include "base/error.h"
+#include "base/resources.h"
+
+namespace cm {
+namespace {
+
+// The files in index/schema/N/ take a store from format N - 1 to N. A released step never changes: add another.
+constexpr int newest_format = 1;
+
+int format_of(Database& db, const Path& file) {
+  const auto format = static_cast<int>(db.integer("PRAGMA user_version"));
+  if (format > store_format()) {
+    fail("{} has format {}, and this cm reads up to {}: upgrade cm", file.string(), format, store_format());
+  }
+  return format;
+}
+
+void migrate(Database& db, const Path& file) {
+  if (format_of(db, file) == store_format()) return;
+  db.execute_script("PRAGMA journal_mode = WAL");
+  Transaction transaction(db);
+  // Asked again, since another process may have got here first.
+  for (int format = format_of(db, file); format < store_format(); ++format) {
+    for (const auto& script : resources_in(fmt::format("index/schema/{}/", format + 1))) {
+      db.execute_script(std::string(script.content));
+    }
+    db.execute_script(fmt::format("PRAGMA user_version = {}", format + 1));
+  }
+  transaction.commit();
+}
+
+FileLock take_writers_lock(const Path& file) {
+  if (auto lock = FileLock::try_to_take(file)) return std::move(*lock);
+  fmt::print(stderr, "cm: waiting for another cm to finish\n");
+  return FileLock::wait_for(file);
+}
+
+}  // namespace
+
+int store_format() {
+  return newest_format;
+}
+
+Store::Store(Access access)
+    : places(Places::from_environment()), settings(Settings::load(places.config_file())), access_(access) {
+  const Path file = places.store_file();
+  const bool creates = access == Access::append || access == Access::write;
+  if (creates) make_private_folder(places.data);
+  if (access == Access::write) lock_ = take_writers_lock(places.data / "store.lock");
+
+  const bool on_disk = creates || (access == Access::read && is_file(file));
+  database_ = std::make_unique<Database>(on_disk ? file : Path());
+  if (access == Access::rehearse && is_file(file)) {
+    Database original(file);
+    database_->copy_from(original);
+  }
+  migrate(*database_, file);
+  // With WAL, NORMAL survives a crash intact. secure_delete keeps purged text out of free pages.
+  database_->execute_script("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+}
+
+Json load_state(Database& db, std::string_view name) {
+  Rows rows = db.query("SELECT value FROM state WHERE name = ?", name);
+  return rows.next() ? rows.json() : Json();
+}
+
+void save_state(Database& db, std::string_view name, const Json& value) {
+  db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", name, value);
+}
+
+}  // namespace cm

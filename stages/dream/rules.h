@@ -1,0 +1,27 @@
+// Dreaming without a model.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "index/projects.h"
+#include "index/vocabulary.h"
+
+namespace cm {
+
+// Raise it when the rules improve: every stored source is then dreamt again.
+inline constexpr int rules_version = 1;
+
+// The entry of a source, from all its turns. Each memory has its evidence filled in, with the turn's id and a quote
+// that is a literal part of that turn's text. Writes nothing.
+Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns);
+
+// A short key and a category for a statement that came without them.
+struct Label {
+  std::string key;
+  Category category = Category::conventions;
+};
+Label label_statement(const Vocabulary& vocabulary, std::string_view statement);
+
+}  // namespace cm

@@ -1,0 +1,67 @@
+// Judges a candidate against all that the agent loads in a project and all that the store holds. It stores nothing:
+// admission.h acts on its verdicts.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/projects.h"
+#include "index/vocabulary.h"
+
+namespace cm {
+
+enum class MatchKind { instruction, memory, forgotten, flagship_concept, section, pool_dup };
+constexpr auto names_of(MatchKind /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"instruction", "memory", "forgotten", "flagship_concept", "section", "pool_dup"});
+}
+
+struct Match {
+  MatchKind kind = MatchKind::instruction;
+  Verdict relation = Verdict::fresh;  // to this one line; `fresh` means merely close
+  double similarity = 0;
+  std::string text;
+  Path file;
+  std::int64_t line = 0;
+  std::string slug;
+  std::string section;
+  std::string id;   // of the memory or idea
+  std::string why;  // for a conflict: "negated", "npm against pnpm"
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::fresh;
+  // Closest first: every duplicate and conflict, and a few lines that are merely close.
+  std::vector<Match> matches;
+
+  bool allows() const { return verdict == Verdict::fresh; }
+};
+
+Json to_json(const Match& match);
+Json to_json(const Judgement& judgement);
+
+// Loads once and then answers many questions. `store` and `vocabulary` must outlive it.
+//
+// Active memories match as `memory`, pending ones as `pool_dup`, and forgotten, superseded and stale ones as
+// `forgotten`. Of those last, only a duplicate of a forgotten one decides the verdict. Lines of our own block are left
+// to the memories that they stand for; a line in it that the store does not know is an instruction.
+class Gate {
+ public:
+  Gate(Store& store, const Vocabulary& vocabulary, const Location& location);
+  ~Gate();
+
+  Judgement check(std::string_view statement);
+  // Against the instruction files alone.
+  Judgement check_instructions(std::string_view statement);
+
+  // Keeps the gate in step with a memory that was just added or changed.
+  void note(const Memory& memory);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cm

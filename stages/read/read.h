@@ -1,0 +1,59 @@
+// From files on disk to redacted turns in the store.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "index/projects.h"
+
+namespace cm {
+
+enum class SourceState {
+  fresh,    // never read
+  grown,    // has changed since it was read
+  failed,   // the last attempt failed; `source.error` says why
+  undreamt  // read, but the rules have not seen all of it, or older rules did
+};
+constexpr auto names_of(SourceState /*tag*/) {
+  return std::to_array<std::string_view>({"new", "grown", "failed", "read"});
+}
+
+struct PendingSource {
+  Source source;  // as stored; for a new one, what its first records tell
+  Location location;
+  SourceState state = SourceState::fresh;
+  std::int64_t unread_bytes = 0;
+};
+
+struct Survey {
+  // Oldest first, except that failed ones come last, so that they never fill a bounded batch.
+  std::vector<PendingSource> pending;
+  std::int64_t files_found = 0;  // of the selected project, pending or not
+  std::vector<Path> looked_in;
+};
+
+// Finds what needs dreaming in one project, or in all. Stores no text, and works on a store open only for reading.
+// A source whose `extractor` is below `extractor_version`, or that has turns after `dreamt_to`, is `undreamt`.
+Survey survey_sources(Store& store, const std::optional<Location>& selection, int extractor_version);
+
+struct ReadResult {
+  Source source;  // as now stored, with `error` or `hidden` set if that is how it went
+  std::int64_t new_turns = 0;
+  std::int64_t skipped_lines = 0;
+  std::int64_t bytes = 0;
+};
+
+// Reads what is new in each source into the store, and calls `on_read` for each, in order, on the calling thread.
+// A source that cannot be read does not throw. Stops early, losing nothing, once `on_read` returns false.
+void read_sources(Store& store, std::span<const PendingSource> sources,
+                  const std::function<bool(const ReadResult&)>& on_read);
+
+// Purges what is stored of sources that the settings now exclude. Returns how many there were.
+std::int64_t purge_excluded(Store& store);
+
+bool is_excluded(Store& store, const Location& location);
+
+}  // namespace cm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cm {
+
+// Drops <private>…</private> and replaces secrets. All text passes through here before it is stored. Thread safe.
+std::string redact(std::string_view text);
+
+}  // namespace cm

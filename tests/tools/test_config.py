@@ -1,0 +1,47 @@
+import pytest
+
+
+def test_set_get_and_unset(user):
+    user.cm("config", "set", "publish.max_lines", "12")
+    assert user.cm("config", "get", "publish.max_lines").stdout == "12\n"
+    user.cm("config", "unset", "publish.max_lines")
+    assert user.cm("config", "publish.max_lines").stdout == "40\n"
+
+
+@pytest.mark.parametrize("bom,end", [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_change_keeps_comments_and_layout(user, bom, end):
+    def saved(text):
+        return (bom + text.replace("\n", end)).encode()
+
+    file = user.cm_home / "config.toml"
+    file.write_bytes(saved('# 設定\n[publish]\ntarget = "メモ.md" # mine\n'))
+    user.cm("config", "set", "publish.target", 'a "b".md')
+    user.cm("config", "set", "publish.max_lines", "9")
+    assert file.read_bytes() == saved('# 設定\n[publish]\nmax_lines = 9\ntarget = "a \\"b\\".md" # mine\n')
+
+
+def test_a_wrong_value_names_the_file_and_line(user):
+    assert "whole number" in user.cm("config", "set", "publish.max_lines", "many", code=2).stderr
+    (user.cm_home / "config.toml").write_text('\n[publish]\nmax_lines = "x"\n')
+    assert "config.toml:3: publish.max_lines" in user.cm("config", code=2).stderr
+
+
+def test_a_project_cannot_set_what_reaches_outside_it(user):
+    user.write(".claude/cm.toml", '[publish]\nmax_lines = 7\nallow_outside = ["/"]\n')
+    assert user.cm("config", "get", "publish.max_lines").stdout == "7\n"
+    result = user.cm("config", "get", "publish.allow_outside")
+    assert result.stdout == "[]\n"
+    assert "is ignored" in result.stderr
+
+
+def test_exclude_and_include(user):
+    user.cm("config", "exclude")
+    assert user.rows("config", "get", "privacy.exclude")[0]["value"] == [str(user.project)]
+    user.cm("config", "include", ".")
+    assert user.rows("config", "get", "privacy.exclude")[0]["value"] == []
+
+
+@pytest.mark.parametrize("text", ["[a,b]", "--force is banned", "- a bullet"])
+def test_text_that_looks_like_syntax_stays_text(user, text):
+    user.cm("config", "set", "publish.target", text)
+    assert user.cm("config", "get", "publish.target").stdout == text + "\n"

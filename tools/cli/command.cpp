@@ -1,0 +1,65 @@
+#include "tools/cli/command.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/error.h"
+
+namespace cm {
+namespace {
+
+std::vector<Command (*)()>& registered() {
+  static std::vector<Command (*)()> describers;
+  return describers;
+}
+
+}  // namespace
+
+Strings Arguments::list(const std::string& name) const {
+  return has(name) ? given_.at(name) : Strings();
+}
+
+std::string Arguments::text(const std::string& name, std::string_view fallback) const {
+  return has(name) ? join(given_.at(name), " ") : std::string(fallback);
+}
+
+std::int64_t Arguments::count(const std::string& name, std::int64_t fallback) const {
+  if (!has(name)) return fallback;
+  const auto value = parse_integer(text(name));
+  if (!value || *value < 0) fail("{} must be a whole number, not \"{}\"", name, text(name));
+  return *value;
+}
+
+std::string Arguments::one_of(const std::string& name, const Strings& choices) const {
+  std::string value = text(name, choices.front());
+  if (!contains(choices, value)) fail("{} must be one of {}, not \"{}\"", name, join(choices, ", "), value);
+  return value;
+}
+
+Location Arguments::location(Store& store) const {
+  return ProjectFinder(store).locate(real_path(store.places.expand(text("--project", "."))));
+}
+
+std::optional<Location> Arguments::selection(Store& store) const {
+  if (has("--all")) return std::nullopt;
+  return location(store);
+}
+
+std::optional<RowId> Arguments::selected_project(Store& store) const {
+  if (has("--all")) return std::nullopt;
+  return location(store).project.id;
+}
+
+Registration::Registration(Command (*describe)()) noexcept {
+  registered().push_back(describe);
+}
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  for (const auto describe : registered()) commands.push_back(describe());
+  std::sort(commands.begin(), commands.end(),
+            [](const auto& a, const auto& b) { return std::tie(a.group, a.name) < std::tie(b.group, b.name); });
+  return commands;
+}
+
+}  // namespace cm

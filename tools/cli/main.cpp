@@ -1,0 +1,115 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+
+#include "base/error.h"
+#include "base/version.h"
+#include "tools/cli/command.h"
+
+namespace cm {
+namespace {
+
+void print_overview(const std::vector<Command>& commands) {
+  constexpr auto headings =
+      std::to_array({"Every day", "By hand", "Looking things up", "Stages, for scripts and agents", "Set-up"});
+  fmt::print(
+      "cm turns what you tell your coding agents into a short, true block in CLAUDE.md.\n\n"
+      "Usage: cm COMMAND [OPTIONS], or cm-COMMAND [OPTIONS]\n");
+  std::optional<Group> group;
+  for (const auto& command : commands) {
+    if (group != command.group) fmt::print("\n{}:\n", headings.at(static_cast<size_t>(command.group)));
+    group = command.group;
+    fmt::print("  {:<21}{}\n", command.name, command.summary);
+  }
+  fmt::print("\nStart with `cm dream --dry-run` in a project. `cm COMMAND --help` shows options and an example.\n");
+}
+
+std::string bare_name(const Option& option) {
+  return replace_all(replace_all(replace_all(option.name, "[", ""), "]", ""), "...", "");
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  const bool named = option.name.starts_with("--");
+  if (named && option.value_name.empty()) return app.add_flag(option.name, option.help);
+  CLI::Option* declared = app.add_option(bare_name(option), CLI::callback_t(), option.help);
+  declared->type_name(option.value_name);
+  if (contains(option.name + option.value_name, "...")) {
+    declared->expected(1, CLI::detail::expected_max_vector_size)->take_all()->allow_extra_args();
+  }
+  return declared->required(!named && !option.name.starts_with('['));
+}
+
+// CLI11 would split "[a,b]" into a list and take "--force is banned" for a flag. A NUL, which no argument can hold,
+// hides such text from it.
+void shield_text(std::string& word) {
+  const bool is_sentence = word.starts_with('-') && word.find(' ') < word.find('=');
+  if (word.starts_with('[') || is_sentence) word.insert(word.begin(), '\0');
+}
+
+Exit run_command(const Command& command, Strings words) {
+  CLI::App app(command.summary, "cm " + command.name);
+  app.footer("Example:\n  " + replace_all(command.example, "\n", "\n  "));
+  std::vector<Option> options = command.options;
+  options.push_back({"--project", "The project, instead of the current folder's", "DIR"});
+  options.push_back({"--all", "Every project"});
+  options.push_back({"--json", "Print JSON Lines"});
+  std::map<std::string, CLI::Option*> declared;
+  for (const auto& option : options) declared[bare_name(option)] = declare(app, option);
+  declared["--all"]->excludes(declared["--project"]);
+
+  try {
+    std::reverse(words.begin(), words.end());
+    std::for_each(words.begin(), words.end(), shield_text);
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    fmt::print("{}", app.help());
+    return Exit::done;
+  } catch (const CLI::ParseError& error) {
+    fail("{}\nExample: {}", error.what(), split_lines(command.example).front());
+  }
+  std::map<std::string, Strings> given;
+  for (const auto& [name, option] : declared) {
+    for (const auto& word : option->results()) given[name].push_back(word.substr(word.starts_with('\0') ? 1 : 0));
+  }
+  return command.run(Arguments(std::move(given)));
+}
+
+Exit run(Strings words) {
+  const std::vector<Command> commands = all_commands();
+  const std::string program = Path(words.front()).filename();
+  if (program.starts_with("cm-")) {
+    words.front() = program.substr(3);
+  } else {
+    words.erase(words.begin());
+  }
+  if (words.size() == 2 && words.front() == "help") words = {words.back(), "--help"};
+  const std::string verb = words.empty() ? "help" : words.front();
+
+  for (const auto& command : commands) {
+    if (command.name == verb) return run_command(command, {words.begin() + 1, words.end()});
+  }
+  if (verb == "--version") {
+    fmt::print("cm {}\n", version());
+  } else if (verb == "--verbs") {
+    for (const auto& command : commands) fmt::print("{}\n", command.name);
+  } else if (verb == "help" || verb == "--help" || verb == "-h") {
+    print_overview(commands);
+  } else {
+    fail("there is no command \"{}\"; `cm --help` lists them", verb);
+  }
+  return Exit::done;
+}
+
+}  // namespace
+}  // namespace cm
+
+int main(int argc, char** argv) {
+  try {
+    const cm::Exit exit = cm::run({argv, argv + argc});
+    if (std::fflush(stdout) != 0) cm::fail("cannot write to standard output: {}", cm::errno_text(errno));
+    return static_cast<int>(exit);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cm: %s\n", error.what());
+    return static_cast<int>(cm::Exit::error);
+  }
+}

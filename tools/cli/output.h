@@ -1,0 +1,45 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/files.h"
+#include "base/json.h"
+
+namespace cm {
+
+// One line for people. Control characters, which stored text could use to drive the terminal, are left out.
+void print_line(std::string_view line);
+
+template <typename... Args>
+void say(fmt::format_string<Args...> format, Args&&... args) {
+  print_line(fmt::format(format, std::forward<Args>(args)...));
+}
+
+void print_json(const Json& json);
+
+// In colour on a terminal.
+void print_diff(std::string_view diff);
+
+// Relative to the current folder if it lies below it.
+std::string short_path(const Path& path);
+
+// A status line on standard error that overwrites itself. Silent unless that is a terminal.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void show(std::string_view text);
+  void clear();
+
+ private:
+  bool shown_ = false;
+};
+
+}  // namespace cm

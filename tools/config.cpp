@@ -1,0 +1,102 @@
+#include "base/error.h"
+#include "base/places.h"
+#include "base/settings.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+void show_all(const Settings& settings, bool json) {
+  for (const auto& spec : setting_specs()) {
+    const Json value = settings.value(spec.key);
+    if (json) {
+      print_json(Json::object({{"key", spec.key}, {"value", value}, {"default", spec.fallback}, {"help", spec.help}}));
+    } else {
+      say("{} = {}\n    {}", spec.key, value.dump(), spec.help);
+    }
+  }
+}
+
+void show_one(const std::string& key, const Json& value, bool json) {
+  if (json) return print_json(Json::object({{"key", key}, {"value", value}}));
+  print_line(value.is_text() ? value.text() : value.dump());
+}
+
+Json with_items(const Strings& list, const Strings& items, bool wanted) {
+  Strings result = list;
+  for (const auto& item : items) {
+    if (!wanted && std::erase(result, item) == 0) fail("\"{}\" is not in the list {}", item, Json(list).dump());
+    if (wanted && !contains(result, item)) result.push_back(item);
+  }
+  return result;
+}
+
+void change(const Arguments& arguments, const Path& file, const std::string& action, const SettingSpec& spec,
+            const Strings& values) {
+  if (arguments.has("--local") && !spec.project_may_set) fail("{} can be set only in your own config.toml", spec.key);
+  if (values.empty() != (action == "unset"))
+    fail("`cm config {} {}` {}", action, spec.key, values.empty() ? "needs a value" : "takes no value");
+  Json value;
+  if (action == "set") value = parse_setting(spec, join(values, " "));
+  if (action == "add" || action == "remove") {
+    if (!spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
+    value = with_items(Settings::load(file).list(spec.key), values, action == "add");
+  }
+  write_file(file, with_setting(file, read_if_exists(file).value_or(""), spec, value));
+  const Json stored = Settings::load(file).value(spec.key);
+  if (arguments.json()) return show_one(spec.key, stored, true);
+  say("{} = {} in {}", spec.key, stored.dump(), short_path(file));
+}
+
+// A pattern stays as typed; a path is made absolute, so that it means the same from any folder.
+Strings exclusions(const Strings& typed, const Places& places, const Path& checkout) {
+  Strings patterns;
+  for (const auto& item : typed)
+    patterns.push_back(item.starts_with('*') ? item : real_path(places.expand(item)).string());
+  return patterns.empty() ? Strings{checkout} : patterns;
+}
+
+Exit run(const Arguments& arguments) {
+  Store store(Access::read);
+  const Path checkout = arguments.location(store).checkout;
+  const Settings settings = store.settings.for_project(checkout);
+  const Path file = arguments.has("--local") ? project_settings_file(checkout) : store.places.config_file();
+
+  Strings words = arguments.list("WORDS");
+  // The action may be left out before a key: `cm config KEY [VALUE]`.
+  if (!words.empty() && contains(words.front(), ".")) words.insert(words.begin(), words.size() == 1 ? "get" : "set");
+  const std::string action = words.empty() ? "list" : words.front();
+  const auto words_from = [&](std::ptrdiff_t first) { return Strings(words.begin() + first, words.end()); };
+
+  if (action == "list") {
+    show_all(settings, arguments.json());
+  } else if (action == "path") {
+    show_one("path", file.native(), arguments.json());
+  } else if (action == "exclude" || action == "include") {
+    change(arguments, file, action == "exclude" ? "add" : "remove", setting_spec("privacy.exclude"),
+           exclusions(words_from(1), store.places, checkout));
+  } else if (!contains({"get", "set", "unset", "add", "remove"}, action) || words.size() < 2) {
+    fail("expected list, path, get KEY, set KEY VALUE, unset KEY, add KEY ITEM, remove KEY ITEM, exclude or include");
+  } else if (action == "get") {
+    show_one(words[1], settings.value(words[1]), arguments.json());
+  } else {
+    change(arguments, file, action, setting_spec(words[1]), words_from(2));
+  }
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"config",
+                 Group::set_up,
+                 "Show or change settings, or exclude a project or a path",
+                 "cm config set publish.max_lines 60\ncm config exclude ~/work/client-project",
+                 {{"[WORDS...]",
+                   "list, path, get KEY, set KEY VALUE, unset KEY, add KEY ITEM, remove KEY ITEM, "
+                   "exclude [PATH], include [PATH]"},
+                  {"--local", "Change the project's .claude/cm.toml instead of your config.toml"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
