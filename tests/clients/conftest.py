@@ -1,0 +1,1 @@
+from support.clients import clients  # noqa: F401

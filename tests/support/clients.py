@@ -1,0 +1,88 @@
+"""The real Claude Code and Codex, each run with the mock model in a network namespace of their own.
+
+CM_TEST_CLIENTS names a folder in which `npm install` has installed tests/clients/package.json.
+"""
+
+import json
+import os
+import shutil
+import sys
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from support import mock_model
+
+CODEX_CONFIG = f"""model_provider = "mock"
+
+[model_providers.mock]
+name = "mock"
+wire_api = "responses"
+base_url = "{mock_model.URL}/v1"
+env_key = "MOCK_API_KEY"
+"""
+
+
+@dataclass
+class Exchange:
+    """What a command printed, and the bodies of the requests that reached the model meanwhile."""
+
+    returncode: int
+    stdout: str
+    stderr: str
+    requests: list
+
+    @property
+    def sent(self):
+        return json.dumps(self.requests, ensure_ascii=False)
+
+
+class Clients:
+    def __init__(self, user, installed):
+        self.user = user
+        self.folder = user.home.parent / "clients"
+        programs = self.folder / "bin"
+        programs.mkdir(parents=True)
+        for name in ("claude", "codex"):
+            program = installed / "node_modules/.bin" / name
+            assert program.exists(), f"{program} is missing: run `npm install` in {installed}"
+            (programs / name).symlink_to(program)
+        (programs / "node").symlink_to(shutil.which("node"))
+        self.env = {
+            "PATH": f"{programs}:{user.env['PATH']}",
+            "ANTHROPIC_BASE_URL": mock_model.URL,
+            "ANTHROPIC_API_KEY": "not-a-key",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "MOCK_API_KEY": "not-a-key",
+        }
+        Path(user.env["CLAUDE_CONFIG_DIR"]).mkdir(exist_ok=True)
+        Path(user.env["CODEX_HOME"]).mkdir(exist_ok=True)
+        (Path(user.env["CODEX_HOME"]) / "config.toml").write_text(CODEX_CONFIG)
+
+    def run(self, *command, script=None, env=None, **options):
+        """Runs any command, with both clients on its PATH and the mock playing `script` (see mock_model.py)."""
+        name = uuid.uuid4().hex
+        script_file, log = self.folder / f"{name}.json", self.folder / f"{name}.log"
+        script_file.write_text(json.dumps(script or {}))
+        log.touch()
+        isolate = ["unshare", "--net"] + (["--map-root-user"] if os.geteuid() else [])
+        mock = [sys.executable, mock_model.__file__, script_file, log]
+        result = self.user.run(*isolate, *mock, *command, env=self.env | (env or {}), **options)
+        requests = [json.loads(line) for line in log.read_text().splitlines()]
+        return Exchange(result.returncode, result.stdout, result.stderr, requests)
+
+    def claude(self, prompt, *flags, **options):
+        return self.run("claude", "-p", prompt, *flags, **options)
+
+    def codex(self, prompt, *flags, **options):
+        return self.run("codex", "exec", "--skip-git-repo-check", *flags, prompt, **options)
+
+
+@pytest.fixture
+def clients(user):
+    installed = os.environ.get("CM_TEST_CLIENTS")
+    if not installed:
+        pytest.skip("CM_TEST_CLIENTS is not set; docs/install.md says how to test with the real clients")
+    return Clients(user, Path(installed).resolve())
