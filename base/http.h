@@ -1,0 +1,34 @@
+// HTTP over libcurl, which is loaded on first use: linking it would cost every command 7 ms at start.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace cm {
+
+struct HttpResponse {
+  int status = 0;
+  std::map<std::string, std::string> headers;  // by lower-case name
+  std::string body;
+  std::string error;  // why no whole response arrived; empty if one did
+  bool timed_out = false;
+  bool unreachable = false;  // no connection was made, so nothing was sent
+};
+
+// Headers are "Name: value". Follows no redirect, which could carry a key to another host. Throws only if libcurl
+// cannot be loaded.
+HttpResponse http_post(const std::string& url, const Strings& headers, const std::string& body, Time timeout);
+
+// `total` is 0 while it is unknown.
+using DownloadProgress = std::function<void(std::int64_t received, std::int64_t total)>;
+
+// Follows redirects. The file appears only once it is whole; any failure throws, naming the address and the cause.
+void http_download(const std::string& url, const Path& file, const DownloadProgress& progress = {});
+
+}  // namespace cm

@@ -1,0 +1,52 @@
+// Dreaming with a model: what `cm dream` and `cm status` call. The setting model.backend chooses the model.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stages/dream/entry_writer.h"
+
+namespace cm {
+
+// For --model: BACKEND or BACKEND:NAME, for this process only. Throws if there is no such back end.
+void choose_model(Store& store, std::string_view choice);
+
+// The rules' entry of a source, giving way where a model or an agent has read its turns.
+Entry defer_to_model(Store& store, const Source& source, Entry by_rules);
+
+struct CascadeReport {
+  std::string model;  // empty if none is chosen
+  bool is_estimate = false;
+  std::int64_t sources = 0;  // that the model read
+  std::int64_t calls = 0;
+  std::int64_t tokens = 0;
+  std::int64_t refused = 0;    // memories whose quote nobody typed
+  std::int64_t withdrawn = 0;  // guesses of the rules that the model did not share
+  std::int64_t waiting = 0;    // sources left for a later run
+  std::string problem;         // why they are left
+  std::vector<Admitted> admitted;
+};
+
+// Has the model read what only the rules have read, in one project or in all, if enrolled. Call it after the rules,
+// under the living Run and outside any transaction. A model that fails is reported, never thrown. On a rehearsal it
+// calls nothing and estimates. `go_on` gets a line of progress before each call; false stops, losing nothing.
+CascadeReport dream_with_model(Store& store, EntryWriter& writer, std::optional<RowId> project,
+                               const std::function<bool(std::string_view)>& go_on = {});
+
+// Lines for people; none if there is nothing to say.
+Strings describe(const CascadeReport& report);
+Json to_json(const CascadeReport& report);
+
+// What has been spent, how many sources wait for the model and why. Works on a store open only for reading.
+struct ModelStatus {
+  Json json;
+  Strings lines;
+};
+ModelStatus model_status(Store& store, std::optional<RowId> project);
+
+// How to turn a model on, if none is chosen and `claude` or `codex` is installed. Given once.
+std::optional<std::string> take_model_hint(Store& store);
+
+}  // namespace cm
