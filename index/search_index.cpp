@@ -1,0 +1,177 @@
+#include "index/search_index.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "index/entries.h"
+#include "index/search_terms.h"
+
+namespace cm {
+namespace {
+
+// A rowid holds, from the top: the source, the ordinal, whether it is talk, and the length on a log scale.
+constexpr int length_bits = 5;
+constexpr int ordinal_shift = length_bits + 1;
+constexpr int source_shift = ordinal_shift + 20;
+constexpr std::int64_t most_turns = std::int64_t{1} << (source_shift - ordinal_shift);
+constexpr std::int64_t longest_class = (1 << length_bits) - 1;
+constexpr double classes_per_doubling = 3;
+
+constexpr std::int64_t turns_per_transaction = 20000;
+constexpr size_t indexed_command_bytes = 400;  // the rest is mostly a here-document
+
+std::int64_t pack(const TurnKey& key) {
+  const auto length =
+      std::min<std::int64_t>(std::lround(std::log2(key.words + 1) * classes_per_doubling), longest_class);
+  return key.source << source_shift | key.ordinal << ordinal_shift | std::int64_t{key.is_talk} << length_bits | length;
+}
+
+struct Terms {
+  std::string spaced;
+  std::int64_t count = 0;
+
+  void add(SearchAnalyser& analyser, std::string_view text) {
+    for_each_search_word(text, [&](const SearchWord& word) {
+      const std::string& term = analyser.term_of(word.text);
+      if (term.empty()) return;
+      spaced.append(term).push_back(' ');
+      ++count;
+    });
+  }
+};
+
+IndexedSource numbered(Database& db, const std::string& source) {
+  db.execute("INSERT OR IGNORE INTO search_sources VALUES (NULL, ?, 0, 0, 0)", source);
+  Rows row = db.query("SELECT number, turns, words FROM search_sources WHERE source = ?", source);
+  row.next();
+  return {.number = row.integer(), .id = source, .turns = row.integer(), .words = row.integer()};
+}
+
+RowId indexed_to(Database& db) {
+  return db.integer("SELECT max(last_turn) FROM search_sources");
+}
+
+void index_turns_of(Database& db, SearchAnalyser& analyser, IndexedSource source, RowId after, RowId last) {
+  Rows rows = db.query("SELECT id, kind, text, detail FROM turns WHERE source = ? AND id > ? AND id <= ? ORDER BY id",
+                       source.id, after, last);
+  RowId seen = after;
+  while (rows.next()) {
+    seen = rows.integer();
+    const auto kind = rows.named<TurnKind>();
+    if (kind == TurnKind::read || kind == TurnKind::interrupt || source.turns >= most_turns) continue;
+    const bool is_talk = kind != TurnKind::command && kind != TurnKind::write;
+    Terms terms;
+    terms.add(analyser, rows.text().substr(0, is_talk ? std::string::npos : indexed_command_bytes));
+    if (kind != TurnKind::write) terms.add(analyser, rows.text());
+    db.execute("INSERT INTO turn_text (rowid, terms) VALUES (?, ?)",
+               pack({source.number, source.turns++, is_talk, static_cast<double>(terms.count)}), terms.spaced);
+    source.words += terms.count;
+  }
+  db.execute("UPDATE search_sources SET turns = ?, words = ?, last_turn = ? WHERE number = ?", source.turns,
+             source.words, seen, source.number);
+}
+
+void index_some_turns(Database& db, SearchAnalyser& analyser) {
+  Transaction transaction(db);
+  const RowId after = indexed_to(db);
+  const RowId last = db.integer("SELECT min(id) FROM turns WHERE id > ?", after) + turns_per_transaction;
+  std::vector<IndexedSource> sources;
+  for (const auto& id : db.query("SELECT DISTINCT +source FROM turns WHERE id > ? AND id <= ?", after, last).texts()) {
+    sources.push_back(numbered(db, id));
+  }
+  // FTS5 starts a new segment whenever a rowid falls.
+  std::sort(sources.begin(), sources.end(), [](const auto& a, const auto& b) { return a.number < b.number; });
+  for (const auto& source : sources) index_turns_of(db, analyser, source, after, last);
+  transaction.commit();
+}
+
+void index_entries(Database& db, SearchAnalyser& analyser) {
+  Transaction transaction(db);
+  for (const auto& id : db.query("SELECT id FROM unindexed_entries").texts()) {
+    db.execute("DELETE FROM entry_text WHERE rowid = (SELECT number FROM search_sources WHERE source = ?)", id);
+    const auto entry = find_entry(db, id);
+    if (!entry) continue;
+    Terms terms;
+    terms.add(analyser, searchable_text(*entry));
+    db.execute("INSERT INTO entry_text (rowid, terms) VALUES (?, ?)", numbered(db, id).number, terms.spaced);
+  }
+  db.execute("DELETE FROM unindexed_entries");
+  transaction.commit();
+}
+
+std::vector<Posting> postings_in(Database& db, const std::string& table, const std::string& term, TermMatch match) {
+  const auto read = [](Rows& row) { return Posting{row.integer(), row.small_integer()}; };
+  if (match == TermMatch::whole)
+    return db.query("SELECT doc, offset FROM " + table + " WHERE term = ?", term).all(read);
+  return db
+      .query("SELECT doc, offset FROM " + table + " WHERE term >= ? AND term <= ? ORDER BY doc, offset", term,
+             term + "\xF4\x8F\xBF\xBF")
+      .all(read);
+}
+
+}  // namespace
+
+void update_search_index(Database& db) {
+  const auto turns_wait = [&] { return db.integer("SELECT max(id) FROM turns") > indexed_to(db); };
+  const bool entries_wait = db.integer("SELECT 1 FROM unindexed_entries") != 0;
+  if (!entries_wait && !turns_wait()) return;
+  SearchAnalyser analyser;
+  while (turns_wait()) index_some_turns(db, analyser);
+  if (entries_wait) index_entries(db, analyser);
+}
+
+std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project) {
+  return db
+      .query(R"(SELECT number, id, kind, started, ended, turns, words FROM sources JOIN search_sources ON source = id
+                WHERE (? OR project = ?) AND NOT hidden)",
+             !project, project.value_or(0))
+      .all([](Rows& row) {
+        return IndexedSource{row.integer(), row.text(),    row.text(),   row.integer(),
+                             row.integer(), row.integer(), row.integer()};
+      });
+}
+
+TurnKey unpack_turn_key(std::int64_t rowid) {
+  return {.source = rowid >> source_shift,
+          .ordinal = (rowid >> ordinal_shift) & (most_turns - 1),
+          .is_talk = ((rowid >> length_bits) & 1) != 0,
+          .words = std::exp2(static_cast<double>(rowid & longest_class) / classes_per_doubling) - 1};
+}
+
+std::vector<Posting> turn_postings(Database& db, const std::string& term, TermMatch match) {
+  return postings_in(db, "turn_postings", term, match);
+}
+
+std::vector<Posting> entry_postings(Database& db, const std::string& term, TermMatch match) {
+  return postings_in(db, "entry_postings", term, match);
+}
+
+std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int64_t ordinal) {
+  return find_turn(db, db.integer(R"(SELECT id FROM turns WHERE source = ? AND kind NOT IN ('read', 'interrupt')
+                                     ORDER BY id LIMIT 1 OFFSET ?)",
+                                  source, ordinal));
+}
+
+std::optional<Turn> find_turn(Database& db, RowId id) {
+  return db.query("SELECT source, kind, origin, outcome, line, time, text, detail FROM turns WHERE id = ?", id)
+      .first([&](Rows& row) {
+        return Turn{.id = id,
+                    .source = row.text(),
+                    .kind = row.named<TurnKind>(),
+                    .origin = row.named<Origin>(),
+                    .outcome = row.named<Outcome>(),
+                    .line = row.integer(),
+                    .time = row.integer(),
+                    .text = row.text(),
+                    .detail = row.text()};
+      });
+}
+
+std::string searchable_text(const Entry& entry) {
+  Strings parts{entry.thesis, join(entry.concepts, ", ")};
+  for (const auto& point : entry.data_points) parts.push_back(point.name + ": " + point.value);
+  for (const auto& section : entry.sections) parts.push_back(section.title);
+  return join(parts, "\n");
+}
+
+}  // namespace cm

@@ -1,0 +1,48 @@
+// Text as search sees it. Unlike the gate's terms, these keep every word that someone might look for.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/text.h"
+
+struct sb_stemmer;
+
+namespace cm {
+
+struct SearchWord {
+  std::string_view text;  // as written
+  bool is_cjk = false;    // two characters of a CJK run, or its last one alone
+  bool is_part = false;   // of the camelCase word that came before
+};
+
+// Calls `take` for each word, in order. The views point into `text`.
+void for_each_search_word(std::string_view text, const std::function<void(const SearchWord&)>& take);
+
+// Remembers its answers: keep one for a batch. For one thread.
+class SearchAnalyser {
+ public:
+  SearchAnalyser();
+
+  // Folded, without accents and stemmed. Empty for a stop word.
+  const std::string& term_of(std::string_view word);
+  // In order, with repeats and without stop words.
+  Strings terms(std::string_view text);
+
+ private:
+  std::string stem(const std::string& word);
+
+  struct Hash {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name
+    size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
+  };
+  std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
+  std::unordered_map<std::string, std::string, Hash, std::equal_to<>> known_;
+  std::unordered_map<std::string_view, std::string_view> base_forms_;  // empty for a stop word
+};
+
+}  // namespace cm

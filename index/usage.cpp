@@ -1,0 +1,57 @@
+#include "index/usage.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+namespace cm {
+namespace {
+
+Path log_in(const Path& data_folder) {
+  return data_folder / "usage.log";
+}
+
+}  // namespace
+
+void record_use(Database& db, std::string_view id, Use use, Time time) {
+  db.execute(R"(INSERT INTO usage VALUES (?1, ?2, ?3, ?4)
+                ON CONFLICT DO UPDATE SET hits = hits + ?2, pulls = pulls + ?3, last = max(last, ?4))",
+             id, use == Use::hit, use == Use::pull, time);
+}
+
+Usage usage_of(Database& db, std::string_view id) {
+  Rows row = db.query("SELECT hits, pulls, last FROM usage WHERE id = ?", id);
+  return row.next() ? Usage{row.integer(), row.integer(), row.integer()} : Usage{};
+}
+
+void note_use(const Path& data_folder, const Strings& ids, Use use) {
+  if (ids.empty()) return;
+  std::string lines;
+  for (const auto& id : ids)
+    lines += fmt::format("{}\t{}\t{}\n", now(), use == Use::hit ? "hit" : "pull", one_line(id));
+  const Descriptor log(open(log_in(data_folder).c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
+  // A count that is lost is not worth failing a search for.
+  if (log) [[maybe_unused]]
+    const auto written = write(log.get(), lines.data(), lines.size());
+}
+
+void absorb_noted_use(Database& db, const Path& data_folder) {
+  if (!is_file(log_in(data_folder))) return;
+  // The transaction comes first: it keeps two processes from taking the log at once.
+  Transaction transaction(db);
+  const Path taken = data_folder / "usage.taken";
+  std::error_code already_taken;
+  fs::rename(log_in(data_folder), taken, already_taken);
+  if (already_taken) return;
+  const std::string log = read_file(taken);
+  for (const auto line : split_lines(log)) {
+    const auto fields = split(line, '\t');
+    if (fields.size() != 3) continue;
+    record_use(db, fields[2], fields[1] == "hit" ? Use::hit : Use::pull, parse_integer(fields[0]).value_or(0));
+  }
+  transaction.commit();
+  fs::remove(taken);
+}
+
+}  // namespace cm

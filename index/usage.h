@@ -1,0 +1,30 @@
+// What recall has been good for. Use feeds importance.
+#pragma once
+
+#include <string_view>
+
+#include "index/database.h"
+
+namespace cm {
+
+enum class Use {
+  hit,   // found by a search, or injected
+  pull,  // read in depth
+};
+
+struct Usage {
+  std::int64_t hits = 0;
+  std::int64_t pulls = 0;
+  Time last = 0;
+};
+
+// `id` is a source's or a memory's.
+void record_use(Database& db, std::string_view id, Use use, Time time = now());
+Usage usage_of(Database& db, std::string_view id);
+
+// For those who must not wait for the store: appends to a file in the data folder. Never throws.
+void note_use(const Path& data_folder, const Strings& ids, Use use);
+// Moves what note_use wrote into the store.
+void absorb_noted_use(Database& db, const Path& data_folder);
+
+}  // namespace cm
