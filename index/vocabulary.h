@@ -3,12 +3,21 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "index/database.h"
+#include "index/terms.h"
 
 namespace cm {
 
+struct Concept {
+  std::string name;
+  Strings aliases;      // without the name
+  bool learnt = false;  // from the user's sources, not from a list
+};
+
 // Canonical concepts and their aliases: the seed list, the user's additions and what the store has learnt.
+// Loads at its first use, in a few milliseconds. `db` must outlive it.
 class Vocabulary {
  public:
   explicit Vocabulary(Database& db);
@@ -16,14 +25,32 @@ class Vocabulary {
 
   // The canonical name for any spelling: "postgres" gives "PostgreSQL". An unknown name comes back tidied.
   std::string canonical(std::string_view name) const;
+  bool knows(std::string_view name) const;
   // As canonical(), and an unknown name becomes a concept, so that its later spellings map to this one.
   std::string learn(std::string_view name);
+  // Makes `alias` a spelling of the concept `name`, which is learnt if unknown. Returns false, changing nothing, if
+  // `alias` already names another concept.
+  bool learn_alias(std::string_view alias, std::string_view name);
+  // Every spelling of `from` becomes one of `into`, in stored entries too. Both must be known.
+  void merge(std::string_view from, std::string_view into);
+
   // The canonical concepts that a text mentions, the most often mentioned first.
   Strings concepts_in(std::string_view text) const;
+  // In order of name.
+  std::vector<Concept> concepts() const;
+
+  // As terms_of(), but every spelling of a concept, and every listed synonym of a word, gives the same one term.
+  Strings terms(std::string_view text, Noise noise = Noise::drop) const;
+  std::vector<Term> terms(std::span<const Word> words, Noise noise) const;
+  // The term that stands for a concept. No plain word gives it.
+  static std::string term_of(std::string_view canonical_name);
 
  private:
   struct Tables;
-  std::unique_ptr<Tables> tables_;
+  Tables& tables() const;
+
+  Database& db_;
+  mutable std::unique_ptr<Tables> tables_;
 };
 
 }  // namespace cm
