@@ -59,7 +59,7 @@ struct TfIdf::State {
     }
     Vector vector(dimensions);
     vector.reserve(std::ssize(counts));
-    for (const auto [term, count] : counts) vector.insertBack(term) = 1 + std::log(static_cast<float>(count));
+    for (const auto& [term, count] : counts) vector.insertBack(term) = 1 + std::log(static_cast<float>(count));
     return vector;
   }
 

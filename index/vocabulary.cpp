@@ -221,6 +221,14 @@ Strings Vocabulary::concepts_in(std::string_view text) const {
   return names;
 }
 
+Strings Vocabulary::aliases_of(std::string_view name) const {
+  Strings spellings;
+  if (const auto index = tables().phrases().value_of(name)) {
+    for (const auto& spelling : tables().groups[*index].spellings) spellings.push_back(unmarked(spelling));
+  }
+  return spellings;
+}
+
 std::vector<Concept> Vocabulary::concepts() const {
   std::multimap<std::string, Concept> sorted;
   for (const auto& group : tables().groups) {

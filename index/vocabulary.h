@@ -36,6 +36,8 @@ class Vocabulary {
 
   // The canonical concepts that a text mentions, the most often mentioned first.
   Strings concepts_in(std::string_view text) const;
+  // Every spelling of a concept, its name first; none if it is unknown.
+  Strings aliases_of(std::string_view name) const;
   // In order of name.
   std::vector<Concept> concepts() const;
 
