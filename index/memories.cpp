@@ -66,6 +66,23 @@ std::vector<Memory> list_memories(Database& db, std::optional<RowId> project) {
   return db.query("SELECT * FROM memories WHERE project = ? ORDER BY rowid", *project).all(read_memory);
 }
 
+std::vector<Memory> global_memories(Database& db) {
+  return db.query("SELECT * FROM memories WHERE scope = 'global' ORDER BY rowid").all(read_memory);
+}
+
+std::vector<Memory> memories_by_prefix(Database& db, std::string_view start) {
+  return db.query("SELECT * FROM memories WHERE id >= ?1 AND id < ?1 || '~'", start).all(read_memory);
+}
+
+std::optional<Memory> memory_worded(Database& db, RowId project, std::string_view value) {
+  return db
+      .query(R"(SELECT * FROM memories m WHERE (project = ?1 OR scope = 'global') AND (value = ?2 OR EXISTS (
+                  SELECT 1 FROM row_changes WHERE row_id = +m.id AND before ->> 'value' = ?2))
+                ORDER BY value != ?2, status != 'active' LIMIT 1)",
+             project, value)
+      .first(read_memory);
+}
+
 void change_status(Database& db, Memory& memory, Status status, std::string reason) {
   memory.status = status;
   memory.reason = std::move(reason);
@@ -80,6 +97,11 @@ bool add_evidence(Database& db, std::string_view memory, const Evidence& evidenc
                          SELECT 1 FROM evidence WHERE memory = ?1 AND source = ?2 AND iif(?8, turn = ?8, quote = ?6)))",
                     memory, evidence.source, evidence.origin, evidence.file, evidence.line, evidence.quote,
                     evidence.time, evidence.turn) > 0;
+}
+
+bool is_known_evidence(Database& db, const Evidence& evidence) {
+  return db.integer("SELECT 1 FROM evidence WHERE source = ? AND turn = ? AND quote = ?", evidence.source,
+                    evidence.turn, evidence.quote) != 0;
 }
 
 std::vector<Evidence> evidence_of(Database& db, std::string_view memory) {

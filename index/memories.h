@@ -16,12 +16,20 @@ void save_memory(Database& db, const Memory& memory);
 std::optional<Memory> find_memory(Database& db, std::string_view id);
 // In every status, in the order stored; of every project if none is given.
 std::vector<Memory> list_memories(Database& db, std::optional<RowId> project = std::nullopt);
+// Of every project, in the order stored.
+std::vector<Memory> global_memories(Database& db);
+// Those whose id starts so.
+std::vector<Memory> memories_by_prefix(Database& db, std::string_view start);
+// The memory of this project, or the global one, that has this wording or once had it.
+std::optional<Memory> memory_worded(Database& db, RowId project, std::string_view value);
 
 // Sets the status with its reason and time, and saves.
 void change_status(Database& db, Memory& memory, Status status, std::string reason);
 
 // Returns false, storing nothing, if the memory already has evidence from that turn.
 bool add_evidence(Database& db, std::string_view memory, const Evidence& evidence);
+// Whether these words of this turn already support a memory.
+bool is_known_evidence(Database& db, const Evidence& evidence);
 // Oldest first.
 std::vector<Evidence> evidence_of(Database& db, std::string_view memory);
 

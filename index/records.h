@@ -140,8 +140,12 @@ struct Source {
   RowId dreamt_to = 0;  // the last turn that they saw
 };
 
+// What stands for a source when a memory is given by hand: on the command line, or typed into the block.
+inline constexpr const char* from_command_line = "cli";
+inline constexpr const char* from_block = "block";
+
 struct Evidence {
-  std::string source;  // a source's id, or "cli" or "block" for what was given by hand
+  std::string source;  // a source's id, or one of the two above
   Origin origin = Origin::person;
   Path file;
   std::int64_t line = 0;

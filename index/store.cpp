@@ -69,7 +69,7 @@ Json load_state(Database& db, std::string_view name) {
 }
 
 void save_state(Database& db, std::string_view name, const Json& value) {
-  db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", name, value);
+  db.execute("INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2", name, value);
 }
 
 }  // namespace cm
