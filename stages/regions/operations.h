@@ -1,0 +1,24 @@
+// The editor's operations as JSON, which both the command line and the page send. docs/regions.md lists them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "index/store.h"
+#include "stages/regions/document.h"
+#include "stages/regions/references.h"
+
+namespace cm {
+
+// Throws, naming the file and line, if the document's markers do not pair up.
+void require_sound_markers(const Document& document, const Path& file);
+
+// The text after one operation, such as {"action": "rename", "region": "old", "name": "new"}.
+std::string apply_operation(std::string_view text, const Json& operation, const FileSite& site);
+
+// Writes a file that still holds `before`, and logs it under the living Run so that it can be undone.
+// Returns false, having changed nothing, if someone else wrote first.
+bool save_edit(Store& store, const Path& file, const std::optional<std::string>& before, const std::string& after);
+
+}  // namespace cm
