@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-
 from support import mock_model
 
 CODEX_CONFIG = f"""model_provider = "mock"
