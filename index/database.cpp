@@ -97,7 +97,11 @@ Database::Database(const Path& file) : file_(file) {
     sqlite3_close(handle_);
     fail("cannot open the store {}: {}", file.string(), cause);
   }
-  sqlite3_busy_timeout(handle_, 30 * one_second);
+  wait_at_most(30 * one_second);
+}
+
+void Database::wait_at_most(Time time) {
+  sqlite3_busy_timeout(handle_, static_cast<int>(time));
 }
 
 Database::~Database() {

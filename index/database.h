@@ -110,6 +110,9 @@ class Database {
   }
   void execute_script(const std::string& sql);
 
+  // How long to wait for another writer before failing.
+  void wait_at_most(Time time);
+
   RowId last_row_id() const;
   bool in_transaction() const;
   void copy_from(Database& other);

@@ -92,10 +92,11 @@ enum class TurnKind {
   command,    // `text` is the command line; `detail` is the gist of its error
   write,      // `text` is the path; `detail` is the start of the new text
   read,       // `text` is the path
+  section,    // a part of a note; `detail` is its heading
 };
 constexpr auto names_of(TurnKind /*tag*/) {
   return std::to_array<std::string_view>(
-      {"prompt", "refusal", "answer", "interrupt", "brief", "reply", "command", "write", "read"});
+      {"prompt", "refusal", "answer", "interrupt", "brief", "reply", "command", "write", "read", "section"});
 }
 
 enum class Outcome { none, ok, failed, refused };

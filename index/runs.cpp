@@ -6,7 +6,8 @@ namespace cm {
 namespace {
 
 // Each has a one-column primary key named `id`, and no blob.
-constexpr auto logged_tables = std::to_array<std::string_view>({"memories", "evidence", "blocked", "ideas", "entries"});
+constexpr auto logged_tables =
+    std::to_array<std::string_view>({"memories", "evidence", "blocked", "ideas", "entries", "aliases"});
 
 constexpr std::string_view innermost = "depth = (SELECT max(depth) FROM living_runs)";
 

@@ -1,0 +1,37 @@
+// Tells what git did to a block from what a person did to it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "stages/publish/block.h"
+
+namespace cm {
+
+// A point in the life of a working tree.
+struct GitMark {
+  std::string head;
+  std::int64_t moves = 0;  // entries in HEAD's reflog
+  std::string last_move;
+  std::string stashes;
+};
+
+// Empty outside a repository.
+GitMark git_mark(const Path& file);
+
+enum class Cause {
+  person,
+  git,      // a checkout, pull, reset or stash, perhaps with a person's edits on top
+  unclear,  // the block is now one that git has stored: a deletion and `git restore` look alike
+};
+
+struct GitTrace {
+  Cause cause = Cause::person;
+  Block committed;  // at HEAD
+};
+
+// Why `file` now holds `block`, which it did not at `since`.
+GitTrace trace_change(const Path& file, const Block& block, const GitMark& since);
+
+}  // namespace cm

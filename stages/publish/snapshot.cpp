@@ -1,0 +1,58 @@
+#include "stages/publish/snapshot.h"
+
+#include "index/blocks.h"
+
+namespace cm {
+namespace {
+
+Json block_json(const Block& block) {
+  const auto item_json = [](const BlockItem& item) {
+    return Json::object({{"heading", item.heading}, {"text", item.text}, {"id", item.id}});
+  };
+  return Json::object({{"title", block.title}, {"items", Json::array_of(block.items, item_json)}});
+}
+
+Block block_from(const Json& json) {
+  Block block{.title = json["title"].text()};
+  for (const auto& item : json["items"].items()) {
+    block.items.push_back({item["heading"].text(), item["text"].text(), item["id"].text()});
+  }
+  return block;
+}
+
+}  // namespace
+
+std::vector<Snapshot> snapshots_of(Database& db, const Path& checkout) {
+  std::vector<Snapshot> snapshots;
+  for (const auto& [file, owner, state] : blocks_of(db, checkout)) {
+    Snapshot snapshot{
+        .file = file,
+        .checkout = owner,
+        .block = block_from(state["block"]),
+        .git = {state["head"].text(), state["moves"].integer(), state["last_move"].text(), state["stashes"].text()}};
+    if (state["intended"].is_object()) snapshot.intended = block_from(state["intended"]);
+    if (state["preamble"].is_text()) snapshot.preamble = state["preamble"].text();
+    snapshots.push_back(std::move(snapshot));
+  }
+  return snapshots;
+}
+
+Snapshot snapshot_of(Database& db, const Path& checkout, const Path& file) {
+  for (auto& snapshot : snapshots_of(db, checkout)) {
+    if (snapshot.file == file) return std::move(snapshot);
+  }
+  return {.file = file, .checkout = checkout};
+}
+
+void save_snapshot(Database& db, const Snapshot& snapshot) {
+  save_block(db, {snapshot.file, snapshot.checkout,
+                  Json::object({{"block", block_json(snapshot.block)},
+                                {"intended", snapshot.intended ? block_json(*snapshot.intended) : Json()},
+                                {"preamble", snapshot.preamble ? Json(*snapshot.preamble) : Json()},
+                                {"head", snapshot.git.head},
+                                {"moves", snapshot.git.moves},
+                                {"last_move", snapshot.git.last_move},
+                                {"stashes", snapshot.git.stashes}})});
+}
+
+}  // namespace cm

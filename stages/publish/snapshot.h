@@ -1,0 +1,28 @@
+// The block of each file as we last saw it, to tell what has changed since.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "index/database.h"
+#include "stages/publish/block.h"
+#include "stages/publish/git_trace.h"
+
+namespace cm {
+
+struct Snapshot {
+  Path file;
+  Path checkout;  // empty for the user's global file
+  Block block;
+  // Stored before a write and cleared after it, so that a crash in between does not pass for an edit.
+  std::optional<Block> intended;
+  GitMark git;
+  std::optional<std::string> preamble;  // if we made the file: what we put above the block
+};
+
+std::vector<Snapshot> snapshots_of(Database& db, const Path& checkout);
+// An empty one if the file is new to us.
+Snapshot snapshot_of(Database& db, const Path& checkout, const Path& file);
+void save_snapshot(Database& db, const Snapshot& snapshot);
+
+}  // namespace cm

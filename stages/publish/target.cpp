@@ -1,0 +1,107 @@
+#include "stages/publish/target.h"
+
+#include <set>
+
+#include "base/error.h"
+#include "base/git.h"
+#include "stages/markdown/text_file.h"
+#include "stages/publish/block.h"
+
+namespace cm {
+namespace {
+
+constexpr std::string_view global_enrolment = "global_file_enrolled";
+
+// Whether a file has words of its own, beside our block. An empty one does not count for Claude Code either.
+bool is_hand_written(const Path& file) {
+  if (!is_file(file)) return false;
+  const std::string bytes = read_file(file);
+  return !trim(without_bom(try_find_block(bytes) ? with_block(file, bytes, std::nullopt) : bytes)).empty();
+}
+
+std::optional<Checkout> repository_of(const Location& location) {
+  auto checkout = Checkout::containing(location.checkout);
+  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
+}
+
+bool others_commit(const Checkout& checkout) {
+  const auto configured = [&](const char* key) {
+    return ascii_lower(trim(checkout.git({"config", key}).value_or("")));
+  };
+  const std::string own_email = configured("user.email");
+  const std::string own_name = configured("user.name");
+  const std::string authors = ascii_lower(checkout.git({"log", "-n", "500", "--format=%aE%x09%aN"}).value_or(""));
+  std::set<std::string_view> others;
+  for (const auto line : split_lines(authors)) {
+    const auto fields = split(line, '\t');
+    if (fields.front() != own_email && fields.back() != own_name && !contains(line, "[bot]"))
+      others.insert(fields.front());
+  }
+  // With no identity to go by, a single author is taken for the user.
+  return others.size() > (own_email.empty() ? 1 : 0);
+}
+
+Targets usual_target(const Path& root) {
+  const auto both = [&](const char* name, std::string why) {
+    return Targets{root / name, root / name, std::move(why)};
+  };
+  if (is_hand_written(root / "CLAUDE.md")) return both("CLAUDE.md", "the project has a CLAUDE.md");
+  if (is_hand_written(root / ".claude/CLAUDE.md"))
+    return both(".claude/CLAUDE.md", "the project keeps its CLAUDE.md there");
+  if (is_hand_written(root / "AGENTS.md") && !is_hand_written(root / "CLAUDE.local.md")) {
+    return both("AGENTS.md", "a new CLAUDE.md would hide the project's AGENTS.md from Claude Code");
+  }
+  return both("CLAUDE.md",
+              is_file(root / "CLAUDE.md") ? "the project has a CLAUDE.md" : "the project has no CLAUDE.md yet");
+}
+
+}  // namespace
+
+Targets choose_targets(Store& store, const Location& location) {
+  const std::string chosen = store.settings.for_project(location.checkout).text("publish.target");
+  if (!chosen.empty()) {
+    const Path file = (location.checkout / store.places.expand(chosen)).lexically_normal();
+    return {file, file, "publish.target names it"};
+  }
+  Targets targets = usual_target(location.checkout);
+  const auto checkout = repository_of(location);
+  if (!checkout || !checkout->tracks(real_path(targets.team)) || !others_commit(*checkout)) return targets;
+  const bool beside_agents = targets.team.filename() == "AGENTS.md";
+  targets.personal = location.checkout / (beside_agents ? ".claude/rules/cm-memory.md" : "CLAUDE.local.md");
+  targets.why = fmt::format("other people commit to {}, so only team lines go there", targets.team.filename().string());
+  return targets;
+}
+
+void require_writable_place(Store& store, const Location& location, const Path& file) {
+  const Path real = real_path(file);
+  for (const auto& allowed : store.settings.list("publish.allow_outside")) {
+    if (real_path(store.places.expand(allowed)) == real) return;
+  }
+  // A repository's own settings and links come from strangers, and git runs what is in its folder.
+  if (!is_within(real, location.checkout) || is_within(real, location.checkout / ".git")) {
+    fail("{} leads to {}, outside the project's files; to write there run `cm config add publish.allow_outside {}`",
+         file.string(), real.string(), real.string());
+  }
+}
+
+void keep_out_of_git(const Location& location, const Path& file) {
+  const auto checkout = repository_of(location);
+  if (!checkout || checkout->git({"check-ignore", "-q", "--no-index", "--", file.string()})) return;
+  const Path list = checkout->common_folder / "info/exclude";
+  TextFile text(read_if_exists(list).value_or(""));
+  const std::string pattern = "/" + file.lexically_relative(location.checkout).string();
+  if (contains(text.lines(0, text.size()), pattern)) return;
+  text.replace(text.size(), 0, {pattern});
+  write_file(list, text.bytes());
+}
+
+void enrol_global_file(Store& store, bool enrolled) {
+  save_state(store.db(), global_enrolment, enrolled);
+}
+
+std::optional<Path> enrolled_global_file(Store& store) {
+  if (!load_state(store.db(), global_enrolment).boolean()) return std::nullopt;
+  return store.places.claude / "CLAUDE.md";
+}
+
+}  // namespace cm
