@@ -1,0 +1,5 @@
+# `cm install` edits Codex's config.toml.
+target_link_libraries(cm_stages PRIVATE tomlplusplus::tomlplusplus)
+if(TARGET links_alone_stages)
+  target_link_libraries(links_alone_stages PRIVATE tomlplusplus::tomlplusplus)
+endif()
