@@ -93,6 +93,14 @@ void Document::read_block(const std::vector<size_t>& candidates) {
   report_unclosed();
 }
 
+std::optional<size_t> Document::unclosed_fence() const {
+  const std::vector<bool> in_code = code_lines(std::string(text_) + "\n\nprobe\n");
+  if (!in_code.back()) return std::nullopt;
+  size_t line = lines_.size();
+  while (line > 0 && in_code[line - 1]) --line;
+  return line;
+}
+
 const Region* Document::find(std::string_view name) const {
   const auto found = std::find_if(regions_.begin(), regions_.end(), [&](const auto& one) { return one.name == name; });
   return found == regions_.end() ? nullptr : &*found;

@@ -2,6 +2,7 @@
 // edited cannot change a byte.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,9 @@ class Document {
   const std::vector<Region>& regions() const { return regions_; }
   // Markers that do not pair up, those of the published block too, and the marks of a merge conflict.
   const std::vector<MarkerProblem>& problems() const { return problems_; }
+
+  // The line, counted from 0, of a code fence that the file never closes.
+  std::optional<size_t> unclosed_fence() const;
 
   const Region* find(std::string_view name) const;
   // Throws, naming the regions that there are.

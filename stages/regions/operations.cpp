@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "index/runs.h"
+#include "stages/markdown/text_file.h"
 #include "stages/regions/region_edits.h"
 #include "stages/regions/templates.h"
 
@@ -187,8 +188,7 @@ const std::map<std::string, std::string (*)(const Edit&)>& actions() {
 }  // namespace
 
 void require_sound_markers(const Document& document, const Path& file) {
-  if (document.text().starts_with("\xFF\xFE") || document.text().starts_with("\xFE\xFF"))
-    fail("{} is UTF-16; save it as UTF-8", file.string());
+  require_editable_text(file, document.text());
   if (document.problems().empty()) return;
   fail("{}:{}: {}", file.string(), document.problems().front().line, document.problems().front().message);
 }

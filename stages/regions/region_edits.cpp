@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "stages/markdown/statements.h"
 
 namespace cm {
 namespace {
@@ -26,16 +27,13 @@ void check_new_name(const Document& document, std::string_view name) {
 std::string checked(std::string text, size_t expected_regions) {
   const Document result(text);
   if (!result.problems().empty() || result.regions().size() != expected_regions)
-    fail("that would break the markers; look for a marker or an unclosed code fence in or above the region");
+    fail("that would break the markers; look for a marker or an unclosed code fence in the text");
   return text;
 }
 
-size_t front_matter_lines(const Document& document) {
-  const auto& lines = document.lines();
-  const auto is_rule = [](std::string_view line) { return trim_right(line) == "---"; };
-  if (lines.size() < 2 || !is_rule(lines.front()) || is_blank(document, 1)) return 0;
-  const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_rule);
-  return closing == lines.end() ? 0 : static_cast<size_t>(closing - lines.begin()) + 1;
+// Markers below a fence that is never closed would be code.
+size_t bottom_of(const Document& document) {
+  return document.unclosed_fence().value_or(document.lines().size());
 }
 
 std::string with_paragraph(const Document& document, size_t at, const std::string& paragraph) {
@@ -43,9 +41,13 @@ std::string with_paragraph(const Document& document, size_t at, const std::strin
   return document.with_lines(at, at, at == 0 ? paragraph + blank : blank + paragraph);
 }
 
+size_t first_blank_above(const Document& document, size_t line) {
+  while (line > 0 && is_blank(document, line - 1)) --line;
+  return line;
+}
+
 bool ends_with_rule(const Document& document) {
-  size_t end = document.lines().size();
-  while (end > 0 && is_blank(document, end - 1)) --end;
+  const size_t end = first_blank_above(document, bottom_of(document));
   return end > 0 && trim(document.lines()[end - 1]) == "---" && (end == 1 || is_blank(document, end - 2));
 }
 
@@ -61,11 +63,6 @@ bool would_run_together(const Item& previous, const Item& next) {
     return item.type == ItemType::heading || item.type == ItemType::code_block;
   };
   return !is_self_contained(previous) && !is_self_contained(next) && !continues_list(previous, next);
-}
-
-size_t first_blank_above(const Document& document, size_t line) {
-  while (line > 0 && is_blank(document, line - 1)) --line;
-  return line;
 }
 
 std::string_view gap_between(const Document& document, const Region& region, const Item& previous, const Item& next) {
@@ -89,7 +86,7 @@ std::string bytes_of(const Document& document, const Region& region, const Item&
 
 std::string add_region(const Document& document, std::string_view name, std::string_view body, const Placement& place) {
   check_new_name(document, name);
-  size_t at = place.at_start ? front_matter_lines(document) : document.lines().size();
+  size_t at = place.at_start ? front_matter_lines(document.text()) : bottom_of(document);
   if (!place.after.empty()) at = document.region(place.after).last + 1;
   const std::string region =
       whole_lines(document, start_marker(name)) + whole_lines(document, body) + whole_lines(document, end_marker(name));
@@ -131,7 +128,7 @@ std::string move_regions_to_bottom(const Document& document) {
   if (document.regions().empty()) return text;
   const auto append = [&](const std::string& paragraph) {
     const Document current(text);
-    text = with_paragraph(current, current.lines().size(), paragraph);
+    text = with_paragraph(current, bottom_of(current), paragraph);
   };
   for (const auto& region : document.regions()) text = delete_region(Document(text), region.name);
   if (!ends_with_rule(Document(text))) append(whole_lines(document, "---"));

@@ -27,7 +27,7 @@ class Generator {
       text += start_marker(name) + "\n" + lines() + end_marker(name) + "\n" + lines();
     }
     text = replace_all(text, "\n", line_end);
-    return pick({"", std::string(utf8_bom)}) + text + pick({"", "", "no line end", "lone\r", "mixed\n"});
+    return pick({"", std::string(utf8_bom)}) + text + pick({"", "", "no line end", "lone\r", "mixed\n", "\n```\nopen"});
   }
 
   Item item() {
