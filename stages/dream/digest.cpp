@@ -1,0 +1,180 @@
+#include "stages/dream/digest.h"
+
+#include <algorithm>
+
+#include "base/unicode.h"
+#include "stages/dream/cues.h"
+#include "stages/dream/prose.h"
+#include "stages/dream/statement_finder.h"
+#include "stages/dream/wording.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t most_concepts = 12;
+constexpr size_t most_section_concepts = 5;
+constexpr size_t most_data_points = 8;
+constexpr size_t most_sections = 40;
+// The gist of a turn is at its start; reading no further keeps a backfill fast.
+constexpr size_t prompt_gist = 1000;
+constexpr size_t reply_gist = 500;
+
+bool is_request(const Turn& turn) {
+  return turn.kind == TurnKind::prompt || turn.kind == TurnKind::brief;
+}
+
+std::string gist_of(const Turn& turn) {
+  if (turn.is_typed() || turn.kind == TurnKind::brief) return shorten(turn.text, prompt_gist);
+  return turn.kind == TurnKind::reply ? shorten(turn.text, reply_gist) : "";
+}
+
+// The first sentence that says something, or nothing for "yes" and "go on".
+std::string title_of(std::string_view message) {
+  const std::string start = shorten(message, prompt_gist);
+  for (const auto& sentence : sentences_of(start)) {
+    const std::string plain = wording_of(sentence.text).plain;
+    if (plain.size() < 16 || has_cue("small_talk", plain)) continue;
+    std::string title = as_sentence(rewrite_by_cues("title", plain));
+    title.resize(title.size() - (title.ends_with("。") ? 3 : 1));
+    return title;
+  }
+  return "";
+}
+
+Strings concepts_of(const Vocabulary& vocabulary, std::span<const Turn> turns) {
+  std::string text;
+  for (size_t index = 0; index < turns.size(); ++index) {
+    // Only the reply that ends an exchange: those before it narrate tool calls.
+    const bool ends_exchange = index + 1 == turns.size() || turns[index + 1].is_typed();
+    if (turns[index].kind != TurnKind::reply || ends_exchange) text += gist_of(turns[index]) + "\n";
+  }
+  return vocabulary.concepts_in(text);
+}
+
+// A section starts at a request with content, once the one before it has seen some work.
+void add_sections(const Vocabulary& vocabulary, std::span<const Turn> turns, Entry& entry) {
+  const size_t least_turns = std::max<size_t>(2, turns.size() / most_sections);
+  std::vector<size_t> starts;
+  for (size_t index = 0; index < turns.size(); ++index) {
+    if (!is_request(turns[index]) || (!starts.empty() && index - starts.back() < least_turns)) continue;
+    const std::string title = title_of(turns[index].text);
+    if (title.empty()) continue;
+    starts.push_back(starts.empty() ? 0 : index);
+    entry.sections.push_back({.id = std::to_string(starts.size()), .title = shorten(title, 90)});
+  }
+  if (starts.empty() && !turns.empty()) {
+    starts.push_back(0);
+    entry.sections.push_back({.id = "1", .title = shorten(one_line(turns.front().text), 90)});
+  }
+  starts.push_back(turns.size());
+
+  std::vector<std::pair<std::string, double>> totals;
+  for (size_t index = 0; index < entry.sections.size(); ++index) {
+    Section& section = entry.sections[index];
+    const auto part = turns.subspan(starts[index], starts[index + 1] - starts[index]);
+    section.first_line = std::ranges::min_element(part, {}, &Turn::line)->line;
+    section.last_line = std::ranges::max_element(part, {}, &Turn::line)->line;
+    section.concepts = concepts_of(vocabulary, part);
+    double share = 1;
+    for (const auto& name : section.concepts) {
+      auto total = std::ranges::find(totals, name, [](const auto& pair) { return pair.first; });
+      if (total == totals.end()) total = totals.insert(total, {name, 0});
+      total->second += share;
+      share *= 0.8;
+    }
+    section.concepts.resize(std::min(section.concepts.size(), most_section_concepts));
+  }
+  std::ranges::stable_sort(totals, std::greater<>(), [](const auto& pair) { return pair.second; });
+  totals.resize(std::min(totals.size(), most_concepts));
+  for (const auto& [name, total] : totals) entry.concepts.push_back(name);
+}
+
+// Each figure is named by the words that lead up to it.
+void add_data_points(std::string_view text, std::vector<DataPoint>& points) {
+  if (!has_cue("measurement", text)) return;
+  for (const auto& sentence : sentences_of(text)) {
+    const auto figure = find_cue("measurement", sentence.text);
+    if (!figure || points.size() >= most_data_points) continue;
+    const std::string lead = replace_all(sentence.text.substr(0, figure->whole.data() - sentence.text.data()), "*", "");
+    const auto name = find_cue("measured_thing", lead);
+    if (!name) continue;
+    DataPoint point{std::string(name->first_group()), std::string(figure->whole)};
+    if (std::ranges::find(points, point.value, &DataPoint::value) == points.end()) points.push_back(std::move(point));
+  }
+}
+
+// The last explanation of a fault, which is the one that held.
+std::string root_cause_in(std::span<const Turn> turns) {
+  for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
+    const std::string gist = turn->kind == TurnKind::reply ? gist_of(*turn) : "";
+    if (!has_cue("root_cause", gist)) continue;
+    for (const auto& sentence : sentences_of(gist)) {
+      const std::string plain = wording_of(replace_all(sentence.text, "**", "")).plain;
+      const bool whole = plain.size() > 40 && !plain.ends_with(':') && !plain.ends_with("…");
+      if (whole && has_cue("root_cause", plain)) return plain;
+    }
+  }
+  return "";
+}
+
+std::string locale_of(std::span<const Turn> turns) {
+  size_t kana = 0;
+  size_t han = 0;
+  size_t other = 0;
+  for (const auto& turn : turns) {
+    if (!turn.is_typed() && turn.kind != TurnKind::brief) continue;
+    for (auto text = std::string_view(turn.text).substr(0, 200); !text.empty();) {
+      const char32_t code = take_code_point(text);
+      ++(code >= 0x3041 && code <= 0x30FF ? kana : code >= 0x4E00 && code <= 0x9FFF ? han : other);
+    }
+  }
+  // One CJK character says as much as several letters, and code in any language is ASCII.
+  if ((kana + han) * 6 <= other) return "en";
+  return kana * 10 > han ? "ja" : "zh";
+}
+
+std::string slug_of(std::string_view title) {
+  Strings words(1);
+  const std::string folded = fold(title);
+  for (std::string_view rest = folded; !rest.empty();) {
+    const char32_t code = take_code_point(rest);
+    if (is_word_character(code) || code == '\'') {
+      if (words.back().size() < 36) append_utf8(words.back(), code);
+    } else {
+      words.emplace_back();
+    }
+  }
+  std::erase_if(words,
+                [](const auto& word) { return word.empty() || contains(word, "'") || has_cue("slug_filler", word); });
+  words.resize(std::min<size_t>(words.size(), has_cjk(title) ? 3 : 5));
+  return join(words, "-");
+}
+
+}  // namespace
+
+ImportanceFactors digest_turns(const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns,
+                               Entry& entry) {
+  add_sections(vocabulary, turns, entry);
+  for (const auto& turn : turns) add_data_points(gist_of(turn), entry.data_points);
+  entry.locale = locale_of(turns);
+
+  std::string subject = one_line(source.title);
+  if (subject.empty()) subject = entry.sections.empty() ? "Nothing was said" : entry.sections.front().title;
+  const std::string cause = root_cause_in(turns);
+  entry.thesis = shorten(cause.empty() ? subject : subject + ". " + cause, 280);
+  entry.slug = slug_of(subject);
+  if (entry.slug.empty()) entry.slug = slug_of(source.id);
+
+  const auto stated_above = [&](double confidence) {
+    return std::ranges::any_of(entry.memories, [&](const Candidate& memory) {
+      return memory.evidence.origin == Origin::person && memory.confidence > confidence;
+    });
+  };
+  return {.read_in_depth = std::ranges::count_if(turns, &Turn::is_typed) >= 15,
+          .measurements = entry.data_points.size() >= 3,
+          .root_cause = !cause.empty(),
+          .named_decision = stated_above(review_confidence),
+          .evergreen = stated_above(0.55)};
+}
+
+}  // namespace cm

@@ -1,0 +1,131 @@
+#include "stages/dream/prose.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "stages/dream/cues.h"
+
+namespace cm {
+namespace {
+
+// Nobody types a longer line or more lines, and the limits bound the time that a huge paste takes.
+constexpr size_t longest_line = 4000;
+constexpr size_t most_lines = 400;
+
+size_t offset_in(std::string_view whole, std::string_view part) {
+  return static_cast<size_t>(part.data() - whole.data());
+}
+
+// A copy of the same length in which what stands in backticks or quotation marks is a row of x.
+std::string with_quotes_masked(std::string_view text) {
+  using Marks = std::pair<std::string_view, std::string_view>;
+  constexpr std::array<Marks, 4> pairs{{{"`", "`"}, {"\"", "\""}, {"“", "”"}, {"「", "」"}}};
+  std::string masked(text);
+  for (const auto& [open, close] : pairs) {
+    for (size_t start = masked.find(open); start != std::string::npos;) {
+      start += open.size();
+      const size_t end = masked.find(close, start);
+      if (end == std::string::npos) break;
+      masked.replace(start, end - start, end - start, 'x');
+      start = masked.find(open, end + close.size());
+    }
+  }
+  return masked;
+}
+
+// The length of the sentence end that starts at `at`, or 0.
+size_t sentence_end_at(std::string_view line, size_t at) {
+  const auto rest = line.substr(at);
+  if (rest[0] == '\xE3' || rest[0] == '\xEF') {
+    return rest.starts_with("。") || rest.starts_with("！") || rest.starts_with("？") ? 3 : 0;
+  }
+  if (rest[0] != '.' && rest[0] != '!' && rest[0] != '?') return 0;
+  const size_t length = std::min(rest.find_first_not_of(".!?"), rest.size());
+  if (length == rest.size()) return length;
+  if (rest[0] != '.' && has_cjk(rest.substr(length, 1))) return length;
+  if (rest[length] != ' ' || (at > 0 && line[at - 1] == ' ')) return 0;
+  const size_t from = at > 8 ? at - 8 : 0;
+  return has_cue("abbreviation", line.substr(from, at + 1 - from)) ? 0 : length;
+}
+
+void add_sentences(std::string_view line, bool pasted, std::vector<Sentence>& sentences) {
+  const std::string masked = with_quotes_masked(line);
+  size_t start = 0;
+  const auto cut_at = [&](size_t end) {
+    const auto text = trim(line.substr(start, end - start));
+    if (!text.empty()) sentences.push_back({text, pasted});
+    start = end;
+  };
+  for (size_t at = 0; at < line.size(); ++at) {
+    if (const size_t length = sentence_end_at(masked, at)) {
+      cut_at(at + length);
+      at += length - 1;
+    }
+  }
+  cut_at(line.size());
+}
+
+}  // namespace
+
+std::vector<Sentence> sentences_of(std::string_view message) {
+  auto lines = split_lines(without_bom(message));
+  lines.resize(std::min(lines.size(), most_lines));
+  std::vector<Sentence> sentences;
+  bool fenced = false;
+  bool pasted = false;
+  int headings = 0;
+  int machine_lines = 0;  // since the last blank line
+  for (auto line : lines) {
+    const auto bare = trim(line);
+    if (bare.starts_with("```") || bare.starts_with("~~~")) {
+      if (bare.find("```", 3) == std::string_view::npos) fenced = !fenced;
+      continue;
+    }
+    if (bare.empty()) machine_lines = 0;
+    if (fenced || bare.empty() || line.size() > longest_line) continue;
+    // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
+    if (lines.size() > 1 && has_cue("heading", line)) {
+      pasted = pasted || ++headings > 1 || bare.starts_with('#');
+      continue;
+    }
+    const auto introduction = find_cue("paste_start", line);
+    if (has_cue("machine_line", line)) {
+      machine_lines += bare.starts_with('>') ? 0 : 1;
+    } else {
+      if (const auto marker = find_cue("list_marker", line)) line.remove_prefix(marker->whole.size());
+      const size_t first = sentences.size();
+      add_sentences(line, pasted || machine_lines > 1, sentences);
+      for (size_t index = first; introduction && index < sentences.size(); ++index) {
+        const auto text = sentences[index].text;
+        if (text.data() + text.size() > introduction->whole.data()) sentences[index].pasted = true;
+      }
+    }
+    pasted = pasted || introduction.has_value();
+  }
+  return sentences;
+}
+
+std::vector<std::string_view> clauses_of(std::string_view sentence) {
+  const std::string masked = with_quotes_masked(sentence);
+  std::vector<std::string_view> clauses;
+  size_t start = 0;
+  for (size_t from = 0; from < masked.size();) {
+    const auto found = find_cue("clause_break", std::string_view(masked).substr(from));
+    if (!found || found->first_group().empty()) break;
+    const size_t gap = offset_in(masked, found->first_group());
+    from = gap + found->first_group().size();
+    const auto clause = trim(sentence.substr(start, gap - start));
+    if (has_cue("opening", rewrite_by_cues("lead", std::string(clause)))) continue;
+    if (!clause.empty()) clauses.push_back(clause);
+    start = from;
+  }
+  if (const auto last = trim(sentence.substr(start)); !last.empty()) clauses.push_back(last);
+  return clauses;
+}
+
+std::string_view spanning(std::string_view first, std::string_view last) {
+  return {first.data(), offset_in(first, last) + last.size()};
+}
+
+}  // namespace cm

@@ -1,0 +1,23 @@
+// Finds a person's own sentences in a message, and cuts them into clauses. All views point into the message.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace cm {
+
+struct Sentence {
+  std::string_view text;
+  bool pasted = false;  // follows an introduction such as "the reviewer wrote:", or stands in a document or a log
+};
+
+// Leaves out fenced code, quoted lines, headings and lines that a program wrote.
+std::vector<Sentence> sentences_of(std::string_view message);
+
+// Cuts where a new subject or order begins, but never inside backticks or quotation marks.
+std::vector<std::string_view> clauses_of(std::string_view sentence);
+
+// From the start of one view to the end of a later view into the same text.
+std::string_view spanning(std::string_view first, std::string_view last);
+
+}  // namespace cm

@@ -1,0 +1,70 @@
+#include "stages/dream/wording.h"
+
+#include <algorithm>
+#include <array>
+
+#include "stages/dream/cues.h"
+
+namespace cm {
+namespace {
+
+std::string without_closing(std::string_view text) {
+  constexpr std::array<std::string_view, 11> marks{".", "!", "?", ",", ";", " ", "。", "！", "？", "、", "，"};
+  for (bool again = true; again;) {
+    again = false;
+    for (const auto mark : marks) {
+      // The dots of "go test ./..." and "ruff check ." belong to the command.
+      if (!text.ends_with(mark) || text.ends_with("/...") || text.ends_with(" .")) continue;
+      text.remove_suffix(mark.size());
+      again = true;
+    }
+    if (text.ends_with(')') && std::ranges::count(text, ')') > std::ranges::count(text, '(')) {
+      text.remove_suffix(1);
+      again = true;
+    }
+  }
+  return std::string(text);
+}
+
+std::string_view first_word(std::string_view text) {
+  return text.substr(0, text.find_first_of(" ,:"));
+}
+
+bool is_plain_word(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz'") == std::string_view::npos;
+}
+
+}  // namespace
+
+Wording wording_of(std::string_view clause) {
+  Wording wording;
+  wording.plain = without_closing(one_line(rewrite_by_cues("lead", one_line(replace_all(clause, "’", "'")))));
+  wording.core = without_closing(one_line(rewrite_by_cues("wording", wording.plain)));
+  return wording;
+}
+
+bool is_hanging(std::string_view core) {
+  const auto later = find_cue("subordinate", core);
+  const auto main = later ? core.substr(0, static_cast<size_t>(later->whole.data() - core.data())) : core;
+  return has_cue("pronoun", main) || has_cue("pointer", core);
+}
+
+std::string joined_clauses(std::string_view first, std::string_view second) {
+  std::string next(second);
+  if (has_cjk(first)) return std::string(first) + "。" + next;
+  const std::string word = ascii_lower(first_word(next));
+  if (!next.empty() && has_cue("common_opener", word)) next[0] = word[0];
+  return std::string(first) + (has_cue("joins_with_comma", word) ? ", " : "; ") +
+         rewrite_by_cues("reason_wording", next);
+}
+
+std::string as_sentence(std::string_view core) {
+  std::string sentence = replace_all(core, " i ", " I ");
+  if (has_cjk(sentence)) return sentence + "。";
+  const auto word = first_word(sentence);
+  if (is_plain_word(word) && word[0] != '\'' && !has_cue("tool", word))
+    sentence[0] = static_cast<char>(sentence[0] & ~0x20);
+  return sentence.ends_with('.') ? sentence : sentence + ".";
+}
+
+}  // namespace cm
