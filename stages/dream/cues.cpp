@@ -107,24 +107,40 @@ CueTable load_cues(const Strings& files) {
   return table;
 }
 
-const Cue* cue_for(std::string_view name, std::string_view text) {
-  const auto find_in = [&](const CueTable& table) {
-    const auto found = table.find(name);
-    return found == table.end() ? nullptr : &found->second;
-  };
-  if (has_cjk(text)) {
-    static const CueTable cjk = load_cues({"data/cues/any.txt", "data/cues/ja.txt", "data/cues/zh.txt"});
-    return find_in(cjk);
+const CueTable& table_for(Language language) {
+  if (language == Language::ja) {
+    static const CueTable japanese = load_cues({"data/cues/any.txt", "data/cues/ja.txt"});
+    return japanese;
+  }
+  if (language == Language::zh) {
+    static const CueTable chinese = load_cues({"data/cues/any.txt", "data/cues/zh.txt"});
+    return chinese;
   }
   static const CueTable english = load_cues({"data/cues/any.txt", "data/cues/en.txt"});
-  return find_in(english);
+  return english;
+}
+
+const Cue* cue_for(std::string_view name, std::string_view text) {
+  const CueTable& table = table_for(language_of(text));
+  const auto found = table.find(name);
+  return found == table.end() ? nullptr : &found->second;
 }
 
 }  // namespace
 
-bool has_cjk(std::string_view text) {
-  // Kana and Han start with these bytes in UTF-8.
-  return std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0xE3 && byte <= 0xE9; });
+Language language_of(std::string_view text) {
+  size_t kana = 0;
+  size_t han = 0;
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    // The first two bytes of a character in UTF-8 give its block.
+    const auto first = static_cast<unsigned char>(text[at]);
+    if (first < 0xE3 || first > 0xE9) continue;
+    const auto second = static_cast<unsigned char>(text[at + 1]);
+    ++(first == 0xE3 && second >= 0x81 && second <= 0x83 ? kana : han);
+  }
+  // An English sentence that names something in Japanese is still English.
+  if (kana + han == 0 || kana + han < static_cast<size_t>(std::ranges::count(text, ' '))) return Language::en;
+  return kana * 10 > han ? Language::ja : Language::zh;
 }
 
 bool has_cue(std::string_view name, std::string_view text) {

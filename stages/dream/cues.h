@@ -1,7 +1,7 @@
 // The named patterns under data/cues/. docs/extraction.md describes the format.
 //
 // Each name is one RE2 program, compiled when first asked for. Most clauses are settled by a few names, and a text
-// without CJK never pays for the Japanese and Chinese patterns.
+// pays only for the patterns of its own language.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,13 @@
 
 namespace cm {
 
-bool has_cjk(std::string_view text);
+enum class Language { en, ja, zh };
+
+// Whose cues are tried on a text. Any script but kana and Han counts as English.
+Language language_of(std::string_view text);
+inline bool is_english(std::string_view text) {
+  return language_of(text) == Language::en;
+}
 
 // Whether any pattern of that name matches. Case is ignored, except inside (?-i:…).
 bool has_cue(std::string_view name, std::string_view text);

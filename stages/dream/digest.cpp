@@ -1,6 +1,7 @@
 #include "stages/dream/digest.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/unicode.h"
 #include "stages/dream/cues.h"
@@ -31,7 +32,7 @@ std::string gist_of(const Turn& turn) {
 // The first sentence that says something, or nothing for "yes" and "go on".
 std::string title_of(std::string_view message) {
   const std::string start = shorten(message, prompt_gist);
-  for (const auto& sentence : sentences_of(start)) {
+  for (const auto& sentence : typed_sentences(start)) {
     const std::string plain = wording_of(sentence.text).plain;
     if (plain.size() < 16 || has_cue("small_talk", plain)) continue;
     std::string title = as_sentence(rewrite_by_cues("title", plain));
@@ -92,7 +93,7 @@ void add_sections(const Vocabulary& vocabulary, std::span<const Turn> turns, Ent
 // Each figure is named by the words that lead up to it.
 void add_data_points(std::string_view text, std::vector<DataPoint>& points) {
   if (!has_cue("measurement", text)) return;
-  for (const auto& sentence : sentences_of(text)) {
+  for (const auto& sentence : typed_sentences(text)) {
     const auto figure = find_cue("measurement", sentence.text);
     if (!figure || points.size() >= most_data_points) continue;
     const std::string lead = replace_all(sentence.text.substr(0, figure->whole.data() - sentence.text.data()), "*", "");
@@ -108,7 +109,7 @@ std::string root_cause_in(std::span<const Turn> turns) {
   for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
     const std::string gist = turn->kind == TurnKind::reply ? gist_of(*turn) : "";
     if (!has_cue("root_cause", gist)) continue;
-    for (const auto& sentence : sentences_of(gist)) {
+    for (const auto& sentence : typed_sentences(gist)) {
       const std::string plain = wording_of(replace_all(sentence.text, "**", "")).plain;
       const bool whole = plain.size() > 40 && !plain.ends_with(':') && !plain.ends_with("…");
       if (whole && has_cue("root_cause", plain)) return plain;
@@ -118,19 +119,15 @@ std::string root_cause_in(std::span<const Turn> turns) {
 }
 
 std::string locale_of(std::span<const Turn> turns) {
-  size_t kana = 0;
-  size_t han = 0;
-  size_t other = 0;
+  constexpr std::array names{"en", "ja", "zh"};
+  std::array<int, names.size()> votes{};
   for (const auto& turn : turns) {
     if (!turn.is_typed() && turn.kind != TurnKind::brief) continue;
-    for (auto text = std::string_view(turn.text).substr(0, 200); !text.empty();) {
-      const char32_t code = take_code_point(text);
-      ++(code >= 0x3041 && code <= 0x30FF ? kana : code >= 0x4E00 && code <= 0x9FFF ? han : other);
-    }
+    const Language language = language_of(std::string_view(turn.text).substr(0, 200));
+    // People who write Japanese or Chinese also type "push" and paste logs.
+    votes.at(static_cast<size_t>(language)) += language == Language::en ? 1 : 2;
   }
-  // One CJK character says as much as several letters, and code in any language is ASCII.
-  if ((kana + han) * 6 <= other) return "en";
-  return kana * 10 > han ? "ja" : "zh";
+  return names.at(static_cast<size_t>(std::ranges::max_element(votes) - votes.begin()));
 }
 
 std::string slug_of(std::string_view title) {
@@ -146,7 +143,7 @@ std::string slug_of(std::string_view title) {
   }
   std::erase_if(words,
                 [](const auto& word) { return word.empty() || contains(word, "'") || has_cue("slug_filler", word); });
-  words.resize(std::min<size_t>(words.size(), has_cjk(title) ? 3 : 5));
+  words.resize(std::min<size_t>(words.size(), is_english(title) ? 5 : 3));
   return join(words, "-");
 }
 

@@ -66,7 +66,7 @@ std::string first_phrase(std::string_view text) {
 std::string key_from_words(const Vocabulary& vocabulary, std::string_view statement) {
   const auto topic = find_cue("topic", statement);
   std::string key = topic ? first_phrase(topic->first_group()) : "";
-  if (key.empty() && !has_cjk(statement)) key = first_phrase(statement);
+  if (key.empty() && is_english(statement)) key = first_phrase(statement);
   if (!key.empty()) return key;
   if (const Strings concepts = vocabulary.concepts_in(statement); !concepts.empty()) return concepts.front();
   const auto noun = find_cue("noun", statement);

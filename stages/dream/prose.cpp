@@ -43,7 +43,7 @@ size_t sentence_end_at(std::string_view line, size_t at) {
   if (rest[0] != '.' && rest[0] != '!' && rest[0] != '?') return 0;
   const size_t length = std::min(rest.find_first_not_of(".!?"), rest.size());
   if (length == rest.size()) return length;
-  if (rest[0] != '.' && has_cjk(rest.substr(length, 1))) return length;
+  if (rest[0] != '.' && !is_english(rest.substr(length, 3))) return length;
   if (rest[length] != ' ' || (at > 0 && line[at - 1] == ' ')) return 0;
   const size_t from = at > 8 ? at - 8 : 0;
   return has_cue("abbreviation", line.substr(from, at + 1 - from)) ? 0 : length;
@@ -68,7 +68,7 @@ void add_sentences(std::string_view line, bool pasted, std::vector<Sentence>& se
 
 }  // namespace
 
-std::vector<Sentence> sentences_of(std::string_view message) {
+std::vector<Sentence> typed_sentences(std::string_view message) {
   auto lines = split_lines(without_bom(message));
   lines.resize(std::min(lines.size(), most_lines));
   std::vector<Sentence> sentences;

@@ -12,7 +12,7 @@ struct Sentence {
 };
 
 // Leaves out fenced code, quoted lines, headings and lines that a program wrote.
-std::vector<Sentence> sentences_of(std::string_view message);
+std::vector<Sentence> typed_sentences(std::string_view message);
 
 // Cuts where a new subject or order begins, but never inside backticks or quotation marks.
 std::vector<std::string_view> clauses_of(std::string_view sentence);

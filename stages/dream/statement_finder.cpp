@@ -75,11 +75,11 @@ std::vector<Clause> clauses_in(const std::vector<Sentence>& sentences) {
 // A reason may tell of the past or of trouble without making its rule any less of a rule.
 std::string_view before_reason(std::string_view text) {
   const auto reason = find_cue("reason", text);
-  if (!reason || reason->whole.data() == text.data() || has_cjk(text)) return text;
+  if (!reason || reason->whole.data() == text.data() || !is_english(text)) return text;
   return text.substr(0, static_cast<size_t>(reason->whole.data() - text.data()));
 }
 
-std::optional<Statement> weigh(const Clause& clause) {
+std::optional<TypedStatement> weigh(const Clause& clause) {
   const auto& [plain, core] = clause.wording;
   const auto form = std::ranges::find_if(weights(), [&](const Weight& weight) {
     const auto& wording = clause.wording;
@@ -87,7 +87,7 @@ std::optional<Statement> weigh(const Clause& clause) {
                                      (wording.core != wording.plain && has_cue(weight.name, wording.plain)));
   });
   if (form == weights().end()) return std::nullopt;
-  Statement statement{.quote = clause.text, .value = core, .confidence = form->value, .cues = {form->name}};
+  TypedStatement statement{.quote = clause.text, .value = core, .confidence = form->value, .cues = {form->name}};
   for (const auto& weight : weights()) {
     if (weight.kind != "signal") continue;
     // These two are about the words that are left; the others are about how it was put.
@@ -99,14 +99,14 @@ std::optional<Statement> weigh(const Clause& clause) {
   return statement;
 }
 
-void add_context(Statement& statement, std::string_view name, bool applies) {
+void add_context(TypedStatement& statement, std::string_view name, bool applies) {
   if (!applies) return;
   statement.confidence += std::ranges::find(weights(), name, &Weight::name)->value;
   statement.cues.emplace_back(name);
 }
 
 // "dist/ is generated, so never edit it" keeps its first half.
-bool take_antecedent(Statement& statement, const Clause& previous) {
+bool take_antecedent(TypedStatement& statement, const Clause& previous) {
   const std::string& subject = previous.wording.core;
   if (previous.question || previous.pasted || subject.size() > 90 || is_hanging(subject)) return false;
   if (has_cue("pointer", statement.value) || !has_cue("antecedent", subject) || has_cue("trouble", subject))
@@ -116,7 +116,7 @@ bool take_antecedent(Statement& statement, const Clause& previous) {
   return true;
 }
 
-bool take_reason(Statement& statement, const Clause& clause, const Clause& next) {
+bool take_reason(TypedStatement& statement, const Clause& clause, const Clause& next) {
   const std::string& reason = next.wording.plain;
   if (next.question || next.pasted || next.sentence > clause.sentence + 1 || !has_cue("continues", reason))
     return false;
@@ -127,7 +127,7 @@ bool take_reason(Statement& statement, const Clause& clause, const Clause& next)
 }
 
 // Keeps all that are sure, and the best few of the rest.
-void thin_out(std::vector<Statement>& statements) {
+void thin_out(std::vector<TypedStatement>& statements) {
   std::vector<double> doubtful;
   for (const auto& statement : statements) {
     if (statement.confidence <= review_confidence) doubtful.push_back(statement.confidence);
@@ -139,11 +139,11 @@ void thin_out(std::vector<Statement>& statements) {
 
 }  // namespace
 
-std::vector<Statement> find_statements(std::string_view message, bool is_correction) {
-  const auto sentences = sentences_of(message);
+std::vector<TypedStatement> find_statements(std::string_view message, bool is_correction) {
+  const auto sentences = typed_sentences(message);
   const auto clauses = clauses_in(sentences);
   is_correction = is_correction || (!sentences.empty() && has_cue("correcting", sentences.front().text));
-  std::vector<Statement> statements;
+  std::vector<TypedStatement> statements;
   for (size_t index = 0; index < clauses.size(); ++index) {
     const Clause& clause = clauses[index];
     auto statement = clause.question || clause.pasted ? std::nullopt : weigh(clause);

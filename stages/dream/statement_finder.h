@@ -14,7 +14,7 @@ inline constexpr double pool_confidence = 0.42;
 // The most that anything doubtful gets: under the default for publishing.
 inline constexpr double review_confidence = 0.65;
 
-struct Statement {
+struct TypedStatement {
   std::string_view quote;  // points into the message
   std::string value;
   double confidence = 0;
@@ -23,6 +23,6 @@ struct Statement {
 };
 
 // `is_correction`: the message follows an interruption or a refused tool call.
-std::vector<Statement> find_statements(std::string_view message, bool is_correction = false);
+std::vector<TypedStatement> find_statements(std::string_view message, bool is_correction = false);
 
 }  // namespace cm

@@ -51,7 +51,7 @@ bool is_hanging(std::string_view core) {
 
 std::string joined_clauses(std::string_view first, std::string_view second) {
   std::string next(second);
-  if (has_cjk(first)) return std::string(first) + "。" + next;
+  if (!is_english(first)) return std::string(first) + "。" + next;
   const std::string word = ascii_lower(first_word(next));
   if (!next.empty() && has_cue("common_opener", word)) next[0] = word[0];
   return std::string(first) + (has_cue("joins_with_comma", word) ? ", " : "; ") +
@@ -60,7 +60,7 @@ std::string joined_clauses(std::string_view first, std::string_view second) {
 
 std::string as_sentence(std::string_view core) {
   std::string sentence = replace_all(core, " i ", " I ");
-  if (has_cjk(sentence)) return sentence + "。";
+  if (!is_english(sentence)) return sentence + "。";
   const auto word = first_word(sentence);
   if (is_plain_word(word) && word[0] != '\'' && !has_cue("tool", word))
     sentence[0] = static_cast<char>(sentence[0] & ~0x20);
