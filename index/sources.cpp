@@ -1,5 +1,7 @@
 #include "index/sources.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace cm {
@@ -38,6 +40,13 @@ Turn read_turn(Rows& row) {
           .detail = row.text()};
 }
 
+void purge_memories(Database& db, const Strings& ids) {
+  for (const auto& id : ids) {
+    db.execute("DELETE FROM memories WHERE id = ?", id);
+    db.execute("DELETE FROM row_changes WHERE row_id = ?", id);
+  }
+}
+
 }  // namespace
 
 void save_source(Database& db, const Source& source) {
@@ -72,6 +81,39 @@ Source resolve_source(Database& db, std::string_view name) {
   return found.front();
 }
 
+Strings undreamt_sources(Database& db, int extractor_version) {
+  return db
+      .query(R"(SELECT id FROM sources s WHERE NOT hidden AND cwd != ''
+                AND (extractor < ? OR EXISTS (SELECT 1 FROM turns WHERE source = s.id AND id > s.dreamt_to)))",
+             extractor_version)
+      .texts();
+}
+
+void move_evidence(Database& db, std::string_view source, const Path& file) {
+  db.execute("UPDATE evidence SET file = ? WHERE source = ?", file, source);
+}
+
+void tie_source(Database& db, std::string_view source, std::string_view tie) {
+  db.execute("INSERT OR IGNORE INTO source_ties VALUES (?, ?)", source, tie);
+}
+
+Strings tied_sources(Database& db, std::string_view source) {
+  return db
+      .query(R"(WITH RECURSIVE family (id) AS (
+                  VALUES (?) UNION SELECT other.source FROM family JOIN source_ties own ON own.source = family.id
+                                   JOIN source_ties other ON other.tie = own.tie)
+                SELECT id FROM family)",
+             source)
+      .texts();
+}
+
+// One step is enough, since hiding a source hides all that is tied to it.
+bool is_any_hidden(Database& db, const Strings& ties) {
+  return std::any_of(ties.begin(), ties.end(), [&](const auto& tie) {
+    return db.integer("SELECT 1 FROM source_ties JOIN sources ON id = source WHERE tie = ? AND hidden", tie) != 0;
+  });
+}
+
 bool add_turn(Database& db, Turn& turn) {
   if (db.execute("INSERT OR IGNORE INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", turn.source, turn.fingerprint,
                  turn.kind, turn.origin, turn.outcome, turn.line, turn.time, turn.text, turn.detail) == 0) {
@@ -91,16 +133,42 @@ void purge_source_text(Database& db, std::string_view source) {
                                       AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory = e.memory AND source != ?1))",
                                    source)
                               .texts();
-  for (const auto& id : orphans) {
-    db.execute("DELETE FROM memories WHERE id = ?", id);
-    db.execute("DELETE FROM row_changes WHERE row_id = ?", id);
-  }
+  purge_memories(db, orphans);
   for (const char* sql : {"DELETE FROM evidence WHERE source = ?", "DELETE FROM blocked WHERE source = ?",
                           "DELETE FROM entries WHERE id = ?", "DELETE FROM turns WHERE source = ?",
                           "DELETE FROM row_changes WHERE row_id = ?1 OR coalesce(after, before) ->> 'source' = ?1"}) {
     db.execute(sql, source);
   }
   transaction.commit();
+}
+
+void purge_turn(Database& db, const Turn& turn) {
+  Transaction transaction(db);
+  purge_memories(db, db.query(R"(SELECT DISTINCT memory FROM evidence e WHERE source = ?1 AND turn = ?2
+                                 AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory = e.memory AND turn != ?2))",
+                              turn.source, turn.id)
+                         .texts());
+  db.execute("DELETE FROM evidence WHERE source = ? AND turn = ?", turn.source, turn.id);
+  db.execute("DELETE FROM turns WHERE id = ?", turn.id);
+  db.execute("DELETE FROM entries WHERE id = ?", turn.source);
+  db.execute(
+      "DELETE FROM row_changes WHERE row_id = ?1 OR table_name = 'evidence' AND coalesce(after, before) ->> 'turn' = "
+      "?2",
+      turn.source, turn.id);
+  db.execute("UPDATE sources SET extractor = 0 WHERE id = ?", turn.source);
+  transaction.commit();
+}
+
+void remove_source(Database& db, std::string_view source) {
+  Transaction transaction(db);
+  purge_source_text(db, source);
+  db.execute("DELETE FROM sources WHERE id = ?", source);
+  db.execute("DELETE FROM source_ties WHERE source = ?", source);
+  transaction.commit();
+}
+
+void erase_purged_text(Database& db) {
+  if (!db.in_transaction()) db.execute("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
 }  // namespace cm

@@ -16,6 +16,17 @@ std::vector<Source> children_of(Database& db, std::string_view id);
 // By its id, a unique start of it with or without the kind, or its entry's slug. Throws if none or several match.
 Source resolve_source(Database& db, std::string_view name);
 
+// The ids of sources that older rules dreamt, or that have turns which the rules have not seen.
+Strings undreamt_sources(Database& db, int extractor_version);
+// Points a source's receipts at the file that it was moved to.
+void move_evidence(Database& db, std::string_view source, const Path& file);
+
+// Sources that share a tie are one conversation where privacy is concerned.
+void tie_source(Database& db, std::string_view source, std::string_view tie);
+// The source itself and all that a chain of ties leads to.
+Strings tied_sources(Database& db, std::string_view source);
+bool is_any_hidden(Database& db, const Strings& ties);
+
 // Gives the turn its id. Returns false, storing nothing, if it is a replay of a stored turn.
 bool add_turn(Database& db, Turn& turn);
 // In reading order.
@@ -23,5 +34,11 @@ std::vector<Turn> turns_of(Database& db, std::string_view source);
 
 // Removes a source's turns, entry and evidence, the memories that rest on it alone, and their traces in the log.
 void purge_source_text(Database& db, std::string_view source);
+// The same for one turn, and for the source's entry, which may quote it. The source is dreamt again.
+void purge_turn(Database& db, const Turn& turn);
+// Purges a source and forgets that it was read.
+void remove_source(Database& db, std::string_view source);
+// After a purge: clears the old pages from the write-ahead log. Does nothing inside a transaction.
+void erase_purged_text(Database& db);
 
 }  // namespace cm

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "index/projects.h"
+#include "stages/read/privacy.h"
 
 namespace cm {
 
@@ -26,6 +27,8 @@ struct PendingSource {
   Location location;
   SourceState state = SourceState::fresh;
   std::int64_t unread_bytes = 0;
+  std::int64_t modified_ns = 0;
+  Strings ties;  // names that it shares with its forks, parent and subagents
 };
 
 struct Survey {
@@ -39,6 +42,9 @@ struct Survey {
 // A source whose `extractor` is below `extractor_version`, or that has turns after `dreamt_to`, is `undreamt`.
 Survey survey_sources(Store& store, const std::optional<Location>& selection, int extractor_version);
 
+// Says where the survey looked, for when it found no file.
+std::string nothing_found_message(const Survey& survey);
+
 struct ReadResult {
   Source source;  // as now stored, with `error` or `hidden` set if that is how it went
   std::int64_t new_turns = 0;
@@ -51,9 +57,16 @@ struct ReadResult {
 void read_sources(Store& store, std::span<const PendingSource> sources,
                   const std::function<bool(const ReadResult&)>& on_read);
 
-// Purges what is stored of sources that the settings now exclude. Returns how many there were.
-std::int64_t purge_excluded(Store& store);
+struct SourceText {
+  Source source;
+  std::vector<Turn> turns;
+};
 
-bool is_excluded(Store& store, const Location& location);
+// The turns of one transcript of any agent, without storing them. Nothing if it is private or holds no conversation.
+// Throws if it cannot be read.
+std::optional<SourceText> peek_transcript(Store& store, const Path& file);
+
+// The source of that name (see resolve_source), read first if it is new or has grown. Throws if it is private.
+Source fresh_source(Store& store, std::string_view name);
 
 }  // namespace cm

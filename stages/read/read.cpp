@@ -1,0 +1,156 @@
+#include "stages/read/read.h"
+
+#include "base/error.h"
+#include "index/sources.h"
+#include "stages/read/read_ahead.h"
+#include "stages/read/transcript.h"
+
+namespace cm {
+namespace {
+
+// A file of this size without one turn is in a format that has changed.
+constexpr std::int64_t sizeable_bytes = 200'000;
+
+class Job {
+ public:
+  Job(const PendingSource& pending, Privacy& privacy) : pending_(&pending) {
+    try {
+      rules_ = &privacy.rules_in(pending.source.cwd, pending.source.project);
+    } catch (const Error& error) {
+      problem_ = error.what();
+    }
+    // A file that could not be opened for the survey has no project, so nothing of it may be stored yet.
+    if (pending.source.cwd.empty()) problem_ = pending.source.error;
+  }
+
+  // Reads the next batch, on any thread.
+  void advance() {
+    const Source& source = pending_->source;
+    if (pending_->state == SourceState::undreamt) return;
+    try {
+      if (!problem_.empty()) throw Error(problem_);
+      if (!reading_) reading_ = open_transcript(*format_of(source.kind), source, *rules_);
+      batch = reading_->next();
+    } catch (const std::exception& error) {
+      batch = {.source = source};
+      // A file that was deleted since the survey has nothing more to give.
+      std::error_code means_gone;
+      batch.source.error = fs::exists(fs::symlink_status(source.file, means_gone)) ? error.what() : "";
+    }
+    if (batch.is_last) reading_.reset();
+  }
+
+  Batch batch;
+
+ private:
+  const PendingSource* pending_;
+  const PrivacyRules* rules_ = nullptr;
+  std::string problem_;
+  std::unique_ptr<Reading> reading_;
+};
+
+void store_batch(Store& store, const PendingSource& pending, Batch batch, ReadResult& result) {
+  Database& db = store.db();
+  Source& source = batch.source;
+  Transaction transaction(db);
+  for (const auto& tie : pending.ties) tie_source(db, source.id, tie);
+  // Asked now and not in the survey: a hook may have hidden it since.
+  const auto stored = find_source(db, source.id);
+  if (batch.is_private || (stored && stored->hidden) || is_any_hidden(db, pending.ties)) {
+    transaction.commit();
+    hide_source(store, source.id, source.file);
+    result = {.source = *find_source(db, source.id), .bytes = result.bytes + batch.bytes};
+    return;
+  }
+  if (stored) {
+    if (stored->project != 0) source.project = stored->project;
+    source.extractor = stored->extractor;
+    source.dreamt_to = stored->dreamt_to;
+    if (stored->file != source.file) move_evidence(db, source.id, source.file);
+  }
+  for (Turn& turn : batch.turns) {
+    turn.source = source.id;
+    if (add_turn(db, turn)) ++result.new_turns;
+  }
+  save_source(db, source);
+  transaction.commit();
+  if (pending.state == SourceState::fresh && result.bytes == 0 && batch.turns.empty() &&
+      batch.bytes >= sizeable_bytes) {
+    warn(fmt::format("{} is large, but cm found no turn in it; its format may have changed", source.file.string()));
+  }
+  result.source = std::move(source);
+  result.skipped_lines += batch.skipped_lines;
+  result.bytes += batch.bytes;
+}
+
+ReadResult store_source(Store& store, const PendingSource& pending, Job& job) {
+  if (pending.state == SourceState::undreamt)
+    return {find_source(store.db(), pending.source.id).value_or(pending.source)};
+  ReadResult result;
+  while (true) {
+    const bool is_last = job.batch.is_last;
+    store_batch(store, pending, std::move(job.batch), result);
+    if (is_last || result.source.hidden) return result;
+    job.advance();
+  }
+}
+
+}  // namespace
+
+void read_sources(Store& store, std::span<const PendingSource> sources,
+                  const std::function<bool(const ReadResult&)>& on_read) {
+  Privacy privacy(store);
+  std::vector<Job> jobs;
+  jobs.reserve(sources.size());
+  for (const auto& pending : sources) jobs.emplace_back(pending, privacy);
+
+  ReadAhead ahead(jobs.size(), [&](size_t index) { jobs[index].advance(); });
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    ahead.wait_for(index);
+    if (!on_read(store_source(store, sources[index], jobs[index]))) return;
+  }
+}
+
+std::optional<SourceText> peek_transcript(Store& store, const Path& file) {
+  for (const Format& format : transcript_formats()) {
+    const auto head = read_head(format, file);
+    if (!head) continue;
+    SourceText text{source_from(format, file, *head)};
+    Privacy privacy(store);
+    text.source.project = ProjectFinder(store).locate(head->cwd, head->remote).project.id;
+    if (privacy.excludes(text.source) || is_any_hidden(store.db(), ties_of(format, *head))) return std::nullopt;
+    const auto reading = open_transcript(format, text.source, privacy.rules_in(head->cwd, text.source.project));
+    for (bool is_last = false; !is_last;) {
+      Batch batch = reading->next();
+      if (batch.is_private) return std::nullopt;
+      text.source = std::move(batch.source);
+      std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
+      is_last = batch.is_last;
+    }
+    for (Turn& turn : text.turns) turn.source = text.source.id;
+    return text;
+  }
+  return std::nullopt;
+}
+
+Source fresh_source(Store& store, std::string_view name) {
+  // A stored source whose file has not changed needs no survey.
+  const auto stored = find_source(store.db(), name);
+  if (!stored || (!stored->hidden && stamp_of(stored->file) != stored->stamp)) {
+    std::vector<PendingSource> named = survey_sources(store, std::nullopt, 0).pending;
+    std::erase_if(named, [&](const PendingSource& pending) {
+      const std::string_view id = pending.source.id;
+      return name.empty() || !(id.starts_with(name) || id.substr(id.find(':') + 1).starts_with(name));
+    });
+    read_sources(store, named, [](const ReadResult& result) {
+      if (!result.source.error.empty()) warn(result.source.error);
+      return true;
+    });
+  }
+  Source source = resolve_source(store.db(), name);
+  if (source.hidden || Privacy(store).excludes(source)) fail("{} is private, so cm keeps nothing of it", source.id);
+  if (source.cwd.empty() && !source.error.empty()) fail("{}", source.error);
+  return source;
+}
+
+}  // namespace cm

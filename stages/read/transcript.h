@@ -1,0 +1,32 @@
+// Finds and reads the transcripts of every agent.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "stages/read/format.h"
+#include "stages/read/reading.h"
+
+namespace cm {
+
+std::span<const Format> transcript_formats();
+// Null for a kind of source that is not a transcript.
+const Format* format_of(std::string_view kind);
+
+// In order of name. Warns of a folder that cannot be listed.
+std::vector<std::string> find_transcripts(const Format& format, const Path& folder);
+
+// Nothing if the file holds no conversation, or none yet. Throws if it cannot be read.
+std::optional<Head> read_head(const Format& format, const Path& file);
+
+// The source that a head describes, as yet unread and in no project.
+Source source_from(const Format& format, const Path& file, const Head& head);
+// The names that it shares with its forks, parent and subagents.
+Strings ties_of(const Format& format, const Head& head);
+
+// `rules` must outlive the reading.
+std::unique_ptr<Reading> open_transcript(const Format& format, const Source& source, const PrivacyRules& rules);
+
+}  // namespace cm

@@ -1,0 +1,56 @@
+#include "index/sources.h"
+#include "stages/read/read.h"
+#include "stages/read/source_text.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+Json turn_json(const Source& source, const Turn& turn) {
+  Json row = Json::object({{"source", source.id},
+                           {"file", source.file.native()},
+                           {"line", turn.line},
+                           {"time", turn.time == 0 ? Json() : format_time(turn.time)},
+                           {"kind", name_of(turn.kind)},
+                           {"origin", name_of(turn.origin)},
+                           {"text", turn.text}});
+  if (turn.outcome != Outcome::none) row.set("outcome", name_of(turn.outcome));
+  if (!turn.detail.empty()) row.set("detail", turn.detail);
+  return row;
+}
+
+void print_lines(const std::string& text) {
+  for (const auto line : split_lines(text)) print_line(line);
+}
+
+Exit run(const Arguments& arguments) {
+  Store store(Access::append);
+  const Source source = fresh_source(store, arguments.text("SOURCE"));
+  const auto turns = arguments.has("--section") ? turns_of_section(store.db(), source, arguments.text("--section"))
+                                                : turns_of(store.db(), source.id);
+  if (!arguments.json()) print_lines(render_heading(store.db(), source));
+  for (const Turn& turn : turns) {
+    if (arguments.has("--typed") && !turn.is_typed()) continue;
+    if (arguments.json()) {
+      print_json(turn_json(source, turn));
+    } else {
+      print_lines(render_turn(source, turn));
+    }
+  }
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"source-pull",
+                 Group::stages,
+                 "Print the clean, redacted text of a source, with its line numbers",
+                 "cm source-pull claude:7f3a --section 2",
+                 {{"SOURCE", "Its id, a unique start of it, or its entry's slug"},
+                  {"--section", "Only this section of its entry", "ID"},
+                  {"--typed", "Only what was typed"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
