@@ -48,4 +48,12 @@ std::string shell_call(const Variables& variables, const Path& program) {
   return call;
 }
 
+std::string hook_call() {
+  Variables variables = place_variables();
+  // An agent passes its own folder on to its hooks.
+  variables.erase("CLAUDE_CONFIG_DIR");
+  variables.erase("CODEX_HOME");
+  return shell_call(variables, our_program("cm-hook"));
+}
+
 }  // namespace cm

@@ -19,4 +19,7 @@ Variables place_variables();
 // "NAME=value /path/to/program", for /bin/sh.
 std::string shell_call(const Variables& variables, const Path& program);
 
+// The shell call of cm-hook, before its arguments.
+std::string hook_call();
+
 }  // namespace cm

@@ -1,0 +1,127 @@
+#include "base/error.h"
+#include "base/process.h"
+#include "stages/install/agents.h"
+#include "stages/install/programs.h"
+#include "stages/publish/target.h"
+#include "tools/cli/output.h"
+#include "tools/cli/steps.h"
+
+namespace cm {
+namespace {
+
+Wishes wishes_of(const Arguments& arguments, Store& store, const Installer& installer) {
+  Wishes wishes{.agents = arguments.has("--agent") ? Strings() : found_agents(store.places)};
+  for (const auto& agent : arguments.list("--agent")) {
+    if (!contains(known_agents(), agent)) fail("--agent must be {}, not \"{}\"", join(known_agents(), ", "), agent);
+    if (!contains(wishes.agents, agent)) wishes.agents.push_back(agent);
+  }
+  if (wishes.agents.empty()) warn("found no Claude Code, Codex or Gemini CLI; name one with --agent");
+
+  wishes.scheduler = arguments.has("--scheduler") ? "" : installer.installed_scheduler();
+  if (wishes.scheduler.empty() || store.settings.is_set("install.scheduler")) {
+    wishes.scheduler = installer.schedule().choose();
+  }
+  if (wishes.scheduler == "none" && store.settings.text("install.scheduler") == "auto") {
+    warn(fmt::format("found no systemd, launchd or cron; have something run `{} --all` each night",
+                     our_program("cm-dispatcher").string()));
+  }
+  if (arguments.has("--git-hook")) wishes.git_hook_in = arguments.location(store).checkout;
+  if (arguments.has("--decisions")) wishes.decisions_in = arguments.location(store).checkout;
+  return wishes;
+}
+
+// The answer is kept as model.backend, so the question comes once. --yes alone never agrees to it.
+std::optional<std::string> ask_for_model(const Arguments& arguments, const Settings& settings, const Strings& agents) {
+  if (arguments.has("--yes") || arguments.has("--dry-run") || settings.is_set("model.backend")) return std::nullopt;
+  for (const std::string agent : {"claude", "codex"}) {
+    if (!contains(agents, agent) || !find_program(agent)) continue;
+    const std::string question = fmt::format(
+        "cm's rules catch what you state plainly. A model catches much more, and your own {} can be that model.\n"
+        "  Sends: your messages and the turns around them, with secrets redacted, through `{}` to its provider.\n"
+        "         Only from projects in which you have run `cm dream`.\n"
+        "  Costs: at most {} calls and {} tokens a day, from your subscription or API account.\n"
+        "Let it do the dreaming?",
+        agent_title(agent), agent, settings.integer("model.daily_calls"), settings.integer("model.daily_tokens"));
+    return agrees(question) ? agent : "none";
+  }
+  return std::nullopt;
+}
+
+// Of the flags and answers that later runs must remember, those that change a setting.
+Variables new_settings(const Arguments& arguments, const Settings& saved, const Strings& agents) {
+  Variables values;
+  if (arguments.has("--scheduler")) values["install.scheduler"] = arguments.text("--scheduler");
+  if (arguments.has("--model")) {
+    values["model.backend"] = arguments.one_of("--model", {"claude", "codex", "none"});
+  } else if (const auto answer = ask_for_model(arguments, saved, agents)) {
+    values["model.backend"] = *answer;
+  }
+  std::erase_if(values, [&](const auto& pair) { return saved.is_set(pair.first) && saved.text(pair.first) == pair.second; });
+  return values;
+}
+
+void save_settings(const Path& file, const Variables& values) {
+  for (const auto& [key, value] : values) {
+    write_file(file, with_setting(file, read_if_exists(file).value_or(""), setting_spec(key), value));
+  }
+}
+
+void say_what_next(const std::vector<Step>& steps) {
+  say("Installed. Run `cm dream` once in each project that cm may write to; `cm doctor` checks the set-up.");
+  for (const Step& step : steps) {
+    if (step.changes() && step.part.owner == "codex" && !step.part.hooks.is_null()) {
+      say("Codex runs hooks only once you trust them: start `codex` and accept them when it asks.");
+    }
+  }
+}
+
+Exit run(const Arguments& arguments) {
+  Store store(Access::read);
+  const Settings saved = store.settings;
+  if (arguments.has("--scheduler")) {
+    store.settings.override_with("install.scheduler",
+                                 parse_setting(setting_spec("install.scheduler"), arguments.text("--scheduler")));
+  }
+  Installer installer(store.places, store.settings);
+  const Wishes wishes = wishes_of(arguments, store, installer);
+  installer.plan_install(wishes);  // a file that does not parse stops us before any question
+  const Variables settings = new_settings(arguments, saved, wishes.agents);
+  const bool enrols = contains(wishes.agents, "claude") && !enrolled_global_file(store);
+
+  const bool changes = show_steps(arguments, installer.plan_install(wishes)) || enrols || !settings.empty();
+  for (const auto& [key, value] : settings) {
+    show_change(arguments, "set", fmt::format("{} = {}", key, value), store.places.config_file());
+  }
+  if (enrols) show_change(arguments, "enrol", "the file for global memories", store.places.claude / "CLAUDE.md");
+  if (arguments.has("--dry-run") || (changes && !arguments.has("--yes") && !agrees("Make these changes?"))) {
+    if (!arguments.json()) say("Nothing is changed.");
+    return Exit::done;
+  }
+
+  // Planned again, since a running agent may have written its settings while we waited for the answer.
+  const std::vector<Step> steps = installer.plan_install(wishes);
+  installer.apply(steps);
+  save_settings(store.places.config_file(), settings);
+  Store writable(Access::append);
+  if (enrols) enrol_global_file(writable);
+  if (!arguments.json()) changes ? say_what_next(steps) : say("Already installed.");
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"install",
+                 Group::set_up,
+                 "Wire cm into your agents and schedule the nightly run",
+                 "cm install\ncm install --yes --agent claude --model claude --git-hook",
+                 {{"--yes", "Ask nothing. This alone does not turn a model on"},
+                  {"--dry-run", "Show the diff of each file and change nothing"},
+                  {"--agent", "claude, codex or gemini, instead of all that are found", "NAME..."},
+                  {"--model", "Who does the dreaming: claude, codex or none", "NAME"},
+                  {"--scheduler", "auto, systemd, launchd, cron or none", "NAME"},
+                  {"--git-hook", "Also add a post-commit hook to this repository"},
+                  {"--decisions", "Also ask Claude Code to keep .claude/decisions.log in this project"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
