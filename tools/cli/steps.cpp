@@ -33,7 +33,7 @@ bool agrees(const std::string& question) {
   fmt::print(stderr, "{} [y/N] ", question);
   std::string answer;
   if (!std::getline(std::cin, answer)) fail("no answer came, so nothing is changed; a script passes --yes");
-  return contains({"y", "yes"}, ascii_lower(trim(answer)));
+  return contains(Strings{"y", "yes"}, ascii_lower(trim(answer)));
 }
 
 }  // namespace cm
