@@ -27,8 +27,16 @@ struct Match {
   std::int64_t line = 0;
   std::string slug;
   std::string section;
-  std::string id;   // of the memory or idea
-  std::string why;  // for a conflict: "negated", "npm against pnpm"
+  std::string id;             // of the memory or idea
+  std::string why;            // for a conflict: "negated", "npm against pnpm"
+  bool is_tombstone = false;  // of kind `forgotten`, and forgotten rather than superseded or stale
+};
+
+// What to leave out when a statement that is already there is checked against the rest.
+struct Ignoring {
+  std::string memory;  // its id
+  Path file;
+  std::int64_t line = 0;  // 0 for the whole file
 };
 
 struct Judgement {
@@ -52,9 +60,9 @@ class Gate {
   Gate(Store& store, const Vocabulary& vocabulary, const Location& location);
   ~Gate();
 
-  Judgement check(std::string_view statement);
+  Judgement check(std::string_view statement, const Ignoring& ignoring = {});
   // Against the instruction files alone.
-  Judgement check_instructions(std::string_view statement);
+  Judgement check_instructions(std::string_view statement, const Ignoring& ignoring = {});
 
   // Keeps the gate in step with a memory that was just added or changed.
   void note(const Memory& memory);

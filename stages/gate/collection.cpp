@@ -1,0 +1,124 @@
+#include "stages/gate/collection.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/unicode.h"
+#include "stages/gate/tune.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t shortlist = 24;
+constexpr size_t neighbours = 2;  // sentences on each side that count as a statement's paragraph
+constexpr size_t merely_close_shown = 3;
+constexpr double merely_close = 0.15;
+TUNE(dup_bias, 0.0);
+
+// Statements with no terms, such as "do it", can still be found by their exact words.
+std::string wording_key(std::string_view text) {
+  std::string key = "wording";
+  for (const auto& word : words_of(text)) key += " " + word.text;
+  return key;
+}
+
+bool is_ignored(const Collection::Item& item, const Ignoring& ignoring) {
+  if (!ignoring.memory.empty() && item.match.id == ignoring.memory) return true;
+  if (ignoring.file.empty() || item.match.file != ignoring.file) return false;
+  return ignoring.line == 0 || (ignoring.line >= item.match.line && ignoring.line <= item.last_line);
+}
+
+std::string paragraph_around(const std::vector<Statement>& statements, size_t index) {
+  std::string text;
+  for (size_t at = index - std::min(index, neighbours); at < std::min(statements.size(), index + neighbours + 1);
+       ++at) {
+    if (at != index && statements[at].paragraph == statements[index].paragraph) text += statements[at].text + " ";
+  }
+  return text;
+}
+
+}  // namespace
+
+size_t Collection::add(Item item) {
+  const std::string heading = item.headings.empty() ? "" : item.headings.back();
+  Strings keys = reader_.keys_of(item.match.text + "\n" + item.lead + "\n" + heading);
+  if (keys.size() < 2) keys.push_back(wording_key(item.match.text));
+  items_.push_back(std::move(item));
+  claims_.emplace_back();
+  return index_.add(keys);
+}
+
+void Collection::add_file(const Path& file, const std::vector<Statement>& statements,
+                          const std::function<bool(const Statement&)>& skip) {
+  for (size_t index = 0; index < statements.size(); ++index) {
+    const Statement& statement = statements[index];
+    if (skip && skip(statement)) continue;
+    const std::string section = statement.headings.empty() ? "" : statement.headings.back();
+    add({{.text = statement.text, .file = file, .line = statement.line, .section = section},
+         statement.last_line,
+         statement.lead,
+         paragraph_around(statements, index),
+         statement.headings});
+  }
+}
+
+void Collection::remove(size_t number) {
+  index_.remove(number);
+  claims_.at(number).reset();
+}
+
+const Claim& Collection::claim_of(size_t number) {
+  if (claims_[number]) return *claims_[number];
+  const Item& item = items_[number];
+  Strings outer = item.headings;
+  const std::string heading = outer.empty() ? "" : outer.back();
+  if (!outer.empty()) outer.pop_back();
+  claims_[number] =
+      std::make_unique<Claim>(reader_.read(item.match.text, {item.lead, heading, item.paragraph, join(outer, "\n")}));
+  return *claims_[number];
+}
+
+std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& ignoring) {
+  if (items_.empty()) return {};
+  Strings keys = reader_.keys_of(*candidate.text);
+  if (keys.size() < 2) keys.push_back(wording_key(*candidate.text));
+  std::vector<Match> found;
+  for (const auto& hit : index_.closest(keys, shortlist)) {
+    if (is_ignored(items_[hit.document], ignoring)) continue;
+    Comparison comparison = compare(candidate, claim_of(hit.document), against_, index_);
+    if (comparison.relation == Verdict::fresh && comparison.similarity < merely_close) continue;
+    Match& match = found.emplace_back(items_[hit.document].match);
+    match.relation = comparison.relation;
+    match.similarity = comparison.similarity;
+    match.why = std::move(comparison.why);
+  }
+  return found;
+}
+
+Judgement judgement_of(std::vector<Match> matches) {
+  std::ranges::stable_sort(matches, std::greater{}, [](const Match& match) {
+    return match.similarity + (match.relation == Verdict::duplicate ? dup_bias : 0);
+  });
+  Judgement judgement;
+  size_t close = 0;
+  // Among instructions, the closest line speaks for the files: a weaker one that disagrees with it is about something
+  // else.
+  Verdict of_files = Verdict::fresh;
+  for (auto& match : matches) {
+    if (match.kind == MatchKind::instruction && match.relation != Verdict::fresh) {
+      if (of_files == Verdict::fresh) of_files = match.relation;
+      if (match.relation != of_files) {
+        match.relation = Verdict::fresh;
+        match.why.clear();
+      }
+    }
+    const bool decides =
+        match.kind != MatchKind::forgotten || (match.relation == Verdict::duplicate && match.is_tombstone);
+    if (decides && judgement.verdict == Verdict::fresh) judgement.verdict = match.relation;
+    if (match.relation != Verdict::fresh || ++close <= merely_close_shown)
+      judgement.matches.push_back(std::move(match));
+  }
+  return judgement;
+}
+
+}  // namespace cm

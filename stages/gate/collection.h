@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stages/gate/compare.h"
+#include "stages/gate/gate.h"
+#include "stages/markdown/statements.h"
+
+namespace cm {
+
+// Statements that candidates are compared with: TF-IDF finds the closest, and compare() judges each of those.
+// `reader` must outlive it.
+class Collection {
+ public:
+  struct Item {
+    Match match;  // what a match with it reports
+    std::int64_t last_line = 0;
+    std::string lead;
+    std::string paragraph;
+    Strings headings;
+  };
+
+  Collection(const ClaimReader& reader, Against against) : reader_(reader), against_(against) {}
+
+  size_t add(Item item);
+  // The statements of one file, but for those that `skip` picks.
+  void add_file(const Path& file, const std::vector<Statement>& statements,
+                const std::function<bool(const Statement&)>& skip = {});
+  void remove(size_t number);
+
+  // The closest items, with their relation to the candidate, in no order.
+  std::vector<Match> matches(const Claim& candidate, const Ignoring& ignoring = {});
+
+ private:
+  const Claim& claim_of(size_t number);
+
+  const ClaimReader& reader_;
+  Against against_;
+  TfIdf index_;
+  std::vector<Item> items_;
+  std::vector<std::unique_ptr<Claim>> claims_;  // read when first needed
+};
+
+// Orders the matches, drops the weak ones, and gives the verdict of the closest one that decides.
+Judgement judgement_of(std::vector<Match> matches);
+
+}  // namespace cm

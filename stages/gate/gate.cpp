@@ -1,0 +1,140 @@
+#include "stages/gate/gate.h"
+
+#include <cmath>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "index/memories.h"
+#include "index/record_json.h"
+#include "stages/gate/collection.h"
+#include "stages/gate/instructions.h"
+#include "stages/markdown/code_lines.h"
+#include "stages/markdown/markers.h"
+
+namespace cm {
+namespace {
+
+// A text without its markup and punctuation, which publishing may have changed.
+std::string bare_words(std::string_view text) {
+  std::string bare;
+  for (const auto& word : words_of(text)) bare += word.text + " ";
+  return bare;
+}
+
+// What follows the "- **key**: " of a published line.
+std::string_view without_key(std::string_view line) {
+  const size_t end = line.find("**: ");
+  return end == std::string_view::npos ? line : line.substr(end + 4);
+}
+
+// The lines between our markers, by number.
+std::vector<std::pair<std::int64_t, std::string_view>> block_lines(std::string_view content) {
+  if (!contains(content, block_start_marker)) return {};
+  const auto lines = split_lines(without_bom(content));
+  const auto in_code = code_lines(content);
+  std::vector<std::pair<std::int64_t, std::string_view>> found;
+  bool inside = false;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = trim(lines[index]);
+    if (!in_code[index] && (line == block_start_marker || line == block_end_marker)) {
+      inside = line == block_start_marker;
+    } else if (inside) {
+      found.emplace_back(index + 1, line);
+    }
+  }
+  return found;
+}
+
+MatchKind kind_of(Status status) {
+  if (status == Status::active) return MatchKind::memory;
+  return status == Status::pending ? MatchKind::pool_dup : MatchKind::forgotten;
+}
+
+}  // namespace
+
+struct Gate::State {
+  ClaimReader reader;
+  Collection instructions{reader, Against::instruction};
+  Collection memories{reader, Against::memory};
+  std::unordered_map<std::string, size_t> number_of;  // by memory id
+
+  explicit State(const Vocabulary& vocabulary) : reader(vocabulary) {}
+
+  void add_instructions(const std::vector<InstructionFile>& files, const std::vector<Memory>& stored) {
+    std::unordered_set<std::string> known;
+    for (const auto& file : files) {
+      std::set<std::int64_t> ours;
+      for (const auto& [number, line] : block_lines(file.content)) {
+        if (known.empty()) known = wordings_of(stored);
+        if (known.contains(bare_words(line)) || known.contains(bare_words(without_key(line)))) ours.insert(number);
+      }
+      instructions.add_file(file.file, statements_of(file.content),
+                            [&](const Statement& statement) { return ours.contains(statement.line); });
+    }
+  }
+
+  static std::unordered_set<std::string> wordings_of(const std::vector<Memory>& stored) {
+    std::unordered_set<std::string> wordings;
+    for (const auto& memory : stored) {
+      wordings.insert(bare_words(memory.value));
+      if (!memory.verbatim.empty()) wordings.insert(bare_words(memory.verbatim));
+    }
+    return wordings;
+  }
+};
+
+Gate::Gate(Store& store, const Vocabulary& vocabulary, const Location& location)
+    : state_(std::make_unique<State>(vocabulary)) {
+  auto stored = list_memories(store.db(), location.project.id);
+  for (auto& memory : global_memories(store.db())) {
+    if (memory.project != location.project.id) stored.push_back(std::move(memory));
+  }
+  for (const auto& memory : stored) note(memory);
+  state_->add_instructions(instruction_files(store, location), stored);
+}
+
+Gate::~Gate() = default;
+
+Judgement Gate::check(std::string_view statement, const Ignoring& ignoring) {
+  const Claim candidate = state_->reader.read(statement);
+  auto matches = state_->instructions.matches(candidate, ignoring);
+  for (auto& match : state_->memories.matches(candidate, ignoring)) matches.push_back(std::move(match));
+  return judgement_of(std::move(matches));
+}
+
+Judgement Gate::check_instructions(std::string_view statement, const Ignoring& ignoring) {
+  return judgement_of(state_->instructions.matches(state_->reader.read(statement), ignoring));
+}
+
+void Gate::note(const Memory& memory) {
+  const auto [number, is_new] = state_->number_of.try_emplace(memory.id);
+  if (!is_new) state_->memories.remove(number->second);
+  number->second = state_->memories.add({.match = {.kind = kind_of(memory.status),
+                                                   .text = memory.value,
+                                                   .id = memory.id,
+                                                   .is_tombstone = memory.status == Status::forgotten},
+                                         .lead = memory.key});
+}
+
+Json to_json(const Match& match) {
+  return Json::object({{"kind", name_of(match.kind)},
+                       {"relation", name_of(match.relation)},
+                       {"similarity", std::round(match.similarity * 1000) / 1000},
+                       {"text", match.text},
+                       {"file", text_or_null(match.file.native())},
+                       {"line", match.line > 0 ? Json(match.line) : Json()},
+                       {"slug", text_or_null(match.slug)},
+                       {"section", text_or_null(match.section)},
+                       {"id", text_or_null(match.id)},
+                       {"why", text_or_null(match.why)}});
+}
+
+Json to_json(const Judgement& judgement) {
+  return Json::object(
+      {{"allow", judgement.allows()},
+       {"verdict", name_of(judgement.verdict)},
+       {"conflicts", Json::array_of(judgement.matches, [](const Match& match) { return to_json(match); })}});
+}
+
+}  // namespace cm
