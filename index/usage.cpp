@@ -15,13 +15,14 @@ Path log_in(const Path& data_folder) {
 }  // namespace
 
 void record_use(Database& db, std::string_view id, Use use, Time time) {
-  db.execute(R"(INSERT INTO usage VALUES (?1, ?2, ?3, ?4)
+  db.execute(R"(INSERT INTO usage VALUES (?1, ?5, ?2, ?3, ?4)
                 ON CONFLICT DO UPDATE SET hits = hits + ?2, pulls = pulls + ?3, last = max(last, ?4))",
-             id, use == Use::hit, use == Use::pull, time);
+             id, use == Use::hit, use == Use::pull, time, time / one_day);
 }
 
-Usage usage_of(Database& db, std::string_view id) {
-  Rows row = db.query("SELECT hits, pulls, last FROM usage WHERE id = ?", id);
+Usage usage_of(Database& db, std::string_view id, Time since, Time until) {
+  Rows row = db.query("SELECT sum(hits), sum(pulls), max(last) FROM usage WHERE id = ? AND last >= ? AND last < ?", id,
+                      since, until);
   return row.next() ? Usage{row.integer(), row.integer(), row.integer()} : Usage{};
 }
 

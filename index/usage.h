@@ -1,6 +1,7 @@
 // What recall has been good for. Use feeds importance.
 #pragma once
 
+#include <limits>
 #include <string_view>
 
 #include "index/database.h"
@@ -20,7 +21,8 @@ struct Usage {
 
 // `id` is a source's or a memory's.
 void record_use(Database& db, std::string_view id, Use use, Time time = now());
-Usage usage_of(Database& db, std::string_view id);
+// Use is kept by day: a day counts if its last use is from `since` up to, but not including, `until`.
+Usage usage_of(Database& db, std::string_view id, Time since = 0, Time until = std::numeric_limits<Time>::max());
 
 // For those who must not wait for the store: appends to a file in the data folder. Never throws.
 void note_use(const Path& data_folder, const Strings& ids, Use use);

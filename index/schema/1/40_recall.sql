@@ -36,10 +36,12 @@ END;
 
 -- How often a source or a memory was found, and how often it was then read.
 CREATE TABLE usage (
-  id TEXT PRIMARY KEY,
+  id TEXT NOT NULL,
+  day INTEGER NOT NULL,
   hits INTEGER NOT NULL,
   pulls INTEGER NOT NULL,
-  last INTEGER NOT NULL
+  last INTEGER NOT NULL,
+  PRIMARY KEY (id, day)
 ) WITHOUT ROWID;
 
 CREATE TABLE checkpoints (
@@ -55,11 +57,13 @@ CREATE TRIGGER checkpoint_hidden AFTER INSERT ON sources WHEN new.hidden BEGIN
   DELETE FROM checkpoints WHERE source = new.id;
 END;
 
--- Commands that are denied while the memory that gives the reason is active.
+-- Commands that hooks deny. A guard made from a memory has no rule of its own, and holds while that memory is active.
 CREATE TABLE guards (
-  memory TEXT NOT NULL,
+  project INTEGER NOT NULL, -- 0 for every project
   command TEXT NOT NULL,
-  PRIMARY KEY (memory, command)
+  rule TEXT NOT NULL,
+  memory TEXT NOT NULL,
+  PRIMARY KEY (project, command)
 ) WITHOUT ROWID;
 
 CREATE TABLE working_notes (

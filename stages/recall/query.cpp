@@ -1,0 +1,112 @@
+#include "stages/recall/query.h"
+
+#include <algorithm>
+
+#include "base/unicode.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t most_words = 64;  // a pasted page is searched by its start
+constexpr double pair_weight = 0.3;
+constexpr double date_word_weight = 0.3;
+
+bool is_one_character(std::string_view word) {
+  take_code_point(word);
+  return word.empty();
+}
+
+// One for each word that is no stop word, in order.
+std::vector<Want> words_of(std::string_view text, SearchAnalyser& analyser) {
+  std::vector<Want> words;
+  const char* end_of_pair = nullptr;
+  bool takes_parts = false;
+  for_each_search_word(text, [&](const SearchWord& word) {
+    const std::string& term = analyser.term_of(word.text);
+    if (word.is_part) {
+      // getUserName also finds get_user_name.
+      if (takes_parts && !term.empty()) {
+        words.back().spellings.resize(2);
+        words.back().spellings.back().push_back(term);
+      }
+      return;
+    }
+    const bool ends_a_run = word.text.data() + word.text.size() == end_of_pair;
+    end_of_pair = word.is_cjk ? word.text.data() + word.text.size() : nullptr;
+    takes_parts = !term.empty() && !ends_a_run && words.size() < most_words;
+    if (!takes_parts) return;
+    words.push_back({{{term}}, word.is_cjk && is_one_character(word.text) ? TermMatch::prefix : TermMatch::whole});
+  });
+  for (auto& word : words) {
+    if (word.spellings.size() == 2 && word.spellings.back().size() < 2) word.spellings.pop_back();
+  }
+  return words;
+}
+
+void add(Query& query, Want want) {
+  const auto same = [&](const Want& other) { return other.spellings.front() == want.spellings.front(); };
+  if (std::none_of(query.wants.begin(), query.wants.end(), same)) query.wants.push_back(std::move(want));
+}
+
+// The other names of a concept join the word that named it, so that a text with both does not count twice.
+void add_aliases(Query& query, const Strings& aliases, SearchAnalyser& analyser) {
+  std::vector<Strings> spellings;
+  for (const auto& alias : aliases) {
+    Strings terms;
+    for (const auto& word : words_of(alias, analyser)) terms.push_back(word.spellings.front().front());
+    // Without its signs, "C++" would be any "c".
+    if (terms.size() > 1 || (terms.size() == 1 && terms.front().size() > 1)) spellings.push_back(terms);
+  }
+  if (spellings.empty()) return;
+  auto want = std::find_if(query.wants.begin(), query.wants.end(), [&](const Want& word) {
+    return word.weight == 1 && std::find(spellings.begin(), spellings.end(), word.spellings.front()) != spellings.end();
+  });
+  if (want == query.wants.end()) want = query.wants.emplace(want);
+  for (auto& spelling : spellings) {
+    if (std::find(want->spellings.begin(), want->spellings.end(), spelling) == want->spellings.end()) {
+      want->spellings.push_back(std::move(spelling));
+    }
+  }
+}
+
+}  // namespace
+
+bool Want::starts_at(const Strings& terms, size_t index) const {
+  return std::any_of(spellings.begin(), spellings.end(), [&](const Strings& spelling) {
+    if (match == TermMatch::prefix) return terms[index].starts_with(spelling.front());
+    return index + spelling.size() <= terms.size() &&
+           std::equal(spelling.begin(), spelling.end(), terms.begin() + static_cast<std::ptrdiff_t>(index));
+  });
+}
+
+bool Want::occurs_in(const Strings& terms) const {
+  for (size_t index = 0; index < terms.size(); ++index) {
+    if (starts_at(terms, index)) return true;
+  }
+  return false;
+}
+
+Query parse_query(std::string_view text, SearchAnalyser& analyser, const Vocabulary& vocabulary, Time today) {
+  const std::string valid = to_valid_utf8(text);
+  const auto date = find_date(valid, today);
+  const std::vector<Want> words = words_of(date ? date->rest : valid, analyser);
+  Query query;
+  for (const auto& word : words) add(query, word);
+  for (const auto& name : vocabulary.concepts_in(shorten(valid, 2000)))
+    add_aliases(query, vocabulary.aliases_of(name), analyser);
+  for (size_t index = 1; index < words.size(); ++index) {
+    add(query,
+        {.spellings = {{words[index - 1].spellings[0][0], words[index].spellings[0][0]}}, .weight = pair_weight});
+  }
+  if (!date) return query;
+  query.period = date->period;
+  query.is_only_a_date = words.empty();
+  // A turn may also name the date.
+  for (auto& word : words_of(valid, analyser)) {
+    word.weight = date_word_weight;
+    add(query, word);
+  }
+  return query;
+}
+
+}  // namespace cm

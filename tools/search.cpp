@@ -1,0 +1,109 @@
+#include "stages/recall/search.h"
+
+#include <iostream>
+
+#include "base/error.h"
+#include "stages/recall/pull.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+void print_text(std::string_view text) {
+  for (const auto line : split_lines(text)) print_line(line);
+}
+
+Search from_flags(const Arguments& arguments, Store& store) {
+  Search search{.query = arguments.text("QUERY"),
+                .project = arguments.selected_project(store),
+                .limit = static_cast<size_t>(arguments.count("--limit", 10))};
+  Json filters = Json::object();
+  for (const std::string name : {"agent", "kind", "since", "until"}) {
+    if (arguments.has("--" + name)) filters.set(name, arguments.text("--" + name));
+  }
+  read_filters(search, filters);
+  return search;
+}
+
+// A bad line gets an answer too, so that answers and questions stay in step.
+Exit run_batch(Store& store, const Search& defaults) {
+  Searcher searcher(store);
+  ProjectFinder finder(store);
+  Exit exit = Exit::done;
+  std::string line;
+  for (int number = 1; std::getline(std::cin, line); ++number) {
+    if (trim(without_bom(line)).empty()) continue;
+    try {
+      const Json request = Json::parse(line, "not JSON");
+      if (!request["query"].is_text()) fail(R"(expected {{"query": "…"}})");
+      Search search = defaults;
+      search.query = request["query"].text();
+      if (const std::string folder = request["project"].text(); !folder.empty()) {
+        search.project = finder.locate(real_path(store.places.expand(folder))).project.id;
+      }
+      read_filters(search, request);
+      print_json(
+          Json::object({{"hits", Json::array_of(searcher.find(search), [](const Hit& hit) { return to_json(hit); })}}));
+    } catch (const Error& error) {
+      warn(fmt::format("line {} of standard input: {}", number, error.what()));
+      print_json(Json::object({{"hits", Json::array()}, {"error", error.what()}}));
+      exit = Exit::error;
+    }
+    std::fflush(stdout);
+  }
+  return exit;
+}
+
+void show(const Arguments& arguments, Store& store) {
+  const std::string id = arguments.text("--show");
+  const std::string text = pull(store, id, static_cast<size_t>(arguments.count("--around", 2)));
+  if (arguments.json()) return print_json(Json::object({{"id", id}, {"text", text}}));
+  print_text(text);
+}
+
+Exit run(const Arguments& arguments) {
+  if (int{arguments.has("QUERY")} + int{arguments.has("--batch")} + int{arguments.has("--show")} != 1) {
+    fail("give a query, --batch or --show ID\nExample: cm search why did we drop redis");
+  }
+  Store store(Access::read);
+  if (arguments.has("--show")) {
+    show(arguments, store);
+    return Exit::done;
+  }
+  const Search search = from_flags(arguments, store);
+  if (arguments.has("--batch")) return run_batch(store, search);
+
+  const std::vector<Hit> hits = Searcher(store).find(search);
+  if (arguments.json()) {
+    for (const auto& hit : hits) print_json(to_json(hit));
+  } else if (hits.empty()) {
+    say("Nothing found. Search covers what `cm dream` has read{}.",
+        search.project ? "; --all looks in every project" : "");
+  } else {
+    for (const auto& hit : hits) print_text(describe(hit));
+    say("\nMore of one: cm search --show {}", hits.front().id);
+  }
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"search",
+                 Group::everyday,
+                 "Find turns, entries and memories in every agent's history",
+                 "cm search why did we drop redis last March\ncm search --all --agent codex --since 7d flaky test\n"
+                 "cm search --show t412",
+                 {{"[QUERY...]", "Any text"},
+                  {"--limit", "The most results (10)", "N"},
+                  {"--agent", "Only claude, codex or gemini", "NAME"},
+                  {"--kind", "Only turn, note, entry or memory", "KIND"},
+                  {"--since", "Only from this date on: 2026-03-01, \"last March\", 7d", "DATE"},
+                  {"--until", "Only up to and including this date", "DATE"},
+                  {"--show", "Print more of a result", "ID"},
+                  {"--around", "With --show, how many turns on each side (2)", "N"},
+                  {"--batch", "Read {query, project} lines and print one {hits} line for each"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
