@@ -1,0 +1,198 @@
+#include "stages/gate/coverage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "stages/notes/data_points.h"
+#include "stages/notes/locale.h"
+
+namespace cm {
+namespace {
+
+// How often a term counts as said, for standing in the heading or in code.
+constexpr double heading_count = 2;
+constexpr double code_count = 0.5;
+// As in BM25.
+constexpr double saturation = 0.5;
+constexpr double length_share = 0.5;
+// For a term that only the rest of the article has.
+constexpr double article_share = 0.1;
+
+// A name that no note has is the best sign of a new topic. An ordinary word that none has is often just a paraphrase.
+constexpr double unknown_name_weight = 2.5;
+constexpr double unknown_word_weight = 0.5;
+constexpr double name_weight = 1.3;
+constexpr double untranslated_weight = 0.3;
+constexpr double compound_weight = 0.7;
+// A few words are found together by chance more easily than this many.
+constexpr double usual_terms = 14;
+
+constexpr double figure_bonus = 0.12;
+constexpr size_t most_works_with_figure = 3;
+
+bool is_name(const Word& word, bool starts_sentence) {
+  const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  return std::ranges::any_of(word.written.substr(starts_sentence ? 1 : 0), is_upper);
+}
+
+// In "How To Size A Pool" a capital shows nothing.
+bool is_title_case(std::span<const Word> words) {
+  const auto is_long = [](const Word& word) { return word.text.size() > 3; };
+  const auto is_lower = [&](const Word& word) { return is_long(word) && word.written == word.text; };
+  return std::ranges::count_if(words, is_long) > 1 && std::ranges::none_of(words, is_lower);
+}
+
+bool follows_stop(std::string_view text, const Word& word) {
+  const std::string_view before = trim_right(text.substr(0, static_cast<size_t>(word.written.data() - text.data())));
+  return before.empty() || (!word.attached && contains(".!?:", before.substr(before.size() - 1)));
+}
+
+std::vector<Covering> best_of_each_work(std::vector<Covering> all) {
+  std::ranges::stable_sort(all, std::greater(), &Covering::score);
+  std::set<const Work*> seen;
+  std::erase_if(all,
+                [&](const Covering& covering) { return covering.score <= 0 || !seen.insert(covering.work).second; });
+  return all;
+}
+
+}  // namespace
+
+Coverage::Coverage(const Vocabulary& vocabulary, const std::vector<Work>& works) : vocabulary_(vocabulary) {
+  for (const auto& work : works) {
+    const Work::Version& lead = work.versions.front();
+    std::map<const Passage*, std::vector<Strings>> leading;
+    for (const auto& passage : lead.article.passages) leading[&passage] = add_unit(work, lead, passage);
+    for (const auto& version : std::span(work.versions).subspan(1)) {
+      for (const auto& passage : version.article.passages) {
+        const std::vector<Strings> own = add_unit(work, version, passage);
+        const std::vector<Strings>& original = leading[work.in_lead(version, passage)];
+        // Where the paragraphs differ in number, only the headings are surely parallel.
+        const size_t parallel = own.size() == original.size() ? own.size() : std::min<size_t>(original.size(), 1);
+        for (size_t index = 0; index < parallel; ++index) {
+          lexicon_.add(lead.note.locale, original[index], version.note.locale, own[index]);
+        }
+      }
+    }
+  }
+}
+
+// Returns the terms of the heading, then of each paragraph.
+std::vector<Strings> Coverage::add_unit(const Work& work, const Work::Version& version, const Passage& passage) {
+  const bool is_opening = passage.depth == 0;
+  std::vector<Strings> parts{vocabulary_.terms(is_opening ? version.note.title : passage.title)};
+  for (const auto& paragraph : passage.paragraphs) parts.push_back(vocabulary_.terms(paragraph));
+  Strings all = is_opening ? vocabulary_.terms(version.article.matter.text({"description", "summary"})) : Strings();
+  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+  texts_.add(all);
+
+  Unit unit{.place = {&work, &version, &passage},
+            .length = static_cast<double>(all.size()),
+            .figures = figures_in(passage.prose())};
+  for (const auto& term : all) ++unit.counts[term];
+  for (const auto& term : parts.front()) unit.counts[term] += heading_count - 1;
+  for (const auto& term : vocabulary_.terms(passage.code)) unit.counts.try_emplace(term, code_count);
+  for (const auto& figure : unit.figures) works_with_figure_[figure].insert(&work);
+  terms_of_note_[&version].insert(all.begin(), all.end());
+
+  Language& language = languages_[version.note.locale];
+  language.units.push_back(units_.size());
+  language.length += unit.length;
+  for (const auto& [term, count] : unit.counts) ++language.frequency[term];
+  units_.push_back(std::move(unit));
+  return parts;
+}
+
+Coverage::Query Coverage::query_in(const std::string& locale, std::string_view title, std::string_view angle) const {
+  const Language& language = languages_.at(locale);
+  const std::string own_locale = locale_by_script(std::string(title) + std::string(angle));
+  Query query;
+  for (const auto text : {title, angle}) {
+    const std::vector<Word> words = words_of(text);
+    const bool capitals_tell = !is_title_case(words);
+    for (auto& term : vocabulary_.terms(words, Noise::drop)) {
+      const Word& word = words[term.first];
+      const bool named = is_name(word, !capitals_tell || follows_stop(text, word));
+      double weight = term.is_compound ? compound_weight : 1;
+      if (own_locale != locale && !language.frequency.contains(term.text)) {
+        const auto translation = lexicon_.translate(term.text, own_locale, locale);
+        if (!translation && !named) weight *= untranslated_weight;
+        term.text = translation.value_or(term.text);
+      }
+      const auto known = language.frequency.find(term.text);
+      const int frequency = known == language.frequency.end() ? 0 : known->second;
+      weight *= std::log(1 + static_cast<double>(language.units.size() + 10) / (frequency + 1));
+      if (frequency == 0) weight *= named ? unknown_name_weight : unknown_word_weight;
+      if (frequency > 0 && named) weight *= name_weight;
+      const std::string_view last = words[term.last].written;
+      if (weight > query[term.text].weight)
+        query[term.text] = {weight, {word.written.data(), last.data() + last.size()}};
+    }
+  }
+  return query;
+}
+
+Covering Coverage::cover(const Unit& unit, const Language& language, const Query& query) const {
+  const double relative_length =
+      unit.length * static_cast<double>(language.units.size()) / std::max(language.length, 1.0);
+  const double half_way = saturation * (1 - length_share + length_share * relative_length);
+  const auto& of_note = terms_of_note_.at(unit.place.version);
+  double total = 0;
+  double held = 0;
+  std::multimap<double, std::string, std::greater<>> shared;
+  for (const auto& [term, wanted] : query) {
+    total += wanted.weight;
+    if (of_note.contains(term)) held += wanted.weight * article_share;
+    const auto count = unit.counts.find(term);
+    if (count == unit.counts.end()) continue;
+    held += wanted.weight * (1 - article_share) * count->second / (count->second + half_way);
+    shared.emplace(wanted.weight, wanted.written);
+  }
+  Covering covering = unit.place;
+  if (shared.empty()) return covering;
+  covering.score = held / total * std::sqrt(std::min(static_cast<double>(query.size()) / usual_terms, 1.5));
+  for (const auto& [weight, written] : shared) {
+    if (!contains(covering.words, written)) covering.words.push_back(written);
+  }
+  return covering;
+}
+
+// One figure in common is chance. Each further one, if few notes give it, is evidence in any language.
+void Coverage::add_figures(Covering& covering, const Unit& unit, const std::set<std::string>& figures) const {
+  std::map<std::string, std::string> by_number;
+  for (const auto& figure : figures) {
+    if (!unit.figures.contains(figure) || works_with_figure_.at(figure).size() > most_works_with_figure) continue;
+    by_number[figure.substr(0, figure.find(' '))] = figure;
+  }
+  double evidence = 0;
+  for (const auto& [number, figure] : by_number) {
+    covering.figures.push_back(figure);
+    const bool is_precise = trim(replace_all(number, "0", "")).size() > 1;
+    evidence += (figure == number ? 0.4 : 1) * (is_precise ? 1 : 0.6);
+  }
+  if (by_number.size() > 1) covering.score += figure_bonus * evidence;
+  covering.score = std::min(covering.score, 1.0);
+}
+
+std::vector<Covering> Coverage::of_idea(std::string_view title, std::string_view angle) const {
+  const auto figures = figures_in(std::string(title) + "\n" + std::string(angle));
+  std::vector<Covering> all;
+  for (const auto& [locale, language] : languages_) {
+    const Query query = query_in(locale, title, angle);
+    for (const size_t index : language.units) {
+      add_figures(all.emplace_back(cover(units_[index], language, query)), units_[index], figures);
+    }
+  }
+  return best_of_each_work(std::move(all));
+}
+
+std::vector<Covering> Coverage::of_text(std::string_view text) const {
+  const auto figures = figures_in(text);
+  std::vector<Covering> all;
+  for (const auto& unit : units_) all.push_back(unit.place);
+  for (const auto& hit : texts_.closest(vocabulary_.terms(text), 20)) all[hit.document].score = hit.similarity;
+  for (size_t index = 0; index < all.size(); ++index) add_figures(all[index], units_[index], figures);
+  return best_of_each_work(std::move(all));
+}
+
+}  // namespace cm

@@ -1,0 +1,204 @@
+#include "stages/gate/topics.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "index/entries.h"
+#include "index/ideas.h"
+#include "stages/gate/coverage.h"
+#include "stages/notes/note_digest.h"
+#include "stages/read/redact.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t most_merely_close = 3;
+constexpr size_t concepts_of_flagship = 6;
+
+std::vector<Work> works_in_scope(Store& store, const Settings& settings, const Location& location) {
+  std::vector<NoteFile> notes = find_notes(store);
+  if (settings.text("notes.scope") == "project") {
+    std::erase_if(notes, [&](const NoteFile& note) { return note.folder.project != location.project.id; });
+  }
+  return load_works(notes);
+}
+
+Verdict verdict_if(bool is_duplicate) {
+  return is_duplicate ? Verdict::duplicate : Verdict::fresh;
+}
+
+// A translation's section is named as in the leading version, which is the one that the slug pulls.
+Match section_match(const Covering& covering, double threshold) {
+  const Passage* leading = covering.work->in_lead(*covering.version, *covering.passage);
+  const NoteFile& note = leading != nullptr ? covering.work->versions.front().note : covering.version->note;
+  const Passage& passage = leading != nullptr ? *leading : *covering.passage;
+  Strings shared = covering.figures;
+  for (const auto& word : covering.words) {
+    const auto is_in = [&](const std::string& listed) { return contains(listed, word); };
+    if (shared.size() < covering.figures.size() + 6 && std::ranges::none_of(shared, is_in)) shared.push_back(word);
+  }
+  return {.kind = MatchKind::section,
+          .relation = verdict_if(covering.score >= threshold),
+          .similarity = covering.score,
+          .text = passage.depth == 0 ? note.title : note.title + " › " + passage.title,
+          .file = note.file,
+          .line = passage.first_line,
+          .slug = note.slug,
+          .section = passage.id,
+          .id = note.id(),
+          .why = shared.empty() ? "" : "both have " + join(shared, ", ")};
+}
+
+Judgement judgement_of(std::vector<Match> matches) {
+  std::ranges::stable_sort(matches, std::greater(),
+                           [](const Match& match) { return std::pair(match.relation, match.similarity); });
+  const auto duplicates = static_cast<size_t>(std::ranges::count(matches, Verdict::duplicate, &Match::relation));
+  matches.resize(std::min(matches.size(), std::max(duplicates, most_merely_close)));
+  return {verdict_if(duplicates > 0), std::move(matches)};
+}
+
+}  // namespace
+
+struct TopicGate::State {
+  // A flagship or an idea: short enough for cosine.
+  struct Summary {
+    Match match;
+    Strings terms;
+    double threshold = 0;
+    std::string title;
+  };
+
+  State(Store& open_store, const Vocabulary& known, const Location& where)
+      : store(open_store),
+        vocabulary(known),
+        location(where),
+        settings(store.settings.for_project(location.checkout)),
+        works(works_in_scope(store, settings, location)),
+        coverage(vocabulary, works) {
+    for (const auto& work : works) {
+      for (const auto& version : work.versions) add_if_flagship(version.note);
+    }
+    for (const auto& idea : list_ideas(store.db(), location.project.id)) add_idea(idea);
+  }
+
+  void add_if_flagship(const NoteFile& note) {
+    auto entry = find_entry(store.db(), note.id());
+    if (!entry || !entry->is_flagship()) return;
+    if (entry->author == "rules") entry->concepts.resize(std::min(entry->concepts.size(), concepts_of_flagship));
+    summaries.push_back({{.kind = MatchKind::flagship_concept,
+                          .text = note.title,
+                          .file = note.file,
+                          .line = 1,
+                          .slug = note.slug,
+                          .id = note.id()},
+                         vocabulary.terms(note.title + "\n" + entry->thesis + "\n" + join(entry->concepts, "\n")),
+                         settings.number("gate.topic_flagship_threshold"),
+                         slug_of(note.title)});
+  }
+
+  void add_idea(const Idea& idea) {
+    Match match{.kind = MatchKind::pool_dup, .text = idea.title, .slug = slug_of(idea.title), .id = idea.id};
+    if (idea.status != Status::pending)
+      match.why = idea.status == Status::forgotten ? "rejected before" : "already drafted";
+    summaries.push_back({match, vocabulary.terms(idea.title + "\n" + idea.angle),
+                         settings.number("gate.topic_pool_threshold"), match.slug});
+  }
+
+  // One word or name in common, however rare, does not make two topics the same, unless it is all that one says.
+  bool shares_enough(std::string_view text, const Strings& other) const {
+    size_t all = 0;
+    size_t shared = 0;
+    size_t next_word = 0;
+    std::set<std::string> seen;
+    for (const auto& term : vocabulary.terms(words_of(text), Noise::drop)) {
+      if (!seen.insert(term.text).second || term.first < next_word) continue;
+      ++all;
+      if (!contains(other, term.text)) continue;
+      ++shared;
+      next_word = term.last + 1;
+    }
+    return shared >= 2 || shared == all;
+  }
+
+  std::vector<Match> matches_of(std::string_view title, std::string_view angle) const {
+    std::vector<Match> matches;
+    const double threshold = settings.number("gate.topic_section_threshold");
+    for (const auto& covering : coverage.of_idea(title, angle)) matches.push_back(section_match(covering, threshold));
+    const std::string text = fmt::format("{}\n{}", title, angle);
+    const Strings terms = vocabulary.terms(text);
+    for (const auto& summary : summaries) {
+      Match match = summary.match;
+      const bool has_same_title = summary.title == slug_of(title);
+      match.similarity = has_same_title ? 1 : coverage.cosine(terms, summary.terms);
+      match.relation =
+          verdict_if(has_same_title || (match.similarity >= summary.threshold && shares_enough(text, summary.terms)));
+      const auto is_listed = [&](const Match& other) {
+        return other.kind == match.kind && other.slug == match.slug && other.relation >= match.relation;
+      };
+      if (match.similarity >= summary.threshold / 2 && std::ranges::none_of(matches, is_listed))
+        matches.push_back(match);
+    }
+    return matches;
+  }
+
+  Store& store;
+  const Vocabulary& vocabulary;
+  Location location;
+  Settings settings;
+  std::vector<Work> works;
+  Coverage coverage;
+  std::vector<Summary> summaries;
+};
+
+TopicGate::TopicGate(Store& store, const Vocabulary& vocabulary, const Location& location)
+    : state_(std::make_unique<State>(store, vocabulary, location)) {}
+TopicGate::~TopicGate() = default;
+
+Judgement TopicGate::check(std::string_view title, std::string_view angle) {
+  if (slug_of(title).empty()) fail("a topic needs a title with a word in it");
+  return judgement_of(state_->matches_of(title, angle));
+}
+
+Judgement TopicGate::admit(std::string_view title, std::string_view angle) {
+  Idea idea{.project = state_->location.project.id,
+            .title = one_line(redact(to_valid_utf8(title))),
+            .angle = one_line(redact(to_valid_utf8(angle))),
+            .added = now()};
+  idea.id = idea_id(state_->location.project, idea.title);
+  Judgement judgement = check(idea.title, idea.angle);
+  if (!judgement.allows()) return judgement;
+  save_idea(state_->store.db(), idea);
+  state_->add_idea(idea);
+  return judgement;
+}
+
+Judgement TopicGate::check_draft(const Article& draft) {
+  constexpr size_t fewest_terms = 12;
+  std::vector<Match> matches = state_->matches_of(draft.title, thesis_of(draft));
+  const double threshold = state_->settings.number("gate.topic_body_threshold");
+  for (const auto& passage : draft.passages) {
+    // Each paragraph too, so that new text around a copied one does not hide it.
+    Strings texts = passage.paragraphs;
+    texts.push_back(passage.title + "\n" + passage.prose());
+    for (const auto& text : texts) {
+      if (state_->vocabulary.terms(text).size() < fewest_terms) continue;
+      for (const auto& covering : state_->coverage.of_text(text)) {
+        if (covering.score < threshold) break;
+        Match match = section_match(covering, threshold);
+        match.why = fmt::format("as in the draft from line {}{}{}", passage.first_line, match.why.empty() ? "" : "; ",
+                                match.why);
+        const auto same = std::ranges::find_if(
+            matches, [&](const Match& other) { return other.id == match.id && other.section == match.section; });
+        if (same == matches.end()) {
+          matches.push_back(match);
+        } else if (same->similarity < match.similarity) {
+          *same = match;
+        }
+      }
+    }
+  }
+  return judgement_of(std::move(matches));
+}
+
+}  // namespace cm
