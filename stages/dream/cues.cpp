@@ -78,7 +78,8 @@ std::string expand(std::string pattern, const WordClasses& classes) {
   return pattern;
 }
 
-CueTable load_cues(const Strings& files) {
+CueTable load_cues(const std::string& language) {
+  const Strings files{"data/cues/any.txt", "data/cues/events.txt", "data/cues/" + language + ".txt"};
   std::vector<std::pair<std::string, Line>> lines;
   WordClasses classes;
   for (const auto& file : files) {
@@ -109,14 +110,14 @@ CueTable load_cues(const Strings& files) {
 
 const CueTable& table_for(Language language) {
   if (language == Language::ja) {
-    static const CueTable japanese = load_cues({"data/cues/any.txt", "data/cues/ja.txt"});
+    static const CueTable japanese = load_cues("ja");
     return japanese;
   }
   if (language == Language::zh) {
-    static const CueTable chinese = load_cues({"data/cues/any.txt", "data/cues/zh.txt"});
+    static const CueTable chinese = load_cues("zh");
     return chinese;
   }
-  static const CueTable english = load_cues({"data/cues/any.txt", "data/cues/en.txt"});
+  static const CueTable english = load_cues("en");
   return english;
 }
 

@@ -13,6 +13,22 @@ using Candidates = std::vector<Candidate>;
 
 // Rules, preferences, decisions and facts that a person typed.
 Candidates extract_statements(const Source& source, std::span<const Turn> turns);
+Candidates extract_corrections(const Source& source, std::span<const Turn> turns);
+Candidates extract_accepted_proposals(const Source& source, std::span<const Turn> turns);
+// The build, test and lint commands that succeeded.
+Candidates extract_working_commands(const Source& source, std::span<const Turn> turns);
+Candidates extract_command_fixes(const Source& source, std::span<const Turn> turns);
+// Design tokens, routes, settings and dependencies.
+Candidates extract_structure(const Source& source, std::span<const Turn> turns);
+Candidates extract_commit_messages(const Source& source, std::span<const Turn> turns);
+Candidates extract_logged_decisions(const Source& source, std::span<const Turn> turns);
+Candidates extract_agent_memory(const Source& source, std::span<const Turn> turns);
+
+// A written path, relative to where the source ran; empty if it lies outside.
+inline std::string project_file(const Source& source, const Path& path) {
+  if (path.is_relative()) return path;
+  return !source.cwd.empty() && is_within(path, source.cwd) ? path.lexically_relative(source.cwd) : Path();
+}
 
 // `quote` must be part of the turn's text.
 inline Evidence evidence_from(const Source& source, const Turn& turn, std::string_view quote, Origin origin) {

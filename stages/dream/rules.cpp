@@ -1,22 +1,43 @@
 #include "stages/dream/rules.h"
 
 #include <algorithm>
-#include <array>
 
-#include "index/entries.h"
+#include "index/usage.h"
 #include "stages/dream/digest.h"
 #include "stages/dream/extractors.h"
 
 namespace cm {
 namespace {
 
-constexpr std::array extractors{extract_statements};
+using Extractor = Candidates (*)(const Source&, std::span<const Turn>);
+
+std::vector<Extractor> extractors_for(const Source& source) {
+  if (source.kind == "commit") return {extract_commit_messages, extract_structure};
+  if (source.kind == "decisions") return {extract_logged_decisions};
+  if (source.kind == "memory") return {extract_agent_memory};
+  return {extract_statements,    extract_corrections,      extract_accepted_proposals,
+          extract_command_fixes, extract_working_commands, extract_structure};
+}
+
+// Where two extractors read one turn, the reading that stands alone is the one to keep.
+void drop_lesser_readings(Candidates& candidates) {
+  const Candidates all = candidates;
+  std::erase_if(candidates, [&](const Candidate& one) {
+    return std::ranges::any_of(all, [&](const Candidate& other) {
+      return other.evidence.turn == one.evidence.turn && other.confidence > one.confidence &&
+             (one.evidence.origin != Origin::observed || other.key == one.key) &&
+             contains(other.evidence.quote, one.evidence.quote);
+    });
+  });
+}
 
 }  // namespace
 
 Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns) {
   Entry entry{.source = source.id};
-  for (const auto extract : extractors) std::ranges::move(extract(source, turns), std::back_inserter(entry.memories));
+  for (const auto extract : extractors_for(source))
+    std::ranges::move(extract(source, turns), std::back_inserter(entry.memories));
+  drop_lesser_readings(entry.memories);
   std::ranges::stable_sort(entry.memories, {}, [](const Candidate& memory) { return memory.evidence.turn; });
   for (auto& memory : entry.memories) {
     if (!memory.key.empty()) continue;
@@ -27,10 +48,9 @@ Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& s
 
   ImportanceFactors factors = digest_turns(vocabulary, source, turns, entry);
   compare_with_earlier(store.db(), source, entry.concepts, factors);
-  if (const auto stored = find_entry(store.db(), source.id)) {
-    factors.uses = stored->importance.factors["uses"].integer();
-    factors.read_in_depth = factors.read_in_depth || stored->importance.factors["read_in_depth"].boolean();
-  }
+  const Usage usage = usage_of(store.db(), source.id);
+  factors.uses = usage.hits;
+  factors.read_in_depth = factors.read_in_depth || usage.pulls > 0;
   entry.importance = rate_importance(factors);
   return entry;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "stages/dream/extractors.h"
 #include "stages/dream/statement_finder.h"
 
@@ -13,6 +15,10 @@ Candidates extract_statements(const Source& source, std::span<const Turn> turns)
       Candidate candidate{.value = std::move(statement.value),
                           .confidence = statement.confidence,
                           .evidence = evidence_from(source, turn, statement.quote, turn.origin)};
+      // An answer is often one of the agent's own options, chosen for the task in hand.
+      if (turn.kind == TurnKind::answer && candidate.confidence < 0.85) {
+        candidate.confidence = std::min(candidate.confidence, review_confidence);
+      }
       if (!statement.stands_alone) candidate.hold_reason = "needs its conversation to be understood";
       candidates.push_back(std::move(candidate));
     }

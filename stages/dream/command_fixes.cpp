@@ -1,0 +1,107 @@
+// A command that failed, and the variant of it that then worked. Most failures teach nothing: a test that fails until
+// the code is fixed, a typo, a push that needs a pull. So the variant must follow with nothing changed in between.
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "stages/dream/extractors.h"
+#include "stages/dream/jobs.h"
+#include "stages/dream/shell_line.h"
+
+namespace cm {
+namespace {
+
+constexpr int commands_to_look_at = 4;
+constexpr size_t longest_command = 80;
+
+struct Fix {
+  std::string failed;
+  std::string worked;
+  double confidence = 0;
+};
+
+std::string first_words(const std::vector<std::string_view>& words, size_t count) {
+  return join(Strings(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(count)), " ");
+}
+
+// "pytest a.py" to "uv run pytest a.py", or "python a.py" to "python3 a.py": the arguments are no part of the lesson.
+std::optional<Fix> changed_program(std::string_view failed, std::string_view worked) {
+  const auto before = split(failed, ' ');
+  const auto after = split(worked, ' ');
+  const auto shared = static_cast<size_t>(
+      std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first - before.rbegin());
+  const size_t removed = before.size() - shared;
+  const size_t added = after.size() - shared;
+  if (shared == 0 || added == 0 || removed > 2 || added > 4 || before.front() == after.front()) return std::nullopt;
+  const size_t kept = removed == 0 ? 1 : 0;
+  return Fix{first_words(before, removed + kept), first_words(after, added + kept)};
+}
+
+bool adds_only_flags(std::string_view failed, std::string_view worked) {
+  if (!worked.starts_with(failed) || !worked.substr(failed.size()).starts_with(" -")) return false;
+  return std::ranges::all_of(split(worked.substr(failed.size() + 1), ' '),
+                             [](auto word) { return word.starts_with('-'); });
+}
+
+std::optional<Fix> fix_between(const std::string& failed, const std::string& worked, bool wrongly_called) {
+  if (failed == worked || has_cue("idle_flag", worked) || has_cue("idle_flag", failed)) return std::nullopt;
+  const bool same_job = job_of(failed) != nullptr && job_of(failed) == job_of(worked);
+  const bool of_project = has_cue("project_command", failed) && has_cue("project_command", worked);
+  auto fix = changed_program(failed, worked);
+  if (same_job && (fix || wrongly_called)) return Fix{failed, worked, 0.76};
+  if (fix && wrongly_called && (of_project || contains(fix->worked, fix->failed))) {
+    fix->confidence = 0.74;
+    return fix;
+  }
+  if (of_project && adds_only_flags(failed, worked)) return Fix{failed, worked, wrongly_called ? 0.72 : 0.55};
+  return std::nullopt;
+}
+
+Candidate candidate_of(const Fix& fix, const std::optional<CueMatch>& error, Evidence evidence) {
+  const Job* job = job_of(fix.worked);
+  std::string cause = error ? ascii_lower(trim(replace_all(error->whole, ":", ""))) : "";
+  if (cause == "modulenotfounderror" || cause == "no module named") cause = "a module is missing";
+  if (cause.ends_with("not set")) cause = "a variable is not set";
+  return {.category = Category::commands,
+          .key = std::string(job != nullptr ? job->key : split(fix.failed, ' ').front()),
+          .value = fmt::format("{} `{}`, not `{}`, which fails{}.", job != nullptr ? job->wording : "Use", fix.worked,
+                               fix.failed, cause.empty() ? "" : " (" + cause + ")"),
+          .confidence = fix.confidence,
+          .evidence = std::move(evidence)};
+}
+
+std::optional<Candidate> fix_after(const Source& source, const Turn& failure, std::span<const Turn> later) {
+  const auto tried = steps_of(failure.text, source.cwd);
+  if (tried.size() != 1 || has_cue("no_verdict", failure.detail)) return std::nullopt;
+  const std::string failed = rewrite_by_cues("verbosity_flag", tried.front().command);
+  const auto error = find_cue("invocation_error", failure.detail);
+  int commands = 0;
+  for (const auto& turn : later) {
+    if (turn.kind == TurnKind::write || (turn.kind == TurnKind::command && ++commands > commands_to_look_at)) break;
+    if (turn.kind != TurnKind::command || turn.outcome != Outcome::ok) continue;
+    for (const auto& step : steps_of(turn.text, source.cwd)) {
+      const std::string worked = rewrite_by_cues("verbosity_flag", step.command);
+      if (worked == failed) return std::nullopt;
+      const auto fix = fix_between(failed, worked, error.has_value());
+      if (fix && step.decides && step.folder == tried.front().folder && fix->worked.size() <= longest_command &&
+          !has_cue("unsafe_command", fix->worked) && !has_cue("unsafe_command", fix->failed)) {
+        return candidate_of(*fix, error, evidence_from(source, turn, step.typed, Origin::observed));
+      }
+      if (has_cue("setup_command", worked)) return std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Candidates extract_command_fixes(const Source& source, std::span<const Turn> turns) {
+  Candidates candidates;
+  for (size_t index = 0; index < turns.size(); ++index) {
+    if (turns[index].kind != TurnKind::command || turns[index].outcome != Outcome::failed) continue;
+    if (auto fix = fix_after(source, turns[index], turns.subspan(index + 1))) candidates.push_back(std::move(*fix));
+  }
+  return candidates;
+}
+
+}  // namespace cm
