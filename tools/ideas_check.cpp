@@ -15,10 +15,9 @@ class Checker {
  public:
   explicit Checker(Store& store) : store_(store), vocabulary_(store.db()) {}
 
-  Judgement check(const Location& location, const std::string& kind, const std::string& text,
-                  const std::string& angle) {
+  Judgement check(const Location& location, const std::string& kind, const std::string& text, const std::string& angle) {
     if (trim(text).empty()) fail("there is nothing to check: give a statement, as in `cm ideas-check \"Use pnpm\"`");
-    if (!angle.empty()) fail("only a topic has an angle");
+    if (kind == "topic") return opened(topic_gates_, location).check(text, angle);
     if (kind != "memory") fail("\"kind\" must be memory or topic, not \"{}\"", kind);
     return opened(gates_, location).check(text);
   }
@@ -32,6 +31,7 @@ class Checker {
   Store& store_;
   Vocabulary vocabulary_;
   std::map<Path, Gate> gates_;
+  std::map<Path, TopicGate> topic_gates_;
 };
 
 // A bad line gets an answer too, so that the answers stay in step with the questions.

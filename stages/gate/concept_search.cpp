@@ -1,0 +1,81 @@
+#include "stages/gate/concept_search.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "index/phrases.h"
+
+namespace cm {
+namespace {
+
+class Pattern {
+ public:
+  Pattern(const Vocabulary& vocabulary, std::string_view text) : glob_(contains(text, "*") ? fold(text) : "") {
+    phrases_.add(text.substr(std::min(text.find_first_not_of("=!"), text.size())), 0);
+    // "ポスグレ" also finds "Postgres replication".
+    for (const auto& alias : vocabulary.aliases_of(text)) phrases_.add(alias, 0);
+  }
+
+  bool matches(const std::string& text) const {
+    if (!glob_.empty()) return fnmatch(glob_.c_str(), fold(text).c_str(), 0) == 0;
+    return !phrases_.find_all(words_of(text)).empty();
+  }
+  bool matches(const Concept& subject) const {
+    return matches(subject.name) || std::ranges::any_of(subject.aliases, [&](const auto& alias) { return matches(alias); });
+  }
+
+ private:
+  std::string glob_;
+  PhraseTable phrases_;
+};
+
+std::vector<Memory> living_memories(Database& db, std::optional<RowId> project) {
+  auto memories = list_memories(db, project);
+  for (auto& memory : global_memories(db)) {
+    if (project && memory.project != *project) memories.push_back(std::move(memory));
+  }
+  std::erase_if(memories, [](const Memory& memory) { return memory.status != Status::active && memory.status != Status::pending; });
+  return memories;
+}
+
+// An entry may name a concept that the vocabulary lacks, as after an import or an undo.
+std::vector<Concept> all_concepts(Database& db, const Vocabulary& vocabulary, std::optional<RowId> project) {
+  auto concepts = vocabulary.concepts();
+  auto mentioned = mention_counts(db, project);
+  for (const auto& known : concepts) mentioned.erase(known.name);
+  for (const auto& [name, count] : mentioned) concepts.push_back({name, {}, true});
+  return concepts;
+}
+
+}  // namespace
+
+std::vector<ConceptUses> find_concepts(Database& db, const Vocabulary& vocabulary, std::string_view pattern,
+                                       std::optional<RowId> project) {
+  const Pattern wanted(vocabulary, pattern);
+  std::map<std::string, std::vector<Memory>> memories_about;
+  const std::string named = vocabulary.canonical(pattern);
+  const bool is_known = vocabulary.knows(pattern);
+  for (const auto& memory : living_memories(db, project)) {
+    const std::string text = memory.key + ": " + memory.value;
+    for (const auto& name : vocabulary.concepts_in(text)) memories_about[name].push_back(memory);
+    if (!is_known && wanted.matches(text)) memories_about[named].push_back(memory);
+  }
+  auto concepts = all_concepts(db, vocabulary, project);
+  if (!is_known && std::ranges::find(concepts, named, &Concept::name) == concepts.end()) concepts.push_back({named, {}, true});
+
+  std::vector<ConceptUses> found;
+  for (auto& subject : concepts) {
+    if (!wanted.matches(subject) || contains(subject.name, "*")) continue;
+    ConceptUses uses{subject, mentions_of(db, subject.name, project), std::move(memories_about[subject.name])};
+    if (!uses.sources.empty() || !uses.memories.empty()) found.push_back(std::move(uses));
+  }
+  std::ranges::stable_sort(found, std::greater{}, [&](const ConceptUses& uses) {
+    return std::pair(uses.subject.name == named, uses.sources.size() + uses.memories.size());
+  });
+  return found;
+}
+
+}  // namespace cm

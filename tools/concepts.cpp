@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "base/error.h"
+#include "index/mentions.h"
+#include "index/runs.h"
+#include "index/vocabulary.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+void show(const Concept& subject, std::int64_t sources, bool json) {
+  if (json) {
+    return print_json(Json::object(
+        {{"concept", subject.name}, {"aliases", subject.aliases}, {"learnt", subject.learnt}, {"sources", sources}}));
+  }
+  say("{:5}  {}{}", sources, subject.name, subject.aliases.empty() ? "" : " (" + join(subject.aliases, ", ") + ")");
+}
+
+void list(const Arguments& arguments) {
+  Store store(Access::read);
+  auto counts = mention_counts(store.db(), arguments.selected_project(store));
+  auto concepts = Vocabulary(store.db()).concepts();
+  if (arguments.has("--used")) std::erase_if(concepts, [&](const Concept& subject) { return !counts.contains(subject.name); });
+  std::ranges::stable_sort(concepts, std::greater{}, [&](const Concept& subject) { return counts[subject.name]; });
+  for (const auto& subject : concepts) show(subject, counts[subject.name], arguments.json());
+}
+
+// Takes the two names in either order, as long as only one is known.
+std::string add_alias(Vocabulary& vocabulary, std::string name, std::string alias) {
+  if (words_of(name).empty() || words_of(alias).empty()) fail("a concept's name needs a letter or a digit");
+  if (!vocabulary.knows(name) && vocabulary.knows(alias)) std::swap(name, alias);
+  if (vocabulary.learn_alias(alias, name)) return name;
+  fail("\"{0}\" already names the concept {1}; `cm concepts merge \"{0}\" \"{2}\"` makes the two one", alias,
+       vocabulary.canonical(alias), name);
+}
+
+void change(const Arguments& arguments, const Strings& words) {
+  Store store(Access::write);
+  Vocabulary vocabulary(store.db());
+  const Run run(store.db(), "concepts " + join(words, " "), Run::Entries::logged);
+  Transaction transaction(store.db());
+  std::string name = words[0] == "merge" ? words[2] : words[1];
+  if (words[0] == "merge") vocabulary.merge(words[1], words[2]);
+  for (size_t index = 2; words[0] == "alias" && index < words.size(); ++index) name = add_alias(vocabulary, name, words[index]);
+  transaction.commit();
+  name = vocabulary.canonical(name);
+  for (const auto& subject : vocabulary.concepts()) {
+    if (subject.name == name) show(subject, mention_counts(store.db(), std::nullopt)[name], arguments.json());
+  }
+}
+
+Exit run(const Arguments& arguments) {
+  const Strings words = arguments.list("WORDS");
+  if (words.empty() || words == Strings{"list"}) {
+    list(arguments);
+  } else if ((words[0] == "alias" && words.size() >= 3) || (words[0] == "merge" && words.size() == 3)) {
+    change(arguments, words);
+  } else {
+    fail("expected list, alias CONCEPT ALIAS... or merge FROM INTO; put quotes around a name of several words");
+  }
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"concepts",
+                 Group::look_up,
+                 "List concepts with how many sources cover each, give one an alias, or merge two",
+                 "cm concepts --used\ncm concepts alias PostgreSQL pg\ncm concepts merge \"job runner\" \"job queue\"",
+                 {{"[WORDS...]", "list, alias CONCEPT ALIAS... or merge FROM INTO"},
+                  {"--used", "List only the concepts that a source covers"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm

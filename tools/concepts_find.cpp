@@ -1,0 +1,68 @@
+#include "base/error.h"
+#include "index/record_json.h"
+#include "stages/gate/concept_search.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t most_shown = 10;
+
+Json source_json(const Mention& mention) {
+  return Json::object({{"source", mention.source},
+                       {"slug", mention.slug},
+                       {"importance", mention.importance},
+                       {"section", mention.sections.empty() ? Json() : Json(mention.sections.front())},
+                       {"sections", mention.sections},
+                       {"thesis", mention.thesis}});
+}
+
+Json memory_json(const Memory& memory) {
+  return Json::object({{"id", memory.id}, {"key", memory.key}, {"value", memory.value}, {"status", name_of(memory.status)}});
+}
+
+void show(const ConceptUses& uses) {
+  const Strings& aliases = uses.subject.aliases;
+  say("{}{}", uses.subject.name, aliases.empty() ? "" : " (" + join(aliases, ", ") + ")");
+  for (const auto& memory : uses.memories) say("  memory {}  {:7}  {}", memory.id, name_of(memory.status), memory.value);
+  for (const auto& mention : std::span(uses.sources).first(std::min(most_shown, uses.sources.size()))) {
+    say("  {:2}/10  {}  {}{}", mention.importance, mention.source, mention.slug,
+        mention.sections.empty() ? "" : "  section " + join(mention.sections, ", "));
+  }
+  if (uses.sources.size() > most_shown) say("  and {} more; --json lists all", uses.sources.size() - most_shown);
+}
+
+Exit run(const Arguments& arguments) {
+  const std::string pattern(trim(arguments.text("PATTERN")));
+  if (pattern.empty()) fail("the pattern is empty; `cm concepts` lists every concept in use");
+  Store store(Access::read);
+  const Vocabulary vocabulary(store.db());
+  const auto found = find_concepts(store.db(), vocabulary, pattern, arguments.selected_project(store));
+  for (const auto& uses : found) {
+    if (!arguments.json()) {
+      show(uses);
+      continue;
+    }
+    print_json(Json::object({{"concept", uses.subject.name},
+                             {"aliases", uses.subject.aliases},
+                             {"sources", Json::array_of(uses.sources, source_json)},
+                             {"memories", Json::array_of(uses.memories, memory_json)}}));
+  }
+  if (found.empty() && !arguments.json()) {
+    say("No source or memory covers \"{}\".{}", pattern, arguments.has("--all") ? "" : " --all looks in every project.");
+  }
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"concepts-find",
+                 Group::look_up,
+                 "Find the sources and memories that cover a concept, by any of its names",
+                 "cm concepts-find postgres\ncm concepts-find 'auth*' --all",
+                 {{"PATTERN...", "Whole words in any language; * matches anything"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
