@@ -180,7 +180,7 @@ struct Memory {
   Status status = Status::pending;
   std::string reason;         // why it has this status
   std::string superseded_by;  // a memory's id
-  bool held = false;          // pending until a person decides; more evidence does not publish it
+  bool held = false;          // pending until a person decides or says it plainly; weak evidence does not add up
   bool reviewed = false;      // a person accepted it over whatever the gate said
   bool pinned = false;        // a person wrote its line: never reworded, superseded or left out
   std::string heading;        // for a pinned memory, where the person put the line

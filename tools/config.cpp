@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/places.h"
 #include "base/settings.h"
+#include "stages/read/privacy.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
@@ -32,6 +33,12 @@ Json with_items(const Strings& list, const Strings& items, bool wanted) {
   return result;
 }
 
+std::int64_t purge_newly_excluded() {
+  if (!is_file(Places::from_environment().store_file())) return 0;
+  Store store(Access::write);
+  return purge_excluded(store);
+}
+
 void change(const Arguments& arguments, const Path& file, const std::string& action, const SettingSpec& spec,
             const Strings& values) {
   if (arguments.has("--local") && !spec.project_may_set) fail("{} can be set only in your own config.toml", spec.key);
@@ -45,8 +52,10 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
   }
   write_file(file, with_setting(file, read_if_exists(file).value_or(""), spec, value));
   const Json stored = Settings::load(file).value(spec.key);
+  const std::int64_t purged = spec.key.starts_with("privacy.") ? purge_newly_excluded() : 0;
   if (arguments.json()) return show_one(spec.key, stored, true);
   say("{} = {} in {}", spec.key, stored.dump(), short_path(file));
+  if (purged > 0) say("Removed {} from the store.", count_of(purged, "source"));
 }
 
 // A pattern stays as typed; a path is made absolute, so that it means the same from any folder.

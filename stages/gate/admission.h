@@ -1,8 +1,10 @@
 // The only way for a memory into the store: asks the gate and acts on its verdict.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "stages/gate/gate.h"
 
@@ -20,6 +22,9 @@ constexpr auto names_of(Fate /*tag*/) {
   return std::to_array<std::string_view>({"active", "pending", "confirmed", "blocked", "forgotten", "outdated"});
 }
 
+// Starts the reason of a memory that is held because its published line went away.
+inline constexpr std::string_view taken_out = "taken out: ";
+
 struct Admitted {
   Fate fate = Fate::pending;
   Judgement judgement;
@@ -27,6 +32,11 @@ struct Admitted {
 
   bool was_stopped() const { return fate != Fate::active && !(fate == Fate::pending && judgement.allows()); }
 };
+
+// The closest line of an instruction file that stands in this relation to what was judged.
+const Match* instruction_match(const Judgement& judgement, Verdict relation);
+// "already in FILE:LINE" or "contradicts FILE:LINE".
+std::string objection_of(const Match& instruction);
 
 // The judgement's fields, and id, fate, status, value and reason.
 Json to_json(const Admitted& admitted);
@@ -40,9 +50,24 @@ class Admission {
   // again changes nothing.
   Admitted admit(Candidate candidate);
 
+  // Stores a memory that a person wrote or accepted as active, whatever the gate says, and retires those of ours that
+  // it contradicts or, if it is pinned, repeats. Gives what the gate said.
+  Judgement insist(Memory& memory, std::string reason);
+
   Gate& gate() { return gate_; }
 
  private:
+  std::optional<Memory> stored_twin(const Candidate& candidate, const Judgement& judgement, const std::string& id);
+  std::vector<Memory> rivals(const Memory& memory, const Judgement& judgement, const Strings& named);
+  bool is_trusted(Origin origin) const;
+  bool is_firm(const Candidate& candidate) const;
+  void strengthen(Memory& memory, const Candidate& candidate, const std::vector<Evidence>& earlier) const;
+  std::string reason_to_wait(const Memory& memory, const std::vector<Evidence>& evidence) const;
+  Fate place(Memory& memory, const Candidate& candidate, const Judgement& judgement);
+  void set_status(Memory& memory, Status status, std::string reason);
+  void retire(Memory& memory, const Memory& successor, std::string_view how);
+  void keep_for_review(const std::string& id, const Candidate& candidate, const Judgement& judgement);
+
   Store& store_;
   const Vocabulary& vocabulary_;
   Location location_;

@@ -63,6 +63,13 @@ std::optional<MarkerLines> find_markers(const Path& file, const TextFile& text, 
   return MarkerLines{*start, *end};
 }
 
+// The number of lines, or where a fence opens that is never closed and would swallow what is added after it.
+size_t end_of_prose(std::string_view bytes) {
+  const std::vector<bool> in_code = code_lines(std::string(bytes) + "\n\nprobe");
+  if (!in_code.back()) return split_lines(bytes).size();
+  return static_cast<size_t>(in_code.rend() - std::find(in_code.rbegin(), in_code.rend(), false));
+}
+
 Block read_items(const TextFile& text, const std::vector<bool>& in_code, const MarkerLines& markers) {
   Block block{.title = ""};
   std::string heading;
@@ -154,13 +161,13 @@ std::string with_block(const Path& file, std::string_view bytes, const std::opti
         markers->start - (is_last && markers->start > 0 && text.line(markers->start - 1).empty() ? 1 : 0);
     text.replace(first, markers->end + 1 - first, {});
   } else if (block) {
-    if (text.size() > 0) lines.insert(lines.begin(), "");
-    text.replace(text.size(), 0, lines);
+    const size_t place = end_of_prose(bytes);
+    if (place > 0 && place == text.size()) lines.insert(lines.begin(), "");
+    text.replace(place, 0, lines);
   }
   std::string result = text.bytes();
   if (block && !try_find_block(result)) {
-    fail("{}:{}: the file ends inside a code fence, which would swallow the block; close the fence", file.string(),
-         split_lines(bytes).size());
+    fail("{}: a line of the block opens a code fence and never closes it; the file was left alone", file.string());
   }
   return result;
 }

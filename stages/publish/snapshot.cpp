@@ -41,7 +41,7 @@ Snapshot snapshot_of(Database& db, const Path& checkout, const Path& file) {
   for (auto& snapshot : snapshots_of(db, checkout)) {
     if (snapshot.file == file) return std::move(snapshot);
   }
-  return {.file = file, .checkout = checkout};
+  return {.file = file, .checkout = checkout, .is_first_sight = true};
 }
 
 void save_snapshot(Database& db, const Snapshot& snapshot) {

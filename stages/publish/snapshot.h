@@ -18,6 +18,7 @@ struct Snapshot {
   std::optional<Block> intended;
   GitMark git;
   std::optional<std::string> preamble;  // if we made the file: what we put above the block
+  bool is_first_sight = false;
 };
 
 std::vector<Snapshot> snapshots_of(Database& db, const Path& checkout);

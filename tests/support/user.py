@@ -19,7 +19,9 @@ class User:
         self.claude_md = self.project / "CLAUDE.md"
         self.cm_home = self.home / "cm"
         self.cm_home.mkdir()
-        (self.cm_home / "config.toml").write_text('[gate]\nmanaged_instructions = "~/managed/CLAUDE.md"\n')
+        (self.cm_home / "config.toml").write_text(
+            '[gate]\nmanaged_instructions = "~/managed/CLAUDE.md"\n[install]\nscheduler = "none"\n'
+        )
         (self.home / ".gitconfig").write_text(
             "[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
         )

@@ -110,6 +110,8 @@ int main(int argc, char** argv) {
     return static_cast<int>(exit);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cm: %s\n", error.what());
-    return static_cast<int>(cm::Exit::error);
+    // To an agent, exit 2 from a hook means "drop the user's prompt".
+    const bool is_hook = argc > 1 && std::string_view(argv[1]) == "hook";
+    return static_cast<int>(is_hook ? cm::Exit::done : cm::Exit::error);
   }
 }

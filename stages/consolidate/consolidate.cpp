@@ -1,0 +1,65 @@
+#include "stages/consolidate/consolidate.h"
+
+#include <fmt/core.h>
+
+#include "base/hash.h"
+#include "index/memories.h"
+#include "index/usage.h"
+#include "stages/consolidate/default_branch.h"
+#include "stages/consolidate/fading.h"
+#include "stages/consolidate/global_proposals.h"
+#include "stages/consolidate/merge.h"
+#include "stages/consolidate/staleness.h"
+
+namespace cm {
+namespace {
+
+// Differs once a memory of the project is published, retired or reworded.
+std::string fingerprint(Database& db, std::optional<RowId> project) {
+  std::string all;
+  for (const auto& memory : list_memories(db, project)) {
+    if (memory.status != Status::active && memory.status != Status::stale) continue;
+    all.append(memory.id).append(name_of(memory.status)).append(name_of(memory.scope)).append(memory.value);
+  }
+  return all.empty() ? all : hash_hex(all);
+}
+
+// Runs `step` unless the memories and `input` are as it left them the last time.
+template <typename Step>
+void if_changed(Database& db, std::string_view name, std::optional<RowId> project, const std::string& input,
+                Step step) {
+  const std::string key = fmt::format("{}:{}", name, project.value_or(0));
+  if (load_state(db, key).text() == input + fingerprint(db, project)) return;
+  step();
+  save_state(db, key, input + fingerprint(db, project));
+}
+
+void consolidate_project(Store& store, const Location& location) {
+  Database& db = store.db();
+  const RowId project = location.project.id;
+  if (list_memories(db, project).empty()) return;
+  const auto checkout = is_folder(location.checkout) ? Checkout::containing(location.checkout) : std::nullopt;
+  if (const auto tip = checkout && checkout->root == location.checkout ? default_branch_tip(*checkout) : std::nullopt) {
+    if_changed(db, "checked", project, *tip, [&] { check_against_repository(store, location, *tip); });
+  }
+  if_changed(db, "merged", project, "", [&] { merge_memories(store, location); });
+  Transaction transaction(db);
+  fade(store, location);
+  reweigh(store, project);
+  transaction.commit();
+}
+
+}  // namespace
+
+void consolidate(Store& store, const std::optional<Location>& selection) {
+  Database& db = store.db();
+  if (store.access() != Access::rehearse) absorb_noted_use(db, store.places.data);
+  if (selection) {
+    consolidate_project(store, *selection);
+  } else {
+    for (const auto& project : all_projects(db)) consolidate_project(store, working_location(db, project));
+  }
+  if_changed(db, "proposed", std::nullopt, "", [&] { propose_global_preferences(store); });
+}
+
+}  // namespace cm

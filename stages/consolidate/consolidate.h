@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "index/projects.h"
+
+namespace cm {
+
+// Tidies the memories of one project, or of all, under the living Run: merges, settles conflicts, fades, checks against
+// the repository and proposes global preferences. What cannot have changed since the last time is skipped. Call it
+// outside any transaction.
+void consolidate(Store& store, const std::optional<Location>& selection);
+
+}  // namespace cm

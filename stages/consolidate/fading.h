@@ -1,0 +1,15 @@
+#pragma once
+
+#include "index/projects.h"
+
+namespace cm {
+
+// Ends session memories that have had their time, and retires guesses and observations that nothing has confirmed.
+// Age is counted up to the project's newest conversation, so nothing fades while a project rests or the clock is wrong.
+// A rule that a person stated never fades: being obeyed leaves no trace.
+void fade(Store& store, const Location& location);
+
+// Brings each memory's importance up to date with its use.
+void reweigh(Store& store, RowId project);
+
+}  // namespace cm

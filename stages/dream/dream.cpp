@@ -1,0 +1,90 @@
+#include "stages/dream/dream.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "index/search_index.h"
+#include "index/sources.h"
+#include "stages/consolidate/consolidate.h"
+#include "stages/dream/rules.h"
+#include "stages/notes/dream_notes.h"
+#include "stages/notes/notes.h"
+#include "stages/read/read.h"
+
+namespace cm {
+namespace {
+
+// An empty file whose time is the news, so that a night with nothing new changes no byte of the store.
+Path last_dream_file(const Places& places) {
+  return places.data / "last-dream";
+}
+
+std::int64_t count_blocked(const std::vector<Admitted>& admitted) {
+  return std::ranges::count(admitted, Fate::blocked, &Admitted::fate);
+}
+
+void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& request, DreamReport& report) {
+  Survey survey = survey_sources(store, request.selection, rules_version);
+  if (survey.files_found == 0 && survey.pending.empty()) report.nothing_found = nothing_found_message(survey);
+  const auto pending = std::ssize(survey.pending);
+  std::erase_if(survey.pending, [](const PendingSource& item) { return item.source.kind == note_kind; });
+  const std::span batch =
+      std::span(survey.pending).first(static_cast<size_t>(std::min(request.limit, std::ssize(survey.pending))));
+  read_sources(store, batch, [&](const ReadResult& result) {
+    report.bytes += result.bytes;
+    report.skipped_lines += result.skipped_lines;
+    if (!result.source.error.empty()) {
+      report.failures.push_back(result.source);
+    } else {
+      if (!result.source.hidden) report.blocked += dream_source(store, writer, result.source);
+      ++report.sources;
+    }
+    return request.go_on(
+        fmt::format("Dreaming: {} of {} sources, {} MB", report.sources, batch.size(), report.bytes >> 20));
+  });
+  report.sources += dream_notes(store, writer, request.selection, request.limit - report.sources).dreamt;
+  report.waiting = std::max<std::int64_t>(0, pending - report.sources);
+}
+
+}  // namespace
+
+std::int64_t dream_source(Store& store, EntryWriter& writer, Source source) {
+  const std::vector<Turn> turns = turns_of(store.db(), source.id);
+  std::vector<Admitted> admitted;
+  Transaction transaction(store.db());
+  // A subagent's work is part of its parent's, unless a person spoke to it.
+  if (!turns.empty() && (source.parent.empty() || std::ranges::any_of(turns, &Turn::is_typed))) {
+    admitted = writer.write(source, dream_by_rules(store, writer.vocabulary(), source, turns));
+  }
+  source.extractor = rules_version;
+  if (!turns.empty()) source.dreamt_to = turns.back().id;
+  save_source(store.db(), source);
+  transaction.commit();
+  return count_blocked(admitted);
+}
+
+DreamReport dream(Store& store, const DreamRequest& request) {
+  DreamReport report;
+  purge_excluded(store);
+  if (request.selection && is_excluded(store, *request.selection)) {
+    report.notes.push_back(
+        fmt::format("{} is excluded; `cm config include` lets it in again.", request.selection->checkout.string()));
+    return report;
+  }
+  if (request.selection) enrol(store.db(), *request.selection);
+  report.notes = absorb_all_edits(store, request.selection);
+  EntryWriter writer(store);
+  dream_sources(store, writer, request, report);
+  if (request.go_on("Consolidating")) consolidate(store, request.selection);
+  report.publications = publish(store, request.selection);
+  if (store.access() == Access::rehearse) return report;
+  update_search_index(store.db());
+  write_file(last_dream_file(store.places), "");
+  return report;
+}
+
+Time last_dream_time(const Places& places) {
+  return stamp_of(last_dream_file(places)).value_or(FileStamp()).modified_ns / 1'000'000;
+}
+
+}  // namespace cm

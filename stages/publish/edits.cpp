@@ -1,0 +1,219 @@
+#include "stages/publish/edits.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "index/runs.h"
+#include "index/terms.h"
+#include "stages/dream/rules.h"
+#include "stages/gate/admission.h"
+#include "stages/gate/wording.h"
+#include "stages/publish/layout.h"
+#include "stages/read/redact.h"
+
+namespace cm {
+namespace {
+
+bool holds(const Block& block, const BlockItem& item) {
+  const std::string content = item.content();
+  return std::ranges::any_of(block.items, [&](const BlockItem& other) { return other.content() == content; });
+}
+
+// At least `edit_likeness` if one line can pass for an edit of the other.
+constexpr double edit_likeness = 0.4;
+double likeness(const BlockItem& a, const BlockItem& b) {
+  const Strings a_terms = terms_of(a.value(), Noise::keep);
+  const Strings b_terms = terms_of(b.value(), Noise::keep);
+  const std::set<std::string> first(a_terms.begin(), a_terms.end());
+  std::set<std::string> both(b_terms.begin(), b_terms.end());
+  const size_t total = first.size() + both.size();
+  std::erase_if(both, [&](const std::string& term) { return !first.contains(term); });
+  const double overlap = total == 0 ? 0 : 2 * static_cast<double>(both.size()) / static_cast<double>(total);
+  return overlap + (!a.key().empty() && a.key() == b.key() ? edit_likeness : 0);
+}
+
+// After a crash between the note of a write and the write, either block may be the one that a person then edited.
+void settle_intent(Snapshot& snapshot, const std::optional<Block>& found) {
+  if (!snapshot.intended) return;
+  if (found && found->says_same_as(*snapshot.intended)) {
+    snapshot.block = *snapshot.intended;
+  } else if (found) {
+    std::erase_if(snapshot.block.items,
+                  [&](const auto& item) { return !holds(*snapshot.intended, item) && !holds(*found, item); });
+  }
+  snapshot.intended.reset();
+}
+
+class Absorber {
+ public:
+  Absorber(Store& store, const Location& location, const Audience& audience, const Snapshot& snapshot, Block& block)
+      : store_(store),
+        location_(location),
+        audience_(audience),
+        snapshot_(snapshot),
+        block_(block),
+        trace_(trace_change(snapshot.file, block, snapshot.git)),
+        gone_(snapshot.block.items) {}
+
+  Strings absorb() {
+    std::vector<BlockItem*> fresh;
+    std::vector<BlockItem*> moved;
+    for (auto& item : block_.items) {
+      const auto same = std::ranges::find_if(gone_, [&](const auto& old) { return old.content() == item.content(); });
+      if (same == gone_.end()) {
+        if (!item.text.empty()) fresh.push_back(&item);
+        continue;
+      }
+      item.id = same->id;
+      if (same->heading != item.heading && trace_.cause == Cause::person) moved.push_back(&item);
+      gone_.erase(same);
+    }
+    if (trace_.cause == Cause::git)
+      std::erase_if(gone_, [&](const auto& old) { return !holds(trace_.committed, old); });
+    for (BlockItem* item : fresh) take_in(*item);
+    for (BlockItem* item : moved) {
+      if (auto memory = find_memory(store_.db(), item->id)) pin(*memory, *item, "moved");
+    }
+    let_go();
+    return notes_;
+  }
+
+ private:
+  void take_in(BlockItem& item) {
+    if (is_topic_pointer(item)) {
+      item.id = topic_pointer_id;
+      return;
+    }
+    auto known = memory_worded(store_.db(), location_.project.id, item.value());
+    // A colleague's line in a shared file is theirs, even where we have learnt the same.
+    if (known && audience_.scope == Scope::team && known->scope != Scope::team) known.reset();
+    const auto earlier = std::ranges::find(gone_, known ? known->id : "no id", &BlockItem::id);
+    const bool is_rewording = earlier != gone_.end();
+    if (is_rewording) gone_.erase(earlier);
+
+    if (known) {
+      item.id = known->id;
+      const bool is_ours = known->status == Status::active && item_of(*known).content() == item.content();
+      const bool by_person = trace_.cause == Cause::person && !snapshot_.is_first_sight;
+      if ((by_person && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->pinned)) {
+        pin(*known, item, is_rewording ? "edited" : "added");
+      }
+    } else if (trace_.cause == Cause::person || (trace_.cause == Cause::git && !holds(trace_.committed, item))) {
+      adopt(item);
+    }
+  }
+
+  void adopt(BlockItem& item) {
+    if (publishable_value(item.value()).empty()) return;
+    const auto closest = std::ranges::max_element(gone_, {}, [&](const auto& old) { return likeness(old, item); });
+    std::optional<Memory> memory;
+    if (closest != gone_.end() && likeness(*closest, item) >= edit_likeness)
+      memory = find_memory(store_.db(), closest->id);
+    const bool is_edit = memory.has_value();
+    if (is_edit) {
+      gone_.erase(closest);
+    } else {
+      const Label label = label_statement(vocabulary(), item.value());
+      const std::string name = fold(trim(replace_all(item.heading, "#", "")));
+      memory = Memory{.id = memory_id(store_.db(), location_.project, item.value()),
+                      .project = location_.project.id,
+                      .scope = audience_.scope,
+                      .category = from_name<Category>(name).value_or(label.category),
+                      .key = publishable_key(label.key),
+                      .paths = audience_.paths};
+    }
+    item.id = memory->id;
+    pin(*memory, item, is_edit ? "edited" : "added");
+  }
+
+  void pin(Memory& memory, const BlockItem& item, std::string_view deed) {
+    memory.pinned = true;
+    memory.heading = item.heading;
+    memory.verbatim = item.text;
+    memory.value = publishable_value(item.value());
+    if (!item.key().empty()) memory.key = publishable_key(item.key());
+    add_evidence(store_.db(), memory.id,
+                 {from_block, Origin::person, snapshot_.file, line_of(item), redact(to_valid_utf8(item.text)), now()});
+    if (!admission_) admission_.emplace(store_, vocabulary(), location_);
+    admission_->insist(memory, fmt::format("{} by hand in {}", deed, snapshot_.file.filename().string()));
+    notes_.push_back(fmt::format("Kept as you {} it: {}", deed, memory.value));
+  }
+
+  void let_go() {
+    std::vector<Memory> memories;
+    for (const auto& item : gone_) {
+      auto memory = find_memory(store_.db(), item.id);
+      if (memory && memory->status == Status::active) memories.push_back(std::move(*memory));
+    }
+    const bool many =
+        memories.size() >= 5 || (memories.size() >= 3 && memories.size() * 2 > snapshot_.block.items.size());
+    const std::string name = snapshot_.file.filename();
+    for (auto& memory : memories) {
+      if (many || trace_.cause == Cause::unclear) {
+        memory.held = true;
+        change_status(store_.db(), memory, Status::pending,
+                      fmt::format("{}gone from {}, {}", taken_out, name,
+                                  many ? "with many other lines" : "by hand or through git"));
+        notes_.push_back(fmt::format("Gone from {}, so it waits in `cm review`: {}", name, memory.value));
+      } else {
+        change_status(store_.db(), memory, Status::forgotten, "deleted by hand from " + name);
+        notes_.push_back("Forgot, as you deleted it: " + memory.value);
+      }
+    }
+  }
+
+  std::int64_t line_of(const BlockItem& item) const {
+    const std::string bytes = read_if_exists(snapshot_.file).value_or("");
+    const auto lines = split_lines(bytes);
+    const auto found = std::find(lines.rbegin(), lines.rend(), split_lines(item.text).front());
+    return lines.rend() - found;
+  }
+
+  Vocabulary& vocabulary() { return vocabulary_ ? *vocabulary_ : vocabulary_.emplace(store_.db()); }
+
+  Store& store_;
+  const Location& location_;
+  const Audience& audience_;
+  const Snapshot& snapshot_;
+  Block& block_;
+  GitTrace trace_;
+  std::vector<BlockItem> gone_;
+  std::optional<Vocabulary> vocabulary_;
+  std::optional<Admission> admission_;
+  Strings notes_;
+};
+
+}  // namespace
+
+Strings absorb_edits(Store& store, const Location& location, const Audience& audience, Snapshot& snapshot,
+                     const std::optional<Block>& found) {
+  if (!found && snapshot.is_first_sight) return {};
+  settle_intent(snapshot, found);
+  Block block = found.value_or(Block());
+  Strings notes;
+  const Run run(store.db(), "edits in " + snapshot.file.string());
+  Transaction transaction(store.db());
+  if (block.says_same_as(snapshot.block)) {
+    for (size_t index = 0; index < block.items.size(); ++index) block.items[index].id = snapshot.block.items[index].id;
+  } else if (found) {
+    notes = Absorber(store, location, audience, snapshot, block).absorb();
+  }
+  snapshot.block = std::move(block);
+  snapshot.git = git_mark(snapshot.file);
+  snapshot.is_first_sight = false;
+  save_snapshot(store.db(), snapshot);
+  transaction.commit();
+  return notes;
+}
+
+void identify_items(Database& db, RowId project, Block& block) {
+  for (auto& item : block.items) {
+    const auto known = memory_worded(db, project, item.value());
+    item.id = known ? known->id : is_topic_pointer(item) ? std::string(topic_pointer_id) : "";
+  }
+}
+
+}  // namespace cm

@@ -1,0 +1,35 @@
+// From memories to the lines of a block: what fits the budget, and in which order.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "index/records.h"
+#include "stages/publish/block.h"
+
+namespace cm {
+
+// What is over the budget goes to one file a category in this folder, and a line of the block points there.
+inline constexpr std::string_view topic_folder = ".claude/cm-topics";
+inline constexpr std::string_view topic_pointer_id = "topics";
+bool is_topic_pointer(const BlockItem& item);
+
+BlockItem item_of(const Memory& memory);
+
+struct Budget {
+  std::int64_t lines = std::numeric_limits<std::int32_t>::max();
+  std::int64_t bytes = std::numeric_limits<std::int32_t>::max();
+  bool points_to_topics = false;
+};
+
+struct Layout {
+  Block block;
+  std::vector<Memory> left_out;
+};
+
+// Lines of `current` stay where they are, and new ones go to their sorted place. Pinned lines and those that the store
+// does not know stay whatever the budget.
+Layout lay_out(std::vector<Memory> memories, const Block& current, const Budget& budget);
+
+}  // namespace cm

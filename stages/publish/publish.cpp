@@ -1,0 +1,253 @@
+#include "stages/publish/publish.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.h"
+#include "base/git.h"
+#include "base/hash.h"
+#include "index/memories.h"
+#include "stages/gate/admission.h"
+#include "stages/publish/page.h"
+#include "stages/publish/target.h"
+#include "stages/read/read.h"
+
+namespace cm {
+namespace {
+
+constexpr std::string_view errors_state = "publishing_errors";
+
+Budget budget_of(const Settings& settings) {
+  return {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
+}
+
+bool is_publishable(const Memory& memory) {
+  return memory.status == Status::active && memory.scope != Scope::session;
+}
+
+std::optional<std::string> reason_to_wait(const Path& folder) {
+  const auto checkout = Checkout::containing(folder);
+  const auto operation = checkout ? checkout->operation_in_progress() : std::nullopt;
+  if (!operation) return std::nullopt;
+  return fmt::format("Nothing is written in {} while a {} is under way.", folder.string(), *operation);
+}
+
+// The files of one checkout: the block, the team's block if that is apart, rules bound to paths, and topic files.
+class CheckoutPages {
+ public:
+  CheckoutPages(Store& store, const Location& location, Publication& report)
+      : store_(store), location_(location), report_(report), targets_(choose_targets(store, location)) {
+    report.target = targets_.personal;
+    report.why = targets_.why;
+  }
+
+  void read() {
+    std::set<Path> files{targets_.personal, targets_.team};
+    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) files.insert(snapshot.file);
+    for (const auto& file : files) read_page(store_, location_, page_at(file), report_);
+  }
+
+  void write() {
+    check_against_instructions();
+    Budget budget = budget_of(store_.settings.for_project(location_.checkout));
+    if (targets_.is_shared()) write_destined(page_at(targets_.team), budget);
+    std::map<Path, Strings> rule_files;
+    for (const auto& memory : candidates()) {
+      if (is_path_bound(memory)) rule_files[destination(memory)] = memory.paths;
+    }
+    for (const auto& [file, paths] : rule_files) {
+      Page page = page_at(file);
+      page.preamble = "---\npaths:\n";
+      for (const auto& pattern : paths) page.preamble += fmt::format("  - {}\n", Json(pattern).dump());
+      page.preamble += "---\n";
+      write_destined(page, {});
+    }
+    budget.points_to_topics = true;
+    write_topics(write_destined(page_at(targets_.personal), budget));
+    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
+      if (!written_.contains(real_path(snapshot.file))) write_destined(page_at(snapshot.file), {});
+    }
+  }
+
+ private:
+  static bool is_path_bound(const Memory& memory) { return memory.scope == Scope::workspace && !memory.paths.empty(); }
+
+  Path destination(const Memory& memory) const {
+    if (!is_path_bound(memory)) return memory.scope == Scope::team ? targets_.team : targets_.personal;
+    std::string slug;
+    for (const char c : ascii_lower(memory.paths.front()).substr(0, 40)) {
+      const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+      if (is_plain || (!slug.empty() && slug.back() != '-')) slug += is_plain ? c : '-';
+    }
+    if (!slug.empty() && slug.back() != '-') slug += '-';
+    return location_.checkout / fmt::format(".claude/rules/cm-{}{}.md", slug, hash_hex(join(memory.paths, "\n"), 4));
+  }
+
+  Page page_at(const Path& file) const {
+    const bool is_teams = targets_.is_shared() && file == targets_.team;
+    Page page{.file = file,
+              .audience = {is_teams ? Scope::team : Scope::project},
+              .is_private = targets_.is_shared() && !is_teams};
+    if (!file.filename().string().starts_with("cm-")) return page;
+    for (const auto& memory : list_memories(store_.db(), location_.project.id)) {
+      if (is_path_bound(memory) && destination(memory) == file) page.audience = {Scope::workspace, memory.paths};
+    }
+    return page;
+  }
+
+  std::vector<Memory> candidates() {
+    std::vector<Memory> memories = list_memories(store_.db(), location_.project.id);
+    std::erase_if(memories, [](const Memory& memory) { return memory.scope == Scope::global; });
+    if (!enrolled_global_file(store_)) std::ranges::move(global_memories(store_.db()), std::back_inserter(memories));
+    std::erase_if(memories,
+                  [&](const Memory& memory) { return !is_publishable(memory) || redundant_.contains(memory.id); });
+    return memories;
+  }
+
+  // A person may have written the same, or the opposite, since the memory passed the gate.
+  void check_against_instructions() {
+    std::vector<Memory> memories = candidates();
+    std::erase_if(memories, [](const Memory& memory) {
+      return memory.pinned || (memory.reviewed && memory.scope != Scope::global);
+    });
+    if (memories.empty()) return;
+    const Vocabulary vocabulary(store_.db());
+    Gate gate(store_, vocabulary, location_);
+    for (auto& memory : memories) {
+      const Judgement judgement = gate.check_instructions(memory.value);
+      const Match* line = judgement.allows() ? nullptr : instruction_match(judgement, judgement.verdict);
+      if (line == nullptr) continue;
+      // What other projects or people rely on is only kept out of this block.
+      if (memory.scope == Scope::global || memory.scope == Scope::team) {
+        redundant_.insert(memory.id);
+        continue;
+      }
+      memory.held = line->relation == Verdict::conflict;
+      change_status(store_.db(), memory, Status::pending, objection_of(*line));
+      report_.notes.push_back(fmt::format("Taken out, {}: {}", memory.reason, memory.value));
+    }
+  }
+
+  std::vector<Memory> write_destined(const Page& page, const Budget& budget) {
+    std::int64_t chosen = 0;
+    const auto choose = [&] {
+      std::vector<Memory> memories = candidates();
+      std::erase_if(memories, [&](const Memory& memory) { return destination(memory) != page.file; });
+      chosen = std::ssize(memories);
+      return memories;
+    };
+    std::vector<Memory> left_out = write_page(store_, location_, page, budget, choose, report_);
+    written_.insert(real_path(page.file));
+    report_.lines += chosen - std::ssize(left_out);
+    report_.left_out += std::ssize(left_out);
+    return left_out;
+  }
+
+  void write_topics(const std::vector<Memory>& left_out) {
+    std::map<Category, std::set<std::string>> topics;
+    for (const auto& memory : left_out) topics[memory.category].insert(memory.id);
+    for (const auto& topic : topics) {
+      const Page page = page_at(location_.checkout / topic_folder / fmt::format("{}.md", name_of(topic.first)));
+      const auto choose = [&] {
+        std::vector<Memory> memories = candidates();
+        std::erase_if(memories, [&](const Memory& memory) { return !topic.second.contains(memory.id); });
+        return memories;
+      };
+      write_page(store_, location_, page, {}, choose, report_);
+      written_.insert(real_path(page.file));
+    }
+  }
+
+  Store& store_;
+  const Location& location_;
+  Publication& report_;
+  Targets targets_;
+  std::set<std::string> redundant_;
+  std::set<Path> written_;
+};
+
+enum class Step { read, write };
+
+void visit_checkout(Store& store, const Location& location, Step step, Publication& report) {
+  if (!is_folder(location.checkout)) {
+    report.skipped = fmt::format("{} does not exist, so nothing is written there.", location.checkout.string());
+  } else if (const auto reason = reason_to_wait(location.checkout)) {
+    report.skipped = *reason;
+  } else {
+    CheckoutPages pages(store, location, report);
+    pages.read();
+    if (step == Step::write) pages.write();
+  }
+}
+
+void visit_global_file(Store& store, const Path& file, Step step, Publication& report) {
+  report.skipped = reason_to_wait(real_path(file).parent_path()).value_or("");
+  if (!report.skipped.empty()) return;
+  const Location location = ProjectFinder(store).locate(store.places.claude);
+  const Page page{.file = file, .audience = {Scope::global}, .is_global = true};
+  if (step == Step::read) return read_page(store, location, page, report);
+  const auto choose = [&] {
+    std::vector<Memory> memories = global_memories(store.db());
+    std::erase_if(memories, std::not_fn(is_publishable));
+    report.lines = std::ssize(memories);
+    return memories;
+  };
+  report.target = file;
+  report.why = "every project loads it";
+  report.left_out = std::ssize(write_page(store, location, page, budget_of(store.settings), choose, report));
+  report.lines -= report.left_out;
+}
+
+std::vector<Publication> visit(Store& store, const std::optional<Location>& selection, Step step) {
+  std::vector<Publication> reports;
+  Json errors = load_state(store.db(), errors_state);
+  const auto attempt = [&](const Path& place, const auto& action) {
+    Publication report;
+    try {
+      action(report);
+    } catch (const Error& error) {
+      report.error = error.what();
+    }
+    if (step == Step::write && errors[place.native()].text() != report.error) {
+      if (!errors.is_object()) errors = Json::object();
+      save_state(store.db(), errors_state,
+                 report.error.empty() ? errors.erase(place.native()) : errors.set(place.native(), report.error));
+    }
+    reports.push_back(std::move(report));
+  };
+  if (const auto file = enrolled_global_file(store)) {
+    attempt(*file, [&](Publication& report) { visit_global_file(store, *file, step, report); });
+  }
+  for (const auto& location : enrolled_locations(store.db())) {
+    if ((selection && selection->checkout != location.checkout) || is_excluded(store, location)) continue;
+    attempt(location.checkout, [&](Publication& report) { visit_checkout(store, location, step, report); });
+  }
+  return reports;
+}
+
+}  // namespace
+
+Strings absorb_all_edits(Store& store, const std::optional<Location>& selection) {
+  Strings notes;
+  for (const auto& report : visit(store, selection, Step::read)) {
+    notes.insert(notes.end(), report.notes.begin(), report.notes.end());
+  }
+  return notes;
+}
+
+std::vector<Publication> publish(Store& store, const std::optional<Location>& selection) {
+  // A deletion in one working tree must be known before another is written.
+  const Strings notes = selection ? Strings() : absorb_all_edits(store, selection);
+  std::vector<Publication> reports = visit(store, selection, Step::write);
+  if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());
+  return reports;
+}
+
+std::vector<std::pair<Path, std::string>> publishing_errors(Database& db) {
+  std::vector<std::pair<Path, std::string>> errors;
+  for (const auto& [place, error] : load_state(db, errors_state).fields()) errors.emplace_back(place, error.text());
+  return errors;
+}
+
+}  // namespace cm

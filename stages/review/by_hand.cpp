@@ -1,0 +1,120 @@
+#include "stages/review/by_hand.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/process.h"
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "index/terms.h"
+#include "stages/consolidate/merge.h"
+#include "stages/dream/rules.h"
+#include "stages/gate/wording.h"
+#include "stages/publish/target.h"
+#include "stages/read/read.h"
+
+namespace cm {
+namespace {
+
+// 0 if the words do not name the memory.
+int closeness(const Memory& memory, const std::string& words, const Strings& terms) {
+  const std::string value = fold(memory.value);
+  const std::string line = fold(memory.key) + ": " + value;
+  if (value == words || value == words + "." || line == words) return 3;
+  const Strings own = terms_of(line, Noise::keep);
+  if (!std::ranges::all_of(terms, [&](const std::string& term) { return contains(own, term); })) return 0;
+  return contains(line, words) ? 2 : terms.empty() ? 0 : 1;
+}
+
+int liveliness(Status status) {
+  return status == Status::active ? 2 : status == Status::pending ? 1 : 0;
+}
+
+}  // namespace
+
+bool is_run_by_agent() {
+  return std::ranges::any_of(std::array{"CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX",
+                                        "CODEX_SANDBOX_NETWORK_DISABLED", "GEMINI_CLI", child_guard_variable},
+                             [](const char* name) { return environment(name).has_value(); });
+}
+
+std::vector<Memory> memories_named(Database& db, std::optional<RowId> project, std::string_view name) {
+  constexpr size_t shortest_id = 4;
+  if (name.size() >= shortest_id) {
+    if (auto by_id = memories_by_prefix(db, name); !by_id.empty()) return by_id;
+  }
+  const std::string words = fold(one_line(replace_all(name.starts_with("- ") ? name.substr(2) : name, "**", "")));
+  if (words.empty()) return {};
+  const Strings terms = terms_of(words, Noise::keep);
+  std::vector<Memory> best;
+  std::tuple<bool, int, int> best_rank;
+  for (auto& memory : list_memories(db)) {
+    if (project && memory.project != *project && memory.scope != Scope::global) continue;
+    const int match = closeness(memory, words, terms);
+    const std::tuple rank(match == 3, liveliness(memory.status), match);
+    if (match == 0 || rank < best_rank) continue;
+    if (rank > best_rank) best.clear();
+    best_rank = rank;
+    best.push_back(std::move(memory));
+  }
+  std::ranges::stable_sort(best, std::greater(), &Memory::importance);
+  return best;
+}
+
+Memory resolve_memory(Database& db, std::optional<RowId> project, std::string_view name) {
+  const std::vector<Memory> found = memories_named(db, project, name);
+  if (found.empty()) fail("no memory matches \"{}\"; `cm list --status all` shows them with their ids", name);
+  if (found.size() == 1) return found.front();
+  std::string choices;
+  for (const auto& memory : found) choices += fmt::format("\n  {}  {}", memory.id, memory.value);
+  fail("\"{}\" matches {}; name one by its id:{}", name, count_of(std::ssize(found), "memory"), choices);
+}
+
+Admitted remember(Store& store, const Location& location, const Remembrance& request) {
+  if (is_excluded(store, location))
+    fail("{} is excluded; `cm config include` lets it in again", location.checkout.string());
+  if (one_line(request.text).size() > longest_value)
+    fail("a memory is one line of at most {} bytes; shorten the text", longest_value);
+  if (request.scope == Scope::workspace && request.paths.empty())
+    fail("the workspace scope needs --paths, such as 'web/**'");
+  const Vocabulary vocabulary(store.db());
+  Candidate candidate{
+      .category = request.category.value_or(label_statement(vocabulary, publishable_value(request.text)).category),
+      .key = request.key,
+      .value = request.text,
+      .scope = request.scope,
+      .confidence = request.origin == Origin::person ? 1 : 0.8,
+      .evidence = {.source = from_command_line, .origin = request.origin, .quote = request.text, .time = now()},
+      .hold_reason = request.hold_reason,
+      .paths = request.paths};
+  return Admission(store, vocabulary, location).admit(std::move(candidate));
+}
+
+void forget(Store& store, Memory& memory, std::string reason) {
+  if (memory.status != Status::forgotten) change_status(store.db(), memory, Status::forgotten, std::move(reason));
+}
+
+void promote(Store& store, Memory& memory, Scope scope) {
+  if (memory.status != Status::active) {
+    fail("{} is {}; only an active memory can be promoted, so first run `cm review accept {}`", memory.id,
+         name_of(memory.status), memory.id);
+  }
+  if (scope == Scope::workspace || scope == Scope::session) fail("a memory is promoted to project, team or global");
+  Transaction transaction(store.db());
+  memory.scope = scope;
+  memory.paths.clear();
+  save_memory(store.db(), memory);
+  if (scope == Scope::global) {
+    enrol_global_file(store);
+    retire_copies_of(store, memory);
+  }
+  transaction.commit();
+}
+
+std::optional<Location> reach_of(Store& store, const Memory& memory, const Location& here) {
+  if (memory.scope == Scope::global) return std::nullopt;
+  if (memory.project == here.project.id) return here;
+  return working_location(store.db(), find_project(store.db(), memory.project).value_or(here.project));
+}
+
+}  // namespace cm

@@ -1,0 +1,130 @@
+#include "stages/review/history.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/diff.h"
+#include "index/memories.h"
+#include "index/record_json.h"
+
+namespace cm {
+namespace {
+
+std::string what_happened(const Json& before, const Json& after) {
+  const std::string status = after["status"].text();
+  if (after.is_null()) return "";
+  if (before["status"] != after["status"]) {
+    if (status == "active") return before.is_null() ? "learnt" : "activated";
+    return status == "pending" ? "pooled" : status;
+  }
+  if (before["value"] != after["value"]) return "reworded";
+  if (before["scope"] != after["scope"]) return "moved to " + after["scope"].text();
+  return before["stated"] != after["stated"] ? "confirmed" : "";
+}
+
+// Joins the changes that one run made to one memory.
+std::vector<MemoryEvent> events_from(Database& db, const std::vector<RowChange>& changes) {
+  std::vector<RowChange> joined;
+  std::map<std::pair<RowId, std::string>, size_t> places;
+  for (const auto& change : changes) {
+    if (change.table != "memories") continue;
+    const auto [place, is_first] = places.try_emplace({change.run, change.row}, joined.size());
+    if (is_first) joined.push_back(change);
+    joined[place->second].after = change.after;
+  }
+  std::vector<MemoryEvent> events;
+  for (const auto& change : joined) {
+    std::string what = what_happened(change.before, change.after);
+    if (what.empty()) continue;
+    const Json& row = change.after;
+    events.push_back({find_run(db, change.run).value_or(RunRecord()),
+                      {.id = change.row,
+                       .project = row["project"].integer(),
+                       .key = row["key"].text(),
+                       .value = row["value"].text(),
+                       .status = from_name<Status>(row["status"].text()).value_or(Status::pending),
+                       .reason = change.before["reason"] == row["reason"] ? "" : row["reason"].text()},
+                      std::move(what)});
+  }
+  return events;
+}
+
+}  // namespace
+
+std::vector<MemoryEvent> events_of_run(Database& db, const RunRecord& run) {
+  return events_from(db, row_changes_of(db, run.id));
+}
+
+std::vector<MemoryEvent> events_of_memory(Database& db, std::string_view id) {
+  return events_from(db, history_of_memory(db, id));
+}
+
+std::string describe(const MemoryEvent& event) {
+  const Memory& memory = event.memory;
+  return fmt::format("{:<10} {}  {}{}", event.what, memory.id, memory.value,
+                     memory.reason.empty() ? "" : " (" + memory.reason + ")");
+}
+
+std::string tally(const std::vector<MemoryEvent>& events) {
+  std::map<std::string, int> counts;
+  for (const auto& event : events) ++counts[event.what];
+  Strings parts;
+  for (const auto& [what, count] : counts) parts.push_back(fmt::format("{} {}", count, what));
+  return join(parts, ", ");
+}
+
+Json to_json(const MemoryEvent& event) {
+  return Json::object({{"run", event.run.id == 0 ? Json() : Json(event.run.id)},
+                       {"time", time_json(event.run.time)},
+                       {"command", event.run.command},
+                       {"what", event.what},
+                       {"id", event.memory.id},
+                       {"key", event.memory.key},
+                       {"value", event.memory.value},
+                       {"status", name_of(event.memory.status)},
+                       {"reason", text_or_null(event.memory.reason)}});
+}
+
+Json to_json(Database& db, const RunRecord& run) {
+  const auto file_json = [](const FileChange& change) {
+    return Json::object(
+        {{"file", change.file.native()}, {"diff", unified_diff(change.file.native(), change.before, change.after)}});
+  };
+  return Json::object(
+      {{"id", run.id},
+       {"time", time_json(run.time)},
+       {"command", run.command},
+       {"undoes", run.undoes == 0 ? Json() : Json(run.undoes)},
+       {"undone_by", run.undone_by == 0 ? Json() : Json(run.undone_by)},
+       {"changes", Json::array_of(events_of_run(db, run), [](const auto& event) { return to_json(event); })},
+       {"files", Json::array_of(file_changes_of(db, run.id), file_json)}});
+}
+
+bool concerns(Database& db, const RunRecord& run, const Location& location) {
+  bool names_a_project = false;
+  for (const auto& change : row_changes_of(db, run.id)) {
+    const Json& row = change.after.is_null() ? change.before : change.after;
+    if (row["project"].is_null()) continue;
+    if (row["project"].integer() == location.project.id || row["scope"].text() == "global") return true;
+    names_a_project = true;
+  }
+  const std::vector<Location> enrolled = enrolled_locations(db);
+  for (const auto& change : file_changes_of(db, run.id)) {
+    for (const auto& other : enrolled) names_a_project = names_a_project || is_within(change.file, other.checkout);
+    if (is_within(change.file, location.checkout)) return true;
+  }
+  return !names_a_project;
+}
+
+std::vector<RunRecord> runs_of(Database& db, const std::optional<Location>& selection, size_t limit, Time since) {
+  std::vector<RunRecord> runs;
+  for (const auto& run : list_runs(db)) {
+    if (runs.size() == limit || run.time < since) break;
+    if (!selection || concerns(db, run, *selection)) runs.push_back(run);
+  }
+  return runs;
+}
+
+}  // namespace cm

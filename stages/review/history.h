@@ -1,0 +1,38 @@
+// What runs did to memories, in words.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/projects.h"
+#include "index/runs.h"
+
+namespace cm {
+
+struct MemoryEvent {
+  RunRecord run;
+  Memory memory;     // its id, project, key, value, status and reason as the run left them
+  std::string what;  // "learnt", "pooled", "activated", "confirmed", "reworded", "moved to global" or the new status
+};
+
+// One for each memory that the run changed in a way that a person would notice.
+std::vector<MemoryEvent> events_of_run(Database& db, const RunRecord& run);
+// Oldest first.
+std::vector<MemoryEvent> events_of_memory(Database& db, std::string_view id);
+
+// One line: what, the id, the value and the reason.
+std::string describe(const MemoryEvent& event);
+// "2 learnt, 1 superseded"; empty for no events.
+std::string tally(const std::vector<MemoryEvent>& events);
+
+Json to_json(const MemoryEvent& event);
+// With its events and the diff of each file.
+Json to_json(Database& db, const RunRecord& run);
+
+// Whether the run changed this project's memories or files, or no project's.
+bool concerns(Database& db, const RunRecord& run, const Location& location);
+// Newest first.
+std::vector<RunRecord> runs_of(Database& db, const std::optional<Location>& selection, size_t limit, Time since = 0);
+
+}  // namespace cm

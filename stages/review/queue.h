@@ -1,0 +1,44 @@
+// What waits for a person's decision, and the decisions. They change the store under the living Run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/store.h"
+
+namespace cm {
+
+enum class Question {
+  pending,  // a memory in the pool
+  blocked,  // what the gate called a duplicate
+  global,   // a preference seen in several projects
+};
+constexpr auto names_of(Question /*tag*/) {
+  return std::to_array<std::string_view>({"pending", "blocked", "global"});
+}
+
+struct ReviewItem {
+  Question question = Question::pending;
+  Memory memory;  // its `reason` says why it is here
+  std::vector<Evidence> evidence;
+  Json matches = Json::array();  // for a blocked one, the closest lines
+};
+
+// A memory's JSON with `kind` and `conflicts`.
+Json to_json(Database& db, const ReviewItem& item);
+
+// Conflicts first, then proposals, the rest of the pool by confidence, and what was blocked. Of every project if none
+// is given.
+std::vector<ReviewItem> review_queue(Store& store, std::optional<RowId> project);
+
+// By the id, or a unique start of it, of anything in the queue or any other memory. Throws if there is none.
+ReviewItem find_review_item(Store& store, std::string_view id);
+
+// Publishes it whatever the gate said, in a person's own `wording` if that is given, or makes it global if that was
+// the question. Gives the memory as stored.
+Memory accept(Store& store, const ReviewItem& item, std::string_view wording = {});
+// A pending memory is forgotten, a blocked one leaves the queue, and a proposal is not made again.
+Memory reject(Store& store, const ReviewItem& item);
+
+}  // namespace cm

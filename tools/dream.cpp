@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <csignal>
+
+#include "base/error.h"
+#include "stages/dream/dream.h"
+#include "stages/review/history.h"
+#include "tools/cli/memory_output.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+// The first Ctrl-C ends the dream after the source at hand. A second kills it, which loses nothing either.
+void stop_gently(int signal) {
+  interrupted = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+Json report_json(const DreamReport& report, const std::vector<MemoryEvent>& events, RowId run) {
+  const auto failure_json = [](const Source& source) {
+    return Json::object({{"source", source.id}, {"file", source.file.native()}, {"error", source.error}});
+  };
+  return Json::object(
+      {{"run", run == 0 ? Json() : Json(run)},
+       {"sources", report.sources},
+       {"waiting", report.waiting},
+       {"bytes", report.bytes},
+       {"skipped_lines", report.skipped_lines},
+       {"blocked", report.blocked},
+       {"failures", Json::array_of(report.failures, failure_json)},
+       {"notes", report.notes},
+       {"changes", Json::array_of(events, [](const auto& event) { return to_json(event); })},
+       {"published", Json::array_of(report.publications, [](const auto& part) { return to_json(part); })}});
+}
+
+void print_summary(const DreamReport& report, const std::vector<MemoryEvent>& events) {
+  Strings parts;
+  if (!events.empty()) parts.push_back(tally(events));
+  if (report.blocked > 0) parts.push_back(fmt::format("{} already in your instructions", report.blocked));
+  if (report.sources > 0) {
+    say("Dreamt {}: {}.", count_of(report.sources, "source"),
+        parts.empty() ? "nothing worth keeping" : join(parts, ", "));
+  } else if (report.nothing_found.empty() || !parts.empty()) {
+    say("No new source{}.", parts.empty() ? "" : "; " + join(parts, ", "));
+  }
+  if (report.skipped_lines > 0) say("Skipped {} that could not be read.", count_of(report.skipped_lines, "line"));
+  if (report.waiting > 0) say("Still pending: {}; run `cm dream` again to go on.", count_of(report.waiting, "source"));
+  if (std::ranges::count(events, "pooled", &MemoryEvent::what) > 0) say("`cm review` shows what waits in the pool.");
+}
+
+Exit run(const Arguments& arguments) {
+  const bool dry = arguments.has("--dry-run");
+  DreamRequest request;
+  request.limit = arguments.count("--limit", request.limit);
+  Store store(dry ? Access::rehearse : Access::write);
+  request.selection = arguments.selection(store);
+  ProgressLine progress;
+  request.go_on = [&](std::string_view line) {
+    progress.show(line);
+    return interrupted == 0;
+  };
+  std::signal(SIGINT, stop_gently);
+
+  const Run run(store.db(), "dream");
+  const DreamReport report = dream(store, request);
+  progress.clear();
+  const std::vector<MemoryEvent> events = events_of_run(store.db(), {.id = run.id()});
+  if (!report.nothing_found.empty()) warn(report.nothing_found);
+  for (const auto& source : report.failures) warn(source.error);
+  if (arguments.json()) {
+    print_json(report_json(report, events, dry ? 0 : run.id()).set("dry_run", dry));
+    return print_publications(report.publications, true);
+  }
+  for (const auto& note : report.notes) print_line(note);
+  const Exit exit = print_publications(report.publications, false);
+  print_summary(report, events);
+  if (dry) say("This was a dry run: nothing was changed.");
+  return exit;
+}
+
+const Registration registration([] {
+  return Command{
+      "dream",
+      Group::everyday,
+      "Read what is new, keep what is worth keeping, and publish it",
+      "cm dream --dry-run\ncm dream --all --limit 500",
+      {{"--limit", "Dream at most this many sources", "N"}, {"--dry-run", "Show the diff and change nothing"}},
+      run};
+});
+
+}  // namespace
+}  // namespace cm

@@ -1,0 +1,57 @@
+#include "base/error.h"
+#include "index/ideas.h"
+#include "stages/gate/topics.h"
+#include "tools/cli/memory_output.h"
+#include "tools/cli/output.h"
+#include "tools/cli/remembrance.h"
+
+namespace cm {
+namespace {
+
+Exit add_topic(const Arguments& arguments, Store& store, const Location& location) {
+  const std::string title = arguments.text("TEXT");
+  const Vocabulary vocabulary(store.db());
+  const Judgement judgement = TopicGate(store, vocabulary, location).admit(title, arguments.text("--angle"));
+  const std::string id = idea_id(location.project, title);
+  if (arguments.json()) {
+    print_json(to_json(judgement).set("id", judgement.allows() ? Json(id) : Json()));
+  } else if (judgement.allows()) {
+    say("In the pool as {}: {}", id, title);
+  } else {
+    say("Blocked as a duplicate of:");
+    for (const auto& match : judgement.matches) {
+      if (match.relation == Verdict::fresh) continue;
+      say("  {}{}: {}", match.slug.empty() ? match.id : match.slug, match.section.empty() ? "" : " §" + match.section,
+          match.text);
+    }
+  }
+  return judgement.allows() ? Exit::done : Exit::refused;
+}
+
+Exit run(const Arguments& arguments) {
+  const bool is_topic = arguments.one_of("--kind", {"memory", "topic"}) == "topic";
+  if (!is_topic && arguments.has("--angle")) fail("only a topic has an angle; add --kind topic");
+  Remembrance request = remembrance_from(arguments);
+  Store store(Access::write);
+  const Location location = arguments.location(store);
+  const Run run(store.db(), "ideas-add");
+  if (is_topic) return add_topic(arguments, store, location);
+  absorb_all_edits(store, location);
+  request.hold_reason = "added as an idea";
+  return print_admitted(remember(store, location, request), arguments.json());
+}
+
+const Registration registration([] {
+  return Command{
+      "ideas-add",
+      Group::stages,
+      "Put an idea into the pool, if the gate lets it",
+      "cm ideas-add \"Retry failed webhooks three times\"\ncm ideas-add --kind topic \"Sizing a connection pool\"",
+      with_remembrance_options({{"TEXT...", "A statement, or a topic's title"},
+                                {"--kind", "memory (the default) or topic", "KIND"},
+                                {"--angle", "What the topic would say", "TEXT"}}),
+      run};
+});
+
+}  // namespace
+}  // namespace cm

@@ -1,0 +1,50 @@
+#include "base/diff.h"
+#include "base/error.h"
+#include "stages/review/history.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+void print_run(Database& db, const RunRecord& run, bool in_full) {
+  const std::vector<MemoryEvent> events = events_of_run(db, run);
+  const std::vector<FileChange> files = file_changes_of(db, run.id);
+  Strings parts;
+  if (!events.empty()) parts.push_back(tally(events));
+  for (const auto& change : files) parts.push_back("wrote " + short_path(change.file));
+  if (run.undone_by != 0) parts.push_back(fmt::format("undone by run {}", run.undone_by));
+  say("{:>4}  {}  {}{}", run.id, format_time(run.time), run.command, parts.empty() ? "" : ": " + join(parts, "; "));
+  if (!in_full) return;
+  for (const auto& event : events) print_line(describe(event));
+  for (const auto& change : files) print_diff(unified_diff(short_path(change.file), change.before, change.after));
+}
+
+Exit run(const Arguments& arguments) {
+  Store store(Access::read);
+  std::vector<RunRecord> runs;
+  if (arguments.has("RUN")) {
+    const auto found = find_run(store.db(), arguments.count("RUN", 0));
+    if (!found) fail("there is no run {}; `cm log` lists them", arguments.text("RUN"));
+    runs.push_back(*found);
+  } else {
+    runs = runs_of(store.db(), arguments.selection(store), static_cast<size_t>(arguments.count("--limit", 20)));
+  }
+  for (const auto& found : runs) {
+    arguments.json() ? print_json(to_json(store.db(), found)) : print_run(store.db(), found, arguments.has("RUN"));
+  }
+  if (runs.empty() && !arguments.json()) say("No run has changed anything yet.");
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"log",
+                 Group::by_hand,
+                 "List the runs that changed something, or show one",
+                 "cm log\ncm log 12",
+                 {{"[RUN]", "Show this run's changes and diffs"}, {"--limit", "At most this many runs (20)", "N"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm

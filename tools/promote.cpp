@@ -1,0 +1,34 @@
+#include "stages/review/by_hand.h"
+#include "tools/cli/memory_output.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+Exit run(const Arguments& arguments) {
+  const Scope scope = arguments.choice("--scope", arguments.choice("--to", Scope::global));
+  Store store(Access::write);
+  const Run run(store.db(), "promote");
+  absorb_all_edits(store, std::nullopt);
+  Memory memory = resolve_memory(store.db(), arguments.selected_project(store), arguments.text("WHAT"));
+  const bool was_global = memory.scope == Scope::global;
+  promote(store, memory, scope);
+  arguments.json() ? print_json(memory_json(store.db(), memory))
+                   : say("{} is now a {} memory: {}", memory.id, name_of(scope), memory.value);
+  return publish_change(store, was_global ? std::nullopt : reach_of(store, memory, arguments.location(store)),
+                        arguments.json());
+}
+
+const Registration registration([] {
+  return Command{"promote",
+                 Group::by_hand,
+                 "Make a memory global, or share it with the team",
+                 "cm promote 3f9a1c\ncm promote pnpm --to team",
+                 {{"WHAT...", "A memory's id, or some of its words"},
+                  {"--to", "global (the default), team or project", "SCOPE"},
+                  {"--scope", "The same as --to", "SCOPE"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm

@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "index/memories.h"
+#include "index/record_json.h"
+#include "index/sources.h"
+#include "index/usage.h"
+#include "stages/dream/dream.h"
+#include "stages/dream/rules.h"
+#include "stages/publish/target.h"
+#include "stages/read/read.h"
+#include "stages/review/history.h"
+#include "tools/cli/memory_output.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+// Each part prints for people, or adds its fields to the one JSON object.
+struct Sheet {
+  Json json = Json::object();
+  Strings lines;
+
+  template <typename... Args>
+  void add(std::string_view label, fmt::format_string<Args...> format, Args&&... args) {
+    lines.push_back(fmt::format("{:<12}{}", label, fmt::format(format, std::forward<Args>(args)...)));
+  }
+};
+
+void add_project(Sheet& sheet, Store& store, const Location& location) {
+  const bool excluded = is_excluded(store, location);
+  const bool enrolled = is_enrolled(store.db(), location.project.id);
+  const Targets targets = choose_targets(store, location);
+  sheet.json.set("project", location.project.root.native()).set("enrolled", enrolled).set("excluded", excluded);
+  sheet.json.set("target", targets.personal.native()).set("why", targets.why);
+  sheet.add("Project", "{}, {}", location.checkout.string(),
+            excluded   ? "excluded"
+            : enrolled ? "enrolled"
+                       : "not enrolled: `cm dream` enrols it");
+  sheet.add("Block", "{}, because {}", short_path(targets.personal), targets.why);
+}
+
+void add_sources(Sheet& sheet, Store& store, const std::optional<Location>& selection) {
+  const Survey survey = survey_sources(store, selection, rules_version);
+  std::int64_t stored = 0;
+  std::int64_t skipped = 0;
+  for (const auto& source : list_sources(store.db(), selection ? std::optional(selection->project.id) : std::nullopt)) {
+    stored += source.hidden ? 0 : 1;
+    skipped += source.skipped_lines;
+  }
+  sheet.add("Sources", "{} stored, {} pending, {} skipped", stored, survey.pending.size(), count_of(skipped, "line"));
+  if (survey.files_found == 0 && stored == 0) sheet.add("", "{}", nothing_found_message(survey));
+  Json failures = Json::array();
+  for (const auto& pending : survey.pending) {
+    if (pending.state != SourceState::failed) continue;
+    failures.push(Json::object(
+        {{"source", pending.source.id}, {"file", pending.source.file.native()}, {"error", pending.source.error}}));
+    sheet.add("Failed", "{}", pending.source.error);
+  }
+  sheet.json.set("sources", stored)
+      .set("pending", survey.pending.size())
+      .set("skipped_lines", skipped)
+      .set("failures", failures);
+}
+
+void add_memories(Sheet& sheet, Database& db, std::optional<RowId> project) {
+  const std::vector<Memory> memories = list_memories(db, project);
+  Json counts = Json::object();
+  Strings parts;
+  for (const auto& name : all_names<Status>()) {
+    const auto count = std::ranges::count(memories, from_name<Status>(name), &Memory::status);
+    counts.set(name, count);
+    if (count > 0 || parts.empty()) parts.push_back(fmt::format("{} {}", count, name));
+  }
+  sheet.json.set("memories", counts);
+  sheet.add("Memories", "{}", join(parts, ", "));
+
+  // Hot ones are recalled or said again; cold ones have had neither for a long time.
+  constexpr size_t most_shown = 3;
+  constexpr Time cold_after = 90 * one_day;
+  std::vector<std::pair<std::int64_t, const Memory*>> hot;
+  std::vector<std::pair<std::int64_t, const Memory*>> cold;
+  for (const auto& memory : memories) {
+    if (memory.status != Status::active) continue;
+    const Usage usage = usage_of(db, memory.id);
+    const std::int64_t uses = usage.hits + usage.pulls + std::ssize(evidence_of(db, memory.id)) - 1;
+    const Time idle = now() - std::max(usage.last, memory.stated);
+    if (idle > cold_after) cold.emplace_back(idle / one_day, &memory);
+    if (idle <= cold_after && uses > 0) hot.emplace_back(uses, &memory);
+  }
+  for (auto [label, list, unit] : {std::tuple{"Hot", &hot, "use"}, {"Cold", &cold, "idle day"}}) {
+    std::ranges::stable_sort(*list, std::greater(), [](const auto& item) { return item.first; });
+    list->resize(std::min(list->size(), most_shown));
+    for (const auto& [count, memory] : *list)
+      sheet.add(label, "{}  {} ({})", memory->id, memory->value, count_of(count, unit));
+    sheet.json.set(ascii_lower(label), Json::array_of(*list, [](const auto& item) { return Json(item.second->id); }));
+  }
+}
+
+void add_runs(Sheet& sheet, Store& store, const std::optional<Location>& selection) {
+  const Time dreamt = last_dream_time(store.places);
+  sheet.json.set("last_dream", time_json(dreamt)).set("last_run", Json());
+  sheet.add("Last dream", "{}", dreamt == 0 ? "never" : format_time(dreamt));
+  for (const auto& run : runs_of(store.db(), selection, 1)) {
+    const std::string changes = tally(events_of_run(store.db(), run));
+    sheet.json.set(
+        "last_run",
+        Json::object({{"id", run.id}, {"time", time_json(run.time)}, {"command", run.command}, {"changes", changes}}));
+    sheet.add("Last change", "run {} ({}, {}){}", run.id, run.command, format_time(run.time),
+              changes.empty() ? "" : ": " + changes);
+  }
+  Strings errors;
+  for (const auto& [checkout, error] : publishing_errors(store.db())) {
+    if (selection && checkout != selection->checkout) continue;
+    errors.push_back(error);
+    sheet.add("Unwritten", "{}", error);
+  }
+  sheet.json.set("unwritten", errors);
+}
+
+Exit run(const Arguments& arguments) {
+  Store store(Access::read);
+  const auto selection = arguments.selection(store);
+  const auto project = arguments.selected_project(store);
+  Sheet sheet;
+  if (selection) add_project(sheet, store, *selection);
+  add_sources(sheet, store, selection);
+  add_memories(sheet, store.db(), project);
+  add_runs(sheet, store, selection);
+  sheet.json.set("store", store.places.store_file().native());
+  sheet.add("Store", "{}", store.places.store_file().string());
+  arguments.json() ? print_json(sheet.json) : print_line(join(sheet.lines, "\n"));
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{
+      "status", Group::everyday, "Show what is pending, what failed and what the last run did", "cm status --all", {},
+      run};
+});
+
+}  // namespace
+}  // namespace cm
