@@ -89,6 +89,10 @@ Strings undreamt_sources(Database& db, int extractor_version) {
       .texts();
 }
 
+void forget_unread(Database& db, const Path& file) {
+  db.execute("DELETE FROM sources WHERE project = 0 AND cwd = '' AND NOT hidden AND file = ?", file);
+}
+
 void move_evidence(Database& db, std::string_view source, const Path& file) {
   db.execute("UPDATE evidence SET file = ? WHERE source = ?", file, source);
 }

@@ -18,6 +18,8 @@ Source resolve_source(Database& db, std::string_view name);
 
 // The ids of sources that older rules dreamt, or that have turns which the rules have not seen.
 Strings undreamt_sources(Database& db, int extractor_version);
+// Drops the placeholder of a file that could not be read before, and so went by another id.
+void forget_unread(Database& db, const Path& file);
 // Points a source's receipts at the file that it was moved to.
 void move_evidence(Database& db, std::string_view source, const Path& file);
 

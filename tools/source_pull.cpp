@@ -1,4 +1,5 @@
 #include "index/sources.h"
+#include "stages/notes/notes.h"
 #include "stages/read/read.h"
 #include "stages/read/source_text.h"
 #include "tools/cli/command.h"
@@ -24,8 +25,23 @@ void print_lines(const std::string& text) {
   for (const auto line : split_lines(text)) print_line(line);
 }
 
+void print_note(const PulledNote& note, bool json) {
+  if (!json) return print_lines(note.text);
+  const auto section_json = [](const Section& section) {
+    return Json::object({{"id", section.id}, {"title", section.title}, {"line", section.first_line}});
+  };
+  print_json(Json::object({{"source", note.source.id},
+                           {"file", note.source.file.native()},
+                           {"text", note.text},
+                           {"sections", Json::array_of(note.sections, section_json)}}));
+}
+
 Exit run(const Arguments& arguments) {
   Store store(Access::append);
+  if (const auto note = pull_note(store, arguments.text("SOURCE"), arguments.text("--section"))) {
+    print_note(*note, arguments.json());
+    return Exit::done;
+  }
   const Source source = fresh_source(store, arguments.text("SOURCE"));
   const auto turns = arguments.has("--section") ? turns_of_section(store.db(), source, arguments.text("--section"))
                                                 : turns_of(store.db(), source.id);

@@ -9,6 +9,7 @@
 #include "base/resources.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "stages/markdown/markers.h"
 #include "stages/read/redact.h"
 
 namespace cm {
@@ -36,7 +37,8 @@ std::string start_of(std::string_view text, size_t bytes) {
   return shorten(trim(kept), bytes);
 }
 
-bool name_matches(const Strings& patterns, const std::string& name) {
+bool name_matches(const Strings& patterns, std::string_view path) {
+  const std::string name(path.substr(path.find_last_of("/\\") + 1));
   return std::any_of(patterns.begin(), patterns.end(),
                      [&](const auto& pattern) { return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
 }
@@ -87,12 +89,15 @@ std::string error_excerpt(std::string_view output) {
   return shorten(trim(gist.empty() ? text : gist), error_bytes);
 }
 
+bool is_telling_file(std::string_view path) {
+  static const Strings telling = list_resource("data/read/telling_files.txt");
+  return name_matches(telling, path);
+}
+
 std::string write_excerpt(std::string_view path, std::string_view text, std::string_view old_text) {
   static const Strings unkept = list_resource("data/read/unkept_files.txt");
-  static const Strings telling = list_resource("data/read/telling_files.txt");
-  const std::string name(path.substr(path.find_last_of("/\\") + 1));
-  if (name_matches(unkept, name)) return {};
-  const size_t bytes = name_matches(telling, name) ? telling_write_bytes : write_bytes;
+  if (name_matches(unkept, path) || contains(path, ".claude/rules/") || contains(text, block_start_marker)) return {};
+  const size_t bytes = is_telling_file(path) ? telling_write_bytes : write_bytes;
   if (old_text.empty()) return start_of(text, bytes);
 
   constexpr size_t compared = 20'000;

@@ -15,6 +15,8 @@ std::string context_excerpt(std::string_view text);
 std::string command_excerpt(std::string_view command);
 // The lines of a failed command's output that say what went wrong.
 std::string error_excerpt(std::string_view output);
+// Whether a file of this name holds dependencies, configuration, design tokens or routes.
+bool is_telling_file(std::string_view path);
 // The first lines that a write adds; nothing for a file that holds secrets or instructions.
 std::string write_excerpt(std::string_view path, std::string_view text, std::string_view old_text);
 

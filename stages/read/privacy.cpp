@@ -8,6 +8,7 @@
 #include "base/git.h"
 #include "base/hash.h"
 #include "index/sources.h"
+#include "stages/notes/notes.h"
 
 namespace cm {
 namespace {
@@ -159,7 +160,7 @@ std::int64_t purge_excluded(Store& store) {
   std::int64_t count = 0;
   bool rules_changed = false;
   for (const Source& source : list_sources(db)) {
-    if (source.hidden) continue;
+    if (source.hidden || source.kind == note_kind) continue;
     try {
       const PrivacyRules& rules = privacy.rules_in(source.cwd, source.project);
       std::string& digest = digests[&rules];

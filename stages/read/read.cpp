@@ -2,6 +2,9 @@
 
 #include "base/error.h"
 #include "index/sources.h"
+#include "stages/notes/notes.h"
+#include "stages/read/agent_files.h"
+#include "stages/read/commits.h"
 #include "stages/read/read_ahead.h"
 #include "stages/read/transcript.h"
 
@@ -10,6 +13,13 @@ namespace {
 
 // A file of this size without one turn is in a format that has changed.
 constexpr std::int64_t sizeable_bytes = 200'000;
+
+std::unique_ptr<Reading> open_source(const PendingSource& pending, const PrivacyRules& rules) {
+  const Source& source = pending.source;
+  if (const Format* format = format_of(source.kind)) return open_transcript(*format, source, rules);
+  if (source.kind == commit_kind) return open_commit(source, rules);
+  return open_agent_file(source, pending.location.project);
+}
 
 class Job {
  public:
@@ -26,13 +36,14 @@ class Job {
   // Reads the next batch, on any thread.
   void advance() {
     const Source& source = pending_->source;
-    if (pending_->state == SourceState::undreamt) return;
+    if (pending_->state == SourceState::undreamt || source.kind == note_kind) return;
     try {
       if (!problem_.empty()) throw Error(problem_);
-      if (!reading_) reading_ = open_transcript(*format_of(source.kind), source, *rules_);
+      if (!reading_) reading_ = open_source(*pending_, *rules_);
       batch = reading_->next();
     } catch (const std::exception& error) {
       batch = {.source = source};
+      batch.source.stamp = {};
       // A file that was deleted since the survey has nothing more to give.
       std::error_code means_gone;
       batch.source.error = fs::exists(fs::symlink_status(source.file, means_gone)) ? error.what() : "";
@@ -68,11 +79,13 @@ void store_batch(Store& store, const PendingSource& pending, Batch batch, ReadRe
     source.dreamt_to = stored->dreamt_to;
     if (stored->file != source.file) move_evidence(db, source.id, source.file);
   }
+  if (source.kind == memory_kind || source.kind == decisions_kind) drop_echoes(db, source.project, batch.turns);
   for (Turn& turn : batch.turns) {
     turn.source = source.id;
     if (add_turn(db, turn)) ++result.new_turns;
   }
   save_source(db, source);
+  if (!source.cwd.empty()) forget_unread(db, source.file);
   transaction.commit();
   if (pending.state == SourceState::fresh && result.bytes == 0 && batch.turns.empty() &&
       batch.bytes >= sizeable_bytes) {
@@ -84,6 +97,7 @@ void store_batch(Store& store, const PendingSource& pending, Batch batch, ReadRe
 }
 
 ReadResult store_source(Store& store, const PendingSource& pending, Job& job) {
+  if (pending.source.kind == note_kind) return read_note(store, pending);
   if (pending.state == SourceState::undreamt)
     return {find_source(store.db(), pending.source.id).value_or(pending.source)};
   ReadResult result;
@@ -136,7 +150,7 @@ std::optional<SourceText> peek_transcript(Store& store, const Path& file) {
 Source fresh_source(Store& store, std::string_view name) {
   // A stored source whose file has not changed needs no survey.
   const auto stored = find_source(store.db(), name);
-  if (!stored || (!stored->hidden && stamp_of(stored->file) != stored->stamp)) {
+  if (!stored || (!stored->hidden && stored->kind != commit_kind && stamp_of(stored->file) != stored->stamp)) {
     std::vector<PendingSource> named = survey_sources(store, std::nullopt, 0).pending;
     std::erase_if(named, [&](const PendingSource& pending) {
       const std::string_view id = pending.source.id;

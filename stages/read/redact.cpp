@@ -27,22 +27,6 @@ re2::StringPiece piece(std::string_view text) {
   return {text.data(), text.size()};
 }
 
-// Blocks may nest, and one that is never closed runs to the end.
-std::string without_private(std::string_view text) {
-  static const RE2 tag(R"((?i)<(/?)private\s*>)", byte_options());
-  std::string kept;
-  int depth = 0;
-  std::array<re2::StringPiece, 2> found;
-  while (contains(text, "<") && tag.Match(piece(text), 0, text.size(), RE2::UNANCHORED, found.data(), 2)) {
-    const auto start = static_cast<size_t>(found[0].data() - text.data());
-    if (depth == 0) kept += text.substr(0, start);
-    depth = found[1].empty() ? depth + 1 : std::max(depth - 1, 0);
-    text.remove_prefix(start + found[0].size());
-  }
-  if (depth == 0) kept += text;
-  return kept;
-}
-
 class SecretFinder {
  public:
   SecretFinder() {
@@ -97,10 +81,25 @@ class SecretFinder {
 
 }  // namespace
 
+std::string without_private(std::string_view text, int& depth) {
+  static const RE2 tag(R"((?i)<(/?)private\s*>)", byte_options());
+  std::string kept;
+  std::array<re2::StringPiece, 2> found;
+  while (contains(text, "<") && tag.Match(piece(text), 0, text.size(), RE2::UNANCHORED, found.data(), 2)) {
+    const auto start = static_cast<size_t>(found[0].data() - text.data());
+    if (depth == 0) kept += text.substr(0, start);
+    depth = found[1].empty() ? depth + 1 : std::max(depth - 1, 0);
+    text.remove_prefix(start + found[0].size());
+  }
+  if (depth == 0) kept += text;
+  return kept;
+}
+
 std::string redact(std::string_view text) {
   if (text.empty()) return {};
   static const SecretFinder finder;
-  std::string result = without_private(text);
+  int depth = 0;
+  std::string result = without_private(text, depth);
   finder.replace_in(result);
   return result;
 }

@@ -1,0 +1,175 @@
+#include "stages/read/agent_files.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "stages/gate/instructions.h"
+#include "stages/markdown/markers.h"
+#include "stages/markdown/statements.h"
+#include "stages/read/conversation.h"
+#include "stages/read/excerpt.h"
+#include "stages/read/line_reader.h"
+#include "stages/read/redact.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t turns_in_batch = 2000;
+constexpr size_t max_files = 500;
+constexpr size_t max_memory_bytes = size_t{1} << 20U;
+
+std::vector<Path> sorted_entries(const Path& folder) {
+  std::vector<Path> paths;
+  std::error_code means_none;
+  for (const auto& entry : fs::directory_iterator(folder, means_none)) {
+    if (paths.size() < max_files) paths.push_back(entry.path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+// Blanks cm's block and private text, and keeps every line's number.
+class LineFilter {
+ public:
+  std::string operator()(std::string_view line) {
+    if (contains(line, block_start_marker)) in_block_ = true;
+    const bool hidden = in_block_;
+    if (contains(line, block_end_marker)) in_block_ = false;
+    return hidden ? "" : without_private(trim_right(line), private_depth_);
+  }
+
+ private:
+  bool in_block_ = false;
+  int private_depth_ = 0;
+};
+
+class AgentFileReading : public Reading {
+ public:
+  AgentFileReading(const Source& source, const Project& project)
+      : source_(source), key_(project.root.native() + source.kind), lines_(source.file) {
+    source_.error.clear();
+    source_.skipped_lines = 0;
+    source_.ended = lines_.stamp().modified_ns / 1'000'000;
+  }
+
+  // The whole file is read each time, since agents rewrite these. Fingerprints tell which statements are new.
+  Batch next() override {
+    Batch batch;
+    const std::int64_t start = lines_.offset();
+    if (source_.kind == decisions_kind) {
+      read_decisions(batch);
+    } else {
+      read_memory(batch);
+    }
+    batch.bytes = lines_.offset() - start;
+    source_.skipped_lines += batch.skipped_lines;
+    source_.stamp = batch.is_last ? lines_.stamp() : FileStamp();
+    batch.source = source_;
+    return batch;
+  }
+
+ private:
+  std::optional<std::string> next_line(Batch& batch) {
+    const auto line = lines_.next();
+    if (!line) return std::nullopt;
+    line_number_ = line->number;
+    if (line->number == 1 && (line->text.starts_with("\xFF\xFE") || line->text.starts_with("\xFE\xFF"))) {
+      fail("cannot read {}: it is UTF-16; save it as UTF-8", source_.file.string());
+    }
+    if (!line->too_long && is_valid_utf8(line->text)) return filter_(line->text);
+    ++batch.skipped_lines;
+    return "";
+  }
+
+  void add(Batch& batch, std::int64_t line, std::string_view text) const {
+    Turn turn{.origin = Origin::agent, .line = line, .time = source_.ended, .text = brief_excerpt(text)};
+    turn.fingerprint = fingerprint_of(key_, turn.kind, turn.text);
+    if (!turn.text.empty()) batch.turns.push_back(std::move(turn));
+  }
+
+  void read_decisions(Batch& batch) {
+    while (const auto line = next_line(batch)) {
+      if (!trim(*line).starts_with('#')) add(batch, line_number_, *line);
+      batch.is_last = batch.turns.size() < turns_in_batch;
+      if (!batch.is_last) return;
+    }
+  }
+
+  void read_memory(Batch& batch) {
+    std::string markdown;
+    while (const auto line = next_line(batch)) {
+      if (markdown.size() + line->size() > max_memory_bytes) ++batch.skipped_lines;
+      if (markdown.size() + line->size() <= max_memory_bytes) markdown += *line;
+      if (markdown.size() <= max_memory_bytes) markdown += '\n';
+    }
+    std::vector<Statement> paragraphs;
+    for (Statement& statement : statements_of(markdown)) {
+      if (statement.kind == StatementKind::code || statement.kind == StatementKind::table_row) continue;
+      if (!paragraphs.empty() && paragraphs.back().paragraph == statement.paragraph) {
+        paragraphs.back().text += " " + statement.text;
+      } else {
+        paragraphs.push_back(std::move(statement));
+      }
+    }
+    for (const Statement& paragraph : paragraphs) add(batch, paragraph.line, paragraph.text);
+  }
+
+  Source source_;
+  std::string key_;  // the same in every working tree, each of which may have a copy of the file
+  LineReader lines_;
+  LineFilter filter_;
+  std::int64_t line_number_ = 0;
+};
+
+}  // namespace
+
+std::vector<Source> find_agent_files(const Places& places, const Location& location) {
+  std::vector<Source> found;
+  const Path own_notes = auto_memory_folder(places, location);
+  const auto add = [&](std::string_view kind, const Path& file) {
+    const auto stamp = stamp_of(file);
+    // A cloned repository must not lead us, by a link, to a file elsewhere.
+    if (!stamp || !is_file(file) || (!is_within(file, own_notes) && !is_within(real_path(file), location.checkout)))
+      return;
+    const std::string name = kind == memory_kind ? "/" + file.stem().string() : "";
+    found.push_back({.id = fmt::format("{}:{}{}", kind, hash_hex(file.parent_path().native(), 8), name),
+                     .kind = std::string(kind),
+                     .project = location.project.id,
+                     .file = file,
+                     .cwd = location.checkout,
+                     .started = stamp->modified_ns / 1'000'000,
+                     .stamp = *stamp});
+  };
+  add(decisions_kind, location.checkout / ".claude/decisions.log");
+  std::vector<Path> folders{own_notes};
+  for (const char* name : {".claude/agent-memory", ".claude/agent-memory-local"}) {
+    for (const Path& agent : sorted_entries(location.checkout / name)) folders.push_back(agent);
+  }
+  for (const Path& folder : folders) {
+    for (const Path& file : sorted_entries(folder)) {
+      if (file.extension() == ".md") add(memory_kind, file);
+    }
+  }
+  return found;
+}
+
+std::unique_ptr<Reading> open_agent_file(const Source& source, const Project& project) {
+  return std::make_unique<AgentFileReading>(source, project);
+}
+
+void drop_echoes(Database& db, RowId project, std::vector<Turn>& turns) {
+  if (turns.empty()) return;
+  std::vector<Memory> memories = list_memories(db, project);
+  for (Memory& global : global_memories(db)) memories.push_back(std::move(global));
+  std::erase_if(memories, [](const Memory& memory) { return memory.status == Status::pending; });
+  std::erase_if(turns, [&](const Turn& turn) {
+    return std::any_of(memories.begin(), memories.end(), [&](const Memory& memory) {
+      return turn.text == memory.value || (turn.text.ends_with(": " + memory.value) && contains(turn.text, memory.key));
+    });
+  });
+}
+
+}  // namespace cm

@@ -1,0 +1,147 @@
+#include "stages/read/commits.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/git.h"
+#include "base/unicode.h"
+#include "stages/read/conversation.h"
+#include "stages/read/excerpt.h"
+#include "stages/read/typed_text.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t max_files = 30;
+
+// "wip", "fix typo" and "Initial commit" tell nothing.
+bool says_something(std::string_view message) {
+  if (message.starts_with("fixup! ") || message.starts_with("squash! ")) return false;
+  const std::string words = one_line(message);
+  return std::count(words.begin(), words.end(), ' ') >= 2 || words.size() > 20;
+}
+
+// Neither a repository's own filters nor a partial clone's server is ever called.
+std::optional<std::string> git_show(const Checkout& checkout, const Strings& arguments) {
+  Strings words{
+      "-c",         "protocol.allow=never", "--literal-pathspecs", "show",     "--no-ext-diff", "--no-textconv",
+      "--no-color", "--no-renames",         "--diff-filter=AM",    "--format="};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return checkout.git(words);
+}
+
+std::map<std::string, std::string> added_by_file(std::string_view patch) {
+  std::map<std::string, std::string> added;
+  std::string* current = nullptr;
+  for (const auto line : split_lines(patch)) {
+    if (line.starts_with("diff --git ")) {
+      current = nullptr;
+    } else if (current == nullptr && line.starts_with("+++ ")) {
+      current = &added[std::string(trim(line.substr(4)))];
+    } else if (current != nullptr && line.starts_with('+')) {
+      current->append(line.substr(1)).append("\n");
+    }
+  }
+  return added;
+}
+
+class CommitReading : public Reading {
+ public:
+  CommitReading(Source source, const PrivacyRules& rules) : source_(std::move(source)), rules_(rules) {}
+
+  Batch next() override {
+    const Origin origin = source_.cursor["own"].boolean() ? Origin::observed : Origin::agent;
+    const std::string message = source_.cursor["message"].text();
+    Batch batch{.source = source_};
+    batch.source.cursor = {};
+    // A rebase or a cherry-pick keeps the author's time and message.
+    const std::string key = fmt::format("{}\n{}", source_.started, message);
+    const auto add = [&](Turn turn) {
+      turn.fingerprint = fingerprint_of(key, turn.kind, turn.text);
+      turn.origin = origin;
+      turn.line = static_cast<std::int64_t>(batch.turns.size()) + 1;
+      turn.time = source_.started;
+      batch.turns.push_back(std::move(turn));
+    };
+    add({.text = message});
+    for (const auto& [path, added] : changed_files()) {
+      add({.kind = TurnKind::write,
+           .outcome = Outcome::ok,
+           .text = command_excerpt(to_valid_utf8(path)),
+           .detail = write_excerpt(path, to_valid_utf8(added), {})});
+    }
+    return batch;
+  }
+
+ private:
+  // With the added lines of those that tell of structure. Empty if git cannot show the commit: the message still
+  // counts.
+  std::map<std::string, std::string> changed_files() const {
+    const auto checkout = Checkout::containing(source_.cwd);
+    const std::string hash = source_.cursor["hash"].text();
+    const std::string listed = checkout ? git_show(*checkout, {"--name-only", "-z", hash, "--"}).value_or("") : "";
+    std::vector<std::string_view> paths = split(listed, '\0');
+    std::erase_if(
+        paths, [&](std::string_view path) { return path.empty() || rules_.excludes((source_.cwd / path).native()); });
+    std::stable_partition(paths.begin(), paths.end(), is_telling_file);
+    paths.resize(std::min(paths.size(), max_files));
+
+    Strings arguments{"--unified=0", "--no-prefix", hash, "--"};
+    const size_t fixed = arguments.size();
+    for (const auto path : paths) {
+      if (is_telling_file(path)) arguments.emplace_back(path);
+    }
+    auto files = added_by_file(arguments.size() > fixed ? git_show(*checkout, arguments).value_or("") : "");
+    for (const auto path : paths) files.try_emplace(std::string(path));
+    return files;
+  }
+
+  Source source_;
+  const PrivacyRules& rules_;
+};
+
+}  // namespace
+
+std::optional<FileStamp> history_stamp(const Location& location) {
+  const auto checkout = Checkout::containing(location.checkout);
+  return checkout ? stamp_of(checkout->git_folder / "logs/HEAD") : std::nullopt;
+}
+
+std::vector<Source> find_commits(const Location& location, std::int64_t count) {
+  const auto checkout = Checkout::containing(location.checkout);
+  if (count <= 0 || !checkout || checkout->root != location.checkout) return {};
+  const std::string log = checkout
+                              ->git({"log", "-z", "--no-merges", "--reverse", "--encoding=UTF-8",
+                                     "--format=%H%n%at%n%ae%n%B", fmt::format("--max-count={}", count), "HEAD", "--"})
+                              .value_or("");
+  if (log.empty()) return {};
+  const std::string own_address = ascii_lower(trim(checkout->git({"config", "user.email"}).value_or("")));
+
+  std::vector<Source> found;
+  for (const auto record : split(log, '\0')) {
+    const auto lines = split(record, '\n');
+    if (lines.size() < 4) continue;
+    const std::string written = to_valid_utf8(record.substr(static_cast<size_t>(lines[3].data() - record.data())));
+    const std::string message = reply_excerpt(separate_typed(written).typed);
+    if (!says_something(message)) continue;
+    const Time time = parse_integer(lines[1]).value_or(0) % (std::int64_t{1} << 40U) * one_second;
+    const bool own = !own_address.empty() && ascii_lower(lines[2]) == own_address;
+    found.push_back({.id = fmt::format("{}:{}", commit_kind, lines[0].substr(0, 12)),
+                     .kind = std::string(commit_kind),
+                     .project = location.project.id,
+                     .file = checkout->git_folder,
+                     .cwd = location.checkout,
+                     .title = shorten(message.substr(0, message.find('\n')), 120),
+                     .started = time,
+                     .ended = time,
+                     .cursor = Json::object({{"hash", lines[0]}, {"own", own}, {"message", message}})});
+  }
+  return found;
+}
+
+std::unique_ptr<Reading> open_commit(const Source& source, const PrivacyRules& rules) {
+  return std::make_unique<CommitReading>(source, rules);
+}
+
+}  // namespace cm

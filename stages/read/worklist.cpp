@@ -1,0 +1,88 @@
+#include "stages/read/worklist.h"
+
+#include "base/error.h"
+#include "index/sources.h"
+
+namespace cm {
+
+bool is_same_project(const Project& a, const Project& b) {
+  return (a.id != 0 && a.id == b.id) || a.root.native() == b.root.native() ||
+         (!a.remote.empty() && a.remote == b.remote);
+}
+
+Worklist::Worklist(Store& open_store, const std::optional<Location>& selection)
+    : store(open_store), privacy(store), selection_(selection), finder_(store), stored_(list_sources(store.db())) {
+  for (const Source& source : stored_) {
+    by_id_[source.id] = &source;
+    by_file_[source.file.native()] = &source;
+  }
+}
+
+const Source* Worklist::stored(std::string_view id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+const Source* Worklist::stored_from(std::string_view file) const {
+  const auto found = by_file_.find(file);
+  return found == by_file_.end() ? nullptr : found->second;
+}
+
+const PendingSource* Worklist::listed(const std::string& id) const {
+  const auto found = positions_.find(id);
+  return found == positions_.end() ? nullptr : &survey.pending[found->second];
+}
+
+void Worklist::add(PendingSource pending) {
+  if (positions_.try_emplace(pending.source.id, survey.pending.size()).second)
+    survey.pending.push_back(std::move(pending));
+}
+
+std::optional<Location> Worklist::selection() {
+  if (!selection_) return std::nullopt;
+  const bool was_merged = selection_->project.id != 0 && !find_project(store.db(), selection_->project.id);
+  return was_merged ? finder_.locate(selection_->checkout) : *selection_;
+}
+
+bool Worklist::is_excluded(PendingSource& pending) {
+  try {
+    return privacy.excludes(pending.source);
+  } catch (const Error& error) {
+    pending.state = SourceState::failed;
+    pending.source.error = error.what();
+    return false;
+  }
+}
+
+void Worklist::locate(PendingSource& pending) {
+  Source& source = pending.source;
+  if (source.cwd.empty()) return;
+  pending.location = finder_.locate(source.cwd, remotes_[source.cwd]);
+  // A stored source keeps its project, whatever has since become of its folder.
+  if (source.project != 0 && source.project != pending.location.project.id) {
+    if (const auto project = find_project(store.db(), source.project)) pending.location.project = *project;
+  }
+  source.project = pending.location.project.id;
+}
+
+void Worklist::place_in_projects() {
+  auto& all = survey.pending;
+  // Before locating, which would record an excluded folder as a project.
+  std::erase_if(all, [&](PendingSource& pending) { return is_excluded(pending); });
+  // Twice, since what a later source tells may merge the project of an earlier one.
+  for (const auto& pending : all) {
+    if (!pending.source.cwd.empty()) finder_.locate(pending.source.cwd, remotes_[pending.source.cwd]);
+  }
+  for (auto& pending : all) locate(pending);
+  const auto wanted = selection();
+  std::erase_if(all, [&](PendingSource& pending) {
+    // A file that cannot be read has no known project, so it is named in every one.
+    const bool elsewhere =
+        wanted && !pending.source.cwd.empty() && !is_same_project(pending.location.project, wanted->project);
+    return elsewhere || is_excluded(pending);
+  });
+  positions_.clear();
+  for (size_t index = 0; index < all.size(); ++index) positions_[all[index].source.id] = index;
+}
+
+}  // namespace cm
