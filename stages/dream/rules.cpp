@@ -33,19 +33,23 @@ void drop_lesser_readings(Candidates& candidates) {
 
 }  // namespace
 
-Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns) {
-  Entry entry{.source = source.id};
+Candidates candidates_by_rules(const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns) {
+  Candidates candidates;
   for (const auto extract : extractors_for(source))
-    std::ranges::move(extract(source, turns), std::back_inserter(entry.memories));
-  drop_lesser_readings(entry.memories);
-  std::ranges::stable_sort(entry.memories, {}, [](const Candidate& memory) { return memory.evidence.turn; });
-  for (auto& memory : entry.memories) {
+    std::ranges::move(extract(source, turns), std::back_inserter(candidates));
+  drop_lesser_readings(candidates);
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& memory) { return memory.evidence.turn; });
+  for (auto& memory : candidates) {
     if (!memory.key.empty()) continue;
     Label label = label_statement(vocabulary, memory.value);
     memory.key = std::move(label.key);
     memory.category = label.category;
   }
+  return candidates;
+}
 
+Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns) {
+  Entry entry{.source = source.id, .memories = candidates_by_rules(vocabulary, source, turns)};
   ImportanceFactors factors = digest_turns(vocabulary, source, turns, entry);
   compare_with_earlier(store.db(), source, entry.concepts, factors);
   const Usage usage = usage_of(store.db(), source.id);

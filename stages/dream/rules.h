@@ -17,6 +17,10 @@ inline constexpr int rules_version = 1;
 // that is a literal part of that turn's text. Writes nothing.
 Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns);
 
+// Only the memories of that entry, in the order of their turns.
+std::vector<Candidate> candidates_by_rules(const Vocabulary& vocabulary, const Source& source,
+                                           std::span<const Turn> turns);
+
 // A short key and a category for a statement that came without them.
 struct Label {
   std::string key;

@@ -13,6 +13,9 @@
 namespace cm {
 namespace {
 
+constexpr double surest = 0.95;
+// Less than this, such as "I prefer that", tells a reviewer nothing.
+constexpr size_t shortest_hanging = 30;
 constexpr size_t long_value = 170;
 constexpr size_t longest_value = 320;
 // A message this long is a task's specification, whose "must" and "never" end with the task.
@@ -93,7 +96,8 @@ std::optional<TypedStatement> weigh(const Clause& clause) {
     // These two are about the words that are left; the others are about how it was put.
     const std::string& text = weight.name == "local" || weight.name == "instrumental" ? core : plain;
     if (!has_cue(weight.name, weight.value < 0 ? before_reason(text) : text)) continue;
-    statement.confidence += weight.value;
+    // Weights come heaviest first, so no number of good signs outweighs a bad one.
+    statement.confidence = std::min(statement.confidence + weight.value, surest);
     statement.cues.push_back(weight.name);
   }
   return statement;
@@ -154,10 +158,11 @@ std::vector<TypedStatement> find_statements(std::string_view message, bool is_co
       const bool overlaps = !statements.empty() && statements.back().quote.data() == statement->quote.data();
       if (overlaps && statement->confidence > review_confidence) statements.pop_back();
     }
+    if (!statement->stands_alone && statement->value.size() < shortest_hanging) continue;
     add_context(*statement, "hanging", !statement->stands_alone);
     add_context(*statement, "correction", is_correction);
     add_context(*statement, "specification", sentences.size() >= specification_sentences);
-    const double ceiling = statement->stands_alone ? 0.95 : review_confidence;
+    const double ceiling = statement->stands_alone ? surest : review_confidence;
     statement->confidence = std::round(std::min(statement->confidence, ceiling) * 100) / 100;
     if (statement->confidence < pool_confidence) continue;
     if (index + 1 < clauses.size() && take_reason(*statement, clause, clauses[index + 1])) ++index;

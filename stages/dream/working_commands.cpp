@@ -8,7 +8,7 @@ namespace cm {
 namespace {
 
 // One success waits in the pool for another transcript to confirm it.
-constexpr double once = 0.6;
+constexpr double once = 0.65;
 constexpr double repeatedly = 0.72;
 
 struct Tally {
