@@ -41,10 +41,19 @@ Turn read_turn(Rows& row) {
 }
 
 void purge_memories(Database& db, const Strings& ids) {
+  Strings values;
   for (const auto& id : ids) {
+    for (const auto& value : db.query("SELECT value FROM memories WHERE id = ?", id).texts()) {
+      db.execute(R"(INSERT OR IGNORE INTO files_with_purged_text SELECT file FROM file_changes c WHERE instr(after, ?)
+                    AND id = (SELECT max(id) FROM file_changes WHERE file = c.file))",
+                 value);
+      values.push_back(value);
+    }
     db.execute("DELETE FROM memories WHERE id = ?", id);
     db.execute("DELETE FROM row_changes WHERE row_id = ?", id);
   }
+  for (const auto& value : values)
+    db.execute("DELETE FROM file_changes WHERE instr(before, ?1) OR instr(after, ?1)", value);
 }
 
 }  // namespace

@@ -161,6 +161,9 @@ std::int64_t purge_excluded(Store& store) {
   bool rules_changed = false;
   for (const Source& source : list_sources(db)) {
     if (source.hidden || source.kind == note_kind) continue;
+    // The note that a file could not be read goes when the file does.
+    std::error_code means_gone;
+    if (source.cwd.empty() && !fs::exists(fs::symlink_status(source.file, means_gone))) forget_unread(db, source.file);
     try {
       const PrivacyRules& rules = privacy.rules_in(source.cwd, source.project);
       std::string& digest = digests[&rules];
