@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/unicode.h"
 #include "stages/markdown/code_lines.h"
 #include "stages/markdown/markers.h"
 #include "stages/markdown/text_file.h"
@@ -113,7 +114,7 @@ std::string BlockItem::value() const {
 
 std::string BlockItem::content() const {
   static const RE2 escape(R"(\\([[:punct:]]))");
-  std::string plain = one_line(std::string_view(text).substr(bullet_width(text)));
+  std::string plain = one_line(to_valid_utf8(std::string_view(text).substr(bullet_width(text))));
   if (contains(plain, "\\")) RE2::GlobalReplace(&plain, escape, R"(\1)");
   return plain;
 }

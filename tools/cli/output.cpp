@@ -6,6 +6,7 @@
 
 #include "base/places.h"
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace cm {
 namespace {
@@ -15,7 +16,7 @@ bool is_terminal(int stream) {
 }
 
 std::string printable(std::string_view text) {
-  std::string safe(text);
+  std::string safe = to_valid_utf8(text);
   std::erase_if(safe, [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t'; });
   return safe;
 }

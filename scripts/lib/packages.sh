@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034 # the lists are read by the scripts that source this one
+# The system packages that cm needs, by their Debian names, and a way to get those that are missing.
+
+build_packages=(
+  ca-certificates cmake g++ git ninja-build pkg-config
+  libcli11-dev libcmark-dev libcpp-httplib-dev libcurl4-openssl-dev libdtl-dev libeigen3-dev libfmt-dev libre2-dev
+  libsimdjson-dev libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev
+  libzstd-dev nlohmann-json3-dev
+)
+test_packages=(libgtest-dev python3 python3-venv sqlite3 zstd iproute2)
+
+is_installed() {
+  # shellcheck disable=SC2016 # dpkg's own variable
+  [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == "install ok installed" ]]
+}
+
+# Everything goes to standard error, which leaves standard output to cm.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    [[ -e ${build:-build}/bin/cm ]] || echo "This is not Debian or Ubuntu. Install the equivalents of: $*" >&2
+    return 0
+  fi
+  local name missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  for name in "$@"; do is_installed "$name" || missing+=("$name"); done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "There is no sudo here; install them as root and run this again." >&2; return 1; }
+    as_root=(sudo "${as_root[@]}")
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || echo "apt-get update failed; trying with the lists at hand." >&2
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,156 @@
+import pytest
+from support.blocks import END, FACTS, bullets, delete_line, memory, publish, replace
+
+RULE = "Always use pnpm, never npm."
+
+
+def test_a_deleted_line_stays_deleted_until_it_is_said_again(user):
+    session = user.says(RULE)
+    user.cm("dream")
+    delete_line(user.claude_md, "pnpm")
+    user.says("Thanks, now add a test.", session=session)
+    user.says(RULE)
+    user.cm("dream")
+    assert memory(user, "pnpm")["status"] == "forgotten"
+    assert not user.claude_md.exists() or "pnpm" not in user.claude_md.read_text()
+    user.clock = user.clock.now().astimezone()
+    user.says(RULE)
+    user.cm("dream")
+    assert "pnpm" in user.claude_md.read_text()
+
+
+def test_an_edited_line_keeps_its_id_and_is_never_superseded(user):
+    user.says(RULE)
+    user.cm("dream")
+    before = memory(user, "pnpm")
+    replace(user.claude_md, "never npm.", "never npm, also in CI.")
+    edited = user.claude_md.read_bytes()
+    user.cm("dream")
+    after = memory(user, "also in CI")
+    assert after["id"] == before["id"] and after["pinned"] and len(after["evidence"]) == 2
+    user.clock = user.clock.now().astimezone()
+    user.says("Always use npm, never pnpm.")
+    user.cm("dream")
+    assert user.claude_md.read_bytes() == edited
+    assert memory(user, "never pnpm")["status"] == "pending"
+
+
+def test_what_a_person_adds_is_kept_as_written(user):
+    publish(user, FACTS[0])
+    own = "\n### Ours\n* Lunch is at noon\n  * bring a fork\n\nA paragraph\nof two lines.\n\n```sh\nmake feast\n\nmake tea\n```\n"
+    replace(user.claude_md, END, own + END)
+    user.cm("publish")
+    lunch = memory(user, "Lunch")
+    assert lunch["pinned"] and lunch["evidence"][0]["origin"] == "person"
+    assert user.claude_md.read_text().splitlines()[lunch["evidence"][0]["line"] - 1] == "* Lunch is at noon"
+    publish(user, FACTS[1])
+    assert own + END in user.claude_md.read_text()
+
+
+def test_a_formatter_pins_nothing_and_is_not_fought(user):
+    publish(user, FACTS[0], FACTS[1])
+    replace(user.claude_md, "\n- **", "\n\n* **")
+    formatted = user.claude_md.read_bytes()
+    user.cm("publish")
+    assert user.claude_md.read_bytes() == formatted
+    assert not any(row["pinned"] for row in user.rows("list"))
+
+
+def test_a_missing_block_forgets_nothing(user):
+    publish(user, *FACTS[:2])
+    user.write("CLAUDE.md", "# Started over\n")
+    user.cm("publish")
+    assert len(bullets(user.claude_md)) == 2
+
+
+def test_many_lines_gone_at_once_wait_in_the_pool(user):
+    publish(user, *FACTS[:6])
+    for fact in FACTS[:5]:
+        delete_line(user.claude_md, fact)
+    user.cm("publish")
+    user.cm("publish")
+    assert user.values("pending") == sorted(FACTS[:5]) and len(bullets(user.claude_md)) == 1
+
+
+@pytest.fixture
+def history(user):
+    """Two commits, with one and then three lines in the block."""
+    user.git("init", "-q")
+    publish(user, FACTS[0])
+    user.commit("one")
+    publish(user, *FACTS[1:3])
+    user.commit("three")
+    user.cm("publish")
+    return user
+
+
+@pytest.mark.parametrize("command", [("checkout", "-q", "HEAD~1"), ("reset", "-q", "--hard", "HEAD~1")])
+def test_going_back_in_git_deletes_nothing(history, command):
+    history.git(*command)
+    history.cm("dream")
+    assert history.values() == sorted(FACTS[:3]) and len(bullets(history.claude_md)) == 3
+    assert not any(row["pinned"] for row in history.rows("list"))
+
+
+def test_checking_out_one_old_file_forgets_nothing(history):
+    history.git("checkout", "HEAD~1", "--", "CLAUDE.md")
+    history.cm("dream")
+    assert history.values("forgotten") == [] and history.values("pending") == sorted(FACTS[1:3])
+
+
+def test_a_restore_sends_last_nights_line_to_the_pool(history):
+    publish(history, FACTS[3])
+    history.git("restore", "CLAUDE.md")
+    history.cm("dream")
+    assert history.values("pending") == [FACTS[3]] and history.git("status", "--porcelain") == ""
+
+
+def test_a_stash_deletes_nothing(history):
+    publish(history, FACTS[3])
+    history.git("stash")
+    history.cm("dream")
+    assert history.values() == sorted(FACTS[:4])
+
+
+@pytest.mark.parametrize("then", [[], ["commit", "-qam", "tidy"], ["checkout", "-qb", "other"]])
+def test_a_deletion_in_a_repository_is_a_deletion(history, then):
+    delete_line(history.claude_md, FACTS[1])
+    if then:
+        history.git(*then)
+    history.cm("dream")
+    assert history.values("forgotten") == [FACTS[1]]
+
+
+def test_an_old_commit_does_not_bring_a_forgotten_line_back(history):
+    history.cm("forget", FACTS[0])
+    history.commit("forget")
+    history.git("checkout", "-q", "HEAD~1")
+    history.cm("dream")
+    assert history.values("forgotten") == [FACTS[0]] and FACTS[0] not in history.claude_md.read_text()
+
+
+def test_a_line_from_another_branch_stays_on_that_branch(history):
+    history.git("checkout", "-qb", "theirs")
+    replace(history.claude_md, END, f"- Lunch is at noon.\n{END}")
+    history.commit("lunch")
+    history.git("checkout", "-q", "main")
+    history.cm("dream")
+    history.git("checkout", "-q", "theirs")
+    history.cm("dream")
+    assert "Lunch" in history.claude_md.read_text() and history.values("all") == sorted(FACTS[:3])
+    history.git("checkout", "-q", "main")
+    history.cm("dream")
+    assert history.git("status", "--porcelain") == ""
+
+
+def test_nothing_is_written_during_a_merge(history):
+    history.git("checkout", "-qb", "side")
+    history.write("side.txt", "x")
+    history.commit()
+    history.git("checkout", "-q", "main")
+    history.git("merge", "--no-ff", "--no-commit", "side")
+    assert "merge" in history.cm("remember", FACTS[3]).stderr
+    assert FACTS[3] not in history.claude_md.read_text()
+    history.git("commit", "-qm", "merge")
+    history.cm("publish")
+    assert FACTS[3] in history.claude_md.read_text()

@@ -1,0 +1,48 @@
+import os
+import pty
+import subprocess
+
+from support.blocks import FACTS, memory
+from support.user import BIN
+
+
+def test_decisions_by_id(user):
+    user.cm("publish")
+    ids = [user.rows("ideas-add", fact)[0]["id"] for fact in FACTS[:3]]
+    user.cm("review", "accept", ids[0][:6])
+    user.cm("review", "--reject", ids[1])
+    user.cm("review", "edit", ids[2], "Flags are rows of the settings table.")
+    assert user.values() == ["Flags are rows of the settings table.", FACTS[0]]
+    assert user.values("forgotten") == [FACTS[1]] and user.rows("review") == []
+    assert "Flags are rows" in user.claude_md.read_text()
+    assert "nothing has the id" in user.cm("review", "accept", "zzzz", code=2).stderr
+
+
+def test_one_key_a_decision_on_a_terminal(user):
+    for fact in FACTS[:4]:
+        user.cm("ideas-add", fact)
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen([BIN / "cm", "review"], stdin=theirs, stdout=theirs, cwd=user.project, env=user.env)
+    os.close(theirs)
+
+    def answer(prompt, keys):
+        seen = b""
+        while prompt not in seen:
+            seen += os.read(ours, 1)
+        os.write(ours, keys)
+
+    for key in (b"a", b"r", b"e"):
+        answer(b"[q]uit", key)
+    answer(b"New wording: ", b"In my words.\n")
+    answer(b"[q]uit", b"q")
+    assert process.wait(timeout=60) == 0
+    assert user.values() == ["In my words.", FACTS[0]]
+    assert user.values("forgotten") == [FACTS[1]] and user.values("pending") == [FACTS[3]]
+
+
+def test_words_that_fit_several_memories_forget_none(user):
+    user.cm("remember", "Invoices are rendered by the billing worker.")
+    user.cm("remember", "The mail worker retries for an hour.")
+    assert memory(user, "billing")["id"] in user.cm("forget", "worker", code=2).stderr
+    assert "no memory matches" in user.cm("forget", "%", code=2).stderr
+    assert len(user.values()) == 2
