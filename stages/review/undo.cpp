@@ -131,7 +131,9 @@ Undone undo(Store& store, RowId id) {
   Undone undone{.run = *record};
   const std::vector<FileChange> files = net_changes(db, undone.run.id);
   for (const auto& change : files) {
-    if (read_if_exists(change.file) == change.after) {
+    const auto bytes = read_if_exists(change.file);
+    if (bytes == change.before) continue;
+    if (bytes == change.after) {
       undone.restored.push_back({change.file, change.after, change.before});
     } else if (block_in(change.before).says_same_as(block_in(change.after)) &&
                row_changes_of(db, undone.run.id).empty()) {
@@ -143,13 +145,14 @@ Undone undo(Store& store, RowId id) {
   for (const auto& location : locations) absorb_all_edits(store, location);
 
   const Run run(db, fmt::format("undo {}", undone.run.id), Run::Entries::logged);
+  // Files first: if this is killed, the run is not yet marked, and undoing it again finishes the job.
+  for (const auto& change : undone.restored) restore(store, change, locations);
   Transaction transaction(db);
   revert_rows(db, undone.run.id);
   for (const auto& location : locations) pool_added_lines(db, undone.run, files, location.project.id);
   mark_undone(db, undone.run.id, begin_current_run(db));
   transaction.commit();
 
-  for (const auto& change : undone.restored) restore(store, change, locations);
   for (const auto& location : locations)
     std::ranges::move(publish(store, location), std::back_inserter(undone.publications));
   return undone;
