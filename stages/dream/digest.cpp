@@ -37,7 +37,7 @@ std::string title_of(std::string_view message) {
     if (plain.size() < 16 || has_cue("small_talk", plain)) continue;
     std::string title = as_sentence(rewrite_by_cues("title", plain));
     title.resize(title.size() - (title.ends_with("。") ? 3 : 1));
-    return title;
+    return sentence.text.ends_with('?') && !has_cue("requested", plain) ? title + "?" : title;
   }
   return "";
 }
@@ -61,7 +61,7 @@ void add_sections(const Vocabulary& vocabulary, std::span<const Turn> turns, Ent
     const std::string title = title_of(turns[index].text);
     if (title.empty()) continue;
     starts.push_back(starts.empty() ? 0 : index);
-    entry.sections.push_back({.id = std::to_string(starts.size()), .title = shorten(title, 90)});
+    entry.sections.push_back({.id = std::to_string(starts.size()), .title = shorten(title, 160)});
   }
   if (starts.empty() && !turns.empty()) {
     starts.push_back(0);
@@ -158,7 +158,7 @@ ImportanceFactors digest_turns(const Vocabulary& vocabulary, const Source& sourc
   std::string subject = one_line(source.title);
   if (subject.empty()) subject = entry.sections.empty() ? "Nothing was said" : entry.sections.front().title;
   const std::string cause = root_cause_in(turns);
-  entry.thesis = shorten(cause.empty() ? subject : subject + ". " + cause, 280);
+  entry.thesis = shorten(cause.empty() ? subject : subject + (subject.ends_with('?') ? " " : ". ") + cause, 280);
   entry.slug = slug_of(subject);
   if (entry.slug.empty()) entry.slug = slug_of(source.id);
 
@@ -167,11 +167,10 @@ ImportanceFactors digest_turns(const Vocabulary& vocabulary, const Source& sourc
       return memory.evidence.origin == Origin::person && memory.confidence > confidence;
     });
   };
-  return {.read_in_depth = std::ranges::count_if(turns, &Turn::is_typed) >= 15,
-          .measurements = entry.data_points.size() >= 3,
+  return {.measurements = entry.data_points.size() >= 3,
           .root_cause = !cause.empty(),
-          .named_decision = stated_above(review_confidence),
-          .evergreen = stated_above(0.55)};
+          .named_decision = stated_above(0.85),
+          .evergreen = stated_above(review_confidence)};
 }
 
 }  // namespace cm

@@ -1,13 +1,14 @@
 #include "stages/dream/importance.h"
 
 #include <algorithm>
+#include <span>
 
 #include "index/novelty.h"
 
 namespace cm {
 namespace {
 
-constexpr int base_score = 3;
+constexpr int base_score = 4;
 
 int usage_points(std::int64_t uses, bool read_in_depth) {
   // Steps of half a power of ten.
@@ -51,10 +52,10 @@ Importance with_usage(Importance importance, std::int64_t uses, bool read_in_dep
 
 void compare_with_earlier(Database& db, const Source& source, const Strings& concepts, ImportanceFactors& factors) {
   // A passing mention is not coverage, so only the main concepts count.
-  constexpr size_t main_count = 4;
+  constexpr size_t main_count = 5;
   Strings main = concepts;
   main.resize(std::min(main.size(), main_count));
-  factors.novel = std::ranges::any_of(main, [&](const auto& name) { return !is_covered_earlier(db, source, name); });
+  factors.novel = std::ranges::any_of(std::span(main).first(std::min<size_t>(main.size(), 3)), [&](const auto& name) { return !is_covered_earlier(db, source, name); });
   factors.redundant = !factors.novel && main.size() == main_count && has_earlier_flagship_on(db, source, main);
 }
 

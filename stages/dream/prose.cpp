@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "stages/dream/cues.h"
 
@@ -49,12 +50,13 @@ size_t sentence_end_at(std::string_view line, size_t at) {
   return has_cue("abbreviation", line.substr(from, at + 1 - from)) ? 0 : length;
 }
 
-void add_sentences(std::string_view line, bool pasted, std::vector<Sentence>& sentences) {
+std::vector<std::string_view> split_sentences(std::string_view line) {
+  std::vector<std::string_view> sentences;
   const std::string masked = with_quotes_masked(line);
   size_t start = 0;
   const auto cut_at = [&](size_t end) {
     const auto text = trim(line.substr(start, end - start));
-    if (!text.empty()) sentences.push_back({text, pasted});
+    if (!text.empty()) sentences.push_back(text);
     start = end;
   };
   for (size_t at = 0; at < line.size(); ++at) {
@@ -64,46 +66,64 @@ void add_sentences(std::string_view line, bool pasted, std::vector<Sentence>& se
     }
   }
   cut_at(line.size());
+  return sentences;
 }
+
+// Follows a message line by line, to know whose words each line holds.
+class MessageReader {
+ public:
+  void read(std::string_view line, bool is_alone) {
+    const auto bare = trim(line);
+    if (bare.starts_with("```") || bare.starts_with("~~~")) {
+      if (bare.find("```", 3) == std::string_view::npos) fenced_ = !fenced_;
+      return;
+    }
+    if (bare.empty()) machine_lines_ = 0;
+    if (fenced_ || bare.empty() || line.size() > longest_line) return;
+    // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
+    if (!is_alone && has_cue("heading", line)) {
+      pasted_ = pasted_ || ++headings_ > 1 || bare.starts_with('#');
+      return;
+    }
+    const auto introduction = find_cue("paste_start", line);
+    if (has_cue("machine_line", line)) {
+      machine_lines_ += bare.starts_with('>') ? 0 : 1;
+    } else {
+      read_prose(line, introduction ? introduction->whole.data() : line.data() + line.size());
+    }
+    pasted_ = pasted_ || introduction.has_value();
+  }
+
+  std::vector<Sentence> take() { return std::move(sentences_); }
+
+ private:
+  void read_prose(std::string_view line, const char* own_words_end) {
+    const auto marker = find_cue("list_marker", line);
+    if (marker) line.remove_prefix(marker->whole.size());
+    bool announced = marker && announcing_;
+    for (const auto text : split_sentences(line)) {
+      const bool pasted = pasted_ || machine_lines_ > 1 || text.data() + text.size() > own_words_end;
+      sentences_.push_back({text, pasted, std::exchange(announced, false)});
+    }
+    if (!marker) announcing_ = has_cue("rule_list", line);
+  }
+
+  std::vector<Sentence> sentences_;
+  bool fenced_ = false;
+  bool pasted_ = false;
+  bool announcing_ = false;
+  int headings_ = 0;
+  int machine_lines_ = 0;  // since the last blank line
+};
 
 }  // namespace
 
 std::vector<Sentence> typed_sentences(std::string_view message) {
-  auto lines = split_lines(without_bom(message));
+  auto lines = split_lines(trim(without_bom(message)));
   lines.resize(std::min(lines.size(), most_lines));
-  std::vector<Sentence> sentences;
-  bool fenced = false;
-  bool pasted = false;
-  int headings = 0;
-  int machine_lines = 0;  // since the last blank line
-  for (auto line : lines) {
-    const auto bare = trim(line);
-    if (bare.starts_with("```") || bare.starts_with("~~~")) {
-      if (bare.find("```", 3) == std::string_view::npos) fenced = !fenced;
-      continue;
-    }
-    if (bare.empty()) machine_lines = 0;
-    if (fenced || bare.empty() || line.size() > longest_line) continue;
-    // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
-    if (lines.size() > 1 && has_cue("heading", line)) {
-      pasted = pasted || ++headings > 1 || bare.starts_with('#');
-      continue;
-    }
-    const auto introduction = find_cue("paste_start", line);
-    if (has_cue("machine_line", line)) {
-      machine_lines += bare.starts_with('>') ? 0 : 1;
-    } else {
-      if (const auto marker = find_cue("list_marker", line)) line.remove_prefix(marker->whole.size());
-      const size_t first = sentences.size();
-      add_sentences(line, pasted || machine_lines > 1, sentences);
-      for (size_t index = first; introduction && index < sentences.size(); ++index) {
-        const auto text = sentences[index].text;
-        if (text.data() + text.size() > introduction->whole.data()) sentences[index].pasted = true;
-      }
-    }
-    pasted = pasted || introduction.has_value();
-  }
-  return sentences;
+  MessageReader reader;
+  for (const auto line : lines) reader.read(line, lines.size() == 1);
+  return reader.take();
 }
 
 std::vector<std::string_view> clauses_of(std::string_view sentence) {

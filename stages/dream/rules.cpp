@@ -54,7 +54,7 @@ Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& s
   compare_with_earlier(store.db(), source, entry.concepts, factors);
   const Usage usage = usage_of(store.db(), source.id);
   factors.uses = usage.hits;
-  factors.read_in_depth = factors.read_in_depth || usage.pulls > 0;
+  factors.read_in_depth = usage.pulls > 0;
   entry.importance = rate_importance(factors);
   return entry;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "base/error.h"
@@ -14,13 +15,14 @@ namespace cm {
 namespace {
 
 constexpr double surest = 0.95;
-// Less than this, such as "I prefer that", tells a reviewer nothing.
-constexpr size_t shortest_hanging = 30;
+// Something doubtful and shorter than this, such as "I prefer that", tells a reviewer nothing.
+constexpr size_t shortest_vague = 32;
 constexpr size_t long_value = 170;
 constexpr size_t longest_value = 320;
 // A message this long is a task's specification, whose "must" and "never" end with the task.
 constexpr size_t specification_sentences = 14;
-constexpr size_t most_in_pool = 2;
+constexpr size_t most_in_pool = 3;
+constexpr double worth_a_second_place = 0.5;
 
 struct Weight {
   std::string kind;
@@ -56,6 +58,7 @@ struct Clause {
   Wording wording;
   size_t sentence = 0;
   bool pasted = false;
+  bool announced = false;
   bool question = false;
 };
 
@@ -66,7 +69,7 @@ std::vector<Clause> clauses_in(const std::vector<Sentence>& sentences) {
     bool asking = false;
     for (const auto text : clauses_of(sentences[index].text)) {
       if (text.size() > 2 * longest_value) continue;
-      Clause clause{text, wording_of(text), index, sentences[index].pasted};
+      Clause clause{text, wording_of(text), index, sentences[index].pasted, sentences[index].announced};
       asking = asking || has_cue("question", clause.wording.plain);
       clause.question = asking || (has_cue("question", text) && !has_cue("requested", clause.wording.plain));
       if (!clause.wording.core.empty()) clauses.push_back(std::move(clause));
@@ -86,6 +89,7 @@ std::optional<TypedStatement> weigh(const Clause& clause) {
   const auto& [plain, core] = clause.wording;
   const auto form = std::ranges::find_if(weights(), [&](const Weight& weight) {
     const auto& wording = clause.wording;
+    if (weight.name == "announced") return clause.announced;
     return weight.kind == "form" && (has_cue(weight.name, wording.core) ||
                                      (wording.core != wording.plain && has_cue(weight.name, wording.plain)));
   });
@@ -93,8 +97,8 @@ std::optional<TypedStatement> weigh(const Clause& clause) {
   TypedStatement statement{.quote = clause.text, .value = core, .confidence = form->value, .cues = {form->name}};
   for (const auto& weight : weights()) {
     if (weight.kind != "signal") continue;
-    // These two are about the words that are left; the others are about how it was put.
-    const std::string& text = weight.name == "local" || weight.name == "instrumental" ? core : plain;
+    // These are about the words that are left; the others are about how it was put.
+    const std::string& text = contains({"local", "instrumental", "definite"}, weight.name) ? core : plain;
     if (!has_cue(weight.name, weight.value < 0 ? before_reason(text) : text)) continue;
     // Weights come heaviest first, so no number of good signs outweighs a bad one.
     statement.confidence = std::min(statement.confidence + weight.value, surest);
@@ -132,13 +136,15 @@ bool take_reason(TypedStatement& statement, const Clause& clause, const Clause& 
 
 // Keeps all that are sure, and the best few of the rest.
 void thin_out(std::vector<TypedStatement>& statements) {
-  std::vector<double> doubtful;
-  for (const auto& statement : statements) {
-    if (statement.confidence <= review_confidence) doubtful.push_back(statement.confidence);
+  std::vector<size_t> order(statements.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater<>(), [&](size_t index) { return statements[index].confidence; });
+  for (size_t place = 1; place < order.size(); ++place) {
+    auto& statement = statements[order[place]];
+    const double least = place < most_in_pool ? worth_a_second_place : review_confidence;
+    if (statement.confidence < least) statement.value.clear();
   }
-  if (doubtful.size() <= most_in_pool) return;
-  std::ranges::sort(doubtful, std::greater<>());
-  std::erase_if(statements, [&](const auto& statement) { return statement.confidence < doubtful[most_in_pool - 1]; });
+  std::erase_if(statements, [](const auto& statement) { return statement.value.empty(); });
 }
 
 }  // namespace
@@ -158,13 +164,14 @@ std::vector<TypedStatement> find_statements(std::string_view message, bool is_co
       const bool overlaps = !statements.empty() && statements.back().quote.data() == statement->quote.data();
       if (overlaps && statement->confidence > review_confidence) statements.pop_back();
     }
-    if (!statement->stands_alone && statement->value.size() < shortest_hanging) continue;
     add_context(*statement, "hanging", !statement->stands_alone);
     add_context(*statement, "correction", is_correction);
-    add_context(*statement, "specification", sentences.size() >= specification_sentences);
+    add_context(*statement, "amid_more", sentences.size() >= 3);
+    add_context(*statement, "specification", sentences.size() >= specification_sentences && !clause.announced);
     const double ceiling = statement->stands_alone ? surest : review_confidence;
     statement->confidence = std::round(std::min(statement->confidence, ceiling) * 100) / 100;
-    if (statement->confidence < pool_confidence) continue;
+    const bool is_vague = !statement->stands_alone || statement->confidence < worth_a_second_place;
+    if (statement->confidence < pool_confidence || (is_vague && statement->value.size() < shortest_vague)) continue;
     if (index + 1 < clauses.size() && take_reason(*statement, clause, clauses[index + 1])) ++index;
     statement->value = as_sentence(statement->value);
     statements.push_back(std::move(*statement));

@@ -10,7 +10,7 @@
 namespace cm {
 
 // Below this a clause is not worth a place in the pool.
-inline constexpr double pool_confidence = 0.38;
+inline constexpr double pool_confidence = 0.32;
 // The most that anything doubtful gets: under the default for publishing.
 inline constexpr double review_confidence = 0.65;
 
