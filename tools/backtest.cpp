@@ -24,7 +24,8 @@ void show_rules(const Backtest& result, bool every_rule) {
       ++hidden;
       continue;
     }
-    if (!std::exchange(headed, true)) say("Corrections+failures in conversations:\n{:<13} {:<13} rule", "before", "after");
+    if (!std::exchange(headed, true))
+      say("Corrections+failures in conversations:\n{:<13} {:<13} rule", "before", "after");
     say("{:<13} {:<13} {}", cell(rule.before), cell(rule.after), shorten(rule.value, 100));
     if (rule.is_ignored()) say("{:28}NOT WORKING: {} since it was really published", "", cell(*rule.live));
   }

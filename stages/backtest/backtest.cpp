@@ -101,7 +101,9 @@ Json summary_json(const Backtest& result) {
 
 Json to_json(const Backtest& result) {
   const auto each = [](const auto& item) { return to_json(item); };
-  return summary_json(result).set("repeats", Json::array_of(result.repeats, each)).set("rules", Json::array_of(result.rules, each));
+  return summary_json(result)
+      .set("repeats", Json::array_of(result.repeats, each))
+      .set("rules", Json::array_of(result.rules, each));
 }
 
 }  // namespace cm

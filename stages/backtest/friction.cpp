@@ -66,7 +66,8 @@ class RuleMatcher {
       for (const auto& match : matches) {
         const bool counted = std::ranges::any_of(
             found, [&](const Encounter& other) { return other.rule == match.id && other.said->turn == said.turn; });
-        if (match.relation != Verdict::duplicate || counted || !seen.emplace(match.id, candidate.value).second) continue;
+        if (match.relation != Verdict::duplicate || counted || !seen.emplace(match.id, candidate.value).second)
+          continue;
         found.push_back({match.id, said.time, said, is_correction(turns, said.turn)});
       }
     }
@@ -112,7 +113,8 @@ void add_friction(Database& db, const Vocabulary& vocabulary, const Project& pro
     ++result.conversations;
     result.conversations_with_block += block.empty() ? 0 : 1;
     result.total_tokens += block_tokens;
-    result.turns += std::ranges::count_if(turns, [](const Turn& turn) { return turn.is_typed() && turn.origin == Origin::person; });
+    result.turns +=
+        std::ranges::count_if(turns, [](const Turn& turn) { return turn.is_typed() && turn.origin == Origin::person; });
 
     const auto encounters = matcher.encounters(source, turns);
     for (const auto& encounter : encounters) {
@@ -125,7 +127,8 @@ void add_friction(Database& db, const Vocabulary& vocabulary, const Project& pro
       if (source.started <= record.published) count(encounters, record.id, record.before);
       if (!contains(block, record.id)) continue;
       count(encounters, record.id, record.after);
-      if (record.live && source.started > replay.rules.at(record.id).really_published) count(encounters, record.id, *record.live);
+      if (record.live && source.started > replay.rules.at(record.id).really_published)
+        count(encounters, record.id, *record.live);
     }
   }
   std::ranges::move(records, std::back_inserter(result.rules));

@@ -23,7 +23,8 @@ struct Lesson {
 };
 
 bool is_conversation(const Source& source) {
-  return source.parent.empty() && source.started != 0 && !contains({"commit", "decisions", "memory", "note"}, source.kind);
+  return source.parent.empty() && source.started != 0 &&
+         !contains({"commit", "decisions", "memory", "note"}, source.kind);
 }
 
 std::vector<Lesson> lessons_of(Database& db, const std::vector<Source>& sources, const std::vector<Memory>& stored) {
@@ -58,7 +59,8 @@ class Replayer {
   void learn(const Lesson& lesson) {
     std::vector<Candidate> candidates;
     if (lesson.by_hand) candidates.push_back(*lesson.by_hand);
-    if (lesson.source) candidates = candidates_by_rules(vocabulary_, *lesson.source, turns_of(store_.db(), lesson.source->id));
+    if (lesson.source)
+      candidates = candidates_by_rules(vocabulary_, *lesson.source, turns_of(store_.db(), lesson.source->id));
     bool changed = false;
     for (const auto& candidate : candidates) {
       if (publishable_value(candidate.value).empty()) continue;

@@ -8,7 +8,7 @@ namespace cm {
 
 struct Sentence {
   std::string_view text;
-  bool pasted = false;  // follows an introduction such as "the reviewer wrote:", or stands in a document or a log
+  bool pasted = false;     // follows an introduction such as "the reviewer wrote:", or stands in a document or a log
   bool announced = false;  // an item of a list that was introduced as rules to keep
 };
 
