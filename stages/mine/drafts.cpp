@@ -1,0 +1,168 @@
+#include "stages/mine/drafts.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "index/ideas.h"
+#include "index/runs.h"
+#include "stages/gate/topics.h"
+#include "stages/markdown/code_lines.h"
+#include "stages/notes/catalogue.h"
+#include "stages/notes/note_digest.h"
+#include "stages/read/redact.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t largest_draft = size_t{4} << 20U;
+// A shorter chunk, such as a closing fence, may well come twice on purpose.
+constexpr size_t shortest_repeat = 16;
+
+void check_slug(std::string_view slug) {
+  static const RE2 plain(R"([\pL\pN][\pL\pN\pM_-]*(?:\.[\pL\pN][\pL\pN\pM_-]*)*)");
+  if (slug.size() > 240 || !RE2::FullMatch(std::string(slug), plain)) {
+    fail("\"{}\" is no slug: use letters, digits and hyphens, as in pool-sizing", shorten(slug, 80));
+  }
+}
+
+bool is_taken(const Path& file) {
+  std::error_code missing;
+  return fs::exists(fs::symlink_status(file, missing));
+}
+
+Path free_draft_file(const Store& store, const Location& location, std::string_view slug) {
+  check_slug(slug);
+  Path file = drafts_folder(store, location) / fmt::format("{}.md", slug);
+  if (is_taken(file)) fail("{} exists and is never overwritten; choose another slug, or move the file", file.string());
+  return file;
+}
+
+bool is_retry(const Strings& chunks, std::string_view chunk) {
+  if (chunks.empty()) return false;
+  const auto is_same = [&](const std::string& earlier) { return trim(earlier) == trim(chunk); };
+  return is_same(chunks.back()) || (trim(chunk).size() >= shortest_repeat && std::ranges::any_of(chunks, is_same));
+}
+
+std::string joined(const Strings& chunks) {
+  std::string text;
+  for (const auto& chunk : chunks) {
+    const bool needs_own_line = chunk.starts_with("# ") || chunk.starts_with("##") || chunk.starts_with("```") || text.ends_with("---");
+    if (needs_own_line && !text.empty() && !text.ends_with('\n') && !chunk.starts_with('\n')) text += "\n\n";
+    text += chunk;
+  }
+  return text;
+}
+
+Article validated(std::string_view slug, const std::string& text) {
+  if (!is_valid_utf8(text) || text.find('\0') != std::string::npos) fail("the draft {} is not UTF-8 text", slug);
+  Article article = parse_article(text);
+  const auto refuse = [&](std::string_view cause) {
+    fail("the draft {} {}. Its chunks are kept: append the rest, replace one with --chunk N, or start again with --restart", slug, cause);
+  };
+  if (!article.matter.error.empty()) refuse("has wrong front matter at " + article.matter.error);
+  if (article.matter.lines == 0 && (text.starts_with("---\n") || text.starts_with("+++\n"))) refuse("has front matter that is never closed");
+  if (code_lines(text + "\nafter\n").back()) refuse("has a code fence that is never closed");
+  const auto is_empty = [](const Passage& passage) { return passage.paragraphs.empty() && passage.code.empty(); };
+  if (std::ranges::all_of(article.passages, is_empty)) refuse("has no text");
+  return article;
+}
+
+}  // namespace
+
+Path drafts_folder(const Store& store, const Location& location) {
+  if (const std::string chosen = store.settings.text("notes.drafts_folder"); !chosen.empty()) {
+    return location.checkout / store.places.expand(chosen);
+  }
+  Path folder = location.checkout / drafts_folder_name;
+  if (!is_within(real_path(folder), real_path(location.checkout))) {
+    fail("{} leads out of the project; if you mean it to, name it in the setting notes.drafts_folder", folder.string());
+  }
+  return folder;
+}
+
+void create_file(Store& store, const Path& file, const std::string& content) {
+  if (is_taken(file) || (store.access() != Access::rehearse && !swap_file(file, std::nullopt, content))) {
+    fail("{} exists and is never overwritten", file.string());
+  }
+  log_file_change(store.db(), {file, std::nullopt, content});
+}
+
+Appended append_to_draft(Store& store, const Location& location, std::string_view slug, std::string_view chunk,
+                         std::optional<size_t> number) {
+  free_draft_file(store, location, slug);
+  if (trim(chunk).empty()) fail("there is no chunk on standard input");
+  const std::string text = redact(replace_all(without_bom(chunk), "\r\n", "\n"));
+  Transaction transaction(store.db());
+  Strings chunks = draft_chunks(store.db(), location.project.id, slug);
+  if (number && (*number == 0 || *number > chunks.size() + 1)) fail("the next chunk of {} is number {}, not {}", slug, chunks.size() + 1, *number);
+
+  const bool was_cut_short = !chunks.empty() && !chunks.back().ends_with('\n') && chunks.back().size() >= shortest_repeat && text.starts_with(chunks.back());
+  if (!number && was_cut_short) number = chunks.size();
+  const bool was_retry = number ? *number <= chunks.size() : is_retry(chunks, text);
+  if (!was_retry) chunks.push_back(text);
+  if (number) chunks[*number - 1] = text;
+  const size_t bytes = joined(chunks).size();
+  if (bytes > largest_draft) fail("the draft {} would be larger than {} MiB", slug, largest_draft >> 20U);
+  save_draft_chunks(store.db(), location.project.id, slug, chunks);
+  transaction.commit();
+  return {was_retry, chunks.size(), bytes};
+}
+
+void discard_draft(Store& store, const Location& location, std::string_view slug) {
+  save_draft_chunks(store.db(), location.project.id, slug, {});
+}
+
+Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug) {
+  free_draft_file(store, location, slug);
+  const Strings chunks = draft_chunks(store.db(), location.project.id, slug);
+  if (chunks.empty()) fail("there is no draft {0}: `cm draft-append {0}` takes its text, and `cm draft-outline` needs none", slug);
+  Committed committed = commit_text(store, vocabulary, location, slug, joined(chunks));
+  if (committed.judgement.allows()) discard_draft(store, location, slug);
+  return committed;
+}
+
+Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
+                      std::string text) {
+  Committed result{.file = free_draft_file(store, location, slug), .closed = idea_named(store, location, slug)};
+  // A secret may have been split between two chunks.
+  text = redact(text);
+  if (!text.ends_with('\n')) text += '\n';
+  Article article = validated(slug, text);
+  if (article.title.empty()) article.title = result.closed ? result.closed->title : replace_all(slug, "-", " ");
+
+  // An open idea is what a draft is written from, so it blocks nothing. Nor does the draft's own, once its file is gone.
+  result.judgement = TopicGate(store, vocabulary, location).check_draft(article);
+  std::erase_if(result.judgement.matches, [&](const Match& match) {
+    const auto idea = match.kind == MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;
+    if (!idea) return false;
+    if (!result.closed && idea->status == Status::pending && match.relation == Verdict::duplicate) result.closed = idea;
+    return idea->status == Status::pending || (result.closed && idea->id == result.closed->id);
+  });
+  if (std::ranges::count(result.judgement.matches, Verdict::duplicate, &Match::relation) > 0) return {result.judgement};
+  result.judgement.verdict = Verdict::fresh;
+
+  // A draft that came from no idea is recorded as one, so that its topic is not proposed again.
+  Idea idea = result.closed.value_or(Idea{.id = idea_id(location.project, article.title),
+                                          .project = location.project.id,
+                                          .title = article.title,
+                                          .angle = thesis_of(article),
+                                          .added = now()});
+  idea.status = Status::superseded;
+  Transaction transaction(store.db());
+  save_idea(store.db(), idea);
+  create_file(store, result.file, text);
+  transaction.commit();
+  return result;
+}
+
+std::optional<Idea> idea_named(Store& store, const Location& location, std::string_view name) {
+  for (auto& idea : list_ideas(store.db(), location.project.id)) {
+    if (idea.id == name || slug_of(idea.title) == slug_of(name)) return idea;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cm

@@ -1,0 +1,42 @@
+// A draft is gathered in the store, chunk by chunk, and becomes a file only by passing the gate.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "stages/gate/gate.h"
+
+namespace cm {
+
+// Throws if it is a link that leads out of the project, unless the user's settings name it.
+Path drafts_folder(const Store& store, const Location& location);
+
+// Creates a file that is not there, not even as a link, and logs it under the living Run.
+void create_file(Store& store, const Path& file, const std::string& content);
+
+struct Appended {
+  bool was_retry = false;
+  size_t chunks = 0;
+  size_t bytes = 0;
+};
+// With a `number`, from 1, the chunk replaces the one that had it.
+Appended append_to_draft(Store& store, const Location& location, std::string_view slug, std::string_view chunk,
+                         std::optional<size_t> number);
+void discard_draft(Store& store, const Location& location, std::string_view slug);
+
+struct Committed {
+  Judgement judgement;  // unless it allows, nothing was written and the chunks are kept
+  Path file;
+  std::optional<Idea> closed;
+};
+// Throws for a draft that is empty or cut short, and for a file that exists.
+Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug);
+// The same for a text that is already whole.
+Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
+                      std::string text);
+
+// By its id or its slug.
+std::optional<Idea> idea_named(Store& store, const Location& location, std::string_view name);
+
+}  // namespace cm

@@ -1,0 +1,127 @@
+#include "stages/mine/findings.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/unicode.h"
+#include "index/terms.h"
+#include "stages/dream/extractors.h"
+#include "stages/markdown/statements.h"
+#include "stages/notes/data_points.h"
+#include "stages/notes/signs.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t longest_title = 100;
+constexpr size_t longest_text = 420;
+constexpr size_t fewest_terms = 4;
+constexpr double weight_of_commit = 0.7;
+constexpr double weight_of_note = 1.0;
+
+// "The issue was that **the pool leaks**, so…" gives "The pool leaks".
+std::string title_from(std::string_view sentence) {
+  static const RE2 lead(R"((?i)^(?:\w+(?:\([^)]*\))?!?: |\[?\d{4}-\d\d-\d\d\S* |.{0,70}?\b(?:(?:root cause|cause|culprit|problem|issue|bug|reason|trick)(?: here)?(?: is| was|:)|)"
+                        R"(turn(?:s|ed) out(?: to be)?|(?:i|we) (?:finally |just )?(?:learn(?:ed|t)|figured out|worked out|found out|discovered|reali[sz]ed)):? (?:that )?))");
+  static const RE2 aside(R"(\s*\([^()]*\s[^()]*\)|\*\*|`)");
+  static const RE2 tail(R"(^(.{28,}?)(?:, (?:so|which|but|and|because|causing|while)\b| [—–-] |; |: |。|\. ).*$)");
+  std::string title(sentence);
+  RE2::GlobalReplace(&title, aside, "");
+  RE2::Replace(&title, lead, "");
+  RE2::Replace(&title, tail, R"(\1)");
+  if (title.size() > longest_title) {
+    const size_t space = title.rfind(' ', longest_title);
+    title = space != std::string::npos && space > longest_title / 2 ? title.substr(0, space) + "…" : shorten(title, longest_title);
+  }
+  static const RE2 ending(R"([\s.:,!。]+$)");
+  RE2::Replace(&title, ending, "");
+  static const RE2 plain_start("^[a-z]+ ");
+  if (RE2::PartialMatch(title, plain_start)) title.front() = static_cast<char>(std::toupper(title.front()));
+  return title;
+}
+
+double weight_of(std::string_view sentence) {
+  const bool is_measured = has_sign("change", sentence) && data_points_in(sentence).size() >= 2;
+  const bool is_known = has_sign("explains", sentence) || has_sign("decision", sentence) || has_sign("lesson", sentence);
+  if ((!is_measured && !is_known) || has_sign("unsure", sentence)) return 0;
+  return (is_known ? 2 : 0) + (is_measured ? 2 : 0);
+}
+
+bool may_hold_finding(std::string_view text) {
+  return std::ranges::any_of(std::array{"explains", "decision", "lesson", "change"}, [&](const char* sign) { return has_sign(sign, text); });
+}
+
+// Its weightiest sentence, and what follows for as long as there is room.
+std::optional<Finding> finding_in(const Source& source, const Turn& turn) {
+  if (!may_hold_finding(turn.text)) return std::nullopt;
+  std::vector<Statement> sentences = statements_of(turn.text);
+  std::erase_if(sentences, [](const auto& part) { return part.kind == StatementKind::code || part.kind == StatementKind::table_row; });
+  Finding finding;
+  size_t best = 0;
+  double total = 0;
+  for (size_t index = 0; index < sentences.size(); ++index) {
+    const bool opens_section = !sentences[index].headings.empty() && (index == 0 || sentences[index - 1].headings != sentences[index].headings);
+    const double weight = weight_of((opens_section ? sentences[index].headings.back() + ": " : "") + sentences[index].text);
+    total += weight;
+    if (weight > finding.weight) std::tie(finding.weight, best) = std::pair(weight, index);
+  }
+  if (total == 0) return std::nullopt;
+  finding.weight += std::min(total - finding.weight, 4.0) / 2;
+  for (size_t index = best; index < std::min(sentences.size(), best + 4); ++index) {
+    const std::string& text = sentences[index].text;
+    if (index > best && (finding.text.size() + text.size() > longest_text || has_sign("unsure", text))) break;
+    finding.text += (index > best ? " " : "") + text;
+    // "Here is the root cause:" only announces it.
+    if (terms_of(finding.title).size() < fewest_terms) finding.title = title_from(text);
+  }
+  if (terms_of(finding.title).size() < 2 || terms_of(finding.text).size() < fewest_terms) return std::nullopt;
+  finding.text = shorten(replace_all(finding.text, "**", ""), longest_text);
+  finding.evidence.push_back(evidence_from(source, turn, finding.text, turn.origin));
+  return finding;
+}
+
+// A commit or an agent's note was written to be kept, so even a plain one counts for a little.
+Finding written_finding(const Source& source, const Turn& turn) {
+  const bool is_commit = source.kind == "commit";
+  const auto found = finding_in(source, turn);
+  const std::string text = shorten(one_line(turn.text), longest_text);
+  const auto first_sentences = sentences_of(split_lines(turn.text).front());
+  return {.title = found && !is_commit ? found->title : title_from(first_sentences.empty() ? "" : first_sentences.front()),
+          .text = text,
+          .weight = (is_commit ? weight_of_commit : weight_of_note) + (found ? found->weight : 0) + (contains(text, " because ") ? 1.3 : 0),
+          .evidence = {evidence_from(source, turn, text, turn.origin)}};
+}
+
+}  // namespace
+
+std::vector<Finding> findings_in(const Source& source, std::span<const Turn> turns) {
+  std::vector<Finding> findings;
+  const bool is_written = contains({"commit", "memory", "decisions"}, source.kind);
+  const Turn* request = nullptr;
+  int tool_calls = 0;
+  for (const auto& turn : turns) {
+    if (!turn.is_typed() && turn.kind != TurnKind::reply) {
+      ++tool_calls;
+      continue;
+    }
+    if (is_written) {
+      const bool is_someone_elses = source.kind == "commit" && turn.origin == Origin::agent;
+      if (!is_someone_elses && terms_of(turn.text).size() >= 2) findings.push_back(written_finding(source, turn));
+      continue;
+    }
+    if (turn.is_typed()) std::tie(request, tool_calls) = std::pair(&turn, 0);
+    auto finding = finding_in(source, turn);
+    if (!finding) continue;
+    // What took long to find is more likely to be worth telling.
+    finding->weight += std::min(tool_calls, 20) / 20.0;
+    if (request != nullptr && request != &turn && terms_of(request->text).size() >= 3) {
+      finding->evidence.push_back(evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
+    }
+    findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+}  // namespace cm

@@ -1,0 +1,114 @@
+#include "stages/mine/mine.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/unicode.h"
+#include "index/entries.h"
+#include "index/sources.h"
+#include "index/tfidf.h"
+#include "stages/gate/topics.h"
+#include "stages/mine/findings.h"
+#include "stages/notes/article.h"
+
+namespace cm {
+namespace {
+
+constexpr double least_score = 2;
+constexpr double same_topic = 0.3;
+constexpr double same_topic_in_one_source = 0.12;
+constexpr size_t most_evidence = 8;
+
+// A model or an agent that dreamt a source has already said what it found.
+void add_thesis(const Source& source, const Entry& entry, std::span<const Turn> turns, std::vector<Finding>& findings) {
+  if (entry.author == "rules" || !entry.is_flagship() || turns.empty()) return;
+  const Evidence evidence{source.id, Origin::agent, source.file, turns.front().line, entry.thesis, source.started, turns.front().id};
+  findings.push_back({shorten(entry.thesis, 120), entry.thesis + " " + join(entry.concepts, ", "), 5, {evidence}});
+}
+
+std::vector<Finding> findings_of_project(Database& db, RowId project) {
+  std::vector<Finding> all;
+  for (const auto& source : list_sources(db, project)) {
+    if (source.kind == "note" || !source.parent.empty()) continue;
+    const std::vector<Turn> turns = turns_of(db, source.id);
+    std::vector<Finding> findings = findings_in(source, turns);
+    if (const auto entry = find_entry(db, source.id)) add_thesis(source, *entry, turns, findings);
+    std::ranges::move(findings, std::back_inserter(all));
+  }
+  std::erase_if(all, [](const Finding& finding) { return slug_of(finding.title).empty(); });
+  std::ranges::stable_sort(all, std::greater(), &Finding::weight);
+  return all;
+}
+
+// The weightiest finding leads. Another source that says the same adds more than a repeat within one.
+Proposal proposal_of(const std::vector<const Finding*>& group) {
+  const Finding& lead = *group.front();
+  Proposal proposal{.idea = {.title = lead.title, .angle = lead.text}};
+  std::set<std::string> sources;
+  std::set<RowId> turns;
+  double support = 0;
+  for (const Finding* finding : group) {
+    const bool is_other_source = sources.insert(finding->evidence.front().source).second;
+    if (finding != &lead) support += finding->weight * (is_other_source ? 1 : 0.5);
+    for (const auto& piece : finding->evidence) {
+      if (turns.size() < most_evidence && turns.insert(piece.turn).second) proposal.grounds.evidence.push_back(piece);
+    }
+  }
+  proposal.grounds.score = std::round(10 * (lead.weight + std::min(support, 1.5 * std::log2(1 + support)))) / 10;
+  return proposal;
+}
+
+std::vector<Proposal> ranked_proposals(const Vocabulary& vocabulary, const std::vector<Finding>& findings) {
+  TfIdf texts;
+  std::vector<Strings> terms;
+  for (const auto& finding : findings) texts.add(terms.emplace_back(vocabulary.terms(finding.text)));
+  std::vector<bool> taken(findings.size());
+  std::vector<Proposal> proposals;
+  for (size_t index = 0; index < findings.size(); ++index) {
+    if (taken[index]) continue;
+    taken[index] = true;
+    std::vector<const Finding*> group{&findings[index]};
+    for (const auto& hit : texts.closest(terms[index], 20)) {
+      const bool is_same_source = findings[hit.document].evidence.front().source == findings[index].evidence.front().source;
+      if (taken[hit.document] || hit.similarity < (is_same_source ? same_topic_in_one_source : same_topic)) continue;
+      taken[hit.document] = true;
+      group.push_back(&findings[hit.document]);
+    }
+    if (Proposal proposal = proposal_of(group); proposal.grounds.score >= least_score) proposals.push_back(std::move(proposal));
+  }
+  std::ranges::stable_sort(proposals, std::greater(), [](const Proposal& proposal) { return proposal.grounds.score; });
+  return proposals;
+}
+
+}  // namespace
+
+std::vector<Proposal> mine_topics(Store& store, const Vocabulary& vocabulary, const Location& location, size_t limit) {
+  Database& db = store.db();
+  std::set<std::string> open;
+  for (const auto& idea : list_ideas(db, location.project.id)) {
+    if (idea.status == Status::pending) open.insert(idea.id);
+  }
+  TopicGate gate(store, vocabulary, location);
+  std::vector<Proposal> results;
+  size_t placed = 0;
+  for (auto& proposal : ranked_proposals(vocabulary, findings_of_project(db, location.project.id))) {
+    if (placed >= limit) break;
+    proposal.idea.id = idea_id(location.project, proposal.idea.title);
+    if (grounds_of(db, proposal.idea.id)) {
+      placed += open.count(proposal.idea.id);
+      continue;
+    }
+    Transaction transaction(db);
+    proposal.judgement = gate.admit(proposal.idea.title, proposal.idea.angle);
+    if (proposal.judgement.allows()) {
+      save_grounds(db, proposal.idea.id, proposal.grounds);
+      ++placed;
+    }
+    transaction.commit();
+    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup) results.push_back(std::move(proposal));
+  }
+  return results;
+}
+
+}  // namespace cm
