@@ -26,11 +26,13 @@ Exit run(const Arguments& arguments) {
   Store store(Access::read);
   const Time since = read_moment(arguments.text("--since", "30d"), "--since");
   const std::int64_t limit = arguments.count("--limit", 500);
-  for (const auto& location : arguments.has("--all") ? enrolled_locations(store.db()) : std::vector{arguments.location(store)}) {
+  for (const auto& location :
+       arguments.has("--all") ? enrolled_locations(store.db()) : std::vector{arguments.location(store)}) {
     if (arguments.has("--all") && !Checkout::containing(location.checkout)) continue;
     const auto commits = recent_commits(store, location, since, limit, arguments.has("--files"));
     for (const auto& commit : commits) show(commit, arguments);
-    if (!arguments.has("--limit") && std::ssize(commits) == limit) warn("these are only the newest commits; --limit N shows more");
+    if (!arguments.has("--limit") && std::ssize(commits) == limit)
+      warn("these are only the newest commits; --limit N shows more");
   }
   return Exit::done;
 }

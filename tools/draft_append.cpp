@@ -18,7 +18,8 @@ Exit run(const Arguments& arguments) {
   const Appended result = append_to_draft(store, location, slug, chunk, number);
   transaction.commit();
   if (arguments.json()) {
-    print_json(Json::object({{"slug", slug}, {"retry", result.was_retry}, {"chunks", result.chunks}, {"bytes", result.bytes}}));
+    print_json(Json::object(
+        {{"slug", slug}, {"retry", result.was_retry}, {"chunks", result.chunks}, {"bytes", result.bytes}}));
   } else {
     say("{}: {}, {} bytes{}", slug, count_of(static_cast<std::int64_t>(result.chunks), "chunk"), result.bytes,
         result.was_retry ? " (that chunk had been sent before)" : "");

@@ -15,7 +15,10 @@ namespace {
 Exit report(const Committed& result, const std::string& slug, std::string_view what, bool json) {
   const bool written = result.judgement.allows();
   if (json) {
-    print_json(to_json(result.judgement).set("slug", slug).set("file", text_or_null(result.file.native())).set("closed", result.closed ? Json(result.closed->id) : Json()));
+    print_json(to_json(result.judgement)
+                   .set("slug", slug)
+                   .set("file", text_or_null(result.file.native()))
+                   .set("closed", result.closed ? Json(result.closed->id) : Json()));
   } else if (written) {
     say("Wrote {}{}.", short_path(result.file), what);
     if (result.closed) say("Closed the idea \"{}\".", result.closed->title);
@@ -23,7 +26,8 @@ Exit report(const Committed& result, const std::string& slug, std::string_view w
     say("{} was not written: it is a duplicate.", slug);
     for (const auto& match : result.judgement.matches) {
       if (match.relation != Verdict::duplicate) continue;
-      say("  {}{}: {}{}", match.slug, match.section.empty() ? "" : " §" + match.section, match.text, match.why.empty() ? "" : " (" + match.why + ")");
+      say("  {}{}: {}{}", match.slug, match.section.empty() ? "" : " §" + match.section, match.text,
+          match.why.empty() ? "" : " (" + match.why + ")");
     }
   }
   return written ? Exit::done : Exit::refused;
@@ -33,7 +37,8 @@ Exit commit(const Arguments& arguments) {
   const std::string slug = arguments.text("SLUG");
   Store store(Access::write);
   const Run logged(store.db(), "draft-commit " + slug);
-  return report(commit_draft(store, Vocabulary(store.db()), arguments.location(store), slug), slug, "", arguments.json());
+  return report(commit_draft(store, Vocabulary(store.db()), arguments.location(store), slug), slug, "",
+                arguments.json());
 }
 
 std::vector<Idea> chosen_ideas(Store& store, const Location& location, const Arguments& arguments) {
@@ -57,7 +62,8 @@ Exit outline_in(Store& store, const Location& location, const Arguments& argumen
       return Exit::done;
     }
     const Committed result = commit_text(store, vocabulary, location, slug, text);
-    if (report(result, slug, ", an outline with its evidence, since no model wrote it", arguments.json()) == Exit::done) return Exit::done;
+    if (report(result, slug, ", an outline with its evidence, since no model wrote it", arguments.json()) == Exit::done)
+      return Exit::done;
   }
   return arguments.has("IDEA") ? Exit::refused : Exit::done;
 }
@@ -87,7 +93,8 @@ const Registration outline_registration([] {
                  Group::stages,
                  "Draft an idea without a model: an outline with its evidence",
                  "cm draft-outline",
-                 {{"[IDEA]", "An idea's id or slug; without it, the best open one"}, {"--print", "Print the outline, and write nothing"}},
+                 {{"[IDEA]", "An idea's id or slug; without it, the best open one"},
+                  {"--print", "Print the outline, and write nothing"}},
                  outline};
 });
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/record_json.h"
 #include "stages/review/by_hand.h"
 #include "stages/review/queue.h"
 #include "tools/cli/memory_output.h"
@@ -17,15 +18,27 @@ struct Decision {
 };
 
 void print_item(const ReviewItem& item) {
+  if (item.is_idea())
+    return say("{}  {}: {}\n  {}", item.memory.id, item.memory.key, item.memory.value, item.memory.reason);
   print_memory(item.memory);
   say("  {}, confidence {:.2f}: {}", name_of(item.question), item.memory.confidence, item.memory.reason);
+}
+
+Exit settle_idea(Store& store, const ReviewItem& item, bool accepts, bool json) {
+  const Ruled ruled = rule_on(store, item, accepts ? Ruling::accept : Ruling::reject);
+  json ? print_json(to_json(ruled.judgement)
+                        .set("id", item.memory.id)
+                        .set("kind", name_of(item.question))
+                        .set("file", text_or_null(ruled.file.native())))
+       : print_line(ruled.summary);
+  return ruled.judgement.allows() ? Exit::done : Exit::refused;
 }
 
 // Each takes the store for itself, so that a person who is thinking holds up no dream.
 Exit carry_out(const Arguments& arguments, const Decision& decision) {
   Store store(Access::write);
   if (decision.accepts && is_run_by_agent() && !store.settings.flag("memory.trust_agents")) {
-    fail("only a person can accept a memory; run this in your own terminal, outside the agent");
+    fail("only a person can accept a memory or a skill; run this in your own terminal, outside the agent");
   }
   const Location here = arguments.location(store);
   const Run run(store.db(), decision.accepts ? "review accept" : "review reject");
@@ -34,6 +47,10 @@ Exit carry_out(const Arguments& arguments, const Decision& decision) {
   for (const auto& id : decision.ids) items.push_back(find_review_item(store, id));
   Exit exit = Exit::done;
   for (const auto& item : items) {
+    if (item.is_idea() && decision.wording.empty()) {
+      exit = std::max(exit, settle_idea(store, item, decision.accepts, arguments.json()));
+      continue;
+    }
     const Memory memory = decision.accepts ? accept(store, item, decision.wording) : reject(store, item);
     arguments.json() ? print_json(memory_json(store.db(), memory))
                      : say("{} {}: {}", decision.accepts ? "Accepted" : "Rejected", memory.id, memory.value);
@@ -100,7 +117,7 @@ Exit run(const Arguments& arguments) {
 const Registration registration([] {
   return Command{"review",
                  Group::everyday,
-                 "Decide on what waits: the pool, conflicts and blocked duplicates",
+                 "Decide on what waits: the pool, conflicts, skills and blocked duplicates",
                  "cm review\ncm review accept 3f9a1c\ncm review edit 3f9a1c \"Use pnpm, never npm.\"",
                  {{"[WORDS...]", "list, accept ID…, reject ID… or edit ID TEXT; on a terminal, none asks about each"},
                   {"--accept", "Publish these", "ID..."},

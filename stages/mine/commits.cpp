@@ -10,7 +10,8 @@
 
 namespace cm {
 
-std::vector<RecentCommit> recent_commits(Store& store, const Location& location, Time since, std::int64_t limit, bool with_files) {
+std::vector<RecentCommit> recent_commits(Store& store, const Location& location, Time since, std::int64_t limit,
+                                         bool with_files) {
   const auto checkout = Checkout::containing(location.checkout);
   if (!checkout) fail("{} is not in a git repository", location.checkout.string());
   Privacy privacy(store);
@@ -18,7 +19,12 @@ std::vector<RecentCommit> recent_commits(Store& store, const Location& location,
   if (rules.folder_is_excluded || !checkout->git({"rev-parse", "--verify", "--quiet", "HEAD"})) return {};
 
   // Each commit is an empty field, its heading and then its files, all ended by NUL, which none of them can hold.
-  Strings arguments{"log", "-z", "--no-merges", "--encoding=UTF-8", "--format=%x00%H%n%ct%n%s%n%b", fmt::format("--max-count={}", limit)};
+  Strings arguments{"log",
+                    "-z",
+                    "--no-merges",
+                    "--encoding=UTF-8",
+                    "--format=%x00%H%n%ct%n%s%n%b",
+                    fmt::format("--max-count={}", limit)};
   if (since > one_day) arguments.push_back("--since=" + format_time(since));
   if (with_files) arguments.insert(arguments.end(), {"--name-only", "--no-renames"});
   arguments.insert(arguments.end(), {"HEAD", "--"});
@@ -33,11 +39,13 @@ std::vector<RecentCommit> recent_commits(Store& store, const Location& location,
       const auto lines = split(field, '\n');
       is_private = lines.size() < 3 || rules.has_marker(field);
       if (is_private) continue;
-      commits.push_back({.hash = std::string(lines[0]),
-                         .time = parse_integer(lines[1]).value_or(0) * one_second,
-                         .subject = one_line(redact(to_valid_utf8(lines[2]))),
-                         .body = std::string(trim(redact(to_valid_utf8(join(Strings(lines.begin() + 3, lines.end()), "\n")))))});
-    } else if (!field.empty() && !is_private && !commits.empty() && !rules.excludes((checkout->root / trim(field)).native())) {
+      commits.push_back(
+          {.hash = std::string(lines[0]),
+           .time = parse_integer(lines[1]).value_or(0) * one_second,
+           .subject = one_line(redact(to_valid_utf8(lines[2]))),
+           .body = std::string(trim(redact(to_valid_utf8(join(Strings(lines.begin() + 3, lines.end()), "\n")))))});
+    } else if (!field.empty() && !is_private && !commits.empty() &&
+               !rules.excludes((checkout->root / trim(field)).native())) {
       commits.back().files.push_back(to_valid_utf8(trim(field)));
     }
   }

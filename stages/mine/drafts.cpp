@@ -49,7 +49,8 @@ bool is_retry(const Strings& chunks, std::string_view chunk) {
 std::string joined(const Strings& chunks) {
   std::string text;
   for (const auto& chunk : chunks) {
-    const bool needs_own_line = chunk.starts_with("# ") || chunk.starts_with("##") || chunk.starts_with("```") || text.ends_with("---");
+    const bool needs_own_line =
+        chunk.starts_with("# ") || chunk.starts_with("##") || chunk.starts_with("```") || text.ends_with("---");
     if (needs_own_line && !text.empty() && !text.ends_with('\n') && !chunk.starts_with('\n')) text += "\n\n";
     text += chunk;
   }
@@ -60,10 +61,14 @@ Article validated(std::string_view slug, const std::string& text) {
   if (!is_valid_utf8(text) || text.find('\0') != std::string::npos) fail("the draft {} is not UTF-8 text", slug);
   Article article = parse_article(text);
   const auto refuse = [&](std::string_view cause) {
-    fail("the draft {} {}. Its chunks are kept: append the rest, replace one with --chunk N, or start again with --restart", slug, cause);
+    fail(
+        "the draft {} {}. Its chunks are kept: append the rest, replace one with --chunk N, or start again with "
+        "--restart",
+        slug, cause);
   };
   if (!article.matter.error.empty()) refuse("has wrong front matter at " + article.matter.error);
-  if (article.matter.lines == 0 && (text.starts_with("---\n") || text.starts_with("+++\n"))) refuse("has front matter that is never closed");
+  if (article.matter.lines == 0 && (text.starts_with("---\n") || text.starts_with("+++\n")))
+    refuse("has front matter that is never closed");
   if (code_lines(text + "\nafter\n").back()) refuse("has a code fence that is never closed");
   const auto is_empty = [](const Passage& passage) { return passage.paragraphs.empty() && passage.code.empty(); };
   if (std::ranges::all_of(article.passages, is_empty)) refuse("has no text");
@@ -97,9 +102,11 @@ Appended append_to_draft(Store& store, const Location& location, std::string_vie
   const std::string text = redact(replace_all(without_bom(chunk), "\r\n", "\n"));
   Transaction transaction(store.db());
   Strings chunks = draft_chunks(store.db(), location.project.id, slug);
-  if (number && (*number == 0 || *number > chunks.size() + 1)) fail("the next chunk of {} is number {}, not {}", slug, chunks.size() + 1, *number);
+  if (number && (*number == 0 || *number > chunks.size() + 1))
+    fail("the next chunk of {} is number {}, not {}", slug, chunks.size() + 1, *number);
 
-  const bool was_cut_short = !chunks.empty() && !chunks.back().ends_with('\n') && chunks.back().size() >= shortest_repeat && text.starts_with(chunks.back());
+  const bool was_cut_short = !chunks.empty() && !chunks.back().ends_with('\n') &&
+                             chunks.back().size() >= shortest_repeat && text.starts_with(chunks.back());
   if (!number && was_cut_short) number = chunks.size();
   const bool was_retry = number ? *number <= chunks.size() : is_retry(chunks, text);
   if (!was_retry) chunks.push_back(text);
@@ -118,7 +125,8 @@ void discard_draft(Store& store, const Location& location, std::string_view slug
 Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug) {
   free_draft_file(store, location, slug);
   const Strings chunks = draft_chunks(store.db(), location.project.id, slug);
-  if (chunks.empty()) fail("there is no draft {0}: `cm draft-append {0}` takes its text, and `cm draft-outline` needs none", slug);
+  if (chunks.empty())
+    fail("there is no draft {0}: `cm draft-append {0}` takes its text, and `cm draft-outline` needs none", slug);
   Committed committed = commit_text(store, vocabulary, location, slug, joined(chunks));
   if (committed.judgement.allows()) discard_draft(store, location, slug);
   return committed;
@@ -133,7 +141,8 @@ Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location
   Article article = validated(slug, text);
   if (article.title.empty()) article.title = result.closed ? result.closed->title : replace_all(slug, "-", " ");
 
-  // An open idea is what a draft is written from, so it blocks nothing. Nor does the draft's own, once its file is gone.
+  // An open idea is what a draft is written from, so it blocks nothing. Nor does the draft's own, once its file is
+  // gone.
   result.judgement = TopicGate(store, vocabulary, location).check_draft(article);
   std::erase_if(result.judgement.matches, [&](const Match& match) {
     const auto idea = match.kind == MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;

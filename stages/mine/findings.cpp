@@ -23,47 +23,59 @@ constexpr double weight_of_note = 1.0;
 
 // "The issue was that **the pool leaks**, so…" gives "The pool leaks".
 std::string title_from(std::string_view sentence) {
-  static const RE2 lead(R"((?i)^(?:\w+(?:\([^)]*\))?!?: |\[?\d{4}-\d\d-\d\d\S* |.{0,70}?\b(?:(?:root cause|cause|culprit|problem|issue|bug|reason|trick)(?: here)?(?: is| was|:)|)"
-                        R"(turn(?:s|ed) out(?: to be)?|(?:i|we) (?:finally |just )?(?:learn(?:ed|t)|figured out|worked out|found out|discovered|reali[sz]ed)):? (?:that )?))");
-  static const RE2 aside(R"(\s*\([^()]*\s[^()]*\)|\*\*|`)");
-  static const RE2 tail(R"(^(.{28,}?)(?:, (?:so|which|but|and|because|causing|while)\b| [—–-] |; |: |。|\. ).*$)");
+  static const RE2 lead(
+      R"((?i)^(?:\w+(?:\([^)]*\))?!?: |\[?\d{4}-\d\d-\d\d\S* |.{0,70}?\b(?:(?:root cause|cause|culprit|problem|issue|bug|reason|trick)(?: here)?(?: is| was|:| -)|)"
+      R"(turn(?:s|ed) out(?: to be)?|(?:i|we) (?:finally |just )?(?:learn(?:ed|t)|figured out|worked out|found out|discovered|reali[sz]ed)):? (?:that )?))");
+  static const RE2 aside(R"(\s*\([^()]*\s[^()]*\)|\*\*)");
+  static const RE2 tail(
+      R"(^(.{28,}?)(?:, (?:so|which|but|and|because|causing|while|even)\b| (?:where|while|even though) | [—–-] |; |: |。|\. ).*$)");
   std::string title(sentence);
   RE2::GlobalReplace(&title, aside, "");
   RE2::Replace(&title, lead, "");
+  const bool starts_with_code = title.starts_with('`');
+  title = replace_all(title, "`", "");
   RE2::Replace(&title, tail, R"(\1)");
   if (title.size() > longest_title) {
     const size_t space = title.rfind(' ', longest_title);
-    title = space != std::string::npos && space > longest_title / 2 ? title.substr(0, space) + "…" : shorten(title, longest_title);
+    title = space != std::string::npos && space > longest_title / 2 ? title.substr(0, space) + "…"
+                                                                    : shorten(title, longest_title);
   }
   static const RE2 ending(R"([\s.:,!。]+$)");
   RE2::Replace(&title, ending, "");
   static const RE2 plain_start("^[a-z]+ ");
-  if (RE2::PartialMatch(title, plain_start)) title.front() = static_cast<char>(std::toupper(title.front()));
+  if (!starts_with_code && RE2::PartialMatch(title, plain_start))
+    title.front() = static_cast<char>(std::toupper(title.front()));
   return title;
 }
 
 double weight_of(std::string_view sentence) {
   const bool is_measured = has_sign("change", sentence) && data_points_in(sentence).size() >= 2;
-  const bool is_known = has_sign("explains", sentence) || has_sign("decision", sentence) || has_sign("lesson", sentence);
+  const bool is_known =
+      has_sign("explains", sentence) || has_sign("decision", sentence) || has_sign("lesson", sentence);
   if ((!is_measured && !is_known) || has_sign("unsure", sentence)) return 0;
   return (is_known ? 2 : 0) + (is_measured ? 2 : 0);
 }
 
 bool may_hold_finding(std::string_view text) {
-  return std::ranges::any_of(std::array{"explains", "decision", "lesson", "change"}, [&](const char* sign) { return has_sign(sign, text); });
+  return std::ranges::any_of(std::array{"explains", "decision", "lesson", "change"},
+                             [&](const char* sign) { return has_sign(sign, text); });
 }
 
 // Its weightiest sentence, and what follows for as long as there is room.
 std::optional<Finding> finding_in(const Source& source, const Turn& turn) {
   if (!may_hold_finding(turn.text)) return std::nullopt;
   std::vector<Statement> sentences = statements_of(turn.text);
-  std::erase_if(sentences, [](const auto& part) { return part.kind == StatementKind::code || part.kind == StatementKind::table_row; });
+  std::erase_if(sentences, [](const auto& part) {
+    return part.kind == StatementKind::code || part.kind == StatementKind::table_row;
+  });
   Finding finding;
   size_t best = 0;
   double total = 0;
   for (size_t index = 0; index < sentences.size(); ++index) {
-    const bool opens_section = !sentences[index].headings.empty() && (index == 0 || sentences[index - 1].headings != sentences[index].headings);
-    const double weight = weight_of((opens_section ? sentences[index].headings.back() + ": " : "") + sentences[index].text);
+    const bool opens_section = !sentences[index].headings.empty() &&
+                               (index == 0 || sentences[index - 1].headings != sentences[index].headings);
+    const double weight =
+        weight_of((opens_section ? sentences[index].headings.back() + ": " : "") + sentences[index].text);
     total += weight;
     if (weight > finding.weight) std::tie(finding.weight, best) = std::pair(weight, index);
   }
@@ -72,10 +84,15 @@ std::optional<Finding> finding_in(const Source& source, const Turn& turn) {
   for (size_t index = best; index < std::min(sentences.size(), best + 4); ++index) {
     const std::string& text = sentences[index].text;
     if (index > best && (finding.text.size() + text.size() > longest_text || has_sign("unsure", text))) break;
-    finding.text += (index > best ? " " : "") + text;
+    static const RE2 closed(R"((?:^|[.:!?。]\W*)$)");
+    finding.text += (finding.text.empty() ? "" : RE2::PartialMatch(finding.text, closed) ? " " : ". ") + text;
     // "Here is the root cause:" only announces it.
-    if (terms_of(finding.title).size() < fewest_terms) finding.title = title_from(text);
+    const bool is_vague = terms_of(finding.title).size() < fewest_terms || has_sign("dangling", finding.title);
+    if (is_vague && (index == best || sentences[index - 1].text.ends_with(':') ||
+                     contains(sentences[index - 1].text, "root cause")))
+      finding.title = title_from(text);
   }
+  if (has_sign("dangling", finding.title)) finding.weight /= 2;
   if (terms_of(finding.title).size() < 2 || terms_of(finding.text).size() < fewest_terms) return std::nullopt;
   finding.text = shorten(replace_all(finding.text, "**", ""), longest_text);
   finding.evidence.push_back(evidence_from(source, turn, finding.text, turn.origin));
@@ -88,10 +105,12 @@ Finding written_finding(const Source& source, const Turn& turn) {
   const auto found = finding_in(source, turn);
   const std::string text = shorten(one_line(turn.text), longest_text);
   const auto first_sentences = sentences_of(split_lines(turn.text).front());
-  return {.title = found && !is_commit ? found->title : title_from(first_sentences.empty() ? "" : first_sentences.front()),
-          .text = text,
-          .weight = (is_commit ? weight_of_commit : weight_of_note) + (found ? found->weight : 0) + (contains(text, " because ") ? 1.3 : 0),
-          .evidence = {evidence_from(source, turn, text, turn.origin)}};
+  return {
+      .title = found && !is_commit ? found->title : title_from(first_sentences.empty() ? "" : first_sentences.front()),
+      .text = text,
+      .weight = (is_commit ? weight_of_commit : weight_of_note) + (found ? found->weight : 0) +
+                (contains(text, " because ") ? 1.3 : 0),
+      .evidence = {evidence_from(source, turn, text, turn.origin)}};
 }
 
 }  // namespace
@@ -117,7 +136,8 @@ std::vector<Finding> findings_in(const Source& source, std::span<const Turn> tur
     // What took long to find is more likely to be worth telling.
     finding->weight += std::min(tool_calls, 20) / 20.0;
     if (request != nullptr && request != &turn && terms_of(request->text).size() >= 3) {
-      finding->evidence.push_back(evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
+      finding->evidence.push_back(
+          evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
     }
     findings.push_back(std::move(*finding));
   }

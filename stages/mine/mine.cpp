@@ -23,7 +23,8 @@ constexpr size_t most_evidence = 8;
 // A model or an agent that dreamt a source has already said what it found.
 void add_thesis(const Source& source, const Entry& entry, std::span<const Turn> turns, std::vector<Finding>& findings) {
   if (entry.author == "rules" || !entry.is_flagship() || turns.empty()) return;
-  const Evidence evidence{source.id, Origin::agent, source.file, turns.front().line, entry.thesis, source.started, turns.front().id};
+  const Evidence evidence{source.id,    Origin::agent,  source.file,     turns.front().line,
+                          entry.thesis, source.started, turns.front().id};
   findings.push_back({shorten(entry.thesis, 120), entry.thesis + " " + join(entry.concepts, ", "), 5, {evidence}});
 }
 
@@ -70,12 +71,14 @@ std::vector<Proposal> ranked_proposals(const Vocabulary& vocabulary, const std::
     taken[index] = true;
     std::vector<const Finding*> group{&findings[index]};
     for (const auto& hit : texts.closest(terms[index], 20)) {
-      const bool is_same_source = findings[hit.document].evidence.front().source == findings[index].evidence.front().source;
+      const bool is_same_source =
+          findings[hit.document].evidence.front().source == findings[index].evidence.front().source;
       if (taken[hit.document] || hit.similarity < (is_same_source ? same_topic_in_one_source : same_topic)) continue;
       taken[hit.document] = true;
       group.push_back(&findings[hit.document]);
     }
-    if (Proposal proposal = proposal_of(group); proposal.grounds.score >= least_score) proposals.push_back(std::move(proposal));
+    if (Proposal proposal = proposal_of(group); proposal.grounds.score >= least_score)
+      proposals.push_back(std::move(proposal));
   }
   std::ranges::stable_sort(proposals, std::greater(), [](const Proposal& proposal) { return proposal.grounds.score; });
   return proposals;
@@ -106,7 +109,8 @@ std::vector<Proposal> mine_topics(Store& store, const Vocabulary& vocabulary, co
       ++placed;
     }
     transaction.commit();
-    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup) results.push_back(std::move(proposal));
+    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup)
+      results.push_back(std::move(proposal));
   }
   return results;
 }

@@ -17,7 +17,8 @@ std::string evidence_list(const std::vector<Evidence>& evidence) {
   for (const auto& piece : evidence) {
     const bool has_lines = !piece.source.starts_with("commit:");
     items.push_back(fmt::format("> {}\n\n`{}`{}{}", one_line(piece.quote), piece.source,
-                                has_lines ? fmt::format(", line {}", piece.line) : "", piece.time == 0 ? "" : ", " + format_date(piece.time)));
+                                has_lines ? fmt::format(", line {}", piece.line) : "",
+                                piece.time == 0 ? "" : ", " + format_date(piece.time)));
   }
   return items.empty() ? "None: this idea was added by hand. `cm search` may find some." : join(items, "\n\n");
 }
@@ -40,14 +41,16 @@ std::string figure_list(const Idea& idea, const std::vector<Evidence>& evidence)
 std::vector<Idea> ideas_to_draft(Store& store, const Location& location) {
   const auto grounds = [&](const Idea& idea) { return grounds_of(store.db(), idea.id).value_or(Grounds()); };
   std::vector<Idea> ideas = list_ideas(store.db(), location.project.id);
-  std::erase_if(ideas, [&](const Idea& idea) { return idea.status != Status::pending || !grounds(idea).steps.empty(); });
+  std::erase_if(ideas,
+                [&](const Idea& idea) { return idea.status != Status::pending || !grounds(idea).steps.empty(); });
   std::ranges::stable_sort(ideas, std::greater(), [&](const Idea& idea) { return grounds(idea).score; });
   return ideas;
 }
 
 std::string outline_of(Store& store, const Idea& idea) {
   const auto evidence = grounds_of(store.db(), idea.id).value_or(Grounds()).evidence;
-  return fmt::format(fmt::runtime(built_in_resource("data/notes/outline.md")), fmt::arg("title", Json(idea.title).dump()),
+  return fmt::format(fmt::runtime(built_in_resource("data/notes/outline.md")),
+                     fmt::arg("title", Json(idea.title).dump()),
                      fmt::arg("angle", Json(idea.angle.empty() ? idea.title : idea.angle).dump()),
                      fmt::arg("figures", figure_list(idea, evidence)), fmt::arg("evidence", evidence_list(evidence)));
 }

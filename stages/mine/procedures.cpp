@@ -61,8 +61,11 @@ Conversation conversation_of(Database& db, const Source& source) {
     if (turn.kind != TurnKind::command || turn.outcome != Outcome::ok) continue;
     for (const auto& step : shell_steps(turn.text, source.cwd)) {
       const std::string shape = shape_of(step.command);
-      if (shape.empty() || RE2::PartialMatch(bare(step.command), looks) || (!steps.empty() && steps.back().shape == shape)) continue;
-      const std::string command = step.folder.empty() ? step.command : "(cd " + step.folder + " && " + step.command + " )";
+      if (shape.empty() || RE2::PartialMatch(bare(step.command), looks) ||
+          (!steps.empty() && steps.back().shape == shape))
+        continue;
+      const std::string command =
+          step.folder.empty() ? step.command : "(cd " + step.folder + " && " + step.command + " )";
       steps.push_back({shape, command, evidence_from(source, turn, step.command, Origin::observed), request});
     }
   }
@@ -88,7 +91,9 @@ struct Pattern {
   }
   size_t notable_steps() const { return static_cast<size_t>(std::ranges::count_if(shapes, std::not_fn(is_routine))); }
   // Twice may be chance, so it takes more that is out of the ordinary.
-  bool is_procedure() const { return shapes.size() >= fewest_steps && notable_steps() >= (conversations() > 2 ? 1 : 2); }
+  bool is_procedure() const {
+    return shapes.size() >= fewest_steps && notable_steps() >= (conversations() > 2 ? 1 : 2);
+  }
   size_t worth() const { return (shapes.size() + notable_steps()) * conversations(); }
 };
 
@@ -118,7 +123,8 @@ std::optional<Pattern> extended(const Pattern& pattern) {
 
 std::optional<Pattern> best_from(Pattern start) {
   std::optional<Pattern> best;
-  for (std::optional pattern = std::move(start); pattern && pattern->shapes.size() <= most_steps; pattern = extended(*pattern)) {
+  for (std::optional pattern = std::move(start); pattern && pattern->shapes.size() <= most_steps;
+       pattern = extended(*pattern)) {
     if (pattern->is_procedure() && (!best || pattern->worth() >= best->worth())) best = pattern;
   }
   return best;
@@ -136,7 +142,8 @@ Strings words_in(const std::string& command) {
 std::string placeholder_for(std::string word) {
   static const RE2 version(R"(\d+\.\d+(?:\.\d+)?(?:-[a-z]+[\d.]*)?)");
   static const RE2 assignment(R"(^([\w-]+=).*)");
-  if (RE2::GlobalReplace(&word, version, "<version>") > 0 || RE2::Replace(&word, assignment, R"(\1<value>)")) return word;
+  if (RE2::GlobalReplace(&word, version, "<version>") > 0 || RE2::Replace(&word, assignment, R"(\1<value>)"))
+    return word;
   if (word.starts_with('"') || word.starts_with('\'')) return "\"<text>\"";
   return contains(word, "/") || contains(word, ".") ? "<path>" : "<name>";
 }
@@ -158,7 +165,8 @@ std::string general_command(const Pattern& pattern, size_t index) {
 
 Procedure procedure_of(const Pattern& pattern) {
   Procedure procedure;
-  for (size_t index = 0; index < pattern.shapes.size(); ++index) procedure.steps.push_back(general_command(pattern, index));
+  for (size_t index = 0; index < pattern.shapes.size(); ++index)
+    procedure.steps.push_back(general_command(pattern, index));
   for (const auto& occurrence : pattern.occurrences) {
     if (!procedure.evidence.empty() && procedure.evidence.back().source == occurrence.step(0).evidence.source) continue;
     procedure.requests.push_back(occurrence.step(0).request);

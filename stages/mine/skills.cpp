@@ -23,13 +23,6 @@ std::string name_of_skill(const Idea& idea) {
   return idea.title.substr(title_prefix.size());
 }
 
-Path draft_of(const Store& store, const Location& location, const std::string& name) {
-  const Path folder = drafts_folder(store, location);
-  Path file = folder / "skills" / name / "SKILL.md";
-  if (!is_within(real_path(file), real_path(folder))) fail("{} leads out of {}", file.string(), folder.string());
-  return file;
-}
-
 // The words that most of the requests share or, failing that, those of the steps that set it apart.
 std::string name_for(const Procedure& procedure) {
   static const RE2 plain("[a-z][a-z0-9]{2,19}");
@@ -65,22 +58,30 @@ std::string skill_text(const std::string& name, const Strings& steps, size_t con
     shapes.push_back(shape_of(step));
     numbered += fmt::format("{}. `{}`\n", shapes.size(), step);
   }
-  const std::string description = fmt::format("This project's procedure for \"{}\": {}. Use it when asked for that task.",
-                                              replace_all(name, "-", " "), join(shapes, ", then "));
-  return fmt::format("---\nname: {}\ndescription: {}\n---\n\n# {}\n\nThese commands were run in this order in {}. Run them one by one, and stop if one fails.{}\n\n{}",
-                     name, Json(shorten(description, 1000)).dump(), name, count_of(static_cast<std::int64_t>(conversations), "conversation"),
-                     contains(numbered, "<") ? "\nA word in angle brackets differs each time: ask if the request does not give it." : "", numbered);
+  const std::string description =
+      fmt::format("This project's procedure for \"{}\": {}. Use it when asked for that task.",
+                  replace_all(name, "-", " "), join(shapes, ", then "));
+  return fmt::format(
+      "---\nname: {}\ndescription: {}\n---\n\n# {}\n\nThese commands were run in this order in {}. Run them one by "
+      "one, and stop if one fails.{}\n\n{}",
+      name, Json(shorten(description, 1000)).dump(), name,
+      count_of(static_cast<std::int64_t>(conversations), "conversation"),
+      contains(numbered, "<") ? "\nA word in angle brackets differs each time: ask if the request does not give it."
+                              : "",
+      numbered);
 }
 
 std::vector<Path> existing_skill_files(const Places& places, const Location& location) {
   std::vector<Path> files;
-  for (const Path& root : {location.checkout / ".claude", location.checkout / ".agents", places.claude, places.codex, places.home / ".agents"}) {
+  for (const Path& root : {location.checkout / ".claude", location.checkout / ".agents", places.claude, places.codex,
+                           places.home / ".agents"}) {
     for (const char* kind : {"skills", "commands", "prompts"}) {
       std::error_code means_none;
       fs::recursive_directory_iterator item(root / kind, fs::directory_options::follow_directory_symlink, means_none);
       for (; !means_none && item != fs::recursive_directory_iterator(); item.increment(means_none)) {
         if (item.depth() >= 2) item.disable_recursion_pending();
-        const bool is_wanted = std::string_view(kind) == "skills" ? item->path().filename() == "SKILL.md" : item->path().extension() == ".md";
+        const bool is_wanted = std::string_view(kind) == "skills" ? item->path().filename() == "SKILL.md"
+                                                                  : item->path().extension() == ".md";
         if (is_wanted && is_file(item->path())) files.push_back(item->path());
       }
     }
@@ -96,7 +97,8 @@ double share_given(const Strings& steps, std::string_view text) {
   for (const auto& step : steps) {
     const double weight = is_routine(step) ? 0.4 : 1;
     notable += weight;
-    if (RE2::PartialMatch(plain, R"((?:^|[^\w-]))" + RE2::QuoteMeta(shape_of(step)) + R"((?:$|[^\w-]))")) given += weight;
+    if (RE2::PartialMatch(plain, R"((?:^|[^\w-]))" + RE2::QuoteMeta(shape_of(step)) + R"((?:$|[^\w-]))"))
+      given += weight;
   }
   return given / notable;
 }
@@ -117,24 +119,27 @@ Judgement check_skill(Store& store, const Location& location, const Idea& idea, 
     compare({.kind = MatchKind::instruction, .file = file, .line = 1}, name, read_file(file));
   }
   for (const auto& other : list_ideas(store.db(), location.project.id)) {
-    if (other.id == idea.id || !other.title.starts_with(title_prefix)) continue;
+    if (other.id == idea.id || !is_skill(store.db(), other)) continue;
     compare({.kind = MatchKind::pool_dup, .id = other.id}, name_of_skill(other), other.angle);
   }
   std::ranges::stable_sort(judgement.matches, std::greater(), &Match::similarity);
   return judgement;
 }
 
-Ruled accept_skill(Store& store, const Location& location, const Proposal& skill, const std::optional<std::string>& draft) {
-  const std::string name = name_of_skill(skill.idea);
-  Ruled ruled{.judgement = check_skill(store, location, skill.idea, skill.grounds.steps)};
+Ruled accept_skill(Store& store, const Location& location, const Idea& idea, const std::optional<std::string>& draft) {
+  const Grounds grounds = *grounds_of(store.db(), idea.id);
+  const std::string name = name_of_skill(idea);
+  Ruled ruled{.judgement = check_skill(store, location, idea, grounds.steps)};
   if (!ruled.judgement.allows()) {
     const Match& match = ruled.judgement.matches.front();
-    ruled.summary = fmt::format("The skill {} was not added: {} has {}", name, match.file.empty() ? match.text : match.file.string(), match.why);
+    ruled.summary = fmt::format("The skill {} was not added: {} has {}", name,
+                                match.file.empty() ? match.text : match.file.string(), match.why);
     return ruled;
   }
   ruled.file = location.checkout / ".claude/skills" / name / "SKILL.md";
-  if (!is_within(real_path(ruled.file), real_path(location.checkout))) fail("{} leads out of the project", ruled.file.string());
-  create_file(store, ruled.file, draft.value_or(skill_text(name, skill.grounds.steps, skill.grounds.evidence.size())));
+  if (!is_within(real_path(ruled.file), real_path(location.checkout)))
+    fail("{} leads out of the project", ruled.file.string());
+  create_file(store, ruled.file, draft.value_or(skill_text(name, grounds.steps, grounds.evidence.size())));
   ruled.summary = fmt::format("Added the skill {} as {}", name, ruled.file.string());
   return ruled;
 }
@@ -153,48 +158,54 @@ std::vector<Proposal> mine_skills(Store& store, const Location& location) {
   std::vector<Proposal> proposals;
   for (const auto& procedure : find_procedures(store.db(), location.project.id)) {
     const std::string name = name_for(procedure);
-    Proposal proposal{.idea = {.project = location.project.id, .title = std::string(title_prefix) + name, .angle = join(procedure.steps, "; "), .added = now()},
+    Proposal proposal{.idea = {.project = location.project.id,
+                               .title = std::string(title_prefix) + name,
+                               .angle = join(procedure.steps, "; "),
+                               .added = now()},
                       .grounds = {static_cast<double>(procedure.evidence.size()), procedure.evidence, procedure.steps}};
     proposal.idea.id = idea_id(location.project, proposal.idea.title);
     if (grounds_of(store.db(), proposal.idea.id)) continue;
     proposal.judgement = check_skill(store, location, proposal.idea, procedure.steps);
     if (proposal.judgement.allows()) {
-      proposal.draft = draft_of(store, location, name);
+      proposal.draft = skill_draft(store, location, proposal.idea);
       Transaction transaction(store.db());
       save_idea(store.db(), proposal.idea);
       save_grounds(store.db(), proposal.idea.id, proposal.grounds);
-      if (!is_file(proposal.draft)) create_file(store, proposal.draft, skill_text(name, procedure.steps, procedure.evidence.size()));
+      if (!is_file(proposal.draft))
+        create_file(store, proposal.draft, skill_text(name, procedure.steps, procedure.evidence.size()));
       transaction.commit();
     }
-    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup) proposals.push_back(std::move(proposal));
+    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup)
+      proposals.push_back(std::move(proposal));
   }
   return proposals;
 }
 
-std::vector<Proposal> skills_to_review(Store& store, const Location& location) {
-  std::vector<Proposal> skills;
-  for (const auto& idea : list_ideas(store.db(), location.project.id)) {
-    const auto grounds = grounds_of(store.db(), idea.id);
-    if (idea.status != Status::pending || !grounds || grounds->steps.empty()) continue;
-    skills.push_back({.idea = idea, .grounds = *grounds, .draft = draft_of(store, location, name_of_skill(idea))});
-  }
-  return skills;
+bool is_skill(Database& db, const Idea& idea) {
+  return !grounds_of(db, idea.id).value_or(Grounds()).steps.empty();
 }
 
-std::optional<Ruled> rule_on_idea(Store& store, const Location& location, std::string_view id, Ruling ruling) {
+Path skill_draft(const Store& store, const Location& location, const Idea& idea) {
+  const Path folder = drafts_folder(store, location);
+  Path file = folder / "skills" / name_of_skill(idea) / "SKILL.md";
+  if (!is_within(real_path(file), real_path(folder))) fail("{} leads out of {}", file.string(), folder.string());
+  return file;
+}
+
+Ruled rule_on_idea(Store& store, const Location& location, std::string_view id, Ruling ruling) {
   auto idea = idea_named(store, location, id);
-  if (!idea || idea->status != Status::pending) return std::nullopt;
-  const auto skills = skills_to_review(store, location);
-  const auto skill = std::ranges::find(skills, idea->id, [](const Proposal& proposal) { return proposal.idea.id; });
-  if (skill == skills.end() && ruling == Ruling::accept) fail("{0} is a topic: `cm draft-outline {0}` drafts it", idea->id);
+  if (!idea || idea->status != Status::pending) fail("there is no open idea {}", id);
+  const Path file = is_skill(store.db(), *idea) ? skill_draft(store, location, *idea) : Path();
+  if (file.empty() && ruling == Ruling::accept) fail("{0} is a topic: `cm draft-outline {0}` drafts it", idea->id);
 
   Transaction transaction(store.db());
-  const auto draft = skill == skills.end() ? std::nullopt : read_if_exists(skill->draft);
-  Ruled ruled = ruling == Ruling::accept ? accept_skill(store, location, *skill, draft) : Ruled{.summary = "Rejected " + idea->title};
+  const auto draft = file.empty() ? std::nullopt : read_if_exists(file);
+  Ruled ruled = ruling == Ruling::accept ? accept_skill(store, location, *idea, draft)
+                                         : Ruled{.summary = "Rejected " + idea->title};
   if (!ruled.judgement.allows()) return ruled;
   idea->status = ruling == Ruling::accept ? Status::superseded : Status::forgotten;
   save_idea(store.db(), *idea);
-  if (draft) remove_draft(store, skill->draft, *draft);
+  if (draft) remove_draft(store, file, *draft);
   transaction.commit();
   return ruled;
 }

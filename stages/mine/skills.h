@@ -1,7 +1,6 @@
 // Recurring procedures as skills: drafted by mining, and seen by no agent until a person accepts them.
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,8 +11,9 @@ namespace cm {
 // Writes _drafts/skills/NAME/SKILL.md for each procedure that no skill or command has, and puts it in the pool.
 std::vector<Proposal> mine_skills(Store& store, const Location& location);
 
-// The drafts that wait for review. `idea.title` is "Skill: NAME", and `idea.angle` its steps on one line.
-std::vector<Proposal> skills_to_review(Store& store, const Location& location);
+// Its title is "Skill: NAME", and its angle its steps on one line.
+bool is_skill(Database& db, const Idea& idea);
+Path skill_draft(const Store& store, const Location& location, const Idea& idea);
 
 enum class Ruling { accept, reject };
 struct Ruled {
@@ -21,8 +21,8 @@ struct Ruled {
   std::string summary;  // one line for people
   Path file;            // of an accepted skill
 };
-// For an open idea of this project, by its id; nothing if it is none. Accepting a skill moves its draft, as the person
+// For an open idea of this project, by its id. Accepting a skill moves its draft, as the person
 // left it, to .claude/skills/. Accepting a topic throws: it is drafted instead. Logged under the living Run.
-std::optional<Ruled> rule_on_idea(Store& store, const Location& location, std::string_view id, Ruling ruling);
+Ruled rule_on_idea(Store& store, const Location& location, std::string_view id, Ruling ruling);
 
 }  // namespace cm

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "index/entries.h"
-#include "index/sources.h"
+#include "index/usage.h"
 #include "stages/notes/note_digest.h"
 #include "stages/notes/note_importance.h"
 #include "stages/notes/notes.h"
@@ -54,6 +54,7 @@ NotesDreamt dream_notes(Store& store, EntryWriter& writer, const std::optional<L
   }
   result.dreamt = std::ssize(just_read);
   if (result.dreamt + result.removed > 0) write_entries(store, writer.vocabulary(), just_read);
+  if (store.access() != Access::rehearse) absorb_noted_use(store.db(), store.places.data);
   refresh_note_usage(store);
   return result;
 }

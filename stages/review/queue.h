@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "index/store.h"
+#include "stages/mine/skills.h"
 
 namespace cm {
 
@@ -13,9 +14,11 @@ enum class Question {
   pending,  // a memory in the pool
   blocked,  // what the gate called a duplicate
   global,   // a preference seen in several projects
+  skill,    // a drafted procedure; `memory` holds its idea's id, its title as `key` and its steps as `value`
+  topic,    // in the same form; never in the queue, but it can be rejected
 };
 constexpr auto names_of(Question /*tag*/) {
-  return std::to_array<std::string_view>({"pending", "blocked", "global"});
+  return std::to_array<std::string_view>({"pending", "blocked", "global", "skill", "topic"});
 }
 
 struct ReviewItem {
@@ -23,6 +26,9 @@ struct ReviewItem {
   Memory memory;  // its `reason` says why it is here
   std::vector<Evidence> evidence;
   Json matches = Json::array();  // for a blocked one, the closest lines
+  Path draft;                    // for a skill
+
+  bool is_idea() const { return question == Question::skill || question == Question::topic; }
 };
 
 // A memory's JSON with `kind` and `conflicts`.
@@ -40,5 +46,7 @@ ReviewItem find_review_item(Store& store, std::string_view id);
 Memory accept(Store& store, const ReviewItem& item, std::string_view wording = {});
 // A pending memory is forgotten, a blocked one leaves the queue, and a proposal is not made again.
 Memory reject(Store& store, const ReviewItem& item);
+// What those two do for a skill or a topic, with the gate's answer.
+Ruled rule_on(Store& store, const ReviewItem& item, Ruling ruling);
 
 }  // namespace cm
