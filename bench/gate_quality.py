@@ -6,7 +6,6 @@ FOLDER holds files/ and gate-cases.jsonl, whose rows have file, candidate, expec
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import tempfile
@@ -16,10 +15,28 @@ from typing import Any
 Row = dict[str, Any]
 
 # Nothing was tuned on these files, and --errors never shows their cases.
-HELD_OUT = ("claudecode.nvim", "kotlin-sdk", "CodexBar", "similarity", "xiaohongshu-mcp")
+HELD_OUT = (
+    "claudecode.nvim",
+    "kotlin-sdk",
+    "CodexBar",
+    "similarity",
+    "xiaohongshu-mcp",
+    "clinic",
+    "notes-app",
+    "trails",
+)
+
+# The label of the cases that each measure is about, and the verdicts that it counts.
+MEASURES = {
+    "duplicates stopped": ("duplicate", {"duplicate", "conflict"}),
+    "new wrongly stopped": ("new", {"duplicate", "conflict"}),
+    "conflicts named": ("conflict", {"conflict"}),
+    "conflicts called duplicates": ("conflict", {"duplicate"}),
+    "duplicates called conflicts": ("duplicate", {"conflict"}),
+}
 
 
-def judge(cases: list[Row], folder: Path, program: Path, model: Path | None) -> list[Row]:
+def judge(cases: list[Row], folder: Path, program: Path) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         home = Path(name).resolve()
         env = {
@@ -29,7 +46,6 @@ def judge(cases: list[Row], folder: Path, program: Path, model: Path | None) -> 
             "CLAUDE_CONFIG_DIR": str(home / ".claude"),
             "CODEX_HOME": str(home / ".codex"),
         }
-        env |= {key: value for key, value in os.environ.items() if key.startswith("T_")}
 
         def cm(*words: str, stdin: str = "") -> str:
             return subprocess.run(
@@ -44,20 +60,21 @@ def judge(cases: list[Row], folder: Path, program: Path, model: Path | None) -> 
         return [json.loads(line) for line in cm("ideas-check", "--batch", stdin="\n".join(questions)).splitlines()]
 
 
-def share(results: list[tuple[Row, Row]], expected: str, verdicts: set[str]) -> str:
+def count(results: list[tuple[Row, Row]], expected: str, verdicts: set[str]) -> tuple[int, int]:
     answers = [answer["verdict"] for case, answer in results if case["expect"] == expected]
-    hits = sum(verdict in verdicts for verdict in answers)
-    return f"{100 * hits / max(len(answers), 1):5.1f}% ({hits}/{len(answers)})"
+    return sum(verdict in verdicts for verdict in answers), len(answers)
 
 
 def report(title: str, results: list[tuple[Row, Row]]) -> None:
-    stopped = {"duplicate", "conflict"}
     print(title)
-    print("  duplicates stopped         ", share(results, "duplicate", stopped))
-    print("  new wrongly stopped        ", share(results, "new", stopped))
-    print("  conflicts named            ", share(results, "conflict", {"conflict"}))
-    print("  conflicts called duplicates", share(results, "conflict", {"duplicate"}))
-    print("  duplicates called conflicts", share(results, "duplicate", {"conflict"}))
+    for name, measure in MEASURES.items():
+        hits, total = count(results, *measure)
+        print(f"  {name:27} {100 * hits / max(total, 1):5.1f}% ({hits}/{total})")
+
+
+def shares(results: list[tuple[Row, Row]]) -> dict[str, float]:
+    counts = {name: count(results, *measure) for name, measure in MEASURES.items()}
+    return {name: hits / max(total, 1) for name, (hits, total) in counts.items()}
 
 
 def show_errors(results: list[tuple[Row, Row]], folder: Path) -> None:
@@ -80,19 +97,23 @@ def main() -> None:
     parser.add_argument("--cm", type=Path, default=Path(__file__).parents[1] / "build/bin/cm")
     parser.add_argument("--errors", action="store_true", help="list the wrong verdicts on the tuning files")
     parser.add_argument("--held-out", action="store_true", help="also score the files that were held out")
+    parser.add_argument("--json", action="store_true", help="print the shares as one JSON object")
     arguments = parser.parse_args()
 
     lines = (arguments.folder / "gate-cases.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [json.loads(line) for line in lines if line.strip()]
-    held_out = [case for case in cases if any(name in case["file"] for name in HELD_OUT)]
-    tuning = [case for case in cases if case not in held_out]
-    for title, part in [("tuning files", tuning), ("held-out files", held_out if arguments.held_out else [])]:
-        if not part:
-            continue
-        results = list(zip(part, judge(part, arguments.folder, arguments.cm.resolve(), None), strict=True))
-        if arguments.errors and part is tuning:
-            show_errors(results, arguments.folder)
-        report(title, results)
+    results = list(zip(cases, judge(cases, arguments.folder, arguments.cm.resolve()), strict=True))
+    held_out = [result for result in results if any(name in result[0]["file"] for name in HELD_OUT)]
+    parts = {"tuning files": [result for result in results if result not in held_out]}
+    if arguments.held_out:
+        parts |= {"held-out files": held_out, "all files": results}
+    if arguments.errors:
+        show_errors(parts["tuning files"], arguments.folder)
+    if arguments.json:
+        print(json.dumps({title: shares(part) for title, part in parts.items()}))
+        return
+    for title, part in parts.items():
+        report(title, part)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,15 @@ namespace {
 constexpr size_t memory_count = 10'000;
 constexpr size_t check_count = 2'000;
 
-double cpu_milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+double cpu_milliseconds() {
+  return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
 
 // Rules of about ten words. A few words are frequent and most are rare, as in real text.
 cm::Strings make_statements(size_t count) {
   cm::Strings words;
-  for (const auto* list : {"data/vocabulary/synonyms.txt", "data/vocabulary/concepts.txt", "data/vocabulary/tools.txt"}) {
+  for (const auto* list :
+       {"data/vocabulary/synonyms.txt", "data/vocabulary/concepts.txt", "data/vocabulary/tools.txt"}) {
     for (const auto& group : cm::word_groups(list)) words.push_back(group.name);
   }
   std::vector<double> weights(words.size());
@@ -29,8 +32,9 @@ cm::Strings make_statements(size_t count) {
   const auto word = [&] { return words[pick(random)]; };
   cm::Strings statements;
   while (statements.size() < count) {
-    statements.push_back(fmt::format("{} {} the {} {} in src/part{} with {} {}.", random() % 3 == 0 ? "Never" : "Always",
-                                     word(), word(), word(), random() % 500, word(), word()));
+    statements.push_back(fmt::format("{} {} the {} {} in src/part{} with {} {}.",
+                                     random() % 3 == 0 ? "Never" : "Always", word(), word(), word(), random() % 500,
+                                     word(), word()));
   }
   return statements;
 }
@@ -46,7 +50,8 @@ void measure() {
   for (const auto& text : std::span(statements).first(memory_count)) {
     memories.add({.match = {.kind = cm::MatchKind::memory, .text = text}});
   }
-  fmt::print("word lists: {:.1f} ms\n{} memories loaded: {:.0f} ms\n", ready - start, memory_count, cpu_milliseconds() - ready);
+  fmt::print("word lists: {:.1f} ms\n{} memories loaded: {:.0f} ms\n", ready - start, memory_count,
+             cpu_milliseconds() - ready);
 
   std::vector<double> times;
   size_t stopped = 0;

@@ -27,6 +27,8 @@ bool is_written_as_name(std::span<const Word> words, size_t index) {
   const bool capital = initial >= 'A' && initial <= 'Z';
   if (index == 0) return !has_next || (capital && words[1].text.front() >= '0' && words[1].text.front() <= '9');
   const std::string_view gap = gap_before(words, index);
+  const std::string& previous = words[index - 1].text;
+  if (gap == " " && (previous == "with" || previous == "use" || previous == "using")) return true;
   if (gap.ends_with('`') || words[index - 1].script != Script::spaced) return true;
   return capital && gap.find_first_of(".!?\n") == std::string_view::npos;
 }

@@ -6,26 +6,25 @@
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "index/word_groups.h"
-#include "stages/gate/tune.h"
 
 namespace cm {
 namespace {
 
 // Weights of a term, against 1 for a plain word.
-TUNE(light_weight, 0.3);
-TUNE(reason_weight, 0.35);
-TUNE(compound_weight, 0.6);
-TUNE(han_weight, 0.5);  // bigrams overlap, and some straddle two words
-TUNE(katakana_weight, 0.3);
-TUNE(unlisted_weight, 0.9);
-TUNE(contrast_weight, 0.25);  // the npm of "pnpm, never npm"
+constexpr double light_weight = 0.3;
+constexpr double reason_weight = 0.35;
+constexpr double compound_weight = 0.6;
+constexpr double han_weight = 0.5;  // bigrams overlap, and some straddle two words
+constexpr double katakana_weight = 0.3;
+constexpr double unlisted_weight = 0.9;
+constexpr double contrast_weight = 0.25;  // the npm of "pnpm, never npm"
 
 // How far a term counts as said when only the surroundings have it.
-TUNE(lead_credit, 0.8);
-TUNE(heading_credit, 0.8);
-TUNE(paragraph_credit, 0.7);
-TUNE(outer_heading_credit, 0.5);
-TUNE(purpose_credit, 0.9);
+constexpr double lead_credit = 0.8;
+constexpr double heading_credit = 0.8;
+constexpr double paragraph_credit = 0.7;
+constexpr double outer_heading_credit = 0.5;
+constexpr double purpose_credit = 0.9;
 
 constexpr size_t longest_statement = 4000;
 
@@ -77,7 +76,7 @@ bool is_known_name(const Claim& claim, const Literal& literal) {
   const bool was_split = std::ranges::any_of(claim.terms, [&](const ClaimTerm& term) {
     return term.is_compound && !term.is_listed && term.first == literal.first && term.last == literal.last;
   });
-  return whole != claim.terms.end() && whole->is_tool && !was_split;
+  return whole != claim.terms.end() && (literal.is_proper ? whole->is_listed : whole->is_tool && !was_split);
 }
 
 // A number is one term in whatever unit it was written.
@@ -112,6 +111,12 @@ bool Claim::allows(const std::string& term) const {
                              [&](const auto& own) { return own.stance != Stance::negative && own.text == term; });
 }
 
+double Claim::credit_for(const std::string& term) const {
+  if (has(term)) return 1;
+  const auto nearby = context.find(term);
+  return nearby == context.end() ? 0 : nearby->second;
+}
+
 bool Claim::has_as(const std::string& term, Stance stance) const {
   return std::ranges::any_of(terms, [&](const auto& own) { return own.stance == stance && own.text == term; });
 }
@@ -131,8 +136,9 @@ ClaimReader::ClaimReader(const Vocabulary& vocabulary) : vocabulary_(vocabulary)
 
 void ClaimReader::load_families(std::string_view resource, bool is_scope) {
   for (const auto& group : word_groups(resource)) {
-    families_.push_back(
-        std::make_unique<Family>(Family{is_scope, is_scope ? Strings{} : vocabulary_.terms(group.name)}));
+    const std::string_view name = is_scope ? "" : std::string_view(group.name);
+    families_.push_back(std::make_unique<Family>(
+        Family{is_scope, vocabulary_.terms(name.substr(0, name.find(';'))), vocabulary_.terms(name)}));
     for (const auto& member : group.members) {
       // A member of several words has a term for the whole, which comes first if it is listed and last if not.
       const Strings terms = vocabulary_.terms("`" + member + "`", Noise::keep);

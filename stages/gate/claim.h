@@ -16,6 +16,7 @@ namespace cm {
 struct Family {
   bool is_scope = false;
   Strings purposes;  // terms for what the members are for, which naming one implies
+  Strings uses;      // the purposes, and terms for what else they may be picked for
 };
 
 struct ClaimTerm {
@@ -54,6 +55,8 @@ struct Claim {
   bool has(const std::string& term) const;
   // Whether it has the term other than to rule it out.
   bool allows(const std::string& term) const;
+  // 1 for a term of its own, less for one of its surroundings, else 0.
+  double credit_for(const std::string& term) const;
   bool has_as(const std::string& term, Stance stance) const;
 };
 

@@ -14,7 +14,7 @@ struct WordRange {
   size_t first = 1;
   size_t last = 0;
 
-  bool holds(const ClaimTerm& term) const { return term.first <= last && term.last >= first; }
+  bool holds(const ClaimTerm& term) const { return first <= last && term.first <= last && term.last >= first; }
 };
 
 struct Clash {
@@ -22,7 +22,7 @@ struct Clash {
   std::string why;  // "negated", "npm against pnpm"
   WordRange left;   // the words that differ; none for a negation
   WordRange right;
-  const Family* family = nullptr;
+  bool is_explicit = false;  // the numbers have one unit, or a statement says what the rivals are for
 };
 
 std::vector<Clash> clashes_between(const Claim& left, const Claim& right);

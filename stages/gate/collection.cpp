@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/unicode.h"
-#include "stages/gate/tune.h"
 
 namespace cm {
 namespace {
@@ -13,7 +12,6 @@ constexpr size_t shortlist = 24;
 constexpr size_t neighbours = 2;  // sentences on each side that count as a statement's paragraph
 constexpr size_t merely_close_shown = 3;
 constexpr double merely_close = 0.15;
-TUNE(dup_bias, 0.0);
 
 // Statements with no terms, such as "do it", can still be found by their exact words.
 std::string wording_key(std::string_view text) {
@@ -96,9 +94,7 @@ std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& i
 }
 
 Judgement judgement_of(std::vector<Match> matches) {
-  std::ranges::stable_sort(matches, std::greater{}, [](const Match& match) {
-    return match.similarity + (match.relation == Verdict::duplicate ? dup_bias : 0);
-  });
+  std::ranges::stable_sort(matches, std::greater{}, &Match::similarity);
   Judgement judgement;
   size_t close = 0;
   // Among instructions, the closest line speaks for the files: a weaker one that disagrees with it is about something

@@ -13,6 +13,8 @@ struct Comparison {
   Verdict relation = Verdict::fresh;
   double similarity = 0;
   std::string why;  // for a conflict: "negated", "npm against pnpm"
+  // In polarity, value, rival or scope, or by a detail that only the candidate has: no likeness makes it a duplicate.
+  bool differs = false;
 };
 
 // A conflict with a memory retires it, so it takes more proof than one with a line of a file, which asks a person.

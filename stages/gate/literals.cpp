@@ -68,7 +68,11 @@ class LiteralReader {
         ++last;
       }
       const auto kind = spaced ? kind_of(first, last) : std::nullopt;
-      if (kind) add(*kind, fold(span_of(first, last)), first, last);
+      const bool is_proper = !kind && spaced && is_capitalised(first);
+      if (kind || is_proper) {
+        add(kind.value_or(LiteralKind::name), fold(span_of(first, last)), first, last);
+        literals_.back().is_proper = is_proper;
+      }
       for (size_t index = first; index <= last && (!kind || kind == LiteralKind::name); ++index) {
         if (!kind || stances_[index].in_code) add_number(index);
       }
@@ -106,6 +110,13 @@ class LiteralReader {
       return LiteralKind::name;
     }
     return std::nullopt;
+  }
+
+  bool is_capitalised(size_t index) const {
+    const std::string_view word = words_[index].written;
+    if (index == 0 || word.size() < 3 || word[0] < 'A' || word[0] > 'Z' || word[1] < 'a') return false;
+    const size_t previous_end = before(index - 1).size() + words_[index - 1].written.size();
+    return trim(before(index).substr(previous_end)).empty() && !is_stop_word(words_[index].text);
   }
 
   bool is_value(size_t first, size_t last) const {

@@ -22,6 +22,7 @@ struct Literal {
   Stance stance = Stance::positive;
   // Answers "which?" or "where?", as after "in", "is" or "use". Two such can clash; two objects of a verb only add up.
   bool is_value = false;
+  bool is_proper = false;  // a name that only its capital marks
 };
 
 std::vector<Literal> literals_of(std::string_view text, std::span<const Word> words,

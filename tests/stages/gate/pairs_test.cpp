@@ -25,9 +25,8 @@ TEST(Gate, JudgesShortPairsWithNoFrequenciesToGoOn) {
     if (line.starts_with('#') || middle == std::string_view::npos) continue;
     const Judgement judgement = judge(reader, line.substr(0, middle), line.substr(middle + 4));
     const Match match = judgement.matches.empty() ? Match{} : judgement.matches.front();
-    EXPECT_TRUE(name_of(judgement.verdict) == expected)
-        << expected << " called " << name_of(judgement.verdict) << ": " << line << " (" << match.similarity << " "
-        << match.why << ")";
+    EXPECT_TRUE(name_of(judgement.verdict) == expected) << expected << " called " << name_of(judgement.verdict) << ": "
+                                                        << line << " (" << match.similarity << " " << match.why << ")";
     ++count;
   }
   EXPECT_GT(count, 150);
