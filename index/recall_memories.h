@@ -1,9 +1,8 @@
 // The memories that recall may show in a project: its own, and the global ones of every project.
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "index/database.h"
@@ -12,5 +11,26 @@ namespace cm {
 
 // Active and pending; of every project if none is given.
 std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> project);
+
+// As little of a memory as a hook needs to choose among thousands.
+struct MemoryLine {
+  RowId row = 0;
+  std::string key;
+  std::string value;
+  bool has_paths = false;
+};
+
+// The active ones, without those of the session scope that were stated before `sessions_since`.
+std::vector<MemoryLine> active_memory_lines(Database& db, RowId project, Time sessions_since);
+Memory memory_of(Database& db, const MemoryLine& line);
+
+// The project of a known checkout, or 0. Unlike ProjectFinder, this starts no git.
+RowId project_at(Database& db, const Path& root);
+
+// The files that hold the project's block and the global one: those of this checkout, or if it has none, of another.
+std::vector<Path> block_files(Database& db, RowId project, const Path& checkout);
+
+// Makes a query fail instead of waiting longer for another process.
+void wait_at_most(Database& db, Time time);
 
 }  // namespace cm

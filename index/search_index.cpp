@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "index/cold_text.h"
 #include "index/entries.h"
 #include "index/search_terms.h"
 
@@ -61,7 +62,7 @@ void index_turns_of(Database& db, SearchAnalyser& analyser, IndexedSource source
     if (kind == TurnKind::read || kind == TurnKind::interrupt || source.turns >= most_turns) continue;
     const bool is_talk = kind != TurnKind::command && kind != TurnKind::write;
     Terms terms;
-    terms.add(analyser, rows.text().substr(0, is_talk ? std::string::npos : indexed_command_bytes));
+    terms.add(analyser, thawed(rows.text()).substr(0, is_talk ? std::string::npos : indexed_command_bytes));
     if (kind != TurnKind::write) terms.add(analyser, rows.text());
     db.execute("INSERT INTO turn_text (rowid, terms) VALUES (?, ?)",
                pack({source.number, source.turns++, is_talk, static_cast<double>(terms.count)}), terms.spaced);
@@ -120,6 +121,10 @@ void update_search_index(Database& db) {
   if (entries_wait) index_entries(db, analyser);
 }
 
+void clear_search_index(Database& db) {
+  db.execute("DELETE FROM search_sources");
+}
+
 std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project) {
   return db
       .query(R"(SELECT number, id, kind, started, ended, turns, words FROM sources JOIN search_sources ON source = id
@@ -162,7 +167,7 @@ std::optional<Turn> find_turn(Database& db, RowId id) {
                     .outcome = row.named<Outcome>(),
                     .line = row.integer(),
                     .time = row.integer(),
-                    .text = row.text(),
+                    .text = thawed(row.text()),
                     .detail = row.text()};
       });
 }

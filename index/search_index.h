@@ -12,6 +12,9 @@ namespace cm {
 // Indexes what was stored since the last call, in short transactions. Only reads if there is nothing new.
 void update_search_index(Database& db);
 
+// For those who change stored text in place. Deleting a turn does this by itself.
+void clear_search_index(Database& db);
+
 struct IndexedSource {
   std::int64_t number = 0;
   std::string id;

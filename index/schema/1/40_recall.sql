@@ -26,13 +26,17 @@ CREATE TRIGGER search_entry_removed AFTER DELETE ON entries BEGIN
 END;
 
 -- Deleting from FTS5 leaves the words in its old segments. So a purge empties the index, which is then built again.
-CREATE TRIGGER search_turn_purged AFTER DELETE ON turns WHEN EXISTS (SELECT 1 FROM search_sources) BEGIN
+CREATE TRIGGER search_turn_purged AFTER DELETE ON turns BEGIN
   DELETE FROM search_sources;
+END;
+CREATE TRIGGER search_emptied AFTER DELETE ON search_sources WHEN NOT EXISTS (SELECT 1 FROM search_sources) BEGIN
   INSERT INTO turn_text (turn_text) VALUES ('delete-all');
   DELETE FROM entry_text;
   INSERT INTO entry_text (entry_text) VALUES ('rebuild');
   INSERT INTO unindexed_entries SELECT id FROM entries WHERE id NOT IN unindexed_entries;
 END;
+
+CREATE INDEX global_memories ON memories (status) WHERE scope = 'global';
 
 -- How often a source or a memory was found, and how often it was then read.
 CREATE TABLE usage (

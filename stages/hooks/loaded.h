@@ -1,0 +1,29 @@
+// A quick reading of what an agent has loaded. stages/gate/instructions.h is the thorough one, too slow for a hook.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/places.h"
+
+namespace cm {
+
+// Text in which a statement is found whatever its case, spacing and Markdown.
+class Wording {
+ public:
+  void add(std::string_view text);
+  bool has(std::string_view statement) const;
+  bool empty() const { return letters_.empty(); }
+
+ private:
+  std::string letters_;
+};
+
+// The instruction files that `agent` loads when it works in `folder`, with their imports.
+Wording loaded_by(std::string_view agent, const Places& places, const Path& checkout, const Path& folder);
+
+// The lines of these files' blocks that are not in `loaded`. Files of rules that hold only for some paths are left out.
+Wording published_but_not_in(const Wording& loaded, const std::vector<Path>& block_files);
+
+}  // namespace cm

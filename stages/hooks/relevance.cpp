@@ -1,0 +1,205 @@
+#include "stages/hooks/relevance.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <unordered_map>
+
+#include "base/resources.h"
+#include "base/unicode.h"
+#include "index/search_terms.h"
+
+namespace cm {
+namespace {
+
+constexpr size_t prompt_bytes = 1500;  // what follows is mostly pasted
+constexpr double common_weight = 0.2;
+constexpr double cjk_weight = 0.45;  // a word is one to three pairs
+constexpr double part_weight = 0.5;
+constexpr double key_bonus = 0.5;
+constexpr double pair_bonus = 0.6;
+constexpr double least_strength = 1.5;
+constexpr double strength_per_doubling = 0.5;  // long texts share words by chance
+constexpr double usual_prompt_terms = 6;
+constexpr double usual_memory_bytes = 120;
+constexpr double few_memories = 3;
+constexpr double share_of_best = 0.7;
+
+bool is_ascii_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+}
+
+bool is_hiragana(std::string_view word) {
+  const char32_t code_point = take_code_point(word);
+  return code_point >= 0x3041 && code_point <= 0x309F;
+}
+
+bool has_hiragana(std::string_view pair) {
+  const bool first = is_hiragana(pair);
+  take_code_point(pair);
+  return first || pair.empty() || is_hiragana(pair);
+}
+
+class Prompt {
+ public:
+  struct Term {
+    std::string text;
+    double weight = 1;
+    int memories = 0;  // that have it
+  };
+
+  explicit Prompt(std::string_view text) {
+    int previous = none;
+    for_each_search_word(text.substr(0, prompt_bytes), [&](const SearchWord& word) {
+      const std::string& term = analyser_.term_of(word.text);
+      if (term.size() < 2 || parse_integer(term) || (word.is_cjk && has_hiragana(word.text))) return;
+      starts_.set(start_of(word.text));
+      starts_.set(start_of(term));
+      const auto [place, is_new] = places_.try_emplace(term, static_cast<int>(terms.size()));
+      if (is_new) terms.push_back({term, word.is_cjk ? cjk_weight : word.is_part ? part_weight : 1});
+      if (word.is_cjk || word.is_part) return;
+      pairs_.emplace_back(previous, place->second);
+      previous = place->second;
+    });
+    for (const auto line : split_lines(built_in_resource("data/search/common_words.txt"))) {
+      if (line.starts_with('#')) continue;
+      for (const auto word : split(line, ' ')) {
+        if (const int place = place_of(word); place != none) terms[static_cast<size_t>(place)].weight = common_weight;
+      }
+    }
+  }
+
+  // Most words are ruled out by how they start, which spares stemming a thousand memories.
+  int place_of(std::string_view word) {
+    if (!starts_[start_of(word)]) return none;
+    const auto found = places_.find(analyser_.term_of(word));
+    return found == places_.end() ? none : found->second;
+  }
+
+  bool has_pair(int first, int second) const {
+    return first != none && std::find(pairs_.begin(), pairs_.end(), std::pair(first, second)) != pairs_.end();
+  }
+
+  static constexpr int none = -1;
+  std::vector<Term> terms;
+
+ private:
+  static constexpr size_t start_slots = 4093;
+
+  static size_t start_of(std::string_view word) {
+    size_t start = 0;
+    for (const char c : word.substr(0, 3)) start = start * 131 + (static_cast<unsigned char>(c) | 0x20U);
+    return start % start_slots;
+  }
+
+  SearchAnalyser analyser_;
+  std::bitset<start_slots> starts_;
+  std::unordered_map<std::string, int> places_;
+  std::vector<std::pair<int, int>> pairs_;
+};
+
+struct Shared {
+  int term = 0;
+  bool in_key = false;
+  bool ends_pair = false;  // follows the same word in the prompt and in the memory
+};
+
+std::vector<Shared> shared_terms(Prompt& prompt, const MemoryLine& memory) {
+  struct Scan {
+    Prompt& prompt;
+    std::vector<Shared> shared;
+    int previous = Prompt::none;
+    bool in_key = true;
+
+    void operator()(const SearchWord& word) {
+      const int term = prompt.place_of(word.text);
+      if (term != Prompt::none) {
+        auto known = std::find_if(shared.begin(), shared.end(), [&](const Shared& each) { return each.term == term; });
+        if (known == shared.end()) known = shared.insert(known, {term, in_key});
+        known->ends_pair |= prompt.has_pair(previous, term);
+      }
+      if (!word.is_part) previous = term;
+    }
+  } scan{prompt};
+  for_each_search_word(memory.key, std::ref(scan));
+  scan.previous = Prompt::none;
+  scan.in_key = false;
+  for_each_search_word(memory.value, std::ref(scan));
+  return std::move(scan.shared);
+}
+
+double doublings(double size, double usual) {
+  return std::log2(std::max(size / usual, 1.0));
+}
+
+// How far the shared terms go beyond what chance would give; below 1 they do not.
+double strength_of(const Prompt& prompt, const MemoryLine& memory, const std::vector<Shared>& shared) {
+  double strength = 0;
+  for (const auto& [place, in_key, ends_pair] : shared) {
+    const Prompt::Term& term = prompt.terms[static_cast<size_t>(place)];
+    const double rarity = 1 / (1 + doublings(term.memories, few_memories) / 4);
+    strength += rarity * (term.weight * (in_key ? 1 + key_bonus : 1) + (ends_pair ? pair_bonus : 0));
+  }
+  const double length = doublings(static_cast<double>(prompt.terms.size()), usual_prompt_terms) +
+                        doublings(static_cast<double>(memory.value.size()), usual_memory_bytes);
+  return strength / (least_strength + strength_per_doubling * length);
+}
+
+// As a whole path, and not as the start or the end of a longer one.
+bool names_path(std::string_view text, std::string_view path) {
+  const auto is_name = [&](size_t at) { return at < text.size() && (is_ascii_word_character(text[at]) || text[at] == '_' || text[at] == '-'); };
+  const auto goes_on = [&](size_t at, size_t next) { return at < text.size() && (text[at] == '/' || text[at] == '.') && is_name(next); };
+  for (size_t at = text.find(path); at != std::string_view::npos; at = text.find(path, at + 1)) {
+    const size_t end = at + path.size();
+    if (!is_name(at - 1) && !goes_on(at - 1, at - 2) && !is_name(end) && !goes_on(end, end + 1)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view text) {
+  if (memories.empty()) return {};
+  Prompt prompt(text);
+  if (std::none_of(prompt.terms.begin(), prompt.terms.end(), [](const auto& term) { return term.weight > common_weight; })) return {};
+  std::vector<std::pair<const MemoryLine*, std::vector<Shared>>> sharing;
+  for (const auto& memory : memories) {
+    auto shared = shared_terms(prompt, memory);
+    for (const auto& each : shared) ++prompt.terms[static_cast<size_t>(each.term)].memories;
+    if (!shared.empty()) sharing.emplace_back(&memory, std::move(shared));
+  }
+  std::vector<std::pair<double, const MemoryLine*>> strong;
+  for (const auto& [memory, shared] : sharing) {
+    if (const double strength = strength_of(prompt, *memory, shared); strength >= 1) strong.emplace_back(strength, memory);
+  }
+  std::sort(strong.rbegin(), strong.rend());
+  std::vector<const MemoryLine*> bearing;
+  for (const auto& [strength, memory] : strong) {
+    if (strength >= share_of_best * strong.front().first) bearing.push_back(memory);
+  }
+  return bearing;
+}
+
+bool names_file(std::string_view text, std::string_view file) {
+  const std::string_view name = file.substr(file.rfind('/') + 1);
+  // A bare lower-case word, such as the script "build", is most likely just a word.
+  const bool is_telling = contains(name, ".") || (!name.empty() && name.front() >= 'A' && name.front() <= 'Z');
+  if ((is_telling && names_path(text, name)) || (name != file && names_path(text, file))) return true;
+  for (size_t slash = file.find('/'); slash != std::string_view::npos; slash = file.find('/', slash + 1)) {
+    if (names_path(text, file.substr(0, slash + 1))) return true;
+    if (slash != file.find('/') && names_path(text, file.substr(0, slash))) return true;
+  }
+  return false;
+}
+
+bool covers_file(const Strings& globs, const std::string& file) {
+  return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+    // Without FNM_PATHNAME a star also crosses folders.
+    const std::string pattern = replace_all(glob, "**/", "*");
+    return fnmatch(pattern.c_str(), file.c_str(), 0) == 0 || file.starts_with(glob.ends_with('/') ? glob : glob + "/");
+  });
+}
+
+}  // namespace cm

@@ -1,0 +1,19 @@
+// Which memories bear on a prompt or a file. A wrong one costs the agent more than a missed one, so usually none does.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "index/recall_memories.h"
+
+namespace cm {
+
+// Best first. The pointers are into `memories`.
+std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view prompt);
+
+// Whether the text names the file or a folder above it. `file` is relative to the checkout.
+bool names_file(std::string_view text, std::string_view file);
+// Whether one of a workspace memory's globs covers the file.
+bool covers_file(const Strings& globs, const std::string& file);
+
+}  // namespace cm

@@ -1,0 +1,38 @@
+#include "stages/hooks/hook.h"
+
+#include "stages/hooks/call.h"
+#include "stages/hooks/errands.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+Exit run(const Arguments& arguments) {
+  if (arguments.has("--profile")) {
+    Store store(Access::read);
+    print_json(to_json(make_profile(store, arguments.location(store))));
+  } else if (arguments.has("--follow-up")) {
+    follow_up(arguments.text("--transcript"), arguments.text("--source"), moment_of(arguments.text("EVENT")) != Moment::compaction);
+  } else {
+    run_hook(arguments.text("EVENT"), arguments.text("--agent"));
+  }
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"hook",
+                 Group::stages,
+                 "Answer an agent's hook; the program cm-hook does the same, faster",
+                 "cm-hook UserPromptSubmit --agent claude < payload.json",
+                 {{"[EVENT]", "The agent's name for the event, or post-commit; by default the payload's"},
+                  {"--agent", "claude, codex or gemini; by default told from the payload", "NAME"},
+                  {"--profile", "For cm-hook: print the project and its hook settings"},
+                  {"--follow-up", "For cm-hook: store a checkpoint and start a dream that is due"},
+                  {"--transcript", "With --follow-up: the conversation's file", "FILE"},
+                  {"--source", "With --follow-up: the conversation's id", "ID"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
