@@ -41,7 +41,8 @@ std::optional<Checkpoint> find_checkpoint(Database& db, RowId project, std::stri
 }
 
 std::optional<Checkpoint> latest_checkpoint(Database& db, RowId project, std::string_view branch) {
-  return db.query("SELECT * FROM checkpoints WHERE project = ? AND branch = ? ORDER BY time DESC LIMIT 1", project, branch)
+  return db
+      .query("SELECT * FROM checkpoints WHERE project = ? AND branch = ? ORDER BY time DESC LIMIT 1", project, branch)
       .first(read_checkpoint);
 }
 

@@ -38,8 +38,4 @@ std::vector<Path> block_files(Database& db, RowId project, const Path& checkout)
       .all([](Rows& row) { return Path(row.text()); });
 }
 
-void wait_at_most(Database& db, Time time) {
-  db.execute_script("PRAGMA busy_timeout = " + std::to_string(time));
-}
-
 }  // namespace cm

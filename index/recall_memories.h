@@ -30,7 +30,4 @@ RowId project_at(Database& db, const Path& root);
 // The files that hold the project's block and the global one: those of this checkout, or if it has none, of another.
 std::vector<Path> block_files(Database& db, RowId project, const Path& checkout);
 
-// Makes a query fail instead of waiting longer for another process.
-void wait_at_most(Database& db, Time time);
-
 }  // namespace cm

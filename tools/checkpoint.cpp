@@ -18,7 +18,8 @@ void list(const Arguments& arguments, Store& store) {
     if (arguments.json()) {
       print_json(to_json(each));
     } else {
-      say("{}  {}  {}\n  {}", each.name, format_date(each.time), each.branch, shorten(each.note.empty() ? each.goal : each.note, 110));
+      say("{}  {}  {}\n  {}", each.name, format_date(each.time), each.branch,
+          shorten(each.note.empty() ? each.goal : each.note, 110));
     }
   }
   if (checkpoints.empty() && !arguments.json()) say("No checkpoints. `cm checkpoint save NAME` makes one.");
@@ -27,7 +28,8 @@ void list(const Arguments& arguments, Store& store) {
 void save(const Arguments& arguments, Store& store, const Location& location, const std::string& name) {
   const auto transcript = latest_transcript(store, location);
   const auto made = transcript ? checkpoint_of(store, *transcript) : std::nullopt;
-  if (!made && !arguments.has("--note")) fail("found no conversation to save in {}; --note TEXT saves only a note", location.checkout.string());
+  if (!made && !arguments.has("--note"))
+    fail("found no conversation to save in {}; --note TEXT saves only a note", location.checkout.string());
   Checkpoint checkpoint = made.value_or(Checkpoint{.time = now()});
   checkpoint.project = location.project.id;
   checkpoint.name = name;
@@ -41,7 +43,9 @@ void save(const Arguments& arguments, Store& store, const Location& location, co
 Checkpoint named(Store& store, const Location& location, const std::string& name) {
   const auto found = name.empty() ? latest_checkpoint(store.db(), location.project.id, branch_at(location.checkout))
                                   : find_checkpoint(store.db(), location.project.id, name);
-  if (!found) fail("there is no checkpoint {}; `cm checkpoint list` shows them", name.empty() ? "on this branch" : "\"" + name + "\"");
+  if (!found)
+    fail("there is no checkpoint {}; `cm checkpoint list` shows them",
+         name.empty() ? "on this branch" : "\"" + name + "\"");
   return *found;
 }
 
@@ -64,7 +68,8 @@ Exit run(const Arguments& arguments) {
   if (arguments.json()) {
     print_json(to_json(checkpoint));
   } else {
-    say("{}{}", trim(checkpoint_text(checkpoint)), arguments.has("--next") ? "\n\nThe next conversation here starts from it." : "");
+    say("{}{}", trim(checkpoint_text(checkpoint)),
+        arguments.has("--next") ? "\n\nThe next conversation here starts from it." : "");
   }
   return Exit::done;
 }

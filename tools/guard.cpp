@@ -11,8 +11,12 @@ namespace cm {
 namespace {
 
 void show(const Arguments& arguments, std::string_view lead, const Guard& guard) {
-  if (!arguments.json()) return say("{} `{}`{}: {}", lead, guard.command, guard.project == 0 ? " everywhere" : "", guard.rule);
-  print_json(Json::object({{"command", guard.command}, {"rule", guard.rule}, {"memory", text_or_null(guard.memory)}, {"global", guard.project == 0}}));
+  if (!arguments.json())
+    return say("{} `{}`{}: {}", lead, guard.command, guard.project == 0 ? " everywhere" : "", guard.rule);
+  print_json(Json::object({{"command", guard.command},
+                           {"rule", guard.rule},
+                           {"memory", text_or_null(guard.memory)},
+                           {"global", guard.project == 0}}));
 }
 
 void add(const Arguments& arguments, Store& store, const std::string& rule) {

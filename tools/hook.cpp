@@ -13,7 +13,8 @@ Exit run(const Arguments& arguments) {
     Store store(Access::read);
     print_json(to_json(make_profile(store, arguments.location(store))));
   } else if (arguments.has("--follow-up")) {
-    follow_up(arguments.text("--transcript"), arguments.text("--source"), moment_of(arguments.text("EVENT")) != Moment::compaction);
+    follow_up(arguments.text("--transcript"), arguments.text("--source"),
+              moment_of(arguments.text("EVENT")) != Moment::compaction);
   } else {
     run_hook(arguments.text("EVENT"), arguments.text("--agent"));
   }

@@ -2,7 +2,6 @@
 # static where the system has the archives, and otherwise loads only the libraries that it uses.
 add_executable(cm-hook tools/hook/main.cpp)
 set_target_properties(cm-hook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(cm-hook cm_stages)
 
 option(CM_STATIC_HOOK "Link cm-hook statically where the system allows it" ON)
 set(hook_is_static ${CM_STATIC_HOOK})
@@ -22,9 +21,15 @@ endforeach()
 if(hook_is_static)
   target_sources(cm-hook PRIVATE tools/hook/static_fmt.cpp tools/hook/static_dlopen.cpp)
   target_include_directories(cm-hook PRIVATE ${PROJECT_SOURCE_DIR})
-  # The layers' files, without the shared libraries that their targets bring.
-  target_link_libraries(cm-hook PRIVATE $<TARGET_FILE:cm_stages> $<TARGET_FILE:cm_index> $<TARGET_FILE:cm_base>
-                        ${hook_archives} fmt::fmt-header-only Threads::Threads)
+  # Only the objects that a hook needs: the layers' targets would bring their shared libraries. An undefined symbol
+  # means that one of these files now calls another, which has to be listed too.
+  set(from_base "/(clock|error|files|git|hash|json|places|process|resources|cm_base_resources|text|unicode)[.]cpp")
+  set(from_index "/(checkpoints|database|guards|memories|recall_memories|search_terms|usage)[.]cpp")
+  set(from_stages "/(hooks/(call|checkpoint_text|hook|loaded|profile|relevance|reply|shell|traces)|install/programs)[.]cpp")
+  foreach(layer base index stages)
+    target_sources(cm-hook PRIVATE "$<FILTER:$<TARGET_OBJECTS:cm_${layer}>,INCLUDE,${from_${layer}}>")
+  endforeach()
+  target_link_libraries(cm-hook PRIVATE ${hook_archives} fmt::fmt-header-only Threads::Threads)
   target_link_options(cm-hook PRIVATE -static LINKER:--wrap=dlopen)
 else()
   target_link_libraries(cm-hook PRIVATE cm_stages)

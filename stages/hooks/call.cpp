@@ -128,7 +128,8 @@ std::string read_payload() {
 Json context_reply(const HookCall& call, std::string_view context) {
   // The readers drop what is inside this tag, so that it is never learnt again.
   const std::string wrapped = "<cm-memory>\n" + replace_all(context, "</cm-memory", "< /cm-memory") + "</cm-memory>";
-  return Json::object({{"hookSpecificOutput", Json::object({{"hookEventName", call.event}, {"additionalContext", wrapped}})}});
+  return Json::object(
+      {{"hookSpecificOutput", Json::object({{"hookEventName", call.event}, {"additionalContext", wrapped}})}});
 }
 
 Json denial_reply(const HookCall& call, std::string_view reason) {

@@ -51,7 +51,8 @@ Strings decisions_in(const Turns& turns, const std::string& goal) {
       for (const auto& sentence : typed_sentences(turn.text)) {
         const std::string text = one_line(sentence.text);
         if (text.ends_with('?') || contains(goal, text)) continue;
-        if (turn.kind == TurnKind::refusal || RE2::PartialMatch(text, cue)) decisions.push_back(brief(text, short_bytes));
+        if (turn.kind == TurnKind::refusal || RE2::PartialMatch(text, cue))
+          decisions.push_back(brief(text, short_bytes));
       }
     }
   }
@@ -63,7 +64,8 @@ Strings files_in(const Turns& turns, const Path& checkout) {
   for (const auto& turn : turns) {
     if (turn.kind != TurnKind::write || turn.outcome == Outcome::failed || turn.outcome == Outcome::refused) continue;
     const Path file = turn.text;
-    files.push_back(brief(is_within(file, checkout) ? file.lexically_relative(checkout).native() : turn.text, short_bytes / 2));
+    files.push_back(
+        brief(is_within(file, checkout) ? file.lexically_relative(checkout).native() : turn.text, short_bytes / 2));
   }
   return last_of(files, most_files);
 }
@@ -72,10 +74,12 @@ Strings unfinished_in(const Turns& turns, const Turn& goal) {
   const auto last = [&](const auto& wanted) { return std::find_if(turns.rbegin(), turns.rend(), wanted); };
   Strings unfinished;
   const auto request = last(is_request);
-  if (request != turns.rend() && &*request != &goal) unfinished.push_back("Last request: " + brief(request->text, long_bytes));
+  if (request != turns.rend() && &*request != &goal)
+    unfinished.push_back("Last request: " + brief(request->text, long_bytes));
   const auto command = last([](const Turn& turn) { return turn.kind == TurnKind::command; });
   if (command < request && command->outcome == Outcome::failed) {
-    unfinished.push_back(fmt::format("`{}` failed. {}", brief(command->text, short_bytes), brief(command->detail, short_bytes)));
+    unfinished.push_back(
+        fmt::format("`{}` failed. {}", brief(command->text, short_bytes), brief(command->detail, short_bytes)));
   }
   const auto reply = last([](const Turn& turn) { return turn.kind == TurnKind::reply; });
   if (reply < request) unfinished.push_back("Last reply: " + brief(reply->text, long_bytes));
@@ -89,7 +93,8 @@ std::optional<Checkpoint> checkpoint_of(Store& store, const Path& transcript) {
   if (!text) return std::nullopt;
   const auto& [source, turns] = *text;
   auto goal = std::find_if(turns.begin(), turns.end(), is_request);
-  if (goal == turns.end()) goal = std::find_if(turns.begin(), turns.end(), [](const Turn& turn) { return turn.is_typed(); });
+  if (goal == turns.end())
+    goal = std::find_if(turns.begin(), turns.end(), [](const Turn& turn) { return turn.is_typed(); });
   if (goal == turns.end()) return std::nullopt;
   const Location location = ProjectFinder(store).locate(source.cwd);
   return Checkpoint{.project = location.project.id,
@@ -105,7 +110,8 @@ std::optional<Checkpoint> checkpoint_of(Store& store, const Path& transcript) {
 
 std::optional<Path> latest_transcript(Store& store, const Location& location) {
   std::vector<Source> sources = list_sources(store.db(), location.project.id);
-  for (auto& pending : survey_sources(store, location, rules_version).pending) sources.push_back(std::move(pending.source));
+  for (auto& pending : survey_sources(store, location, rules_version).pending)
+    sources.push_back(std::move(pending.source));
   std::optional<Path> latest;
   std::int64_t latest_change = 0;
   for (const auto& source : sources) {

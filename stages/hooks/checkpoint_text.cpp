@@ -32,8 +32,10 @@ std::string checkpoint_offer(const Checkpoint& checkpoint) {
   return fmt::format("The last conversation here ({}) left a checkpoint.\n", format_date(checkpoint.time)) +
          labelled("Goal", shorten(checkpoint.goal.empty() ? checkpoint.note : checkpoint.goal, line_bytes)) +
          labelled("Files touched", shorten(join(checkpoint.files, ", "), line_bytes)) +
-         labelled("Unfinished", shorten(checkpoint.unfinished.empty() ? "" : checkpoint.unfinished.front(), line_bytes)) +
-         fmt::format("If the user goes on with it, `cm-checkpoint restore {}` prints the rest.\n", shell_quote(checkpoint.name));
+         labelled("Unfinished",
+                  shorten(checkpoint.unfinished.empty() ? "" : checkpoint.unfinished.front(), line_bytes)) +
+         fmt::format("If the user goes on with it, `cm-checkpoint restore {}` prints the rest.\n",
+                     shell_quote(checkpoint.name));
 }
 
 Path restore_request_file(const Traces& traces, const Path& checkout) {

@@ -22,7 +22,8 @@ void store_checkpoint(const Path& transcript, const std::string& source) {
     }
     return;
   }
-  const Location location = working_location(store.db(), find_project(store.db(), checkpoint->project).value_or(Project{}));
+  const Location location =
+      working_location(store.db(), find_project(store.db(), checkpoint->project).value_or(Project{}));
   if (!store.settings.for_project(location.checkout).flag("hooks.checkpoints")) return;
   checkpoint->name = checkpoint->source = source;
   save_checkpoint(store.db(), *checkpoint);

@@ -43,8 +43,10 @@ void note_work(const Traces& traces, std::string_view agent) {
 // What takes longer than a hook may is left to `cm`, which holds the lock until the checkpoint is stored.
 void start_follow_up(const HookCall& call, const Traces& traces) {
   Strings arguments{our_program("cm"), "hook", call.event, "--follow-up"};
-  if (!call.transcript.empty()) arguments.insert(arguments.end(), {"--transcript", call.transcript, "--source", call.source()});
-  start_detached(arguments, call.transcript.empty() ? Descriptor() : traces.announce_checkpoint(), traces.file("follow-up.log"));
+  if (!call.transcript.empty())
+    arguments.insert(arguments.end(), {"--transcript", call.transcript, "--source", call.source()});
+  start_detached(arguments, call.transcript.empty() ? Descriptor() : traces.announce_checkpoint(),
+                 traces.file("follow-up.log"));
 }
 
 void answer(const std::string& event, const std::string& agent, const Places& places, const Traces& traces) {
@@ -81,7 +83,8 @@ void run_hook(const std::string& event, const std::string& agent) {
     traces.emplace(places.data);
     answer(event, contains({"claude", "codex", "gemini"}, agent) ? agent : "", places, *traces);
   } catch (const std::exception& error) {
-    if (traces) traces->write(traces->file("last-error"), fmt::format("{} {}: {}\n", format_time(now()), event, error.what()));
+    if (traces)
+      traces->write(traces->file("last-error"), fmt::format("{} {}: {}\n", format_time(now()), event, error.what()));
   }
   _exit(0);
 }

@@ -51,7 +51,7 @@ class Loader {
     }
   }
 
-  Wording wording;
+  LoadedText wording;
 
  private:
   const Places& places_;
@@ -73,15 +73,15 @@ std::string codex_text(const Path& folder) {
 
 }  // namespace
 
-void Wording::add(std::string_view text) {
+void LoadedText::add(std::string_view text) {
   letters_ += letters_of(text) + "\n";
 }
 
-bool Wording::has(std::string_view statement) const {
+bool LoadedText::has(std::string_view statement) const {
   return contains(letters_, letters_of(statement));
 }
 
-Wording loaded_by(std::string_view agent, const Places& places, const Path& checkout, const Path& folder) {
+LoadedText loaded_by(std::string_view agent, const Places& places, const Path& checkout, const Path& folder) {
   Loader loader(places);
   const std::vector<Path> folders = folders_between(checkout, folder);
   if (agent == "codex") {
@@ -99,7 +99,8 @@ Wording loaded_by(std::string_view agent, const Places& places, const Path& chec
   } else {
     bool has_its_own = false;
     for (const auto& each : folders) {
-      for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}) has_its_own |= loader.load(each / name);
+      for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"})
+        has_its_own |= loader.load(each / name);
     }
     if (!has_its_own) loader.load(checkout / "AGENTS.md");
     loader.load_rules(checkout / ".claude/rules");
@@ -109,8 +110,8 @@ Wording loaded_by(std::string_view agent, const Places& places, const Path& chec
   return std::move(loader.wording);
 }
 
-Wording published_but_not_in(const Wording& loaded, const std::vector<Path>& block_files) {
-  Wording missing;
+LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path>& block_files) {
+  LoadedText missing;
   for (const auto& file : block_files) {
     const std::string text = text_of(file);
     if (text.starts_with("---") && contains(text, "\npaths:")) continue;

@@ -10,7 +10,7 @@
 namespace cm {
 
 // Text in which a statement is found whatever its case, spacing and Markdown.
-class Wording {
+class LoadedText {
  public:
   void add(std::string_view text);
   bool has(std::string_view statement) const;
@@ -21,9 +21,9 @@ class Wording {
 };
 
 // The instruction files that `agent` loads when it works in `folder`, with their imports.
-Wording loaded_by(std::string_view agent, const Places& places, const Path& checkout, const Path& folder);
+LoadedText loaded_by(std::string_view agent, const Places& places, const Path& checkout, const Path& folder);
 
 // The lines of these files' blocks that are not in `loaded`. Files of rules that hold only for some paths are left out.
-Wording published_but_not_in(const Wording& loaded, const std::vector<Path>& block_files);
+LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path>& block_files);
 
 }  // namespace cm

@@ -11,9 +11,10 @@ constexpr Time trusted_for = one_hour;
 constexpr Time patience = 1500;
 
 Profile profile_from(const Json& json) {
-  return {json["project_root"].text(),    json["checkout"].text(),       json["excluded"].boolean(),
-          json["injects"].boolean(),      json["keeps_checkpoints"].boolean(), json["max_memories"].integer(),
-          json["token_budget"].integer(), json["session_memory_life"].integer()};
+  return {json["project_root"].text(),         json["checkout"].text(),
+          json["excluded"].boolean(),          json["injects"].boolean(),
+          json["keeps_checkpoints"].boolean(), json["max_memories"].integer(),
+          json["token_budget"].integer(),      json["session_memory_life"].integer()};
 }
 
 std::string settings_stamp(const Places& places, const Path& checkout) {
@@ -42,7 +43,8 @@ Profile profile_of(const Places& places, const Traces& traces, const Path& folde
   const Path file = traces.passing_file("profile", folder.native());
   if (const auto kept = Json::try_parse(read_if_exists(file).value_or("null")); kept && kept->is_object()) {
     Profile profile = profile_from(*kept);
-    if (now() - (*kept)["time"].integer() < trusted_for && (*kept)["stamp"].text() == settings_stamp(places, profile.checkout)) {
+    if (now() - (*kept)["time"].integer() < trusted_for &&
+        (*kept)["stamp"].text() == settings_stamp(places, profile.checkout)) {
       return profile;
     }
   }

@@ -149,8 +149,12 @@ double strength_of(const Prompt& prompt, const MemoryLine& memory, const std::ve
 
 // As a whole path, and not as the start or the end of a longer one.
 bool names_path(std::string_view text, std::string_view path) {
-  const auto is_name = [&](size_t at) { return at < text.size() && (is_ascii_word_character(text[at]) || text[at] == '_' || text[at] == '-'); };
-  const auto goes_on = [&](size_t at, size_t next) { return at < text.size() && (text[at] == '/' || text[at] == '.') && is_name(next); };
+  const auto is_name = [&](size_t at) {
+    return at < text.size() && (is_ascii_word_character(text[at]) || text[at] == '_' || text[at] == '-');
+  };
+  const auto goes_on = [&](size_t at, size_t next) {
+    return at < text.size() && (text[at] == '/' || text[at] == '.') && is_name(next);
+  };
   for (size_t at = text.find(path); at != std::string_view::npos; at = text.find(path, at + 1)) {
     const size_t end = at + path.size();
     if (!is_name(at - 1) && !goes_on(at - 1, at - 2) && !is_name(end) && !goes_on(end, end + 1)) return true;
@@ -163,7 +167,9 @@ bool names_path(std::string_view text, std::string_view path) {
 std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view text) {
   if (memories.empty()) return {};
   Prompt prompt(text);
-  if (std::none_of(prompt.terms.begin(), prompt.terms.end(), [](const auto& term) { return term.weight > common_weight; })) return {};
+  if (std::none_of(prompt.terms.begin(), prompt.terms.end(),
+                   [](const auto& term) { return term.weight > common_weight; }))
+    return {};
   std::vector<std::pair<const MemoryLine*, std::vector<Shared>>> sharing;
   for (const auto& memory : memories) {
     auto shared = shared_terms(prompt, memory);
@@ -172,7 +178,8 @@ std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& 
   }
   std::vector<std::pair<double, const MemoryLine*>> strong;
   for (const auto& [memory, shared] : sharing) {
-    if (const double strength = strength_of(prompt, *memory, shared); strength >= 1) strong.emplace_back(strength, memory);
+    if (const double strength = strength_of(prompt, *memory, shared); strength >= 1)
+      strong.emplace_back(strength, memory);
   }
   std::sort(strong.rbegin(), strong.rend());
   std::vector<const MemoryLine*> bearing;

@@ -19,7 +19,8 @@ namespace {
 constexpr Time store_patience = 100;
 constexpr Time checkpoint_patience = 700;
 constexpr Time offered_for = 14 * one_day;
-constexpr size_t most_block_bytes = 5500;  // Claude Code cuts a hook's context at 10,000 characters, checkpoint included
+constexpr size_t most_block_bytes =
+    5500;  // Claude Code cuts a hook's context at 10,000 characters, checkpoint included
 
 // What one conversation has been given: a line for each memory, with the tokens that it took from the budget.
 class Given {
@@ -74,7 +75,8 @@ class Replier {
       context = unloaded_block(given) + checkpoint();
     } else if (profile_.injects) {
       const auto memories = active_memories();
-      context = injection(call_.moment == Moment::prompt ? bearing_on_prompt(memories, call_.prompt) : bearing_on_files(memories));
+      context = injection(call_.moment == Moment::prompt ? bearing_on_prompt(memories, call_.prompt)
+                                                         : bearing_on_files(memories));
     }
     return context.empty() ? Json() : context_reply(call_, context);
   }
@@ -84,7 +86,7 @@ class Replier {
     return active_memory_lines(db_, project_, now() - profile_.session_memory_life);
   }
 
-  Wording loaded() const { return loaded_by(call_.agent, places_, profile_.checkout, real_path(call_.cwd)); }
+  LoadedText loaded() const { return loaded_by(call_.agent, places_, profile_.checkout, real_path(call_.cwd)); }
 
   Json denial() {
     for (const auto& guard : list_guards(db_, project_)) {
@@ -102,7 +104,8 @@ class Replier {
       if (!is_within(real, profile_.checkout)) continue;
       const std::string file = real.lexically_relative(profile_.checkout);
       for (const auto& line : memories) {
-        if (line.has_paths ? covers_file(memory_of(db_, line).paths, file) : names_file(line.value, file)) found.push_back(&line);
+        if (line.has_paths ? covers_file(memory_of(db_, line).paths, file) : names_file(line.value, file))
+          found.push_back(&line);
       }
     }
     return found;
@@ -111,7 +114,7 @@ class Replier {
   std::string injection(const std::vector<const MemoryLine*>& candidates) {
     if (candidates.empty()) return {};
     Given given(traces_, call_);
-    const Wording already = loaded();
+    const LoadedText already = loaded();
     std::string lines;
     Strings ids;
     for (const MemoryLine* candidate : candidates) {
@@ -132,8 +135,8 @@ class Replier {
   std::string unloaded_block(Given& given) {
     const std::vector<Path> files = block_files(db_, project_, profile_.checkout);
     if (files.empty()) return {};
-    const Wording already = loaded();
-    const Wording missing = published_but_not_in(already, files);
+    const LoadedText already = loaded();
+    const LoadedText missing = published_but_not_in(already, files);
     if (missing.empty()) return {};
     std::string lines;
     for (const auto& candidate : active_memories()) {
@@ -185,7 +188,7 @@ Json reply_to(const HookCall& call, const Places& places, const Traces& traces) 
   if (call.moment == Moment::start) traces.wait_for_checkpoints(checkpoint_patience);
   if (!is_file(places.store_file())) return {};
   Database db(places.store_file());
-  wait_at_most(db, store_patience);
+  db.wait_at_most(store_patience);
   // Fails here, and quickly, if the store is locked or damaged.
   project_at(db, call.cwd);
   return Replier(call, places, traces, db).reply();

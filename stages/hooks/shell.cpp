@@ -126,7 +126,8 @@ Strings without_wrappers(const Strings& words) {
   bool wrapped = false;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::string name = word->substr(word->rfind('/') + 1);
-    const auto wrapper = std::find_if(wrappers.begin(), wrappers.end(), [&](const auto& line) { return split(line, ' ').front() == name; });
+    const auto wrapper = std::find_if(wrappers.begin(), wrappers.end(),
+                                      [&](const auto& line) { return split(line, ' ').front() == name; });
     if (wrapper != wrappers.end()) {
       // `command -v npm` only asks where it is.
       if (name == "command" && word + 1 != words.end() && ascii_lower(word[1]) == "-v") return {};
@@ -153,7 +154,8 @@ void collect(std::string_view line, int depth, std::vector<Strings>& found) {
     if (command.front() == "eval") collect(join({command.begin() + 1, command.end()}, " "), depth + 1, found);
     if (!contains({"sh", "bash", "zsh", "dash"}, command.front())) continue;
     for (size_t index = 1; index + 1 < command.size(); ++index) {
-      if (command[index].starts_with('-') && command[index].ends_with('c')) collect(command[index + 1], depth + 1, found);
+      if (command[index].starts_with('-') && command[index].ends_with('c'))
+        collect(command[index + 1], depth + 1, found);
     }
   }
 }

@@ -1,4 +1,5 @@
-// The small files that hooks keep beside the store. Hooks never write to the store: it may be locked, and a commit is slow.
+// The small files that hooks keep beside the store. Hooks never write to the store: it may be locked, and a commit is
+// slow.
 #pragma once
 
 #include <optional>

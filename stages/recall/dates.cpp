@@ -39,10 +39,10 @@ int number_in(std::string_view text) {
 }
 
 // Zero stands for a part that was left out.
-Period calendar_period(int year, int month, int day, Time today) {
+DateRange calendar_period(int year, int month, int day, Time today) {
   if (year == 0) {
     const bool is_ahead = start_of(year_of(today), month, std::max(day, 1)) > today;
-    Period latest = calendar_period(year_of(today) - (is_ahead ? 1 : 0), month, day, today);
+    DateRange latest = calendar_period(year_of(today) - (is_ahead ? 1 : 0), month, day, today);
     latest.every_year = true;
     return latest;
   }
@@ -51,7 +51,7 @@ Period calendar_period(int year, int month, int day, Time today) {
   return {start_of(year, month, day), start_of(year, month, day + 1)};
 }
 
-Period units_back(std::string_view unit, int count, Time today) {
+DateRange units_back(std::string_view unit, int count, Time today) {
   if (unit == "year") return calendar_period(year_of(today) - count, 0, 0, today);
   if (unit == "month") {
     return {start_of(year_of(today), month_of(today) - count), start_of(year_of(today), month_of(today) - count + 1)};
@@ -127,7 +127,7 @@ std::optional<DatePhrase> find_written_date(std::string_view text, const std::st
 
 }  // namespace
 
-Time Period::distance_to(Time first, Time last) const {
+Time DateRange::distance_to(Time first, Time last) const {
   constexpr Time one_year = 365 * one_day + 6 * one_hour;
   const Time shift = every_year && last < since ? (since - last + one_year / 2) / one_year * one_year : 0;
   if (first + shift >= until) return first + shift - until + 1;
@@ -153,7 +153,7 @@ std::optional<DatePhrase> find_date(std::string_view text, Time today) {
   return std::nullopt;
 }
 
-Period parse_period(std::string_view text, std::string_view option, Time today) {
+DateRange parse_period(std::string_view text, std::string_view option, Time today) {
   int count = 0;
   std::string unit;
   if (RE2::FullMatch(std::string(text), R"((\d{1,5})([hdw]))", &count, &unit)) {

@@ -10,7 +10,7 @@
 namespace cm {
 
 // In UTC. `until` is the first moment after it.
-struct Period {
+struct DateRange {
   Time since = 0;
   Time until = 0;
   bool every_year = false;  // no year was given: this is the latest, and earlier years count too
@@ -20,7 +20,7 @@ struct Period {
 };
 
 struct DatePhrase {
-  Period period;
+  DateRange period;
   std::string rest;  // the text without the phrase
 };
 
@@ -28,6 +28,6 @@ struct DatePhrase {
 std::optional<DatePhrase> find_date(std::string_view text, Time today);
 
 // The whole text as a date, a time, or an age such as "7d". Throws, naming `option`, if it is none of these.
-Period parse_period(std::string_view text, std::string_view option, Time today);
+DateRange parse_period(std::string_view text, std::string_view option, Time today);
 
 }  // namespace cm

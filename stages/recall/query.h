@@ -25,7 +25,7 @@ struct Want {
 
 struct Query {
   std::vector<Want> wants;
-  std::optional<Period> period;
+  std::optional<DateRange> period;
   bool is_only_a_date = false;
 };
 
