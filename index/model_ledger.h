@@ -1,0 +1,49 @@
+// What models have cost, answered and read. None of it is logged, so `cm undo` neither refunds a call nor repeats it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/database.h"
+
+namespace cm {
+
+struct Spending {
+  std::int64_t calls = 0;
+  std::int64_t input_tokens = 0;
+  std::int64_t output_tokens = 0;
+  double cost_usd = 0;
+
+  std::int64_t tokens() const { return input_tokens + output_tokens; }
+};
+
+// A call is booked before it is made, so that it counts even if cm is killed, and settled when its cost is known.
+RowId book_call(Database& db, std::string_view model, std::int64_t input_tokens);
+void settle_call(Database& db, RowId call, const Spending& spent);
+void cancel_call(Database& db, RowId call);
+Spending spending_since(Database& db, Time start);
+
+std::optional<Json> cached_answer(Database& db, std::string_view key);
+// With no sources, the answer is about memories, and is dropped when any memory is deleted.
+void cache_answer(Database& db, std::string_view key, const Json& answer, const Strings& sources);
+
+struct ModelProgress {
+  std::string source;
+  RowId read_to = 0;
+  std::string problem;
+  int failures = 0;
+};
+
+ModelProgress model_progress(Database& db, std::string_view source);
+void save_model_progress(Database& db, const ModelProgress& progress);
+// The project's sources with a person's or a script's turns that the rules have read and no model has, newest first.
+Strings sources_unread_by_model(Database& db, RowId project);
+
+void mark_backed_by_model(Database& db, std::string_view memory);
+bool is_backed_by_model(Database& db, std::string_view memory);
+// The ids of the memories that have evidence from a source.
+Strings memories_citing(Database& db, std::string_view source);
+
+}  // namespace cm

@@ -1,0 +1,71 @@
+#include "stages/model/client.h"
+#include "stages/model/server.h"
+
+namespace cm {
+namespace {
+
+// Given with -c, which unlike --disable accepts a name that this version does not know.
+constexpr auto overrides = std::to_array<std::string_view>(
+    {"features.shell_tool=false", "features.view_image=false", "features.hooks=false", "features.multi_agent=false",
+     "features.apps=false", "features.plugins=false", "features.goals=false", "features.memories=false",
+     "features.browser_use=false", "features.computer_use=false", "features.image_generation=false",
+     "web_search=disabled", "project_doc_max_bytes=0", "skills.include_instructions=false", "approval_policy=never",
+     "notify=[]"});
+
+// --ignore-user-config would also drop the user's provider, so their servers are turned off one by one.
+Strings overrides_for_mcp_servers(const Path& folder) {
+  const ProcessResult listed = run_client({.arguments = {"codex", "mcp", "list", "--json"}, .folder = folder});
+  if (!listed.ok()) throw client_failure(listed);
+  Strings tables;
+  for (const auto& server : Json::try_parse(listed.output).value_or(Json()).items()) {
+    // A server that a plugin brings has no table to override, and a table without a transport is an error.
+    const std::string_view field = server["transport"]["url"].is_text() ? "url" : "command";
+    tables.push_back(fmt::format("{}={{enabled=false,{}=\"\"}}", server["name"].dump(), field));
+  }
+  return {"-c", "mcp_servers={" + join(tables, ",") + "}"};
+}
+
+Reply read_events(const ProcessResult& result) {
+  Reply reply;
+  std::string error;
+  for (const auto line : split_lines(result.output)) {
+    const Json event = Json::try_parse(line).value_or(Json());
+    if (event["item"]["type"].text() == "agent_message") reply.text = event["item"]["text"].text();
+    if (event["type"].text() == "turn.failed") error = event["error"]["message"].text("the turn failed");
+    reply.spent.input_tokens +=
+        event["usage"]["input_tokens"].integer() - event["usage"]["cached_input_tokens"].integer();
+    reply.spent.output_tokens += event["usage"]["output_tokens"].integer();
+  }
+  if (!error.empty()) throw ModelFailure(tells_of_overflow(error) ? Trouble::too_long : Trouble::down, error);
+  if (!result.ok()) throw client_failure(result);
+  return reply;
+}
+
+}  // namespace
+
+Reply run_codex(const Connection& connection, const Strings& flags, Process process) {
+  const ScratchFolder folder;
+  process.folder = folder.path();
+  process.timeout = connection.timeout;
+  Strings& words = process.arguments;
+  words = {"codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"};
+  if (!connection.name.empty()) words.insert(words.end(), {"--model", connection.name});
+  for (const auto setting : overrides) words.insert(words.end(), {"-c", std::string(setting)});
+  for (const auto& more : {overrides_for_mcp_servers(folder.path()), flags, {"-"}}) {
+    words.insert(words.end(), more.begin(), more.end());
+  }
+  return read_events(run_client(process));
+}
+
+Reply ask_codex(const Connection& connection, const Prompt& prompt) {
+  const ScratchFolder files;
+  const Path schema = files.path() / "schema.json";
+  const Path instructions = files.path() / "instructions.md";
+  write_file(schema, prompt.schema.dump());
+  write_file(instructions, prompt.instructions);
+  return run_codex(connection,
+                   {"--output-schema", schema, "-c", "model_instructions_file=" + Json(instructions.native()).dump()},
+                   {.input = prompt.material});
+}
+
+}  // namespace cm

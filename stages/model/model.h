@@ -1,0 +1,47 @@
+// A chosen model, asked for JSON: from the cache if it can be, else within the daily cap and with back-off.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "index/store.h"
+#include "stages/model/backend.h"
+
+namespace cm {
+
+// Gives the part of a reply's JSON that is wanted, or throws an Error that says what is wrong with it.
+using ReadAnswer = std::function<Json(const Json&)>;
+
+class Model {
+ public:
+  // `setting` is model.backend or model.triage. Throws if it names no back end.
+  Model(Store& store, std::string_view setting);
+
+  bool is_chosen() const { return choice_.backend != nullptr; }
+  std::string label() const { return choice_.label(); }
+  // Differs for any two models, even if they have one label.
+  std::string fingerprint() const;
+  // By this object.
+  const Spending& spent() const { return spent_; }
+
+  // Throws ModelFailure, whose message is one short line without the key. Call it outside any transaction.
+  Json ask(Prompt prompt, const ReadAnswer& read);
+
+  // `question` is all that the answer depends on.
+  std::optional<Json> recall(std::string_view question);
+  void keep(std::string_view question, const Json& answer, const Strings& sources);
+
+ private:
+  Reply call_with_repeats(const Prompt& prompt);
+  std::string cache_key(std::string_view question) const;
+
+  Store& store_;
+  ModelChoice choice_;
+  std::optional<Connection> connection_;
+  Spending spent_;
+};
+
+// A failure's text as it may be shown and stored.
+std::string safe_message(std::string_view message, std::string_view key = {});
+
+}  // namespace cm
