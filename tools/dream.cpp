@@ -31,6 +31,7 @@ Json report_json(const DreamReport& report, const std::vector<MemoryEvent>& even
        {"blocked", report.blocked},
        {"failures", Json::array_of(report.failures, failure_json)},
        {"notes", report.notes},
+       {"model", to_json(report.cascade)},
        {"changes", Json::array_of(events, [](const auto& event) { return to_json(event); })},
        {"published", Json::array_of(report.publications, [](const auto& part) { return to_json(part); })}});
 }
@@ -45,6 +46,7 @@ void print_summary(const DreamReport& report, const std::vector<MemoryEvent>& ev
   } else if (report.nothing_found.empty() || !parts.empty()) {
     say("No new source{}.", parts.empty() ? "" : "; " + join(parts, ", "));
   }
+  for (const auto& line : describe(report.cascade)) print_line(line);
   if (report.skipped_lines > 0) say("Skipped {} that could not be read.", count_of(report.skipped_lines, "line"));
   if (report.waiting > 0) say("Still pending: {}; run `cm dream` again to go on.", count_of(report.waiting, "source"));
   if (std::ranges::count(events, "pooled", &MemoryEvent::what) > 0) say("`cm review` shows what waits in the pool.");
@@ -55,6 +57,7 @@ Exit run(const Arguments& arguments) {
   DreamRequest request;
   request.limit = arguments.count("--limit", request.limit);
   Store store(dry ? Access::rehearse : Access::write);
+  if (arguments.has("--model")) choose_model(store, arguments.text("--model"));
   request.selection = arguments.selection(store);
   ProgressLine progress;
   request.go_on = [&](std::string_view line) {
@@ -70,12 +73,14 @@ Exit run(const Arguments& arguments) {
   if (!report.nothing_found.empty()) warn(report.nothing_found);
   for (const auto& source : report.failures) warn(source.error);
   if (arguments.json()) {
+    if (!report.cascade.problem.empty()) warn(describe(report.cascade).back());
     print_json(report_json(report, events, dry ? 0 : run.id()).set("dry_run", dry));
     return print_publications(report.publications, true);
   }
   for (const auto& note : report.notes) print_line(note);
   const Exit exit = print_publications(report.publications, false);
   print_summary(report, events);
+  if (const auto hint = report.sources > 0 ? take_model_hint(store) : std::nullopt) print_line(*hint);
   if (dry) say("This was a dry run: nothing was changed.");
   return exit;
 }
@@ -86,7 +91,10 @@ const Registration registration([] {
       Group::everyday,
       "Read what is new, keep what is worth keeping, and publish it",
       "cm dream --dry-run\ncm dream --all --limit 500",
-      {{"--limit", "Dream at most this many sources", "N"}, {"--dry-run", "Show the diff and change nothing"}},
+      {{"--limit", "Dream at most this many sources", "N"},
+       {"--dry-run", "Show the diff and change nothing"},
+       {"--model", "For this run: none, claude, codex, anthropic, openai, ollama or command, with an optional :NAME",
+        "BACKEND"}},
       run};
 });
 

@@ -96,6 +96,12 @@ void add_memories(Sheet& sheet, Database& db, std::optional<RowId> project) {
   }
 }
 
+void add_model(Sheet& sheet, Store& store, std::optional<RowId> project) {
+  const ModelStatus status = model_status(store, project);
+  sheet.json.set("model", status.json);
+  for (const auto& line : status.lines) sheet.add(&line == &status.lines.front() ? "Model" : "", "{}", line);
+}
+
 void add_runs(Sheet& sheet, Store& store, const std::optional<Location>& selection) {
   const Time dreamt = last_dream_time(store.places);
   sheet.json.set("last_dream", time_json(dreamt)).set("last_run", Json());
@@ -125,6 +131,7 @@ Exit run(const Arguments& arguments) {
   if (selection) add_project(sheet, store, *selection);
   add_sources(sheet, store, selection);
   add_memories(sheet, store.db(), project);
+  add_model(sheet, store, project);
   add_runs(sheet, store, selection);
   sheet.json.set("store", store.places.store_file().native());
   sheet.add("Store", "{}", store.places.store_file().string());

@@ -13,8 +13,11 @@ namespace cm {
 // For --model: BACKEND or BACKEND:NAME, for this process only. Throws if there is no such back end.
 void choose_model(Store& store, std::string_view choice);
 
-// The rules' entry of a source, giving way where a model or an agent has read its turns.
+// The rules' entry of a source, without their guesses from turns that a model or an agent has read.
 Entry defer_to_model(Store& store, const Source& source, Entry by_rules);
+
+// Of one project or of all, those that are enrolled and not excluded.
+std::vector<RowId> projects_open_to_models(Store& store, std::optional<RowId> project);
 
 struct CascadeReport {
   std::string model;  // empty if none is chosen

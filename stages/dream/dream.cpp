@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/entries.h"
 #include "index/search_index.h"
 #include "index/sources.h"
 #include "stages/consolidate/consolidate.h"
@@ -21,6 +22,14 @@ Path last_dream_file(const Places& places) {
 
 std::int64_t count_blocked(const std::vector<Admitted>& admitted) {
   return std::ranges::count(admitted, Fate::blocked, &Admitted::fate);
+}
+
+// What a model or an agent made of a source stands; the rules only bring its outline up to date.
+void restore_judgement(Database& db, Entry judged) {
+  const Entry by_rules = *find_entry(db, judged.source);
+  judged.sections = by_rules.sections;
+  judged.data_points = by_rules.data_points;
+  save_entry(db, judged);
 }
 
 void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& request, DreamReport& report) {
@@ -54,7 +63,10 @@ std::int64_t dream_source(Store& store, EntryWriter& writer, Source source) {
   Transaction transaction(store.db());
   // A subagent's work is part of its parent's, unless a person spoke to it.
   if (!turns.empty() && (source.parent.empty() || std::ranges::any_of(turns, &Turn::is_typed))) {
-    admitted = writer.write(source, dream_by_rules(store, writer.vocabulary(), source, turns));
+    const auto earlier = find_entry(store.db(), source.id);
+    admitted =
+        writer.write(source, defer_to_model(store, source, dream_by_rules(store, writer.vocabulary(), source, turns)));
+    if (earlier && earlier->author != Entry().author) restore_judgement(store.db(), *earlier);
   }
   source.extractor = rules_version;
   if (!turns.empty()) source.dreamt_to = turns.back().id;
@@ -75,6 +87,9 @@ DreamReport dream(Store& store, const DreamRequest& request) {
   report.notes = absorb_all_edits(store, request.selection);
   EntryWriter writer(store);
   dream_sources(store, writer, request, report);
+  const auto project = request.selection ? std::optional(request.selection->project.id) : std::nullopt;
+  report.cascade = dream_with_model(store, writer, project, request.go_on);
+  report.blocked += count_blocked(report.cascade.admitted);
   if (request.go_on("Consolidating")) consolidate(store, request.selection);
   report.publications = publish(store, request.selection);
   if (store.access() == Access::rehearse) return report;

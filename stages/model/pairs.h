@@ -25,7 +25,7 @@ struct PairVerdict {
 };
 
 // One result for each pair, in order, from at most one call. Each verdict is cached, so no pair is paid for twice.
-// A pair gets none if no model is chosen, the project is not enrolled, this is a rehearsal, or the model fails.
+// A pair gets none if no model is chosen, the project is not enrolled, or the model fails; a rehearsal calls nothing.
 // Call it outside any transaction.
 std::vector<std::optional<PairVerdict>> judge_pairs(Store& store, RowId project,
                                                     const std::vector<StatementPair>& pairs);

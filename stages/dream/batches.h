@@ -1,0 +1,46 @@
+// What a model has yet to read of one project, in calls of a bounded size.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "index/model_ledger.h"
+#include "stages/dream/exchanges.h"
+
+namespace cm {
+
+// A source, or as much of a long one as fits into a call.
+struct Passage {
+  Source source;
+  std::vector<Exchange> exchanges;
+  RowId ends_at = 0;  // the last turn that it covers, read or left out
+  int failures = 0;
+};
+
+// Oldest first.
+using Batch = std::vector<Passage>;
+
+class Backlog {
+ public:
+  // Newest first, so that a cap leaves out the oldest; sources on which the model has failed come last.
+  Backlog(Database& db, RowId project);
+
+  bool empty() const { return waiting_.empty(); }
+  const std::deque<Passage>& waiting() const { return waiting_; }
+  // Sources whose unread turns are all surely nothing.
+  const std::vector<Passage>& hollow() const { return hollow_; }
+
+  // Never empty. Each earlier failure on its first source halves the size.
+  Batch take(std::int64_t most_tokens);
+  void put_back(Batch batch);
+  // The rest of a source cannot be read before the part that failed.
+  void drop(const std::string& source);
+
+ private:
+  std::deque<Passage> waiting_;
+  std::vector<Passage> hollow_;
+};
+
+std::string render_batch(const Batch& batch);
+
+}  // namespace cm

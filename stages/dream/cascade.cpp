@@ -1,0 +1,227 @@
+#include "stages/dream/cascade.h"
+
+#include <algorithm>
+
+#include "base/unicode.h"
+#include "index/entries.h"
+#include "index/sources.h"
+#include "stages/dream/background.h"
+#include "stages/dream/guesses.h"
+#include "stages/dream/judged_entry.h"
+#include "stages/dream/questions.h"
+#include "stages/model/budget.h"
+#include "stages/model/model.h"
+#include "stages/model/patterns.h"
+#include "stages/read/read.h"
+
+namespace cm {
+namespace {
+
+constexpr int most_nonsense_in_a_row = 2;
+constexpr std::int64_t smallest_batch = 500;  // tokens
+// For the estimate: an entry for each source, and memories in proportion to what is read.
+constexpr std::int64_t tokens_of_an_entry = 100;
+constexpr std::int64_t tokens_read_for_one_written = 6;
+
+Strings sources_in(const Batch& batch) {
+  Strings ids;
+  for (const auto& passage : batch) ids.push_back(passage.source.id);
+  return ids;
+}
+
+// No wider than the person said.
+void narrow_scope(Candidate& candidate, std::span<const Turn> turns) {
+  static const Patterns everywhere("data/model/everywhere.txt");
+  const auto turn = std::ranges::find(turns, candidate.evidence.turn, &Turn::id);
+  const bool unfounded = candidate.scope == Scope::team ||
+                         (candidate.scope == Scope::global && !everywhere.match(turn->text)) ||
+                         (candidate.scope == Scope::workspace && candidate.paths.empty());
+  if (unfounded) candidate.scope = Scope::project;
+}
+
+class Cascade {
+ public:
+  Cascade(Store& store, EntryWriter& writer, const std::function<bool(std::string_view)>& go_on)
+      : store_(store), writer_(writer), go_on_(go_on) {
+    report_.model = model_.label();
+    report_.is_estimate = store.access() == Access::rehearse;
+  }
+
+  CascadeReport run(const std::vector<RowId>& projects) {
+    for (const RowId project : projects) {
+      Backlog backlog(store_.db(), project);
+      for (const auto& passage : backlog.hollow()) mark_read(passage);
+      while (!backlog.empty() && !stopped_) read_next(backlog);
+      for (const auto& passage : backlog.waiting()) leave_waiting(passage, report_.problem, false);
+    }
+    report_.calls += model_.spent().calls + triage_.spent().calls;
+    report_.tokens += model_.spent().tokens() + triage_.spent().tokens();
+    return std::move(report_);
+  }
+
+ private:
+  void read_next(Backlog& backlog) {
+    const auto left = static_cast<std::int64_t>(backlog.waiting().size());
+    stopped_ = go_on_ && !go_on_(fmt::format("{} is reading: {} to go", report_.model, count_of(left, "source")));
+    if (stopped_) return;
+    Batch batch = backlog.take(batch_tokens_);
+    try {
+      if (report_.is_estimate) return estimate(batch);
+      const Batch picked = triaged(batch);
+      store_answers(picked, ask(picked), backlog);
+      nonsense_in_a_row_ = 0;
+    } catch (const ModelFailure& failure) {
+      recover(failure, std::move(batch), backlog);
+    }
+  }
+
+  void recover(const ModelFailure& failure, Batch batch, Backlog& backlog) {
+    const std::int64_t tokens = estimate_tokens(render_batch(batch));
+    const bool can_shrink = tokens > smallest_batch && (batch.size() > 1 || batch.front().exchanges.size() > 1);
+    if (failure.trouble == Trouble::too_long && can_shrink) {
+      batch_tokens_ = std::min(batch_tokens_, tokens) / 2;
+      return backlog.put_back(std::move(batch));
+    }
+    report_.problem = failure.what();
+    const bool is_this_batch = failure.trouble == Trouble::nonsense || failure.trouble == Trouble::too_long;
+    stopped_ = !is_this_batch || ++nonsense_in_a_row_ >= most_nonsense_in_a_row;
+    for (const auto& passage : batch) {
+      backlog.drop(passage.source.id);
+      leave_waiting(passage, report_.problem, is_this_batch);
+    }
+  }
+
+  Prompt prompt_for(const Batch& batch) {
+    std::vector<Exchange> all;
+    for (const auto& passage : batch) all.insert(all.end(), passage.exchanges.begin(), passage.exchanges.end());
+    return extraction_prompt(batch,
+                             render_background(store_, writer_, batch.front().source.project, all, batch_tokens_ / 8));
+  }
+
+  // An upper bound where there is a triage model, whose picks cannot be known without asking it.
+  void estimate(const Batch& batch) {
+    const std::int64_t read = estimate_tokens(prompt_for(batch).whole());
+    if (const std::string why = why_capped(store_, read, {report_.calls, report_.tokens}); !why.empty()) {
+      throw ModelFailure(Trouble::capped, why);
+    }
+    report_.calls += triage_.is_chosen() ? 2 : 1;
+    report_.tokens += read + read / tokens_read_for_one_written + tokens_of_an_entry * std::ssize(batch);
+    if (triage_.is_chosen()) report_.tokens += estimate_tokens(triage_prompt(batch).whole());
+    for (const auto& passage : batch) report_.sources += passage.ends_at == passage.source.dreamt_to ? 1 : 0;
+  }
+
+  Batch triaged(const Batch& batch) {
+    if (!triage_.is_chosen() || triage_failed_) return batch;
+    const Prompt prompt = triage_prompt(batch);
+    try {
+      const auto known = triage_.recall(prompt.whole());
+      const Json picked = known ? *known : triage_.ask(prompt, picked_turns);
+      triage_.keep(prompt.whole(), picked, sources_in(batch));
+      return keep_picked(batch, picked);
+    } catch (const ModelFailure& failure) {
+      if (failure.trouble == Trouble::capped) throw;
+      warn(fmt::format("{} could not triage, so {} reads every turn: {}", triage_.label(), model_.label(),
+                       failure.what()));
+      triage_failed_ = true;
+      return batch;
+    }
+  }
+
+  // The background is not part of the question: it changes as soon as the answer is stored.
+  Json ask(const Batch& batch) {
+    if (render_batch(batch).empty()) return Json::array();
+    const Prompt prompt = prompt_for(batch);
+    const std::string question = prompt.instructions + render_batch(batch);
+    if (auto known = model_.recall(question)) return *known;
+    const Json entries = model_.ask(prompt, [&](const Json& reply) { return usable_entries(reply, batch); });
+    model_.keep(question, entries, sources_in(batch));
+    return entries;
+  }
+
+  void store_answers(const Batch& batch, const Json& entries, Backlog& backlog) {
+    Transaction transaction(store_.db());
+    for (const auto& passage : batch) {
+      bool answered = passage.exchanges.empty();
+      for (const auto& entry : entries.items()) {
+        if (entry["source"].text() != passage.source.id) continue;
+        store_entry(passage, entry);
+        answered = true;
+      }
+      if (answered) {
+        mark_read(passage);
+        report_.sources += passage.ends_at == passage.source.dreamt_to ? 1 : 0;
+      } else {
+        report_.problem = "the reply had no entry for it";
+        backlog.drop(passage.source.id);
+        leave_waiting(passage, report_.problem, true);
+      }
+    }
+    transaction.commit();
+  }
+
+  void store_entry(const Passage& passage, const Json& json) {
+    const Source& source = passage.source;
+    const std::vector<Turn> turns = turns_of(store_.db(), source.id);
+    EntryInput input = read_entry_input(json);
+    input.entry.author = model_.label();
+    const std::int64_t refused = json["malformed"].integer() +
+                                 std::ssize(ground_entry(store_, writer_.vocabulary(), source, turns, input.entry));
+    report_.refused += refused;
+    for (auto& candidate : input.entry.memories) narrow_scope(candidate, turns);
+
+    mark_read(passage);
+    // A model that invents has not shown that it knows better than the rules.
+    std::optional<GuessReview> review;
+    if (refused == 0 || refused * 4 <= std::ssize(input.entry.memories)) review.emplace(store_, writer_, source);
+    const Entry base = find_entry(store_.db(), source.id).value_or(Entry());
+    const std::vector<Admitted> admitted = write_judged_entry(store_, writer_, source, std::move(input), base);
+    if (review) report_.withdrawn += review->settle(admitted);
+    report_.admitted.insert(report_.admitted.end(), admitted.begin(), admitted.end());
+  }
+
+  void mark_read(const Passage& passage) { save_model_progress(store_.db(), {passage.source.id, passage.ends_at}); }
+
+  void leave_waiting(const Passage& passage, const std::string& problem, bool is_its_failure) {
+    ModelProgress progress = model_progress(store_.db(), passage.source.id);
+    progress.problem = problem;
+    progress.failures += is_its_failure ? 1 : 0;
+    save_model_progress(store_.db(), progress);
+    ++report_.waiting;
+  }
+
+  Store& store_;
+  EntryWriter& writer_;
+  const std::function<bool(std::string_view)>& go_on_;
+  Model model_{store_, "model.backend"};
+  Model triage_{store_, "model.triage"};
+  std::int64_t batch_tokens_ = store_.settings.integer("model.batch_tokens");
+  CascadeReport report_;
+  int nonsense_in_a_row_ = 0;
+  bool triage_failed_ = false;
+  bool stopped_ = false;
+};
+
+}  // namespace
+
+void choose_model(Store& store, std::string_view choice) {
+  ModelChoice::parse(choice, store.settings);
+  store.settings.override_with("model.backend", choice);
+}
+
+std::vector<RowId> projects_open_to_models(Store& store, std::optional<RowId> project) {
+  std::vector<RowId> projects;
+  for (const auto& location : enrolled_locations(store.db())) {
+    const RowId id = location.project.id;
+    if (project.value_or(id) == id && std::ranges::count(projects, id) == 0 && !is_excluded(store, location))
+      projects.push_back(id);
+  }
+  return projects;
+}
+
+CascadeReport dream_with_model(Store& store, EntryWriter& writer, std::optional<RowId> project,
+                               const std::function<bool(std::string_view)>& go_on) {
+  if (!Model(store, "model.backend").is_chosen()) return {};
+  return Cascade(store, writer, go_on).run(projects_open_to_models(store, project));
+}
+
+}  // namespace cm

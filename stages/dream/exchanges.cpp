@@ -1,0 +1,130 @@
+#include "stages/dream/exchanges.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/unicode.h"
+#include "stages/model/patterns.h"
+
+namespace cm {
+namespace {
+
+// In bytes.
+constexpr size_t longest_turn = 4000;
+constexpr size_t usual_context = 160;
+constexpr size_t accepted_context = 500;
+constexpr size_t option_context = 300;
+constexpr size_t pasted_context = 80;
+
+std::string tail_of(std::string_view text, size_t most_bytes) {
+  const std::string line = one_line(text);
+  if (line.size() <= most_bytes) return line;
+  size_t start = line.size() - most_bytes;
+  while ((static_cast<unsigned char>(line[start]) & 0xC0U) == 0x80) ++start;
+  return "…" + line.substr(start);
+}
+
+std::string without_its_middle(std::string_view text) {
+  const std::string line = one_line(text);
+  if (line.size() <= longest_turn) return line;
+  return shorten(line, longest_turn * 2 / 3) + " " + tail_of(line, longest_turn / 3);
+}
+
+// The part of a reply that sets out the option which a turn picks by its number or letter.
+std::string chosen_option(std::string_view turn, std::string_view reply) {
+  static const RE2 pick(R"((?i)(?:^\W*|\b(?:option|approach|choice|plan|with|do) #?|案\s*)([1-9a-d])(?:\W|$))");
+  std::string mark;
+  if (!RE2::PartialMatch({turn.data(), turn.size()}, pick, &mark)) return {};
+  const RE2 heading(R"((?im)^([\s#*|-]*(?:(?:option|approach|案)\s*)?)" + mark + R"([.):*].*))");
+  re2::StringPiece found;
+  if (!RE2::PartialMatch({reply.data(), reply.size()}, heading, &found)) return {};
+  return shorten(one_line(reply.substr(static_cast<size_t>(found.data() - reply.data()))), option_context);
+}
+
+bool is_surely_nothing(const Turn& turn, std::string_view reply) {
+  static const Patterns nothing("data/model/nothing.txt", Patterns::Reach::whole_text);
+  static const Patterns standing("data/model/standing.txt");
+  if (!nothing.match(turn.text)) return false;
+  const std::string question = tail_of(reply, usual_context * 2);
+  const bool asks = contains(question, "?") || contains(question, "？");
+  return !(accepts_reply(turn) && asks && standing.match(question));
+}
+
+std::string context_of(std::span<const Turn> turns, size_t index) {
+  const Turn& turn = turns[index];
+  const std::string_view reply = reply_before(turns, index);
+  const bool accepts = accepts_reply(turn);
+  std::string shown = tail_of(reply, accepts ? accepted_context : usual_context);
+  if (const std::string option = accepts ? chosen_option(turn.text, reply) : "";
+      !option.empty() && !contains(shown, option.substr(0, option.size() / 2))) {
+    shown = option + " " + shown;
+  }
+  std::string context = shown.empty() ? "" : fmt::format("assistant: {}\n", shown);
+  if (const Turn* call = refused_call(turns, index)) {
+    context += fmt::format("refused: {} {}\n", name_of(call->kind), shorten(one_line(call->text), usual_context));
+  }
+  if (turn.kind == TurnKind::prompt && !turn.detail.empty()) {
+    context += fmt::format("pasted: {}\n", shorten(one_line(turn.detail), pasted_context));
+  }
+  return context;
+}
+
+}  // namespace
+
+std::string_view reply_before(std::span<const Turn> turns, size_t index) {
+  if (turns[index].kind == TurnKind::answer) return turns[index].detail;
+  while (index-- > 0 && !turns[index].is_typed()) {
+    if (turns[index].kind == TurnKind::reply) return turns[index].text;
+  }
+  return {};
+}
+
+const Turn* refused_call(std::span<const Turn> turns, size_t index) {
+  while (index-- > 0 && !turns[index].is_typed() && turns[index].kind != TurnKind::reply) {
+    if (turns[index].outcome == Outcome::refused) return &turns[index];
+  }
+  return nullptr;
+}
+
+bool accepts_reply(const Turn& turn) {
+  static const Patterns accepts("data/model/accepts.txt");
+  return turn.kind == TurnKind::answer || accepts.match(turn.text);
+}
+
+std::vector<Exchange> exchanges_of(std::span<const Turn> turns, RowId read_to) {
+  std::vector<Exchange> exchanges;
+  std::string_view last_text;
+  for (size_t index = 0; index < turns.size(); ++index) {
+    const Turn& turn = turns[index];
+    if (!turn.is_typed() || !is_from_a_person(turn.origin) || turn.id <= read_to ||
+        is_surely_nothing(turn, reply_before(turns, index)))
+      continue;
+    Exchange exchange{turn.id, turn.time, context_of(turns, index),
+                      fmt::format("PERSON: {}\n", without_its_middle(turn.text))};
+    // A turn that was interrupted and sent again, perhaps with more at its end, is read once.
+    if (!last_text.empty() && exchange.context.empty() && turn.text.starts_with(last_text)) {
+      exchange.context = std::move(exchanges.back().context);
+      exchanges.pop_back();
+    }
+    last_text = turn.text;
+    exchanges.push_back(std::move(exchange));
+  }
+  return exchanges;
+}
+
+std::string render_exchanges(const Source& source, std::span<const Exchange> exchanges) {
+  std::string text = fmt::format("## Source {}\n", source.id);
+  std::string date;
+  for (const auto& exchange : exchanges) {
+    if (exchange.time != 0 && format_date(exchange.time) != date) {
+      date = format_date(exchange.time);
+      text += fmt::format("({})\n", date);
+    }
+    text += exchange.text();
+  }
+  return text;
+}
+
+}  // namespace cm

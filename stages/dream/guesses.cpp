@@ -1,0 +1,119 @@
+#include "stages/dream/guesses.h"
+
+#include <algorithm>
+
+#include "index/memories.h"
+#include "index/model_ledger.h"
+#include "stages/dream/exchanges.h"
+#include "stages/dream/support.h"
+
+namespace cm {
+namespace {
+
+// "Always …", "remember: …". A model that passes over these in silence is more likely wrong than the rules are.
+constexpr double explicit_confidence = 0.9;
+constexpr double withdrawn_confidence = 0.3;
+constexpr const char* withdrawn_reason = "a guess of the rules that the model did not share";
+
+bool was_read_by_model(Database& db, const Memory& memory) {
+  return std::ranges::all_of(evidence_of(db, memory.id), [&](const Evidence& piece) {
+    return piece.turn <= model_progress(db, piece.source).read_to;
+  });
+}
+
+}  // namespace
+
+bool is_guess(Database& db, const Memory& memory) {
+  if (memory.pinned || memory.reviewed || is_backed_by_model(db, memory.id)) return false;
+  return std::ranges::all_of(evidence_of(db, memory.id),
+                             [](const Evidence& piece) { return piece.turn != 0 && is_from_a_person(piece.origin); });
+}
+
+GuessReview::GuessReview(Store& store, EntryWriter& writer, const Source& source)
+    : db_(store.db()), vocabulary_(writer.vocabulary()), admission_(writer.admission(source.project)) {
+  for (const auto& id : memories_citing(db_, source.id)) {
+    const auto memory = find_memory(db_, id);
+    if (!memory || (memory->status != Status::active && memory->status != Status::pending)) continue;
+    if (memory->reason == withdrawn_reason || !is_guess(db_, *memory) || !was_read_by_model(db_, *memory)) continue;
+    withdrawn_.push_back({*memory});
+  }
+  if (withdrawn_.empty()) return;
+  const std::vector<Memory> all = list_memories(db_, source.project);
+  for (auto& [guess, displaced] : withdrawn_) {
+    withdraw(guess);
+    for (const auto& older : all) {
+      if (older.status != Status::superseded || older.superseded_by != guess.id) continue;
+      displaced.push_back(older);
+      withdraw(older);
+    }
+  }
+}
+
+void GuessReview::save(const Memory& memory) {
+  save_memory(db_, memory);
+  admission_.gate().note(memory);
+}
+
+void GuessReview::withdraw(Memory memory) {
+  memory.confidence = std::min(memory.confidence, withdrawn_confidence);
+  change_status(db_, memory, Status::pending, withdrawn_reason);
+  admission_.gate().note(memory);
+}
+
+// Through the gate again, on its own evidence.
+void GuessReview::reinstate(Memory memory) {
+  change_status(db_, memory, Status::pending, "what replaced it was withdrawn");
+  admission_.gate().note(memory);
+  const std::vector<Evidence> evidence = evidence_of(db_, memory.id);
+  if (evidence.empty()) return;
+  admission_.admit({memory.category, memory.key, memory.value, memory.scope, memory.confidence, evidence.back()});
+}
+
+bool GuessReview::is_withdrawn(const std::string& id) {
+  const auto memory = find_memory(db_, id);
+  return memory && memory->status == Status::pending && memory->reason == withdrawn_reason;
+}
+
+// The model's own wording of the same clause, where the gate did not see that they are one.
+const Memory* GuessReview::replacement_for(const Memory& guess, const std::vector<Admitted>& admitted) {
+  const std::vector<Evidence> own = evidence_of(db_, guess.id);
+  const auto is_same_clause = [&](const Evidence& theirs) {
+    return std::ranges::any_of(own, [&](const Evidence& ours) {
+      return ours.turn == theirs.turn && share_of_terms(vocabulary_, ours.quote, theirs.quote) >= 0.5;
+    });
+  };
+  for (const auto& result : admitted) {
+    const Memory& memory = result.memory;
+    if (memory.id != guess.id && !memory.held && std::ranges::any_of(evidence_of(db_, memory.id), is_same_clause))
+      return &memory;
+  }
+  return nullptr;
+}
+
+// Returns false if the guess stays in the pool.
+bool GuessReview::settle_unshared(Memory guess, const std::vector<Admitted>& admitted) {
+  if (const Memory* successor = replacement_for(guess, admitted)) {
+    guess.superseded_by = successor->id;
+    change_status(db_, guess, Status::superseded, "reworded by the model as " + successor->id);
+  } else if (guess.confidence < explicit_confidence) {
+    return false;
+  }
+  save(guess);
+  return true;
+}
+
+std::int64_t GuessReview::settle(const std::vector<Admitted>& admitted) {
+  std::int64_t unpublished = 0;
+  for (const auto& [guess, displaced] : withdrawn_) {
+    if (is_withdrawn(guess.id) && !settle_unshared(guess, admitted) && guess.status == Status::active) ++unpublished;
+    const bool fell = find_memory(db_, guess.id)->status == Status::pending;
+    for (Memory older : displaced) {
+      if (!is_withdrawn(older.id) || (fell && is_guess(db_, older) && was_read_by_model(db_, older))) continue;
+      save(older);
+      if (fell) reinstate(older);
+    }
+  }
+  return unpublished;
+}
+
+}  // namespace cm

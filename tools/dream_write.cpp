@@ -1,0 +1,73 @@
+#include "base/error.h"
+#include "stages/dream/judged_entry.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+EntryInput read_input() {
+  try {
+    const std::string text = read_standard_input();
+    if (trim(text).empty()) fail("standard input is empty: give the entry there, as JSON");
+    return read_entry_input(Json::parse(text, "standard input"));
+  } catch (const Error& error) {
+    fail("{}\nNothing was stored. A correct entry:\n{}", error.what(), example_entry());
+  }
+}
+
+std::string outcome_of(const Admitted& admitted) {
+  const std::string& reason = admitted.memory.reason;
+  switch (admitted.fate) {
+    case Fate::active:
+      return "kept";
+    case Fate::pending:
+      return fmt::format("waits for review ({})", reason);
+    case Fate::confirmed:
+      return admitted.memory.status == Status::pending ? fmt::format("waits for review ({})", reason) : "already known";
+    case Fate::blocked:
+      return fmt::format("already known ({})", reason);
+    case Fate::forgotten:
+      return "already known, and forgotten by the person";
+    case Fate::outdated:
+      return fmt::format("already known to be outdated ({})", reason);
+  }
+  return {};
+}
+
+void show(const Written& written, bool json) {
+  if (json) {
+    const auto refusal_json = [](const Refusal& refusal) {
+      return Json::object({{"index", refusal.index}, {"value", refusal.value}, {"reason", refusal.reason}});
+    };
+    return print_json(
+        Json::object({{"source", written.source.id},
+                      {"memories", Json::array_of(written.admitted, [](const Admitted& one) { return to_json(one); })},
+                      {"refused", Json::array_of(written.refused, refusal_json)}}));
+  }
+  say("Stored the entry of {}.", written.source.id);
+  for (const auto& admitted : written.admitted)
+    say("{} {}: {}", admitted.memory.id, outcome_of(admitted), admitted.memory.value);
+}
+
+Exit run(const Arguments& arguments) {
+  EntryInput input = read_input();
+  Store store(Access::write);
+  const Written written = write_agents_entry(store, std::move(input));
+  show(written, arguments.json());
+  for (const auto& refusal : written.refused)
+    warn(fmt::format("refused memories[{}]: {}", refusal.index, refusal.reason));
+  return written.refused.empty() ? Exit::done : Exit::refused;
+}
+
+const Registration registration([] {
+  return Command{"dream-write",
+                 Group::stages,
+                 "Store an entry from standard input; each memory needs a true quote and passes the gate",
+                 fmt::format("cm dream-write <<'END'\n{}\nEND", example_entry()),
+                 {},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
