@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "index/projects.h"
+
+namespace cm {
+
+// Gets ready for one cycle of a dreaming agent, and gives the checkout that it should work on: the selected one,
+// which is enrolled, or else the first enrolled one with work. Nothing if no source needs an agent.
+//
+// Sources in which nothing worth reading was typed are dreamt by the rules here, which costs nothing.
+std::optional<Location> prepare_agent_work(Store& store, const std::optional<Location>& selection);
+
+}  // namespace cm

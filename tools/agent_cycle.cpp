@@ -1,0 +1,71 @@
+#include "index/runs.h"
+#include "stages/dream/agent_work.h"
+#include "stages/model/agent.h"
+#include "stages/model/model.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+// Gives up the writer's lock before the agent's own commands need it.
+std::optional<Location> find_work(const Arguments& arguments, bool is_dream) {
+  Store store(Access::write);
+  const Run run(store.db(), "agent-cycle");
+  const std::optional<Location> selection = arguments.selection(store);
+  if (is_dream) return prepare_agent_work(store, selection);
+  if (!selection) fail("this prompt works on one project: leave out --all");
+  return selection;
+}
+
+Exit stop(const Arguments& arguments, const std::string& why) {
+  if (arguments.json()) {
+    print_json(Json::object({{"ran", false}, {"reason", why}}));
+  } else {
+    say("The agent was not started: {}.", why);
+  }
+  return Exit::refused;
+}
+
+Exit run(const Arguments& arguments) {
+  if (!arguments.has("--agent")) fail("say which agent: --agent claude, codex or 'COMMAND'");
+  const std::string prompt = arguments.text("--prompt", "dream");
+  const std::int64_t limit = arguments.count("--limit", sources_in_a_cycle);
+  const std::optional<Location> location = find_work(arguments, prompt == "dream");
+  if (!location) {
+    return stop(arguments, arguments.has("--all") ? "no enrolled project needs it (`cm dream` in a project enrols it)"
+                                                  : "no source needs it");
+  }
+  Store store(Access::append);
+  try {
+    const Reply reply = run_agent(store, arguments.text("--agent"), prompt, location->checkout, limit);
+    const std::string said = safe_message(reply.text);
+    if (arguments.json()) {
+      print_json(Json::object({{"ran", true},
+                               {"project", location->project.root.native()},
+                               {"tokens", reply.spent.tokens()},
+                               {"said", said}}));
+    } else {
+      say("The agent ran on {} for {}{}", location->checkout.string(), count_of(reply.spent.tokens(), "token"),
+          said.empty() ? "." : ": " + said);
+    }
+    return Exit::done;
+  } catch (const ModelFailure& failure) {
+    if (failure.trouble == Trouble::capped) return stop(arguments, failure.what());
+    fail("the agent failed: {}", safe_message(failure.what()));
+  }
+}
+
+const Registration registration([] {
+  return Command{"agent-cycle",
+                 Group::stages,
+                 "Start an agent once on a prompt, within the daily cap; the dispatcher repeats this",
+                 "cm agent-cycle --agent claude",
+                 {{"--agent", "claude, codex, or a shell command that reads the prompt", "AGENT"},
+                  {"--prompt", "The prompt's name (default: dream)", "NAME"},
+                  {"--limit", "How many sources it is asked to read", "N"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
