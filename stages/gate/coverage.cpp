@@ -18,6 +18,11 @@ constexpr double saturation = 0.5;
 constexpr double length_share = 0.5;
 // For a term that only the rest of the article has.
 constexpr double article_share = 0.1;
+// A long section holds many words by chance, but seldom within a few sentences of each other.
+constexpr double nearness_share = 0.4;
+constexpr size_t near_terms = 20;
+// A term there counts as one that the section says twice.
+constexpr double near_count = 0.83;
 
 // A name that no note has is the best sign of a new topic. An ordinary word that none has is often just a paraphrase.
 constexpr double unknown_name_weight = 2.5;
@@ -89,7 +94,11 @@ std::vector<Strings> Coverage::add_unit(const Work& work, const Work::Version& v
   Unit unit{.place = {&work, &version, &passage},
             .length = static_cast<double>(all.size()),
             .figures = figures_in(passage.prose())};
-  for (const auto& term : all) ++unit.counts[term];
+  for (size_t position = 0; position < all.size(); ++position) {
+    ++unit.counts[all[position]];
+    unit.positions[all[position]].push_back(position);
+  }
+  unit.heading.insert(parts.front().begin(), parts.front().end());
   for (const auto& term : parts.front()) unit.counts[term] += heading_count - 1;
   for (const auto& term : vocabulary_.terms(passage.code)) unit.counts.try_emplace(term, code_count);
   for (const auto& figure : unit.figures) works_with_figure_[figure].insert(&work);
@@ -132,6 +141,32 @@ Coverage::Query Coverage::query_in(const std::string& locale, std::string_view t
   return query;
 }
 
+// The heading is near to all of its section.
+double Coverage::weight_in_one_place(const Unit& unit, const Query& query) {
+  double in_heading = 0;
+  std::map<size_t, const Wanted*> by_position;
+  for (const auto& [term, wanted] : query) {
+    const auto positions = unit.positions.find(term);
+    if (unit.heading.contains(term)) {
+      in_heading += wanted.weight;
+    } else if (positions != unit.positions.end()) {
+      for (const size_t position : positions->second) by_position[position] = &wanted;
+    }
+  }
+  std::map<const Wanted*, int> inside;
+  double weight = 0;
+  double best = 0;
+  auto oldest = by_position.begin();
+  for (const auto& [position, wanted] : by_position) {
+    if (inside[wanted]++ == 0) weight += wanted->weight;
+    for (; position - oldest->first >= near_terms; ++oldest) {
+      if (--inside[oldest->second] == 0) weight -= oldest->second->weight;
+    }
+    best = std::max(best, weight);
+  }
+  return in_heading + best;
+}
+
 Covering Coverage::cover(const Unit& unit, const Language& language, const Query& query) const {
   const double relative_length =
       unit.length * static_cast<double>(language.units.size()) / std::max(language.length, 1.0);
@@ -150,6 +185,7 @@ Covering Coverage::cover(const Unit& unit, const Language& language, const Query
   }
   Covering covering = unit.place;
   if (shared.empty()) return covering;
+  held = (1 - nearness_share) * held + nearness_share * near_count * weight_in_one_place(unit, query);
   covering.score = held / total * std::sqrt(std::min(static_cast<double>(query.size()) / usual_terms, 1.5));
   for (const auto& [weight, written] : shared) {
     if (!contains(covering.words, written)) covering.words.push_back(written);

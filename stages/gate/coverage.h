@@ -44,6 +44,8 @@ class Coverage {
   struct Unit {
     Covering place;
     Counts counts;
+    std::unordered_map<std::string, std::vector<size_t>> positions;  // among all its terms
+    std::set<std::string> heading;
     double length = 0;
     std::set<std::string> figures;
   };
@@ -60,6 +62,7 @@ class Coverage {
 
   std::vector<Strings> add_unit(const Work& work, const Work::Version& version, const Passage& passage);
   Query query_in(const std::string& locale, std::string_view title, std::string_view angle) const;
+  static double weight_in_one_place(const Unit& unit, const Query& query);
   Covering cover(const Unit& unit, const Language& language, const Query& query) const;
   void add_figures(Covering& covering, const Unit& unit, const std::set<std::string>& figures) const;
 
