@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The nightly loop: dreams in bounded batches while something is pending, then consolidates and publishes.
+# The phases mine and draft are run only when named.
 # Runs on bash 3.2, which macOS ships.
 set -euo pipefail
 
@@ -7,12 +8,17 @@ readonly max_cycles=30
 
 usage() {
   cat <<'END'
-Usage: dispatcher.sh [--all | --project DIR] [--limit N] [--agent claude|codex|COMMAND]
+Usage: dispatcher.sh [PHASE...] [--all | --project DIR] [--limit N] [--agent claude|codex|COMMAND]
 
+  dream            the default: dream what is pending, consolidate and publish
+  mine             propose articles and skills
+  draft            draft the best open idea; without a model or an agent, as an outline
+
+  --phase PHASE    the same as PHASE
   --all            every project; only enrolled ones are written to or shown to a model
   --project DIR    the project, instead of the current folder's
   --limit N        sources in one batch (default: 2000, or 4 for an agent)
-  --agent AGENT    have this agent dream, following `cm prompt dream`; a COMMAND gets the prompt on standard input
+  --agent AGENT    have this agent follow `cm prompt PHASE`; a COMMAND gets the prompt on standard input
 END
 }
 
@@ -48,12 +54,20 @@ find_tools() {
 selection=(--project .)
 limit=
 agent=
+phases=
+
+add_phase() {
+  case $1 in
+    dream | mine | draft) phases="$phases $1" ;;
+    *) die "unknown argument $1; see --help" ;;
+  esac
+}
 
 read_flags() {
   local chosen=
   while [ $# -gt 0 ]; do
     case $1 in
-      --project=* | --limit=* | --agent=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
+      --project=* | --limit=* | --agent=* | --phase=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
     esac
     case $1 in
       --all | --project)
@@ -62,20 +76,24 @@ read_flags() {
         ;;
     esac
     case $1 in
-      --project | --limit | --agent) [ -n "${2-}" ] || die "$1 needs a value" ;;
+      --project | --limit | --agent | --phase) [ -n "${2-}" ] || die "$1 needs a value" ;;
     esac
     case $1 in
       --all) selection=(--all) ;;
       --project) selection=(--project "$2") && shift ;;
       --limit) limit=$2 && shift ;;
       --agent) agent=$2 && shift ;;
+      --phase) add_phase "$2" && shift ;;
       -h | --help) usage && exit 0 ;;
-      *) die "unknown argument $1; see --help" ;;
+      *) add_phase "$1" ;;
     esac
     shift
   done
   case $limit in
     *[!0-9]* | 0*) die "--limit must be a whole number above 0, not \"$limit\"" ;;
+  esac
+  case $phases in
+    *mine* | *draft*) [ -z "$agent" ] || [ "$chosen" != --all ] || die "an agent mines and drafts in one project: leave out --all" ;;
   esac
 }
 
@@ -122,9 +140,42 @@ dream_until_done() {
   done
 }
 
+dream() {
+  dream_until_done
+  cm-consolidate "${selection[@]}" || note_status $?
+  cm-publish "${selection[@]}" || note_status $?
+}
+
+# Exit 1 is the daily cap, which is no fault.
+run_agent_once() {
+  cm-agent-cycle --agent "$agent" --prompt "$1" --limit "${limit:-4}" "${selection[@]}" || [ $? -eq 1 ] || note_status 2
+}
+
+mine() {
+  cm-mine "${selection[@]}" || note_status $?
+  [ -z "$agent" ] || run_agent_once mine
+}
+
+draft() {
+  local next
+  if [ -z "$agent" ]; then
+    cm-draft-write "${selection[@]}" || note_status $?
+  elif ! next=$(cm-draft-outline --print --json "${selection[@]}"); then
+    note_status 2
+  elif [ -n "$next" ]; then
+    run_agent_once draft
+  else
+    echo "dispatcher: no idea waits for a draft" >&2
+  fi
+}
+
 read_flags "$@"
 find_tools
-dream_until_done
-cm-consolidate "${selection[@]}" || note_status $?
-cm-publish "${selection[@]}" || note_status $?
+for phase in ${phases:-dream}; do
+  case $phase in
+    dream) dream ;;
+    mine) mine ;;
+    draft) draft ;;
+  esac
+done
 exit "$status"

@@ -2,6 +2,7 @@
 #include "stages/dream/agent_work.h"
 #include "stages/model/agent.h"
 #include "stages/model/model.h"
+#include "stages/read/privacy.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
@@ -15,7 +16,8 @@ std::optional<Location> find_work(const Arguments& arguments, bool is_dream) {
   const std::optional<Location> selection = arguments.selection(store);
   if (is_dream) return prepare_agent_work(store, selection);
   if (!selection) fail("this prompt works on one project: leave out --all");
-  return selection;
+  purge_excluded(store);
+  return is_excluded(store, *selection) ? std::nullopt : selection;
 }
 
 Exit stop(const Arguments& arguments, const std::string& why) {

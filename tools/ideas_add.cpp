@@ -4,6 +4,7 @@
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 #include "tools/cli/remembrance.h"
+#include "tools/cli/topic_output.h"
 
 namespace cm {
 namespace {
@@ -19,11 +20,7 @@ Exit add_topic(const Arguments& arguments, Store& store, const Location& locatio
     say("In the pool as {}: {}", id, title);
   } else {
     say("Blocked as a duplicate of:");
-    for (const auto& match : judgement.matches) {
-      if (match.relation == Verdict::fresh) continue;
-      say("  {}{}: {}", match.slug.empty() ? match.id : match.slug, match.section.empty() ? "" : " §" + match.section,
-          match.text);
-    }
+    print_duplicates(judgement);
   }
   return judgement.allows() ? Exit::done : Exit::refused;
 }

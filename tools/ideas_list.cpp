@@ -3,7 +3,7 @@
 #include "index/ideas.h"
 #include "index/memories.h"
 #include "index/record_json.h"
-#include "stages/notes/article.h"
+#include "stages/mine/drafts.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
@@ -29,7 +29,7 @@ std::int64_t list_topics(Database& db, std::optional<RowId> project, const std::
          {"text", idea.title},
          {"title", idea.title},
          {"angle", idea.angle},
-         {"slug", slug_of(idea.title)},
+         {"slug", slug_of_idea(idea)},
          {"status", name_of(idea.status)},
          {"score", grounds.score},
          {"evidence", Json::array_of(grounds.evidence, [](const Evidence& piece) { return to_json(piece); })}}));

@@ -4,8 +4,10 @@
 
 #include "index/record_json.h"
 #include "index/runs.h"
+#include "index/sources.h"
+#include "stages/mine/drafts.h"
 #include "stages/mine/skills.h"
-#include "stages/notes/article.h"
+#include "stages/read/commits.h"
 #include "stages/read/privacy.h"
 #include "stages/read/read.h"
 #include "tools/cli/command.h"
@@ -33,7 +35,7 @@ void show(const Proposal& proposal, bool json) {
     print_json(Json::object(
         {{"id", idea.id},
          {"kind", grounds.steps.empty() ? "topic" : "skill"},
-         {"slug", slug_of(idea.title)},
+         {"slug", slug_of_idea(idea)},
          {"title", idea.title},
          {"angle", idea.angle},
          {"score", grounds.score},
@@ -48,12 +50,25 @@ void show(const Proposal& proposal, bool json) {
 }
 
 // So that mining needs no dream before it. What is read here still waits for its dream.
-void read_pending(Store& store, const Location& location) {
-  std::vector<PendingSource> pending = survey_sources(store, location, 0).pending;
+void read_pending(Store& store, const std::optional<Location>& selection) {
+  std::vector<PendingSource> pending = survey_sources(store, selection, 0).pending;
   std::erase_if(pending, [](const PendingSource& item) {
     return item.source.kind == "note" || item.state == SourceState::undreamt;
   });
+  // The survey leaves out the commits of a checkout that is not enrolled.
+  if (selection && !is_enrolled(store.db(), selection->project.id) && !is_excluded(store, *selection)) {
+    const std::int64_t count = store.settings.for_project(selection->checkout).integer("sources.commits");
+    for (auto& commit : find_commits(*selection, count)) {
+      if (!find_source(store.db(), commit.id)) pending.push_back({std::move(commit), *selection, SourceState::fresh});
+    }
+  }
   read_sources(store, pending, [](const ReadResult&) { return true; });
+}
+
+std::vector<Location> all_locations(Database& db) {
+  std::vector<Location> locations;
+  for (const auto& project : all_projects(db)) locations.push_back(working_location(db, project));
+  return locations;
 }
 
 Exit run(const Arguments& arguments) {
@@ -62,11 +77,13 @@ Exit run(const Arguments& arguments) {
   const Vocabulary vocabulary(store.db());
   purge_excluded(store);
   std::int64_t added = 0;
-  for (const auto& location :
-       arguments.has("--all") ? enrolled_locations(store.db()) : std::vector{arguments.location(store)}) {
-    read_pending(store, location);
+  const std::optional<Location> selection = arguments.selection(store);
+  read_pending(store, selection);
+  for (const auto& location : selection ? std::vector{*selection} : all_locations(store.db())) {
     auto proposals = mine_topics(store, vocabulary, location, static_cast<size_t>(arguments.count("--limit", 10)));
-    if (is_folder(location.checkout) || store.access() == Access::rehearse)
+    // A skill is drafted as a file, and --all writes only to enrolled projects.
+    const bool may_write = is_folder(location.checkout) && (selection || is_enrolled(store.db(), location.project.id));
+    if (may_write || store.access() == Access::rehearse)
       std::ranges::move(mine_skills(store, location), std::back_inserter(proposals));
     for (const auto& proposal : proposals) {
       show(proposal, arguments.json());

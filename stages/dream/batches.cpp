@@ -12,19 +12,19 @@ constexpr int most_halvings = 3;
 // Each source also costs an entry in the reply, which must not be cut off.
 constexpr size_t most_sources_in_a_call = 24;
 
-std::int64_t tokens_of(const Passage& passage) {
-  return estimate_tokens(render_exchanges(passage.source, passage.exchanges));
+std::int64_t tokens_of(const Stretch& stretch) {
+  return estimate_tokens(render_exchanges(stretch.source, stretch.exchanges));
 }
 
-// Takes from the front of a passage that is too long for one call; at least one exchange.
-Passage take_start(Passage& passage, std::int64_t most_tokens) {
-  auto end = passage.exchanges.begin();
-  for (std::int64_t tokens = estimate_tokens(end++->text()); end + 1 < passage.exchanges.end(); ++end) {
+// Takes from the front of a stretch that is too long for one call; at least one exchange.
+Stretch take_start(Stretch& stretch, std::int64_t most_tokens) {
+  auto end = stretch.exchanges.begin();
+  for (std::int64_t tokens = estimate_tokens(end++->text()); end + 1 < stretch.exchanges.end(); ++end) {
     tokens += estimate_tokens(end->text());
     if (tokens > most_tokens) break;
   }
-  Passage start{passage.source, {passage.exchanges.begin(), end}, (end - 1)->turn, passage.failures};
-  passage.exchanges.erase(passage.exchanges.begin(), end);
+  Stretch start{stretch.source, {stretch.exchanges.begin(), end}, (end - 1)->turn, stretch.failures};
+  stretch.exchanges.erase(stretch.exchanges.begin(), end);
   return start;
 }
 
@@ -36,14 +36,14 @@ Backlog::Backlog(Database& db, RowId project) {
     const ModelProgress progress = model_progress(db, id);
     std::vector<Turn> turns = turns_of(db, id);
     std::erase_if(turns, [&](const Turn& turn) { return turn.id > source.dreamt_to; });
-    Passage passage{source, exchanges_of(turns, progress.read_to), source.dreamt_to, progress.failures};
-    if (passage.exchanges.empty()) {
-      hollow_.push_back(std::move(passage));
+    Stretch stretch{source, exchanges_of(turns, progress.read_to), source.dreamt_to, progress.failures};
+    if (stretch.exchanges.empty()) {
+      hollow_.push_back(std::move(stretch));
     } else {
-      waiting_.push_back(std::move(passage));
+      waiting_.push_back(std::move(stretch));
     }
   }
-  std::ranges::stable_sort(waiting_, {}, &Passage::failures);
+  std::ranges::stable_sort(waiting_, {}, &Stretch::failures);
 }
 
 Batch Backlog::take(std::int64_t most_tokens) {
@@ -57,29 +57,29 @@ Batch Backlog::take(std::int64_t most_tokens) {
     waiting_.pop_front();
   } while (!empty() && batch.size() < most_sources_in_a_call && tokens_of(waiting_.front()) <= room &&
            waiting_.front().failures == batch.front().failures);
-  std::ranges::stable_sort(batch, {}, [](const Passage& passage) { return passage.exchanges.front().time; });
+  std::ranges::stable_sort(batch, {}, [](const Stretch& stretch) { return stretch.exchanges.front().time; });
   return batch;
 }
 
 void Backlog::put_back(Batch batch) {
-  for (auto& passage : batch) {
-    if (empty() || waiting_.front().source.id != passage.source.id) {
-      waiting_.push_front(std::move(passage));
+  for (auto& stretch : batch) {
+    if (empty() || waiting_.front().source.id != stretch.source.id) {
+      waiting_.push_front(std::move(stretch));
       continue;
     }
     auto& rest = waiting_.front().exchanges;
-    rest.insert(rest.begin(), passage.exchanges.begin(), passage.exchanges.end());
+    rest.insert(rest.begin(), stretch.exchanges.begin(), stretch.exchanges.end());
   }
 }
 
 void Backlog::drop(const std::string& source) {
-  std::erase_if(waiting_, [&](const Passage& passage) { return passage.source.id == source; });
+  std::erase_if(waiting_, [&](const Stretch& stretch) { return stretch.source.id == source; });
 }
 
 std::string render_batch(const Batch& batch) {
   std::string text;
-  for (const auto& passage : batch) {
-    if (!passage.exchanges.empty()) text += "\n" + render_exchanges(passage.source, passage.exchanges);
+  for (const auto& stretch : batch) {
+    if (!stretch.exchanges.empty()) text += "\n" + render_exchanges(stretch.source, stretch.exchanges);
   }
   return text;
 }

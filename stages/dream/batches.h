@@ -10,7 +10,7 @@
 namespace cm {
 
 // A source, or as much of a long one as fits into a call.
-struct Passage {
+struct Stretch {
   Source source;
   std::vector<Exchange> exchanges;
   RowId ends_at = 0;  // the last turn that it covers, read or left out
@@ -18,7 +18,7 @@ struct Passage {
 };
 
 // Oldest first.
-using Batch = std::vector<Passage>;
+using Batch = std::vector<Stretch>;
 
 class Backlog {
  public:
@@ -26,9 +26,9 @@ class Backlog {
   Backlog(Database& db, RowId project);
 
   bool empty() const { return waiting_.empty(); }
-  const std::deque<Passage>& waiting() const { return waiting_; }
+  const std::deque<Stretch>& waiting() const { return waiting_; }
   // Sources whose unread turns are all surely nothing.
-  const std::vector<Passage>& hollow() const { return hollow_; }
+  const std::vector<Stretch>& hollow() const { return hollow_; }
 
   // Never empty. Each earlier failure on its first source halves the size.
   Batch take(std::int64_t most_tokens);
@@ -37,8 +37,8 @@ class Backlog {
   void drop(const std::string& source);
 
  private:
-  std::deque<Passage> waiting_;
-  std::vector<Passage> hollow_;
+  std::deque<Stretch> waiting_;
+  std::vector<Stretch> hollow_;
 };
 
 std::string render_batch(const Batch& batch);

@@ -25,7 +25,7 @@ constexpr std::int64_t tokens_read_for_one_written = 6;
 
 Strings sources_in(const Batch& batch) {
   Strings ids;
-  for (const auto& passage : batch) ids.push_back(passage.source.id);
+  for (const auto& stretch : batch) ids.push_back(stretch.source.id);
   return ids;
 }
 
@@ -50,9 +50,9 @@ class Cascade {
   CascadeReport run(const std::vector<RowId>& projects) {
     for (const RowId project : projects) {
       Backlog backlog(store_.db(), project);
-      for (const auto& passage : backlog.hollow()) mark_read(passage);
+      for (const auto& stretch : backlog.hollow()) mark_read(stretch);
       while (!backlog.empty() && !stopped_) read_next(backlog);
-      for (const auto& passage : backlog.waiting()) leave_waiting(passage, report_.problem, false);
+      for (const auto& stretch : backlog.waiting()) leave_waiting(stretch, report_.problem, false);
     }
     report_.calls += model_.spent().calls + triage_.spent().calls;
     report_.tokens += model_.spent().tokens() + triage_.spent().tokens();
@@ -85,15 +85,15 @@ class Cascade {
     report_.problem = failure.what();
     const bool is_this_batch = failure.trouble == Trouble::nonsense || failure.trouble == Trouble::too_long;
     stopped_ = !is_this_batch || ++nonsense_in_a_row_ >= most_nonsense_in_a_row;
-    for (const auto& passage : batch) {
-      backlog.drop(passage.source.id);
-      leave_waiting(passage, report_.problem, is_this_batch);
+    for (const auto& stretch : batch) {
+      backlog.drop(stretch.source.id);
+      leave_waiting(stretch, report_.problem, is_this_batch);
     }
   }
 
   Prompt prompt_for(const Batch& batch) {
     std::vector<Exchange> all;
-    for (const auto& passage : batch) all.insert(all.end(), passage.exchanges.begin(), passage.exchanges.end());
+    for (const auto& stretch : batch) all.insert(all.end(), stretch.exchanges.begin(), stretch.exchanges.end());
     return extraction_prompt(batch,
                              render_background(store_, writer_, batch.front().source.project, all, batch_tokens_ / 8));
   }
@@ -107,7 +107,7 @@ class Cascade {
     report_.calls += triage_.is_chosen() ? 2 : 1;
     report_.tokens += read + read / tokens_read_for_one_written + tokens_of_an_entry * std::ssize(batch);
     if (triage_.is_chosen()) report_.tokens += estimate_tokens(triage_prompt(batch).whole());
-    for (const auto& passage : batch) report_.sources += passage.ends_at == passage.source.dreamt_to ? 1 : 0;
+    for (const auto& stretch : batch) report_.sources += stretch.ends_at == stretch.source.dreamt_to ? 1 : 0;
   }
 
   Batch triaged(const Batch& batch) {
@@ -140,27 +140,27 @@ class Cascade {
 
   void store_answers(const Batch& batch, const Json& entries, Backlog& backlog) {
     Transaction transaction(store_.db());
-    for (const auto& passage : batch) {
-      bool answered = passage.exchanges.empty();
+    for (const auto& stretch : batch) {
+      bool answered = stretch.exchanges.empty();
       for (const auto& entry : entries.items()) {
-        if (entry["source"].text() != passage.source.id) continue;
-        store_entry(passage, entry);
+        if (entry["source"].text() != stretch.source.id) continue;
+        store_entry(stretch, entry);
         answered = true;
       }
       if (answered) {
-        mark_read(passage);
-        report_.sources += passage.ends_at == passage.source.dreamt_to ? 1 : 0;
+        mark_read(stretch);
+        report_.sources += stretch.ends_at == stretch.source.dreamt_to ? 1 : 0;
       } else {
         report_.problem = "the reply had no entry for it";
-        backlog.drop(passage.source.id);
-        leave_waiting(passage, report_.problem, true);
+        backlog.drop(stretch.source.id);
+        leave_waiting(stretch, report_.problem, true);
       }
     }
     transaction.commit();
   }
 
-  void store_entry(const Passage& passage, const Json& json) {
-    const Source& source = passage.source;
+  void store_entry(const Stretch& stretch, const Json& json) {
+    const Source& source = stretch.source;
     const std::vector<Turn> turns = turns_of(store_.db(), source.id);
     EntryInput input = read_entry_input(json);
     input.entry.author = model_.label();
@@ -169,7 +169,7 @@ class Cascade {
     report_.refused += refused;
     for (auto& candidate : input.entry.memories) narrow_scope(candidate, turns);
 
-    mark_read(passage);
+    mark_read(stretch);
     // A model that invents has not shown that it knows better than the rules.
     std::optional<GuessReview> review;
     if (refused == 0 || refused * 4 <= std::ssize(input.entry.memories)) review.emplace(store_, writer_, source);
@@ -179,10 +179,10 @@ class Cascade {
     report_.admitted.insert(report_.admitted.end(), admitted.begin(), admitted.end());
   }
 
-  void mark_read(const Passage& passage) { save_model_progress(store_.db(), {passage.source.id, passage.ends_at}); }
+  void mark_read(const Stretch& stretch) { save_model_progress(store_.db(), {stretch.source.id, stretch.ends_at}); }
 
-  void leave_waiting(const Passage& passage, const std::string& problem, bool is_its_failure) {
-    ModelProgress progress = model_progress(store_.db(), passage.source.id);
+  void leave_waiting(const Stretch& stretch, const std::string& problem, bool is_its_failure) {
+    ModelProgress progress = model_progress(store_.db(), stretch.source.id);
     progress.problem = problem;
     progress.failures += is_its_failure ? 1 : 0;
     save_model_progress(store_.db(), progress);

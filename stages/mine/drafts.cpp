@@ -8,8 +8,8 @@
 #include "base/unicode.h"
 #include "index/ideas.h"
 #include "index/runs.h"
-#include "stages/gate/topics.h"
 #include "stages/markdown/code_lines.h"
+#include "stages/mine/skills.h"
 #include "stages/notes/catalogue.h"
 #include "stages/notes/note_digest.h"
 #include "stages/read/redact.h"
@@ -26,18 +26,6 @@ void check_slug(std::string_view slug) {
   if (slug.size() > 240 || !RE2::FullMatch(std::string(slug), plain)) {
     fail("\"{}\" is no slug: use letters, digits and hyphens, as in pool-sizing", shorten(slug, 80));
   }
-}
-
-bool is_taken(const Path& file) {
-  std::error_code missing;
-  return fs::exists(fs::symlink_status(file, missing));
-}
-
-Path free_draft_file(const Store& store, const Location& location, std::string_view slug) {
-  check_slug(slug);
-  Path file = drafts_folder(store, location) / fmt::format("{}.md", slug);
-  if (is_taken(file)) fail("{} exists and is never overwritten; choose another slug, or move the file", file.string());
-  return file;
 }
 
 bool is_retry(const Strings& chunks, std::string_view chunk) {
@@ -88,6 +76,22 @@ Path drafts_folder(const Store& store, const Location& location) {
   return folder;
 }
 
+bool is_taken(const Path& file) {
+  std::error_code missing;
+  return fs::exists(fs::symlink_status(file, missing));
+}
+
+Path draft_file(const Store& store, const Location& location, std::string_view slug) {
+  check_slug(slug);
+  return drafts_folder(store, location) / fmt::format("{}.md", slug);
+}
+
+Path free_draft_file(const Store& store, const Location& location, std::string_view slug) {
+  Path file = draft_file(store, location, slug);
+  if (is_taken(file)) fail("{} exists and is never overwritten; choose another slug, or move the file", file.string());
+  return file;
+}
+
 void create_file(Store& store, const Path& file, const std::string& content) {
   if (is_taken(file) || (store.access() != Access::rehearse && !swap_file(file, std::nullopt, content))) {
     fail("{} exists and is never overwritten", file.string());
@@ -122,36 +126,45 @@ void discard_draft(Store& store, const Location& location, std::string_view slug
   save_draft_chunks(store.db(), location.project.id, slug, {});
 }
 
-Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug) {
+Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
+                       std::string_view idea_name) {
   free_draft_file(store, location, slug);
   const Strings chunks = draft_chunks(store.db(), location.project.id, slug);
   if (chunks.empty())
     fail("there is no draft {0}: `cm draft-append {0}` takes its text, and `cm draft-outline` needs none", slug);
-  Committed committed = commit_text(store, vocabulary, location, slug, joined(chunks));
+  const auto idea = idea_name.empty() ? idea_named(store, location, slug) : topic_named(store, location, idea_name);
+  Committed committed = commit_text(store, vocabulary, location, slug, joined(chunks), idea);
   if (committed.judgement.allows()) discard_draft(store, location, slug);
   return committed;
 }
 
+// An open idea is what a draft is written from, so it blocks nothing. Nor does the draft's own, once its file is gone.
+Committed judge_draft(TopicGate& gate, Store& store, const Location& location, const Article& draft,
+                      std::optional<Idea> own) {
+  Judgement judgement = gate.check_draft(draft);
+  std::erase_if(judgement.matches, [&](const Match& match) {
+    const auto idea = match.kind == MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;
+    if (!idea) return false;
+    const bool is_open = idea->status == Status::pending;
+    if (!own && is_open && match.relation == Verdict::duplicate && !is_skill(store.db(), *idea)) own = idea;
+    return is_open || (own && idea->id == own->id);
+  });
+  if (std::ranges::count(judgement.matches, Verdict::duplicate, &Match::relation) > 0) return {judgement};
+  judgement.verdict = Verdict::fresh;
+  return {.judgement = judgement, .closed = own};
+}
+
 Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
-                      std::string text) {
-  Committed result{.file = free_draft_file(store, location, slug), .closed = idea_named(store, location, slug)};
+                      std::string text, const std::optional<Idea>& own) {
+  const Path file = free_draft_file(store, location, slug);
   // A secret may have been split between two chunks.
   text = redact(text);
   if (!text.ends_with('\n')) text += '\n';
   Article article = validated(slug, text);
-  if (article.title.empty()) article.title = result.closed ? result.closed->title : replace_all(slug, "-", " ");
-
-  // An open idea is what a draft is written from, so it blocks nothing. Nor does the draft's own, once its file is
-  // gone.
-  result.judgement = TopicGate(store, vocabulary, location).check_draft(article);
-  std::erase_if(result.judgement.matches, [&](const Match& match) {
-    const auto idea = match.kind == MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;
-    if (!idea) return false;
-    if (!result.closed && idea->status == Status::pending && match.relation == Verdict::duplicate) result.closed = idea;
-    return idea->status == Status::pending || (result.closed && idea->id == result.closed->id);
-  });
-  if (std::ranges::count(result.judgement.matches, Verdict::duplicate, &Match::relation) > 0) return {result.judgement};
-  result.judgement.verdict = Verdict::fresh;
+  if (slug_of(article.title).empty()) article.title = own ? own->title : replace_all(slug, "-", " ");
+  TopicGate gate(store, vocabulary, location);
+  Committed result = judge_draft(gate, store, location, article, own);
+  if (!result.judgement.allows()) return result;
 
   // A draft that came from no idea is recorded as one, so that its topic is not proposed again.
   Idea idea = result.closed.value_or(Idea{.id = idea_id(location.project, article.title),
@@ -162,16 +175,28 @@ Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location
   idea.status = Status::superseded;
   Transaction transaction(store.db());
   save_idea(store.db(), idea);
-  create_file(store, result.file, text);
+  create_file(store, file, text);
   transaction.commit();
+  result.file = file;
   return result;
+}
+
+std::string slug_of_idea(const Idea& idea) {
+  return slug_of(shorten(slug_of(idea.title), 200));
 }
 
 std::optional<Idea> idea_named(Store& store, const Location& location, std::string_view name) {
   for (auto& idea : list_ideas(store.db(), location.project.id)) {
-    if (idea.id == name || slug_of(idea.title) == slug_of(name)) return idea;
+    if (idea.id == name || slug_of_idea(idea) == slug_of(name)) return idea;
   }
   return std::nullopt;
+}
+
+Idea topic_named(Store& store, const Location& location, std::string_view name) {
+  const auto idea = idea_named(store, location, name);
+  if (!idea) fail("there is no idea \"{}\"; `cm ideas-list` shows the pool", name);
+  if (is_skill(store.db(), *idea)) fail("{} is a skill, which is already drafted: `cm review` shows it", name);
+  return *idea;
 }
 
 }  // namespace cm

@@ -5,12 +5,18 @@
 #include <string>
 #include <string_view>
 
-#include "stages/gate/gate.h"
+#include "stages/gate/topics.h"
 
 namespace cm {
 
 // Throws if it is a link that leads out of the project, unless the user's settings name it.
 Path drafts_folder(const Store& store, const Location& location);
+
+// Also by a link that leads nowhere.
+bool is_taken(const Path& file);
+// Both throw for a slug that is more than a plain name, and the second for a file that exists.
+Path draft_file(const Store& store, const Location& location, std::string_view slug);
+Path free_draft_file(const Store& store, const Location& location, std::string_view slug);
 
 // Creates a file that is not there, not even as a link, and logs it under the living Run.
 void create_file(Store& store, const Path& file, const std::string& content);
@@ -30,13 +36,21 @@ struct Committed {
   Path file;
   std::optional<Idea> closed;
 };
-// Throws for a draft that is empty or cut short, and for a file that exists.
-Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug);
-// The same for a text that is already whole.
+// Throws for a draft that is empty or cut short, and for a file that exists. Without an `idea_name` it closes the idea
+// that the slug names, or else the open one that the draft matches.
+Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
+                       std::string_view idea_name);
+// The same for a text that is already whole. `own` is the idea that it was written from.
 Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
-                      std::string text);
+                      std::string text, const std::optional<Idea>& own);
+// What that would decide; writes nothing.
+Committed judge_draft(TopicGate& gate, Store& store, const Location& location, const Article& draft,
+                      std::optional<Idea> own);
 
-// By its id or its slug.
+// Short enough for a file's name.
+std::string slug_of_idea(const Idea& idea);
+// By its id or its slug. The second throws for a skill, or if there is none.
 std::optional<Idea> idea_named(Store& store, const Location& location, std::string_view name);
+Idea topic_named(Store& store, const Location& location, std::string_view name);
 
 }  // namespace cm

@@ -9,7 +9,7 @@
 #include "index/sources.h"
 #include "index/tfidf.h"
 #include "stages/gate/topics.h"
-#include "stages/mine/findings.h"
+#include "stages/mine/insights.h"
 #include "stages/notes/article.h"
 
 namespace cm {
@@ -21,38 +21,39 @@ constexpr double same_topic_in_one_source = 0.12;
 constexpr size_t most_evidence = 8;
 
 // A model or an agent that dreamt a source has already said what it found.
-void add_thesis(const Source& source, const Entry& entry, std::span<const Turn> turns, std::vector<Finding>& findings) {
+void add_thesis(const Source& source, const Entry& entry, std::span<const Turn> turns, std::vector<Insight>& insights) {
   if (entry.author == "rules" || !entry.is_flagship() || turns.empty()) return;
   const Evidence evidence{source.id,    Origin::agent,  source.file,     turns.front().line,
                           entry.thesis, source.started, turns.front().id};
-  findings.push_back({shorten(entry.thesis, 120), entry.thesis + " " + join(entry.concepts, ", "), 5, {evidence}});
+  insights.push_back({shorten(entry.thesis, 120), entry.thesis + " " + join(entry.concepts, ", "), 5, {evidence}});
 }
 
-std::vector<Finding> findings_of_project(Database& db, RowId project) {
-  std::vector<Finding> all;
+std::vector<Insight> insights_of_project(Database& db, RowId project) {
+  std::vector<Insight> all;
   for (const auto& source : list_sources(db, project)) {
     if (source.kind == "note" || !source.parent.empty()) continue;
     const std::vector<Turn> turns = turns_of(db, source.id);
-    std::vector<Finding> findings = findings_in(source, turns);
-    if (const auto entry = find_entry(db, source.id)) add_thesis(source, *entry, turns, findings);
-    std::ranges::move(findings, std::back_inserter(all));
+    std::vector<Insight> insights = insights_in(source, turns);
+    if (const auto entry = find_entry(db, source.id)) add_thesis(source, *entry, turns, insights);
+    std::ranges::move(insights, std::back_inserter(all));
   }
-  std::erase_if(all, [](const Finding& finding) { return slug_of(finding.title).empty(); });
-  std::ranges::stable_sort(all, std::greater(), &Finding::weight);
+  std::erase_if(all, [](const Insight& insight) { return slug_of(insight.title).empty(); });
+  std::ranges::stable_sort(all, std::greater(), &Insight::weight);
   return all;
 }
 
-// The weightiest finding leads. Another source that says the same adds more than a repeat within one.
-Proposal proposal_of(const std::vector<const Finding*>& group) {
-  const Finding& lead = *group.front();
+// The weightiest insight leads. Another source that says the same adds more than a repeat within one.
+Proposal proposal_of(const std::vector<const Insight*>& group) {
+  const Insight& lead = *group.front();
   Proposal proposal{.idea = {.title = lead.title, .angle = lead.text}};
   std::set<std::string> sources;
   std::set<RowId> turns;
   double support = 0;
-  for (const Finding* finding : group) {
-    const bool is_other_source = sources.insert(finding->evidence.front().source).second;
-    if (finding != &lead) support += finding->weight * (is_other_source ? 1 : 0.5);
-    for (const auto& piece : finding->evidence) {
+  for (const Insight* insight : group) {
+    const bool is_other_source = sources.insert(insight->evidence.front().source).second;
+    if (insight != &lead && (is_other_source || !insight->is_faint))
+      support += insight->weight * (is_other_source ? 1 : 0.5);
+    for (const auto& piece : insight->evidence) {
       if (turns.size() < most_evidence && turns.insert(piece.turn).second) proposal.grounds.evidence.push_back(piece);
     }
   }
@@ -60,22 +61,22 @@ Proposal proposal_of(const std::vector<const Finding*>& group) {
   return proposal;
 }
 
-std::vector<Proposal> ranked_proposals(const Vocabulary& vocabulary, const std::vector<Finding>& findings) {
+std::vector<Proposal> ranked_proposals(const Vocabulary& vocabulary, const std::vector<Insight>& insights) {
   TfIdf texts;
   std::vector<Strings> terms;
-  for (const auto& finding : findings) texts.add(terms.emplace_back(vocabulary.terms(finding.text)));
-  std::vector<bool> taken(findings.size());
+  for (const auto& insight : insights) texts.add(terms.emplace_back(vocabulary.terms(insight.text)));
+  std::vector<bool> taken(insights.size());
   std::vector<Proposal> proposals;
-  for (size_t index = 0; index < findings.size(); ++index) {
+  for (size_t index = 0; index < insights.size(); ++index) {
     if (taken[index]) continue;
     taken[index] = true;
-    std::vector<const Finding*> group{&findings[index]};
+    std::vector<const Insight*> group{&insights[index]};
     for (const auto& hit : texts.closest(terms[index], 20)) {
       const bool is_same_source =
-          findings[hit.document].evidence.front().source == findings[index].evidence.front().source;
+          insights[hit.document].evidence.front().source == insights[index].evidence.front().source;
       if (taken[hit.document] || hit.similarity < (is_same_source ? same_topic_in_one_source : same_topic)) continue;
       taken[hit.document] = true;
-      group.push_back(&findings[hit.document]);
+      group.push_back(&insights[hit.document]);
     }
     if (Proposal proposal = proposal_of(group); proposal.grounds.score >= least_score)
       proposals.push_back(std::move(proposal));
@@ -95,7 +96,7 @@ std::vector<Proposal> mine_topics(Store& store, const Vocabulary& vocabulary, co
   TopicGate gate(store, vocabulary, location);
   std::vector<Proposal> results;
   size_t placed = 0;
-  for (auto& proposal : ranked_proposals(vocabulary, findings_of_project(db, location.project.id))) {
+  for (auto& proposal : ranked_proposals(vocabulary, insights_of_project(db, location.project.id))) {
     if (placed >= limit) break;
     proposal.idea.id = idea_id(location.project, proposal.idea.title);
     if (grounds_of(db, proposal.idea.id)) {

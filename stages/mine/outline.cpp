@@ -7,21 +7,12 @@
 
 #include "base/resources.h"
 #include "index/ideas.h"
+#include "stages/mine/drafts.h"
+#include "stages/notes/article.h"
 #include "stages/notes/data_points.h"
 
 namespace cm {
 namespace {
-
-std::string evidence_list(const std::vector<Evidence>& evidence) {
-  Strings items;
-  for (const auto& piece : evidence) {
-    const bool has_lines = !piece.source.starts_with("commit:");
-    items.push_back(fmt::format("> {}\n\n`{}`{}{}", one_line(piece.quote), piece.source,
-                                has_lines ? fmt::format(", line {}", piece.line) : "",
-                                piece.time == 0 ? "" : ", " + format_date(piece.time)));
-  }
-  return items.empty() ? "None: this idea was added by hand. `cm search` may find some." : join(items, "\n\n");
-}
 
 std::string figure_list(const Idea& idea, const std::vector<Evidence>& evidence) {
   Strings texts{idea.angle};
@@ -38,21 +29,44 @@ std::string figure_list(const Idea& idea, const std::vector<Evidence>& evidence)
 
 }  // namespace
 
-std::vector<Idea> ideas_to_draft(Store& store, const Location& location) {
+std::optional<Idea> next_to_draft(Store& store, const Vocabulary& vocabulary, const Location& location) {
   const auto grounds = [&](const Idea& idea) { return grounds_of(store.db(), idea.id).value_or(Grounds()); };
   std::vector<Idea> ideas = list_ideas(store.db(), location.project.id);
-  std::erase_if(ideas,
-                [&](const Idea& idea) { return idea.status != Status::pending || !grounds(idea).steps.empty(); });
+  std::erase_if(ideas, [&](const Idea& idea) {
+    return idea.status != Status::pending || !grounds(idea).steps.empty() ||
+           is_taken(draft_file(store, location, slug_of_idea(idea)));
+  });
+  if (ideas.empty()) return std::nullopt;
   std::ranges::stable_sort(ideas, std::greater(), [&](const Idea& idea) { return grounds(idea).score; });
-  return ideas;
+  TopicGate gate(store, vocabulary, location);
+  for (const auto& idea : ideas) {
+    if (judge_draft(gate, store, location, parse_article(outline_of(store, idea)), idea).judgement.allows())
+      return idea;
+  }
+  return std::nullopt;
+}
+
+std::string front_matter_of(const Idea& idea) {
+  return fmt::format("---\ntitle: {}\ndescription: {}\ndraft: true\n---\n", Json(idea.title).dump(),
+                     Json(idea.angle.empty() ? idea.title : idea.angle).dump());
+}
+
+std::string evidence_list(const std::vector<Evidence>& evidence) {
+  Strings items;
+  for (const auto& piece : evidence) {
+    const bool has_lines = !piece.source.starts_with("commit:");
+    items.push_back(fmt::format("> {}\n\n`{}`{}{}", one_line(piece.quote), piece.source,
+                                has_lines ? fmt::format(", line {}", piece.line) : "",
+                                piece.time == 0 ? "" : ", " + format_date(piece.time)));
+  }
+  return items.empty() ? "None: this idea was added by hand. `cm search` may find some." : join(items, "\n\n");
 }
 
 std::string outline_of(Store& store, const Idea& idea) {
   const auto evidence = grounds_of(store.db(), idea.id).value_or(Grounds()).evidence;
   return fmt::format(fmt::runtime(built_in_resource("data/notes/outline.md")),
-                     fmt::arg("title", Json(idea.title).dump()),
-                     fmt::arg("angle", Json(idea.angle.empty() ? idea.title : idea.angle).dump()),
-                     fmt::arg("figures", figure_list(idea, evidence)), fmt::arg("evidence", evidence_list(evidence)));
+                     fmt::arg("front_matter", front_matter_of(idea)), fmt::arg("figures", figure_list(idea, evidence)),
+                     fmt::arg("evidence", evidence_list(evidence)));
 }
 
 }  // namespace cm

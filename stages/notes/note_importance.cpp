@@ -14,7 +14,9 @@ namespace cm {
 namespace {
 
 constexpr size_t figures_of_a_measurement = 3;
-constexpr int signs_of_news = 2;
+// A post with a date is more likely to be about its day than a page that is kept up.
+constexpr int signs_of_dated_news = 2;
+constexpr int signs_of_news = 4;
 constexpr double redundant_cosine = 0.3;
 constexpr size_t main_concepts = 3;
 
@@ -25,7 +27,7 @@ ImportanceFactors factors_in_text(const Work::Version& lead) {
   static const RE2 dated(R"(\b(?:19|20)\d\d\b|\bv?\d+\.\d+)");
   const std::string declared = lead.article.matter.text({"evergreen"});
   const bool is_news = RE2::PartialMatch(lead.note.title, dated) || has_sign("timely", lead.note.title) ||
-                       count_signs("timely", prose) >= signs_of_news;
+                       count_signs("timely", prose) >= (lead.note.date != 0 ? signs_of_dated_news : signs_of_news);
   return {.measurements = values.size() >= figures_of_a_measurement,
           .root_cause = has_sign("root_cause", prose),
           .named_decision = has_sign("decision", prose),

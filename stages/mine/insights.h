@@ -9,13 +9,14 @@
 
 namespace cm {
 
-struct Finding {
+struct Insight {
   std::string title;
   std::string text;
   double weight = 0;  // 2 is enough for a topic; less needs company
   std::vector<Evidence> evidence;
+  bool is_faint = false;  // a passing reason, which counts only if another source gives it too
 };
 
-std::vector<Finding> findings_in(const Source& source, std::span<const Turn> turns);
+std::vector<Insight> insights_in(const Source& source, std::span<const Turn> turns);
 
 }  // namespace cm

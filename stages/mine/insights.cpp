@@ -1,4 +1,4 @@
-#include "stages/mine/findings.h"
+#include "stages/mine/insights.h"
 
 #include <re2/re2.h>
 
@@ -20,6 +20,7 @@ constexpr size_t longest_text = 420;
 constexpr size_t fewest_terms = 4;
 constexpr double weight_of_commit = 0.7;
 constexpr double weight_of_note = 1.0;
+constexpr double weight_of_reason = 1.0;
 
 // "The issue was that **the pool leaks**, so…" gives "The pool leaks".
 std::string title_from(std::string_view sentence) {
@@ -40,7 +41,7 @@ std::string title_from(std::string_view sentence) {
     title = space != std::string::npos && space > longest_title / 2 ? title.substr(0, space) + "…"
                                                                     : shorten(title, longest_title);
   }
-  static const RE2 ending(R"([\s.:,!。]+$)");
+  static const RE2 ending(R"((?:です|でした)?[\s.:,!。]*$)");
   RE2::Replace(&title, ending, "");
   static const RE2 plain_start("^[a-z]+ ");
   if (!starts_with_code && RE2::PartialMatch(title, plain_start))
@@ -52,23 +53,24 @@ double weight_of(std::string_view sentence) {
   const bool is_measured = has_sign("change", sentence) && data_points_in(sentence).size() >= 2;
   const bool is_known =
       has_sign("explains", sentence) || has_sign("decision", sentence) || has_sign("lesson", sentence);
-  if ((!is_measured && !is_known) || has_sign("unsure", sentence)) return 0;
-  return (is_known ? 2 : 0) + (is_measured ? 2 : 0);
+  const bool gives_reason = has_sign("reason", sentence);
+  if ((!is_measured && !is_known && !gives_reason) || has_sign("unsure", sentence)) return 0;
+  return (is_known ? 2 : gives_reason ? weight_of_reason : 0) + (is_measured ? 2 : 0);
 }
 
-bool may_hold_finding(std::string_view text) {
-  return std::ranges::any_of(std::array{"explains", "decision", "lesson", "change"},
+bool may_hold_insight(std::string_view text) {
+  return std::ranges::any_of(std::array{"explains", "decision", "lesson", "change", "reason"},
                              [&](const char* sign) { return has_sign(sign, text); });
 }
 
 // Its weightiest sentence, and what follows for as long as there is room.
-std::optional<Finding> finding_in(const Source& source, const Turn& turn) {
-  if (!may_hold_finding(turn.text)) return std::nullopt;
+std::optional<Insight> insight_in(const Source& source, const Turn& turn) {
+  if (!may_hold_insight(turn.text)) return std::nullopt;
   std::vector<Statement> sentences = statements_of(turn.text);
   std::erase_if(sentences, [](const auto& part) {
     return part.kind == StatementKind::code || part.kind == StatementKind::table_row;
   });
-  Finding finding;
+  Insight insight;
   size_t best = 0;
   double total = 0;
   for (size_t index = 0; index < sentences.size(); ++index) {
@@ -76,47 +78,47 @@ std::optional<Finding> finding_in(const Source& source, const Turn& turn) {
                                (index == 0 || sentences[index - 1].headings != sentences[index].headings);
     const double weight =
         weight_of((opens_section ? sentences[index].headings.back() + ": " : "") + sentences[index].text);
-    total += weight;
-    if (weight > finding.weight) std::tie(finding.weight, best) = std::pair(weight, index);
+    if (weight > weight_of_reason) total += weight;
+    if (weight > insight.weight) std::tie(insight.weight, best) = std::pair(weight, index);
   }
-  if (total == 0) return std::nullopt;
-  finding.weight += std::min(total - finding.weight, 4.0) / 2;
+  if (insight.weight == 0) return std::nullopt;
+  insight.is_faint = total == 0;
+  insight.weight += std::clamp(total - insight.weight, 0.0, 4.0) / 2;
   for (size_t index = best; index < std::min(sentences.size(), best + 4); ++index) {
     const std::string& text = sentences[index].text;
-    if (index > best && (finding.text.size() + text.size() > longest_text || has_sign("unsure", text))) break;
+    if (index > best && (insight.text.size() + text.size() > longest_text || has_sign("unsure", text))) break;
     static const RE2 closed(R"((?:^|[.:!?。]\W*)$)");
-    finding.text += (finding.text.empty() ? "" : RE2::PartialMatch(finding.text, closed) ? " " : ". ") + text;
+    insight.text += (insight.text.empty() ? "" : RE2::PartialMatch(insight.text, closed) ? " " : ". ") + text;
     // "Here is the root cause:" only announces it.
-    const bool is_vague = terms_of(finding.title).size() < fewest_terms || has_sign("dangling", finding.title);
+    const bool is_vague = terms_of(insight.title).size() < fewest_terms || has_sign("dangling", insight.title);
     if (is_vague && (index == best || sentences[index - 1].text.ends_with(':') ||
                      contains(sentences[index - 1].text, "root cause")))
-      finding.title = title_from(text);
+      insight.title = title_from(text);
   }
-  if (has_sign("dangling", finding.title)) finding.weight /= 2;
-  if (terms_of(finding.title).size() < 2 || terms_of(finding.text).size() < fewest_terms) return std::nullopt;
-  finding.text = shorten(replace_all(finding.text, "**", ""), longest_text);
-  finding.evidence.push_back(evidence_from(source, turn, finding.text, turn.origin));
-  return finding;
+  if (has_sign("dangling", insight.title) || terms_of(insight.title).size() < 3) insight.weight /= 2;
+  if (terms_of(insight.title).size() < 2 || terms_of(insight.text).size() < fewest_terms) return std::nullopt;
+  insight.text = shorten(replace_all(insight.text, "**", ""), longest_text);
+  insight.evidence.push_back(evidence_from(source, turn, insight.text, turn.origin));
+  return insight;
 }
 
 // A commit or an agent's note was written to be kept, so even a plain one counts for a little.
-Finding written_finding(const Source& source, const Turn& turn) {
+Insight written_insight(const Source& source, const Turn& turn) {
   const bool is_commit = source.kind == "commit";
-  const auto found = finding_in(source, turn);
+  const auto found = insight_in(source, turn);
   const std::string text = shorten(one_line(turn.text), longest_text);
   const auto first_sentences = sentences_of(split_lines(turn.text).front());
   return {
       .title = found && !is_commit ? found->title : title_from(first_sentences.empty() ? "" : first_sentences.front()),
       .text = text,
-      .weight = (is_commit ? weight_of_commit : weight_of_note) + (found ? found->weight : 0) +
-                (contains(text, " because ") ? 1.3 : 0),
+      .weight = (is_commit ? weight_of_commit : weight_of_note) + (found ? std::max(found->weight, 1.3) : 0),
       .evidence = {evidence_from(source, turn, text, turn.origin)}};
 }
 
 }  // namespace
 
-std::vector<Finding> findings_in(const Source& source, std::span<const Turn> turns) {
-  std::vector<Finding> findings;
+std::vector<Insight> insights_in(const Source& source, std::span<const Turn> turns) {
+  std::vector<Insight> insights;
   const bool is_written = contains({"commit", "memory", "decisions"}, source.kind);
   const Turn* request = nullptr;
   int tool_calls = 0;
@@ -127,21 +129,21 @@ std::vector<Finding> findings_in(const Source& source, std::span<const Turn> tur
     }
     if (is_written) {
       const bool is_someone_elses = source.kind == "commit" && turn.origin == Origin::agent;
-      if (!is_someone_elses && terms_of(turn.text).size() >= 2) findings.push_back(written_finding(source, turn));
+      if (!is_someone_elses && terms_of(turn.text).size() >= 2) insights.push_back(written_insight(source, turn));
       continue;
     }
     if (turn.is_typed()) std::tie(request, tool_calls) = std::pair(&turn, 0);
-    auto finding = finding_in(source, turn);
-    if (!finding) continue;
+    auto insight = insight_in(source, turn);
+    if (!insight) continue;
     // What took long to find is more likely to be worth telling.
-    finding->weight += std::min(tool_calls, 20) / 20.0;
+    if (!insight->is_faint) insight->weight += std::min(tool_calls, 20) / 20.0;
     if (request != nullptr && request != &turn && terms_of(request->text).size() >= 3) {
-      finding->evidence.push_back(
+      insight->evidence.push_back(
           evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
     }
-    findings.push_back(std::move(*finding));
+    insights.push_back(std::move(*insight));
   }
-  return findings;
+  return insights;
 }
 
 }  // namespace cm
