@@ -20,6 +20,8 @@ Row = dict[str, Any]
 
 
 def environment(home: Path, transcripts: Path) -> dict[str, str]:
+    (home / "cm").mkdir(exist_ok=True)
+    (home / "cm/config.toml").write_text('[gate]\nmanaged_instructions = "~/managed.md"\n')
     return {
         "PATH": "/usr/bin:/bin",
         "HOME": str(home),
@@ -29,8 +31,8 @@ def environment(home: Path, transcripts: Path) -> dict[str, str]:
     }
 
 
-def run(command: list[str], env: dict[str, str], stdin: str = "") -> str:
-    return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True, check=True).stdout
+def run(command: list[str], env: dict[str, str], stdin: str = "", check: bool = True) -> str:
+    return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True, check=check).stdout
 
 
 def scores(question: Row, hits: list[Row]) -> tuple[float, float, float]:

@@ -26,6 +26,15 @@ Usage usage_of(Database& db, std::string_view id, Time since, Time until) {
   return row.next() ? Usage{row.integer(), row.integer(), row.integer()} : Usage{};
 }
 
+Strings sources_with_uncounted_use(Database& db) {
+  return db
+      .query(R"(SELECT id FROM (SELECT id, sum(hits) AS hits, sum(pulls) AS pulls FROM usage GROUP BY id)
+                CROSS JOIN entries USING (id)
+                WHERE id NOT LIKE 'note:%' AND (hits != coalesce(body ->> '$.importance.factors.uses', 0)
+                  OR (pulls > 0 AND body ->> '$.importance.factors.read_in_depth' IS NOT 1)))")
+      .texts();
+}
+
 void note_use(const Path& data_folder, const Strings& ids, Use use) {
   if (ids.empty()) return;
   std::string lines;

@@ -24,6 +24,9 @@ void record_use(Database& db, std::string_view id, Use use, Time time = now());
 // Use is kept by day: a day counts if its last use is from `since` up to, but not including, `until`.
 Usage usage_of(Database& db, std::string_view id, Time since = 0, Time until = std::numeric_limits<Time>::max());
 
+// The sources, other than notes, whose entries' importance does not yet show all their use.
+Strings sources_with_uncounted_use(Database& db);
+
 // For those who must not wait for the store: appends to a file in the data folder. Never throws.
 void note_use(const Path& data_folder, const Strings& ids, Use use);
 // Moves what note_use wrote into the store.

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "stages/hooks/checkpoint_text.h"
+#include "stages/read/latest.h"
 #include "stages/read/redact.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -26,8 +27,8 @@ void list(const Arguments& arguments, Store& store) {
 }
 
 void save(const Arguments& arguments, Store& store, const Location& location, const std::string& name) {
-  const auto transcript = latest_transcript(store, location);
-  const auto made = transcript ? checkpoint_of(store, *transcript) : std::nullopt;
+  const auto latest = latest_conversations(store, location, 1);
+  const auto made = latest.empty() ? std::nullopt : checkpoint_of(store, latest.front().file);
   if (!made && !arguments.has("--note"))
     fail("found no conversation to save in {}; --note TEXT saves only a note", location.checkout.string());
   Checkpoint checkpoint = made.value_or(Checkpoint{.time = now()});

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "index/record_json.h"
 #include "stages/gate/concept_search.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -9,23 +8,11 @@ namespace {
 
 constexpr size_t most_shown = 10;
 
-Json source_json(const Mention& mention) {
-  return Json::object({{"source", mention.source},
-                       {"slug", mention.slug},
-                       {"importance", mention.importance},
-                       {"section", mention.sections.empty() ? Json() : Json(mention.sections.front())},
-                       {"sections", mention.sections},
-                       {"thesis", mention.thesis}});
-}
-
-Json memory_json(const Memory& memory) {
-  return Json::object({{"id", memory.id}, {"key", memory.key}, {"value", memory.value}, {"status", name_of(memory.status)}});
-}
-
 void show(const ConceptUses& uses) {
   const Strings& aliases = uses.subject.aliases;
   say("{}{}", uses.subject.name, aliases.empty() ? "" : " (" + join(aliases, ", ") + ")");
-  for (const auto& memory : uses.memories) say("  memory {}  {:7}  {}", memory.id, name_of(memory.status), memory.value);
+  for (const auto& memory : uses.memories)
+    say("  memory {}  {:7}  {}", memory.id, name_of(memory.status), memory.value);
   for (const auto& mention : std::span(uses.sources).first(std::min(most_shown, uses.sources.size()))) {
     say("  {:2}/10  {}  {}{}", mention.importance, mention.source, mention.slug,
         mention.sections.empty() ? "" : "  section " + join(mention.sections, ", "));
@@ -44,13 +31,11 @@ Exit run(const Arguments& arguments) {
       show(uses);
       continue;
     }
-    print_json(Json::object({{"concept", uses.subject.name},
-                             {"aliases", uses.subject.aliases},
-                             {"sources", Json::array_of(uses.sources, source_json)},
-                             {"memories", Json::array_of(uses.memories, memory_json)}}));
+    print_json(to_json(uses));
   }
   if (found.empty() && !arguments.json()) {
-    say("No source or memory covers \"{}\".{}", pattern, arguments.has("--all") ? "" : " --all looks in every project.");
+    say("No source or memory covers \"{}\".{}", pattern,
+        arguments.has("--all") ? "" : " --all looks in every project.");
   }
   return Exit::done;
 }

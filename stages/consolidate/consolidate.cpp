@@ -54,6 +54,7 @@ void consolidate_project(Store& store, const Location& location) {
 void consolidate(Store& store, const std::optional<Location>& selection) {
   Database& db = store.db();
   if (store.access() != Access::rehearse) absorb_noted_use(db, store.places.data);
+  reweigh_entries(db);
   if (selection) {
     consolidate_project(store, *selection);
   } else {

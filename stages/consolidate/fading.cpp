@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "index/entries.h"
 #include "index/memories.h"
 #include "index/sources.h"
 #include "index/usage.h"
+#include "stages/dream/importance.h"
 #include "stages/gate/standing.h"
 
 namespace cm {
@@ -46,6 +48,21 @@ void reweigh(Store& store, RowId project) {
     const int importance = memory_importance(memory, evidence_of(store.db(), memory.id), usage.hits + usage.pulls);
     if (std::exchange(memory.importance, importance) != importance) save_memory(store.db(), memory);
   }
+}
+
+void reweigh_entries(Database& db) {
+  const Strings sources = sources_with_uncounted_use(db);
+  if (sources.empty()) return;
+  Transaction transaction(db);
+  for (const auto& source : sources) {
+    auto entry = find_entry(db, source);
+    if (!entry) continue;
+    const Usage usage = usage_of(db, source);
+    const bool read_in_depth = usage.pulls > 0 || entry->importance.factors["read_in_depth"].boolean();
+    entry->importance = with_usage(entry->importance, usage.hits, read_in_depth);
+    save_entry(db, *entry);
+  }
+  transaction.commit();
 }
 
 }  // namespace cm

@@ -12,4 +12,7 @@ void fade(Store& store, const Location& location);
 // Brings each memory's importance up to date with its use.
 void reweigh(Store& store, RowId project);
 
+// The same for the entries of conversations. Notes have a rule of their own.
+void reweigh_entries(Database& db);
+
 }  // namespace cm

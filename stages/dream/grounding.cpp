@@ -6,6 +6,7 @@
 
 #include "base/unicode.h"
 #include "stages/dream/exchanges.h"
+#include "stages/dream/prose.h"
 #include "stages/dream/quote.h"
 #include "stages/dream/support.h"
 #include "stages/gate/compare.h"
@@ -47,10 +48,23 @@ QuoteContext grounds_of(std::span<const Turn> turns, size_t index, std::string_v
   return grounds;
 }
 
+// A quote can be cut out of its opposite: "use yarn" from "do not use yarn". `quote` points into `text`.
+std::string_view whole_clauses(std::string_view text, std::string_view quote) {
+  std::string_view first = quote;
+  std::string_view last = quote;
+  for (const auto& sentence : typed_sentences(text)) {
+    for (const auto clause : clauses_of(sentence.text)) {
+      if (clause.begin() < quote.begin() && clause.end() > quote.begin()) first = clause;
+      if (clause.begin() < quote.end() && clause.end() > quote.end()) last = clause;
+    }
+  }
+  return spanning(first, last);
+}
+
 std::string reason_to_hold(const Vocabulary& vocabulary, const ClaimReader& reader, const Candidate& candidate,
-                           const QuoteContext& grounds) {
+                           const QuoteContext& grounds, std::string_view clauses) {
   if (std::string reason = find_unsupported(vocabulary, candidate.value, grounds); !reason.empty()) return reason;
-  if (const Comparison both = compare_statements(reader, candidate.value, grounds.quote);
+  if (const Comparison both = compare_statements(reader, candidate.value, clauses);
       both.relation == Verdict::conflict) {
     return fmt::format("it seems to contradict its own quote ({})", both.why);
   }
@@ -103,7 +117,7 @@ std::string ground(const Vocabulary& vocabulary, const ClaimReader& reader, cons
     const auto quote = turn.is_typed() ? find_quote(turn.text, given.evidence.quote) : std::nullopt;
     if (!quote) continue;
     const QuoteContext grounds = grounds_of(turns, index, *quote);
-    const std::string hold = reason_to_hold(vocabulary, reader, given, grounds);
+    const std::string hold = reason_to_hold(vocabulary, reader, given, grounds, whole_clauses(turn.text, *quote));
     if (!hold.empty() && candidate.evidence.turn != 0) continue;
     candidate.evidence = {source.id, turn.origin, source.file, turn.line, std::string(*quote), turn.time, turn.id};
     candidate.hold_reason = hold;

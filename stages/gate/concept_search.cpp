@@ -24,7 +24,8 @@ class Pattern {
     return !phrases_.find_all(words_of(text)).empty();
   }
   bool matches(const Concept& subject) const {
-    return matches(subject.name) || std::ranges::any_of(subject.aliases, [&](const auto& alias) { return matches(alias); });
+    return matches(subject.name) ||
+           std::ranges::any_of(subject.aliases, [&](const auto& alias) { return matches(alias); });
   }
 
  private:
@@ -37,7 +38,9 @@ std::vector<Memory> living_memories(Database& db, std::optional<RowId> project) 
   for (auto& memory : global_memories(db)) {
     if (project && memory.project != *project) memories.push_back(std::move(memory));
   }
-  std::erase_if(memories, [](const Memory& memory) { return memory.status != Status::active && memory.status != Status::pending; });
+  std::erase_if(memories, [](const Memory& memory) {
+    return memory.status != Status::active && memory.status != Status::pending;
+  });
   return memories;
 }
 
@@ -50,7 +53,28 @@ std::vector<Concept> all_concepts(Database& db, const Vocabulary& vocabulary, st
   return concepts;
 }
 
+Json source_json(const Mention& mention) {
+  return Json::object({{"source", mention.source},
+                       {"slug", mention.slug},
+                       {"importance", mention.importance},
+                       {"section", mention.sections.empty() ? Json() : Json(mention.sections.front())},
+                       {"sections", mention.sections},
+                       {"thesis", mention.thesis}});
+}
+
+Json memory_json(const Memory& memory) {
+  return Json::object(
+      {{"id", memory.id}, {"key", memory.key}, {"value", memory.value}, {"status", name_of(memory.status)}});
+}
+
 }  // namespace
+
+Json to_json(const ConceptUses& uses) {
+  return Json::object({{"concept", uses.subject.name},
+                       {"aliases", uses.subject.aliases},
+                       {"sources", Json::array_of(uses.sources, source_json)},
+                       {"memories", Json::array_of(uses.memories, memory_json)}});
+}
 
 std::vector<ConceptUses> find_concepts(Database& db, const Vocabulary& vocabulary, std::string_view pattern,
                                        std::optional<RowId> project) {
@@ -64,7 +88,8 @@ std::vector<ConceptUses> find_concepts(Database& db, const Vocabulary& vocabular
     if (!is_known && wanted.matches(text)) memories_about[named].push_back(memory);
   }
   auto concepts = all_concepts(db, vocabulary, project);
-  if (!is_known && std::ranges::find(concepts, named, &Concept::name) == concepts.end()) concepts.push_back({named, {}, true});
+  if (!is_known && std::ranges::find(concepts, named, &Concept::name) == concepts.end())
+    concepts.push_back({named, {}, true});
 
   std::vector<ConceptUses> found;
   for (auto& subject : concepts) {

@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "base/unicode.h"
+
 namespace cm {
 namespace {
 
@@ -123,6 +125,13 @@ std::string read_payload() {
     if (end.is_in(bytes)) break;
   }
   return payload;
+}
+
+std::optional<Json> parse_from_agent(const std::string& text) {
+  if (auto json = Json::try_parse(text)) return json;
+  std::string mended = to_valid_utf8(text);
+  for (const char* half : {"\\ud", "\\uD"}) mended = replace_all(mended, half, "\\ue");
+  return Json::try_parse(mended);
 }
 
 Json context_reply(const HookCall& call, std::string_view context) {

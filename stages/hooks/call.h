@@ -1,6 +1,7 @@
 // One call of a hook, in terms that are the same for every agent.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,9 @@ HookCall read_call(std::string event, std::string agent, const Json& payload);
 
 // Standard input up to the end of its first JSON object, so that a pipe left open is not waited for.
 std::string read_payload();
+
+// Forgives half a surrogate pair, which JavaScript leaves when it cuts text, and bytes that are not UTF-8.
+std::optional<Json> parse_from_agent(const std::string& text);
 
 // What the agent expects on standard output.
 Json context_reply(const HookCall& call, std::string_view context);

@@ -7,9 +7,7 @@
 #include "base/error.h"
 #include "base/resources.h"
 #include "base/unicode.h"
-#include "index/sources.h"
 #include "stages/dream/prose.h"
-#include "stages/dream/rules.h"
 #include "stages/hooks/checkpoint_text.h"
 #include "stages/read/read.h"
 
@@ -106,21 +104,6 @@ std::optional<Checkpoint> checkpoint_of(Store& store, const Path& transcript) {
                     .decisions = decisions_in(turns, brief(goal->text, long_bytes)),
                     .files = files_in(turns, location.checkout),
                     .unfinished = unfinished_in(turns, *goal)};
-}
-
-std::optional<Path> latest_transcript(Store& store, const Location& location) {
-  std::vector<Source> sources = list_sources(store.db(), location.project.id);
-  for (auto& pending : survey_sources(store, location, rules_version).pending)
-    sources.push_back(std::move(pending.source));
-  std::optional<Path> latest;
-  std::int64_t latest_change = 0;
-  for (const auto& source : sources) {
-    if (!source.parent.empty() || !contains({"claude", "codex", "gemini"}, source.kind)) continue;
-    const std::int64_t changed = stamp_of(source.file).value_or(FileStamp{}).modified_ns;
-    if (changed > latest_change) latest = source.file;
-    latest_change = std::max(latest_change, changed);
-  }
-  return latest;
 }
 
 }  // namespace cm

@@ -11,7 +11,4 @@ namespace cm {
 // Named after its source, and not yet stored. Nothing if the conversation is private or nothing was typed in it.
 std::optional<Checkpoint> checkpoint_of(Store& store, const Path& transcript);
 
-// The project's conversation that was written to last.
-std::optional<Path> latest_transcript(Store& store, const Location& location);
-
 }  // namespace cm

@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "base/unicode.h"
 #include "stages/hooks/reply.h"
 #include "stages/install/programs.h"
 
@@ -21,19 +20,6 @@ void end_quietly_whatever_happens() {
     std::signal(number, [](int /*number*/) { _exit(0); });
   }
   alarm(budget_seconds);
-}
-
-bool is_switched_off() {
-  const std::string value = ascii_lower(environment("CM_DISABLE").value_or("0"));
-  return value != "0" && value != "false";
-}
-
-// JavaScript cuts text between the halves of a surrogate pair, and JSON parsers refuse the half.
-Json parse_payload(const std::string& text) {
-  if (auto payload = Json::try_parse(text)) return *payload;
-  std::string mended = to_valid_utf8(text);
-  for (const char* half : {"\\ud", "\\uD"}) mended = replace_all(mended, half, "\\ue");
-  return Json::parse(mended, "the hook's input");
 }
 
 void note_work(const Traces& traces, std::string_view agent) {
@@ -61,7 +47,9 @@ void answer(const std::string& event, const std::string& agent, const Places& pl
   if (environment(child_guard_variable)) return;
   if (moment == Moment::work && !agent.empty() && !is_switched_off()) return note_work(traces, agent);
 
-  const HookCall call = read_call(event, agent, parse_payload(text));
+  const auto payload = parse_from_agent(text);
+  if (!payload) fail("the input is not JSON");
+  const HookCall call = read_call(event, agent, *payload);
   if (is_switched_off()) return traces.switch_off(call.session);
   note_work(traces, call.agent);
   if (call.moment == Moment::unknown || call.moment == Moment::work) return;
@@ -73,6 +61,11 @@ void answer(const std::string& event, const std::string& agent, const Places& pl
 }
 
 }  // namespace
+
+bool is_switched_off() {
+  const std::string value = ascii_lower(environment("CM_DISABLE").value_or("0"));
+  return value != "0" && value != "false";
+}
 
 void run_hook(const std::string& event, const std::string& agent) {
   end_quietly_whatever_happens();

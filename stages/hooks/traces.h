@@ -26,8 +26,8 @@ class Traces {
   void append(const Path& path, std::string_view content) const;
   void touch(const Path& path) const;
 
+  // The readers then keep that conversation out.
   void switch_off(std::string_view session) const;
-  bool is_switched_off(std::string_view session) const;
 
   // Held, and shared, by each process that is making a checkpoint.
   Descriptor announce_checkpoint() const;

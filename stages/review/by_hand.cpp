@@ -70,24 +70,27 @@ Memory resolve_memory(Database& db, std::optional<RowId> project, std::string_vi
   fail("\"{}\" matches {}; name one by its id:{}", name, count_of(std::ssize(found), "memory"), choices);
 }
 
-Admitted remember(Store& store, const Location& location, const Remembrance& request) {
+Candidate candidate_for(Store& store, const Vocabulary& vocabulary, const Location& location,
+                        const Remembrance& request) {
   if (is_excluded(store, location))
     fail("{} is excluded; `cm config include` lets it in again", location.checkout.string());
   if (one_line(request.text).size() > longest_value)
     fail("a memory is one line of at most {} bytes; shorten the text", longest_value);
   if (request.scope == Scope::workspace && request.paths.empty())
     fail("the workspace scope needs --paths, such as 'web/**'");
+  return {.category = request.category.value_or(label_statement(vocabulary, publishable_value(request.text)).category),
+          .key = request.key,
+          .value = request.text,
+          .scope = request.scope,
+          .confidence = request.origin == Origin::person ? 1 : 0.8,
+          .evidence = {.source = from_command_line, .origin = request.origin, .quote = request.text, .time = now()},
+          .hold_reason = request.hold_reason,
+          .paths = request.paths};
+}
+
+Admitted remember(Store& store, const Location& location, const Remembrance& request) {
   const Vocabulary vocabulary(store.db());
-  Candidate candidate{
-      .category = request.category.value_or(label_statement(vocabulary, publishable_value(request.text)).category),
-      .key = request.key,
-      .value = request.text,
-      .scope = request.scope,
-      .confidence = request.origin == Origin::person ? 1 : 0.8,
-      .evidence = {.source = from_command_line, .origin = request.origin, .quote = request.text, .time = now()},
-      .hold_reason = request.hold_reason,
-      .paths = request.paths};
-  return Admission(store, vocabulary, location).admit(std::move(candidate));
+  return Admission(store, vocabulary, location).admit(candidate_for(store, vocabulary, location, request));
 }
 
 void forget(Store& store, Memory& memory, std::string reason) {

@@ -28,6 +28,9 @@ struct Remembrance {
   Strings paths;
   std::string hold_reason;  // if set, it goes to the pool
 };
+// Throws if the request is not valid or the project is excluded.
+Candidate candidate_for(Store& store, const Vocabulary& vocabulary, const Location& location,
+                        const Remembrance& request);
 Admitted remember(Store& store, const Location& location, const Remembrance& request);
 
 // Leaves a tombstone.

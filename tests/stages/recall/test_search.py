@@ -1,10 +1,9 @@
 import json
 import random
-import sqlite3
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from support.hooks import remember, tool_call
+from support.hooks import prompt, remember, tool_call
 
 
 def texts(user, *words):
@@ -140,13 +139,29 @@ def test_a_purge_leaves_no_word_in_the_index(user):
     assert not any(b"braquux" in file.read_bytes() for file in user.cm_home.glob("store.db*"))
 
 
-def test_hits_and_pulls_count_as_use(user):
+def test_hits_and_pulls_raise_an_entrys_importance_once(user):
     session = user.says("what about the walrus?")
     user.cm("dream")
-    user.cm("search", "--show", user.rows("search", "walrus")[0]["id"])
-    user.cm("dream")
-    with sqlite3.connect(user.cm_home / "store.db") as db:
-        assert db.execute("SELECT id, hits, pulls FROM usage").fetchall() == [(f"claude:{session}", 1, 1)]
+    before = user.rows("entry", session)[0]["importance"]["score"]
+    for _ in range(3):
+        hit = user.rows("search", "walrus")[0]
+    user.cm("search", "--show", hit["id"])
+    for _ in range(2):
+        user.cm("dream")
+        importance = user.rows("entry", session)[0]["importance"]
+        assert importance["score"] == before + 2
+        assert (importance["factors"]["uses"], importance["factors"]["read_in_depth"]) == (3, True)
+
+
+@pytest.mark.parametrize("used_by", ["search", "hook"])
+def test_use_raises_a_memorys_importance(user, used_by):
+    remember(user, "Stripe webhooks are verified before parsing.", "--scope", "session")
+    before = user.rows("list")[0]["importance"]
+    for number in range(5):
+        ask = "stripe webhook"
+        assert user.rows("search", ask) if used_by == "search" else prompt(user, ask, session=f"s{number}")
+    user.cm("consolidate")
+    assert user.rows("list")[0]["importance"] == before + 1
 
 
 def test_searching_creates_no_store(user):

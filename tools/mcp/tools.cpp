@@ -1,0 +1,181 @@
+#include "tools/mcp/tools.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <thread>
+
+#include "base/error.h"
+#include "index/working_notes.h"
+#include "stages/gate/concept_search.h"
+#include "stages/gate/topics.h"
+#include "stages/publish/publish.h"
+#include "stages/read/privacy.h"
+#include "stages/read/redact.h"
+#include "stages/recall/pull.h"
+#include "stages/recall/search.h"
+#include "stages/review/by_agent.h"
+#include "stages/review/receipt.h"
+
+namespace cm {
+namespace {
+
+constexpr Time writers_patience = 20 * one_second;  // clients give up on a call after a minute
+constexpr size_t most_listed = 10;
+
+struct Call {
+  Store& store;
+  Location location;
+  Json arguments;
+
+  std::string text(std::string_view name) const { return std::string(trim(arguments[name].text())); }
+  std::string filled_text(std::string_view name) const {
+    if (text(name).empty()) fail("`{}` is empty", name);
+    return text(name);
+  }
+  std::optional<RowId> selected_project() const {
+    return arguments["all_projects"].boolean() ? std::nullopt : std::optional(location.project.id);
+  }
+  std::string note_space() const { return text("namespace").empty() ? "default" : redact(text("namespace")); }
+};
+
+std::string search_tool(const Call& call) {
+  Search search{.query = call.text("query"), .project = call.selected_project()};
+  read_filters(search, call.arguments);
+  Strings lines;
+  for (const auto& hit : Searcher(call.store).find(search)) lines.push_back(describe(hit));
+  if (!lines.empty()) return join(lines, "\n");
+  return search.project ? "Nothing found. Try other words, or all_projects." : "Nothing found.";
+}
+
+std::string pull_tool(const Call& call) {
+  return pull(call.store, call.filled_text("id"), static_cast<size_t>(call.arguments["around"].integer(2)));
+}
+
+std::string concepts_tool(const Call& call) {
+  const Vocabulary vocabulary(call.store.db());
+  auto found = find_concepts(call.store.db(), vocabulary, call.filled_text("pattern"), call.selected_project());
+  found.resize(std::min(found.size(), most_listed));
+  Strings lines;
+  for (auto& uses : found) {
+    const size_t sources = uses.sources.size();
+    uses.sources.resize(std::min(sources, most_listed));
+    lines.push_back(to_json(uses).set("source_count", sources).dump());
+  }
+  return lines.empty() ? "No source or memory covers that. `search` looks at every word." : join(lines, "\n");
+}
+
+std::string check_tool(const Call& call) {
+  const Vocabulary vocabulary(call.store.db());
+  const std::string text = call.filled_text("text");
+  return to_json(call.text("kind") == "topic"
+                     ? TopicGate(call.store, vocabulary, call.location).check(text, call.text("angle"))
+                     : Gate(call.store, vocabulary, call.location).check(text))
+      .dump();
+}
+
+// Adds the files that changed, and why any did not.
+Json published(const Call& call, const Memory& memory, Json result) {
+  Strings files;
+  Strings problems;
+  for (const auto& publication : publish(call.store, reach_of(call.store, memory, call.location))) {
+    for (const auto& change : publication.changes) files.push_back(change.file);
+    if (!publication.skipped.empty()) problems.push_back(publication.skipped);
+    if (!publication.error.empty()) problems.push_back(publication.error);
+  }
+  if (!problems.empty()) result.set("problems", problems);
+  return result.set("files_changed", files);
+}
+
+std::string remember_tool(const Call& call) {
+  const Remembrance request{.text = call.filled_text("text"),
+                            .origin = Origin::agent,
+                            .scope = from_name<Scope>(call.text("scope")).value_or(Scope::project),
+                            .category = from_name<Category>(call.text("category")),
+                            .key = call.text("key"),
+                            .paths = call.arguments["paths"].texts()};
+  const Run run(call.store.db(), "mcp remember");
+  absorb_all_edits(call.store, call.location);
+  const auto [admitted, origin, remark] = remember_for_agent(call.store, call.location, request, call.text("quote"));
+  Json result = to_json(admitted).set("origin", name_of(origin));
+  if (!remark.empty()) result.set("remark", remark);
+  if (admitted.fate == Fate::pending) result.set("next", "It waits until the user runs `cm review`. Tell them so.");
+  return (admitted.fate == Fate::active ? published(call, admitted.memory, result) : result).dump();
+}
+
+std::string forget_tool(const Call& call) {
+  const Run run(call.store.db(), "mcp forget");
+  absorb_all_edits(call.store, call.location);
+  Memory memory = resolve_memory(call.store.db(), call.location.project.id, call.filled_text("id"));
+  forget(call.store, memory, "forgotten by an agent");
+  const Json result = Json::object({{"id", memory.id}, {"value", memory.value}, {"status", name_of(memory.status)}});
+  return published(call, memory, result).dump();
+}
+
+std::string why_tool(const Call& call) {
+  return to_json(call.store.db(), receipt_for(call.store, call.location.project.id, call.filled_text("id"))).dump();
+}
+
+std::string set_note_tool(const Call& call) {
+  if (is_excluded(call.store, call.location)) fail("this project is excluded, so cm keeps nothing of it");
+  const WorkingNote note{.space = call.note_space(),
+                         .key = redact(call.filled_text("key")),
+                         .value = redact(call.arguments["value"].text()),
+                         .expires = now() + call.arguments["ttl_seconds"].integer(one_day / one_second) * one_second};
+  save_working_note(call.store.db(), call.location.project.id, note);
+  return note.value.empty() ? "Removed." : fmt::format("Kept until {}.", format_time(note.expires));
+}
+
+std::string get_note_tool(const Call& call) {
+  const std::string key = redact(call.text("key"));
+  Strings lines;
+  for (const auto& note : working_notes(call.store.db(), call.location.project.id, call.note_space())) {
+    if (!key.empty() && note.key != key) continue;
+    lines.push_back(
+        Json::object({{"key", note.key}, {"value", note.value}, {"expires", format_time(note.expires)}}).dump());
+  }
+  return lines.empty() ? fmt::format("No such note in the namespace \"{}\".", call.note_space()) : join(lines, "\n");
+}
+
+struct Tool {
+  std::string_view name;
+  Access access;
+  std::string (*run)(const Call&);
+};
+
+constexpr std::array tools{
+    Tool{"search", Access::read, search_tool},
+    Tool{"pull", Access::read, pull_tool},
+    Tool{"concepts-find", Access::read, concepts_tool},
+    Tool{"check", Access::read, check_tool},
+    Tool{"remember", Access::write, remember_tool},
+    Tool{"forget", Access::write, forget_tool},
+    Tool{"why", Access::read, why_tool},
+    Tool{"working-note-set", Access::append, set_note_tool},
+    Tool{"working-note-get", Access::read, get_note_tool},
+};
+
+// Opening the store would wait for as long as a dream takes.
+void wait_for_other_writers() {
+  const Path lock = Places::from_environment().data / "store.lock";
+  const Time deadline = now() + writers_patience;
+  while (is_file(lock) && !FileLock::try_to_take(lock)) {
+    if (now() > deadline) fail("another cm is writing, most likely a dream. Nothing was changed; try again later");
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
+}  // namespace
+
+std::string run_tool(std::string_view name, const Json& arguments, const Path& folder) {
+  const auto* tool = std::ranges::find(tools, name, &Tool::name);
+  if (tool == tools.end()) fail("there is no tool {}", name);
+  if (tool->access == Access::write) wait_for_other_writers();
+  Store store(tool->access);
+  const std::string other = arguments["project"].text();
+  const Location location =
+      ProjectFinder(store).locate(other.empty() ? folder : real_path(folder / store.places.expand(other)));
+  return tool->run({store, location, arguments});
+}
+
+}  // namespace cm

@@ -1,0 +1,16 @@
+// What the tools of data/mcp/tools.json do. Each call opens the store anew, so an idle server holds no lock and never
+// has old settings.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/files.h"
+#include "base/json.h"
+
+namespace cm {
+
+// The text for the model. The arguments fit the tool's schema. Throws with a message for the model.
+std::string run_tool(std::string_view name, const Json& arguments, const Path& folder);
+
+}  // namespace cm
