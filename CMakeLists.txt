@@ -48,6 +48,7 @@ file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)
   include(${part})
 endforeach()
+include(cmake/package.cmake)
 
 if(CM_BUILD_TESTS)
   add_subdirectory(tests)

@@ -136,7 +136,9 @@ std::int64_t Database::changed_rows() const {
 }
 
 void Database::report_failure() const {
-  fail("{}: {}", file_.empty() ? "the temporary store" : file_.string(), sqlite3_errmsg(handle_));
+  const int code = sqlite3_errcode(handle_);
+  fail("{}: {}{}", file_.empty() ? "the temporary store" : file_.string(), sqlite3_errmsg(handle_),
+       code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "; run `cm doctor --repair`" : "");
 }
 
 Transaction::Transaction(Database& database) : database_(database), nested_(database.in_transaction()) {

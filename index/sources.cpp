@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/cold_text.h"
+#include "index/recovery.h"
 
 namespace cm {
 namespace {
@@ -36,7 +38,7 @@ Turn read_turn(Rows& row) {
           .outcome = row.named<Outcome>(),
           .line = row.integer(),
           .time = row.integer(),
-          .text = row.text(),
+          .text = thawed(row.text()),
           .detail = row.text()};
 }
 
@@ -169,6 +171,7 @@ void purge_turn(Database& db, const Turn& turn) {
       "?2",
       turn.source, turn.id);
   db.execute("UPDATE sources SET extractor = 0 WHERE id = ?", turn.source);
+  set_backups_hold_purged_text(db, true);
   transaction.commit();
 }
 
@@ -177,6 +180,7 @@ void remove_source(Database& db, std::string_view source) {
   purge_source_text(db, source);
   db.execute("DELETE FROM sources WHERE id = ?", source);
   db.execute("DELETE FROM source_ties WHERE source = ?", source);
+  set_backups_hold_purged_text(db, true);
   transaction.commit();
 }
 

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/places.h"
 #include "base/settings.h"
+#include "stages/maintain/backups.h"
 #include "stages/read/privacy.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -36,7 +37,9 @@ Json with_items(const Strings& list, const Strings& items, bool wanted) {
 std::int64_t purge_newly_excluded() {
   if (!is_file(Places::from_environment().store_file())) return 0;
   Store store(Access::write);
-  return purge_excluded(store);
+  const std::int64_t purged = purge_excluded(store);
+  back_up_if_due(store);
+  return purged;
 }
 
 void change(const Arguments& arguments, const Path& file, const std::string& action, const SettingSpec& spec,

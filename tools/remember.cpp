@@ -1,3 +1,4 @@
+#include "stages/maintain/backups.h"
 #include "stages/review/history.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
@@ -17,7 +18,10 @@ Exit run(const Arguments& arguments) {
   for (const auto& event : events_of_run(store.db(), {.id = run.id()})) {
     if (event.memory.id != admitted.memory.id && !arguments.json()) print_line(describe(event));
   }
-  if (admitted.fate != Fate::active) return verdict;
+  if (admitted.fate != Fate::active) {
+    back_up_if_due(store);
+    return verdict;
+  }
   return publish_change(store, reach_of(store, admitted.memory, location), arguments.json());
 }
 

@@ -4,6 +4,7 @@
 #include "stages/install/blocks.h"
 #include "stages/publish/block.h"
 #include "stages/publish/target.h"
+#include "stages/team/block_merge.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
 
@@ -26,6 +27,7 @@ Strings owners_of(const Arguments& arguments) {
 void release_store() {
   try {
     Store store(Access::write);
+    for (const auto& location : enrolled_locations(store.db())) unregister_merge_drivers(location);
     // While the global file has a block, the projects' blocks must not repeat its lines.
     const auto global = enrolled_global_file(store);
     if (global && !try_find_block(read_if_exists(*global))) enrol_global_file(store, false);

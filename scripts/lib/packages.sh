@@ -7,7 +7,7 @@ build_packages=(
   libsimdjson-dev libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev
   libzstd-dev nlohmann-json3-dev
 )
-test_packages=(libgtest-dev python3 python3-venv sqlite3 zstd iproute2)
+test_packages=(libgtest-dev python3 python3-venv sqlite3 zstd iproute2 groff-base zsh fish)
 
 is_installed() {
   # shellcheck disable=SC2016 # dpkg's own variable

@@ -8,6 +8,7 @@
 #include "index/sources.h"
 #include "stages/consolidate/consolidate.h"
 #include "stages/dream/rules.h"
+#include "stages/maintain/gc.h"
 #include "stages/notes/dream_notes.h"
 #include "stages/notes/notes.h"
 #include "stages/read/read.h"
@@ -94,6 +95,7 @@ DreamReport dream(Store& store, const DreamRequest& request) {
   report.publications = publish(store, request.selection);
   if (store.access() == Access::rehearse) return report;
   update_search_index(store.db());
+  collect_garbage_if_due(store);
   write_file(last_dream_file(store.places), "");
   return report;
 }

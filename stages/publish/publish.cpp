@@ -9,9 +9,11 @@
 #include "base/hash.h"
 #include "index/memories.h"
 #include "stages/gate/admission.h"
+#include "stages/maintain/backups.h"
 #include "stages/publish/page.h"
 #include "stages/publish/target.h"
 #include "stages/read/read.h"
+#include "stages/team/team_file.h"
 
 namespace cm {
 namespace {
@@ -43,12 +45,14 @@ class CheckoutPages {
   }
 
   void read() {
+    std::ranges::move(read_team_file(store_, location_), std::back_inserter(report_.notes));
     std::set<Path> files{targets_.personal, targets_.team};
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) files.insert(snapshot.file);
     for (const auto& file : files) read_page(store_, location_, page_at(file), report_);
   }
 
   void write() {
+    std::ranges::move(write_team_file(store_, location_), std::back_inserter(report_.changes));
     check_against_instructions();
     Budget budget = budget_of(store_.settings.for_project(location_.checkout));
     if (targets_.is_shared()) write_destined(page_at(targets_.team), budget);
@@ -134,6 +138,7 @@ class CheckoutPages {
     const auto choose = [&] {
       std::vector<Memory> memories = candidates();
       std::erase_if(memories, [&](const Memory& memory) { return destination(memory) != page.file; });
+      if (page.audience.scope == Scope::team) keep_shared_lines(store_, location_, page.file, memories);
       chosen = std::ssize(memories);
       return memories;
     };
@@ -241,6 +246,7 @@ std::vector<Publication> publish(Store& store, const std::optional<Location>& se
   const Strings notes = selection ? Strings() : absorb_all_edits(store, selection);
   std::vector<Publication> reports = visit(store, selection, Step::write);
   if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());
+  back_up_if_due(store);
   return reports;
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
+#include "index/recovery.h"
 #include "index/sources.h"
 #include "stages/notes/notes.h"
 
@@ -147,6 +148,7 @@ void hide_source(Store& store, std::string_view id, const Path& file) {
     hidden.file = learns_file || !stored ? file : stored->file;
     save_source(db, hidden);
   }
+  if (purged) set_backups_hold_purged_text(db, true);
   transaction.commit();
   if (purged) erase_purged_text(db);
 }

@@ -54,6 +54,14 @@ Registration::Registration(Command (*describe)()) noexcept {
   registered().push_back(describe);
 }
 
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options = command.options;
+  options.push_back({"--project", "The project, instead of the current folder's", "DIR"});
+  options.push_back({"--all", "Every project"});
+  options.push_back({"--json", "Print JSON Lines"});
+  return options;
+}
+
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   for (const auto describe : registered()) commands.push_back(describe());

@@ -63,6 +63,9 @@ struct Command {
   Exit (*run)(const Arguments&);
 };
 
+// Its own and those that every command takes.
+std::vector<Option> options_of(const Command& command);
+
 // Each file in tools/ registers its command with one of these at namespace scope.
 struct Registration {
   explicit Registration(Command (*describe)()) noexcept;

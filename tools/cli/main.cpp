@@ -49,12 +49,8 @@ void shield_text(std::string& word) {
 Exit run_command(const Command& command, Strings words) {
   CLI::App app(command.summary, "cm " + command.name);
   app.footer("Example:\n  " + replace_all(command.example, "\n", "\n  "));
-  std::vector<Option> options = command.options;
-  options.push_back({"--project", "The project, instead of the current folder's", "DIR"});
-  options.push_back({"--all", "Every project"});
-  options.push_back({"--json", "Print JSON Lines"});
   std::map<std::string, CLI::Option*> declared;
-  for (const auto& option : options) declared[bare_name(option)] = declare(app, option);
+  for (const auto& option : options_of(command)) declared[bare_name(option)] = declare(app, option);
   declared["--all"]->excludes(declared["--project"]);
 
   try {

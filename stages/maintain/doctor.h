@@ -1,0 +1,37 @@
+// Checks each link from the agents to the published block. Changes nothing and calls no model.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/store.h"
+
+namespace cm {
+
+enum class Health {
+  ok,
+  note,     // cm works, but could do more
+  problem,  // something that was set up does not work
+};
+constexpr auto names_of(Health /*tag*/) {
+  return std::to_array<std::string_view>({"ok", "note", "problem"});
+}
+
+struct Finding {
+  std::string check;
+  Health health = Health::ok;
+  std::string detail;
+  std::string fix;
+};
+using Findings = std::vector<Finding>;
+
+Findings examine();
+
+// The parts of examine() in doctor_wiring.cpp. They need no store, so they also run beside a damaged one.
+void check_programs(Findings& findings);
+void check_agent(Findings& findings, const Places& places, const Settings& settings, const std::string& agent);
+void check_schedule(Findings& findings, const Places& places, const Settings& settings);
+
+}  // namespace cm

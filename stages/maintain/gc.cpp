@@ -1,0 +1,58 @@
+#include "stages/maintain/gc.h"
+
+#include <algorithm>
+
+#include "index/retention.h"
+#include "index/search_index.h"
+
+namespace cm {
+namespace {
+
+constexpr const char* last_collection = "last_gc";
+
+// Aims a tenth below the limit, so that the next night does not start over. Search's index is rebuilt in each round,
+// since it is part of the size.
+std::int64_t shrink_to(Database& db, std::int64_t limit) {
+  std::int64_t dropped = 0;
+  for (;;) {
+    update_search_index(db);
+    compact(db);
+    const auto size = static_cast<double>(bytes_in_use(db));
+    if (limit == 0 || size <= static_cast<double>(limit)) return dropped;
+    const std::int64_t more =
+        drop_conversations(db, time_of_oldest_share(db, 1 - 0.9 * static_cast<double>(limit) / size));
+    if (more == 0) return dropped;
+    dropped += more;
+  }
+}
+
+}  // namespace
+
+Collection collect_garbage(Store& store) {
+  Database& db = store.db();
+  // No stored time lies before 0, which so stands for "keep for ever".
+  const auto horizon = [&](const char* key) {
+    const std::int64_t days = store.settings.integer(key);
+    return days == 0 ? 0 : now() - days * one_day;
+  };
+  Collection collection{.bytes_before = bytes_in_use(db)};
+  collection.turns = drop_tool_events(db, horizon("retention.tool_days"));
+  collection.turns += drop_conversations(db, horizon("retention.conversation_days"));
+  collection.records = drop_old_records(db, horizon("retention.log_days"));
+  collection.compressed = compress_turns(db, horizon("retention.cold_days"));
+  collection.turns += shrink_to(db, store.settings.integer("retention.max_megabytes") * 1'000'000);
+  collection.bytes_after = bytes_in_use(db);
+  save_state(db, last_collection, now());
+  return collection;
+}
+
+void collect_garbage_if_due(Store& store) {
+  const Time period = store.settings.integer("retention.every_days") * one_day;
+  if (store.access() != Access::write || period == 0) return;
+  const Time waited = now() - load_state(store.db(), last_collection).integer();
+  // After a first run or a jump of the clock the wait starts over: a clock years ahead would make everything old.
+  if (waited < 0 || waited > period + 365 * one_day) return save_state(store.db(), last_collection, now());
+  if (waited >= period) collect_garbage(store);
+}
+
+}  // namespace cm

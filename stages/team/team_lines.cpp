@@ -1,0 +1,107 @@
+#include "stages/team/team_lines.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/hash.h"
+#include "base/unicode.h"
+#include "stages/gate/wording.h"
+
+namespace cm {
+namespace {
+
+constexpr std::string_view title = "# Team memory";
+constexpr std::string_view note =
+    "<!-- Kept by cm. Add or delete a line, or use `cm remember --scope team` and `cm forget`. -->";
+
+// With milliseconds, so that every clone orders two statements as their authors' stores do.
+std::string time_comment(Time time) {
+  if (time <= 0) return "";
+  return fmt::format(" <!-- {}.{:03}Z -->", format_time(time).substr(0, 19), time % one_second);
+}
+
+std::string spell(const TeamLine& line) {
+  const std::string label = line.key.empty() ? "" : fmt::format("**{}**: ", line.key);
+  return fmt::format("- [{}] {}{}{}", name_of(line.category), label, line.value, time_comment(line.time));
+}
+
+bool is_conflict_mark(std::string_view line) {
+  static const RE2 mark(R"((<{7}|={7}|>{7}|\|{7})( .*)?)");
+  return RE2::FullMatch(line, mark);
+}
+
+// Returns false if it is neither a memory nor a retirement.
+bool take_line(std::string_view text, std::int64_t number, TeamLines& lines) {
+  static const RE2 shape(R"([-*+]\s+\\?\[(\w+)\\?\]\s+(?:\*\*([^*]+)\*\*:\s+)?(.+?)(?:\s+<!-- ([\d:.TZ-]+) -->)?)");
+  std::string kind;
+  std::string date;
+  TeamLine line{.number = number};
+  if (!RE2::FullMatch(text, shape, &kind, &line.key, &line.value, &date)) return false;
+  line.time = parse_time(date).value_or(0);
+  if (kind == "retired") {
+    Time& until = lines.retired[line.value];
+    until = std::max(until, line.time);
+    return true;
+  }
+  const auto category = from_name<Category>(ascii_lower(kind));
+  if (!category || publishable_value(line.value).empty()) return false;
+  line.category = *category;
+  const auto [known, is_first] = lines.live.emplace(wording_id(line.value), line);
+  if (!is_first && std::pair(line.time, spell(line)) > std::pair(known->second.time, spell(known->second))) {
+    known->second = line;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string wording_id(std::string_view value) {
+  std::string wording = fold(publishable_value(value));
+  if (wording.ends_with('.')) wording.pop_back();
+  return hash_hex(wording, 12);
+}
+
+TeamLines TeamLines::parse(std::string_view text) {
+  TeamLines lines;
+  std::int64_t number = 0;
+  const std::string valid = to_valid_utf8(without_bom(text));
+  for (const auto raw : split_lines(valid)) {
+    const std::string_view line = trim(raw);
+    ++number;
+    if (line.empty() || line == title || line == note || is_conflict_mark(line)) continue;
+    if (!take_line(line, number, lines) && !contains(lines.other, raw)) lines.other.emplace_back(raw);
+  }
+  std::erase_if(lines.retired, [&](const auto& mark) {
+    const auto line = lines.live.find(mark.first);
+    return line != lines.live.end() && line->second.time > mark.second;
+  });
+  std::erase_if(lines.live, [&](const auto& line) { return lines.retired.contains(line.first); });
+  return lines;
+}
+
+std::string TeamLines::text() const {
+  Strings memories;
+  for (const auto& [wording, line] : live) memories.push_back(spell(line));
+  std::ranges::sort(memories);
+  for (const auto& [wording, time] : retired) {
+    memories.push_back(fmt::format("- [retired] {}{}", wording, time_comment(time)));
+  }
+  Strings paragraphs = {std::string(title), std::string(note), join(other, "\n"), join(memories, "\n")};
+  std::erase(paragraphs, "");
+  return join(paragraphs, "\n\n") + "\n";
+}
+
+void TeamLines::add(TeamLine line) {
+  const std::string wording = wording_id(line.value);
+  if (const auto mark = retired.extract(wording)) line.time = std::max(line.time, mark.mapped() + 1);
+  live[wording] = std::move(line);
+}
+
+void TeamLines::retire(const std::string& wording) {
+  if (const auto line = live.extract(wording)) retired[wording] = line.mapped().time;
+}
+
+}  // namespace cm

@@ -1,0 +1,100 @@
+"""After `cm install`, the real Claude Code and Codex remember, each what the other was told."""
+
+import json
+import re
+
+import pytest
+from support.blocks import FACTS, memory
+from support.user import ROOT
+
+RULE = "Always use pnpm here, never npm."
+# Codex runs hooks that a person has trusted in its terminal UI, which these runs do not have.
+TRUST_HOOKS = "--dangerously-bypass-hook-trust"
+
+
+@pytest.fixture
+def talk(user, clients):
+    user.git("init", "-q")
+    clients.run("cm", "install", "--yes")
+    user.cm("dream")
+
+    def talk(agent, prompt, *flags, **options):
+        if agent == "claude":
+            return clients.claude(prompt, *flags, **options)
+        return clients.codex(prompt, TRUST_HOOKS, *flags, **options)
+
+    return talk
+
+
+@pytest.mark.parametrize("first", ["claude", "codex"])
+def test_a_rule_reaches_the_next_conversations_once_and_is_not_learnt_again(user, talk, first):
+    talk(first, f"{RULE} Now look at the build.")
+    user.run("cm-dispatcher", "--all")
+    learnt = memory(user, "pnpm")
+    assert [piece["source"].split(":")[0] for piece in learnt["evidence"]] == [first]
+
+    for agent in ("claude", "codex"):
+        last_request = talk(agent, "Add a date library with the package manager.").requests[-1]
+        assert json.dumps(last_request).count(learnt["value"]) == 1, agent
+    user.run("cm-dispatcher", "--all")
+    assert [(row["id"], row["evidence"]) for row in user.rows("list", "--status", "all")] == [
+        (learnt["id"], learnt["evidence"])
+    ]
+    health = {row["check"]: row["status"] for row in user.rows("doctor")}
+    assert (health["claude"], health["codex"]) == ("ok", "ok")
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_each_scope_reaches_the_model_where_it_holds(user, talk, agent):
+    scopes = dict(zip(["session", "project", "team", "global"], FACTS, strict=False))
+    for scope, fact in scopes.items():
+        user.cm("remember", "--scope", scope, fact)
+    user.cm("remember", FACTS[4], "--paths", "db/**")
+    user.write("db/001.sql", "select 1;\n")
+    elsewhere = user.home / "blog"
+    elsewhere.mkdir()
+
+    prompt = "Why are invoices rendered late by the billing worker?"
+    sent = talk(agent, prompt).sent
+    assert [fact in sent for fact in FACTS[:5]] == [True, True, True, True, False]
+    sent = talk(agent, prompt, cwd=elsewhere).sent
+    assert [fact in sent for fact in FACTS[:5]] == [False, False, False, True, False]
+
+    patch = "*** Begin Patch\n*** Add File: db/002.sql\n+select 2;\n*** End Patch"
+    touch, flags = {
+        "claude": ({"tool": "Read", "input": {"file_path": str(user.project / "db/001.sql")}}, []),
+        "codex": (
+            {"tool": "exec", "input": f"await tools.apply_patch({json.dumps(patch)});"},
+            ["-s", "workspace-write"],
+        ),
+    }[agent]
+    assert FACTS[4] in talk(agent, "Carry on", *flags, script={"Carry on": [touch]}).sent
+
+
+def test_both_clients_start_the_installed_server(user, talk, clients):
+    user.says("The quokka dashboard times out on Mondays")
+    user.cm("dream")
+    search = {"tool": "mcp__cm__search", "input": {"query": "quokka"}}
+    sent = talk("claude", "Look it up", "--allowedTools", search["tool"], script={"Look it up": [search]}).sent
+    assert "times out on Mondays" in sent
+    search = {"tool": "exec", "input": "text(await tools.mcp__cm__search({query: 'quokka'}));"}
+    assert "times out on Mondays" in talk("codex", "Look it up", script={"Look it up": [search]}).sent
+
+
+def test_the_plugin_is_valid_and_brings_hooks_server_and_commands(user, clients):
+    clients.run("claude", "plugin", "validate", ROOT / "plugin")
+    clients.run("claude", "plugin", "marketplace", "add", ROOT / "plugin")
+    clients.run("claude", "plugin", "install", "cm@claude-memory")
+    clients.run("cm", "install", "--yes", "--agent", "claude")
+    assert "hooks" not in json.loads((user.home / ".claude/settings.json").read_text())
+    user.cm("remember", RULE)
+    user.cm("publish")
+
+    forget = {"tool": "Bash", "input": {"command": f"cm-forget {memory(user, 'pnpm')['id']}"}}
+    exchange = clients.claude("/cm:forget the package thing", script={"the package thing": [forget]})
+    assert memory(user, "pnpm")["status"] == "forgotten"
+    assert next(row for row in user.rows("doctor") if row["check"] == "claude")["status"] == "ok"
+    table = re.findall(r"^\| .* \| (.*) \|$", (ROOT / "plugin/skills/memory/SKILL.md").read_text(), re.MULTILINE)
+    tools = re.findall(r"`([a-z-]+)`", " ".join(table))
+    assert tools
+    assert [tool for tool in tools if f"mcp__plugin_cm_memory__{tool}" not in exchange.sent] == []

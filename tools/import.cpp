@@ -1,0 +1,79 @@
+#include "stages/transfer/import.h"
+
+#include <fstream>
+#include <iostream>
+
+#include "base/error.h"
+#include "index/search_index.h"
+#include "stages/publish/publish.h"
+#include "tools/cli/command.h"
+#include "tools/cli/memory_output.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+PathMap map_of(const Arguments& arguments, const Places& places) {
+  PathMap map;
+  for (const auto& pair : arguments.list("--map")) {
+    const size_t sign = pair.find('=');
+    if (sign == 0 || sign >= pair.size() - 1) fail("--map takes OLD=NEW, not \"{}\"", pair);
+    const Path old = Path(pair.substr(0, sign)).lexically_normal();
+    map.emplace_back(old.has_filename() ? old : old.parent_path(), real_path(places.expand(pair.substr(sign + 1))));
+  }
+  return map;
+}
+
+void show(const ImportReport& report, const Arguments& arguments) {
+  const MemoryCounts& memories = report.memories;
+  if (arguments.json()) {
+    const auto project = [](const auto& pair) {
+      return Json::object({{"from", pair.first.native()}, {"to", pair.second.native()}});
+    };
+    return print_json(Json::object({{"projects", Json::array_of(report.projects, project)},
+                                    {"sources", report.sources},
+                                    {"turns", report.turns},
+                                    {"excluded", report.excluded},
+                                    {"added", memories.added},
+                                    {"known", memories.known},
+                                    {"retired", memories.retired},
+                                    {"blocked", memories.blocked}}));
+  }
+  for (const auto& [theirs, ours] : report.projects) {
+    say("  {} -> {}{}", theirs.string(), ours.string(), is_folder(ours) ? "" : " (no such folder here; see --map)");
+  }
+  say("{} {} and {}; {} known, {} retired here too, {} already in your instructions.",
+      arguments.has("--dry-run") ? "Would import" : "Imported", count_of(report.sources, "source"),
+      count_of(memories.added, "memory"), memories.known, memories.retired, memories.blocked);
+  if (report.excluded > 0) say("Your privacy settings keep out {}.", count_of(report.excluded, "source"));
+}
+
+Exit run(const Arguments& arguments) {
+  const std::string name = arguments.text("FILE", "-");
+  std::ifstream file;
+  if (name != "-") file.open(name, std::ios::binary);
+  if (name != "-" && !file) fail("cannot read {}: {}", name, errno_text(errno));
+
+  Store store(arguments.has("--dry-run") ? Access::rehearse : Access::write);
+  const PathMap map = map_of(arguments, store.places);
+  const Run logged(store.db(), "import");
+  absorb_all_edits(store, std::nullopt);
+  show(name == "-" ? import_archive(store, std::cin, "standard input", map) : import_archive(store, file, name, map),
+       arguments);
+  if (store.access() == Access::write) update_search_index(store.db());
+  return print_publications(publish(store, std::nullopt), arguments.json());
+}
+
+const Registration registration([] {
+  return Command{"import",
+                 Group::set_up,
+                 "Merge what `cm export` wrote into this store, through the gate",
+                 "cm import memory.jsonl --map /Users/dev/code=~/work",
+                 {{"[FILE]", "The export; standard input if left out"},
+                  {"--map", "Where a folder of the other machine is on this one", "OLD=NEW..."},
+                  {"--dry-run", "Say what would change and change nothing"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm

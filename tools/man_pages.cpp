@@ -1,0 +1,67 @@
+#include "base/resources.h"
+#include "base/settings.h"
+#include "base/version.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace cm {
+namespace {
+
+// Text that starts a line also needs "\&" before it, or a full stop would make it a request.
+std::string roff(std::string_view text) {
+  return replace_all(replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "'", "\\(aq"), "`", "\\(ga");
+}
+
+std::string item(std::string_view term, std::string_view meaning) {
+  return fmt::format(".TP\n\\fB{}\\fR\n\\&{}\n", roff(term), roff(meaning));
+}
+
+std::string heading(const std::string& name, std::string_view summary) {
+  return fmt::format(".TH {} 1 \"\" \"cm {}\"\n.ad l\n.nh\n.SH NAME\n{} \\- {}\n", name, version(), roff(name),
+                     roff(summary));
+}
+
+std::string command_page(const Command& command) {
+  std::string positionals;
+  std::string options;
+  for (const auto& option : options_of(command)) {
+    if (!option.name.starts_with("--")) positionals += " " + option.name;
+    options += item(trim(option.name + " " + option.value_name), option.help);
+  }
+  std::string page = heading("cm-" + command.name, command.summary);
+  page += fmt::format(".SH SYNOPSIS\n\\fBcm {}\\fR [OPTIONS]{}\n.SH OPTIONS\n{}.SH EXAMPLES\n.nf\n", roff(command.name),
+                      roff(positionals), options);
+  for (const auto line : split_lines(command.example)) page += fmt::format("\\&{}\n", roff(line));
+  return page + ".fi\n.SH SEE ALSO\n.BR cm (1)\n";
+}
+
+std::string overview_page(const std::vector<Command>& commands) {
+  std::string page = heading("cm", "a memory that coding agents can trust");
+  page += built_in_resource("data/install/cm.roff");
+  page += ".SH COMMANDS\n";
+  for (const auto& command : commands) page += item(command.name, command.summary);
+  page += ".SH SETTINGS\n";
+  for (const auto& spec : setting_specs()) page += item(spec.key + " = " + spec.fallback.dump(), spec.help);
+  return page;
+}
+
+Exit run(const Arguments& arguments) {
+  const Path folder = arguments.text("DIR");
+  const std::vector<Command> commands = all_commands();
+  write_file(folder / "cm.1", overview_page(commands));
+  for (const auto& command : commands) write_file(folder / fmt::format("cm-{}.1", command.name), command_page(command));
+  if (!arguments.json()) say("Wrote {} to {}.", count_of(std::ssize(commands) + 1, "page"), folder.string());
+  return Exit::done;
+}
+
+const Registration registration([] {
+  return Command{"man-pages",
+                 Group::set_up,
+                 "Write a man page for cm and for each command",
+                 "cm man-pages ~/.local/share/man/man1",
+                 {{"DIR", "The folder to write them to"}},
+                 run};
+});
+
+}  // namespace
+}  // namespace cm
