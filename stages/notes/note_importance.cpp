@@ -19,6 +19,8 @@ constexpr int signs_of_dated_news = 2;
 constexpr int signs_of_news = 4;
 constexpr double redundant_cosine = 0.3;
 constexpr size_t main_concepts = 3;
+// Unlike a conversation, an article is written to be new or to last. At the same start half of them would be flagships.
+constexpr int points_expected_of_an_article = 1;
 
 ImportanceFactors factors_in_text(const Work::Version& lead) {
   const std::string prose = lead.article.prose();
@@ -58,6 +60,7 @@ std::vector<Importance> rate_works(const Vocabulary& vocabulary, const std::vect
       return hit.similarity >= redundant_cosine && flagships.contains(hit.document);
     });
     ratings[index] = rate_importance(factors);
+    ratings[index].score -= points_expected_of_an_article;
     covered.insert(own.begin(), own.end());
     if (Entry{.importance = ratings[index]}.is_flagship()) flagships.insert(index);
   }

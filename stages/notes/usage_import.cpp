@@ -154,14 +154,17 @@ struct Conventions {
 
 Conventions conventions_of(const Table& table, const ImportHints& hints) {
   Conventions found{hints.decimal_mark, hints.date_order};
+  // By a vote, so that one slip among fractions is refused rather than turning them all into percentages.
+  int votes_for_percent = 0;
   for (const auto& row : table.rows) {
     for (const char* role : {"scroll", "dwell", "views"}) {
       if (!found.decimal_mark) found.decimal_mark = decimal_mark_of(table.cell(row, role));
     }
     if (!found.date_order) found.date_order = date_order_of(table.cell(row, "date"));
-    const std::string scroll = table.cell(row, "scroll");
-    if (parse_number(replace_all(scroll, ",", ".")).value_or(0) > 1) found.scroll_unit = 0.01;
+    const double scroll = parse_number(replace_all(table.cell(row, "scroll"), ",", ".")).value_or(0);
+    if (scroll > 0) votes_for_percent += scroll > 1 ? 1 : -1;
   }
+  if (votes_for_percent > 0) found.scroll_unit = 0.01;
   const std::string dwell = slug_of(table.heading("dwell"));
   if (RE2::PartialMatch(dwell, R"(ms$|\bms\b|milli|msec)")) found.dwell_unit = 0.001;
   if (RE2::PartialMatch(dwell, R"(\bmin(s|utes|uten)?\b)")) found.dwell_unit = 60;
@@ -201,7 +204,10 @@ std::vector<PageViews> read_page_views(const Path& file, const ImportHints& give
   const bool is_sqlite = is_sqlite_file(file);
   if (is_sqlite && !hints.decimal_mark) hints.decimal_mark = '.';
   Table table = is_sqlite ? sqlite_table(file, hints) : csv_table(file, hints);
+  const size_t first_line = table.rows.empty() ? 0 : table.rows.front().line;
   drop_other_rows(table);
+  if (first_line > 0 && table.rows.empty())
+    fail("{} {}: no row names a page under \"{}\"", table.place, first_line, table.heading("page"));
   if (rows_are_views) table.columns.erase("views");
   if (!rows_are_views) check_rows_are_views(table);
 

@@ -1,0 +1,30 @@
+import shutil
+
+from support.blog import WEBHOOKS, explains, releases, topics
+from support.user import ROOT
+
+
+def test_claude_code_lists_a_skill_once_it_is_accepted(user, clients):
+    releases(user)
+    (skill,) = user.rows("mine")
+    listed = "release: This project's procedure"
+    assert listed not in clients.claude("hello").sent
+    user.cm("review", "accept", skill["id"])
+    assert listed in clients.claude("hello").sent
+
+
+def test_claude_code_may_run_the_commands_of_the_draft_prompt(user, clients, tmp_path):
+    explains(user, WEBHOOKS)
+    slug = user.rows("mine")[0]["slug"]
+    project = f"--project {user.project}"
+    text = '---\ntitle: "Charged twice"\ndraft: true\n---\n\nA webhook came again.\n\n## Sources\n\nOne conversation.\n'
+    commands = [
+        f"cm-draft-outline {project} --print",
+        f"cm-draft-append {project} {slug} --restart --chunk 1 <<'END'\n{text}END",
+        f"cm-draft-commit {project} {slug}",
+    ]
+    replies = [{"tool": "Bash", "input": {"command": command}} for command in commands] + [{"text": "done"}]
+    dispatcher = shutil.copy(ROOT / "scripts/dispatcher.sh", tmp_path)
+    exchange = clients.run(dispatcher, "draft", "--agent", "claude", script={"Write the first draft": replies})
+    assert "idempotency key" in exchange.sent
+    assert (user.project / f"_drafts/{slug}.md").read_text() == text and topics(user) == []
