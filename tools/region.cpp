@@ -80,14 +80,6 @@ Json operation_of(const Arguments& arguments) {
   return operation;
 }
 
-// A new CLAUDE.md would hide a lone AGENTS.md from Claude Code.
-Path default_file(const Path& checkout) {
-  for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"}) {
-    if (is_file(checkout / name)) return checkout / name;
-  }
-  return checkout / "CLAUDE.md";
-}
-
 void list_regions(const Document& document, const Path& file, bool json) {
   if (document.regions().empty() && !json)
     say("{} has no regions. Add one with `cm region add NAME`.", short_path(file));
@@ -155,7 +147,7 @@ Exit run(const Arguments& arguments) {
   const Path folder = real_path(named.parent_path());
   const bool follows_file = arguments.has("--file") && !arguments.has("--project");
   const Path checkout = (follows_file ? ProjectFinder(store).locate(folder) : arguments.location(store)).checkout;
-  const Path file = arguments.has("--file") ? folder / named.filename() : default_file(checkout);
+  const Path file = arguments.has("--file") ? folder / named.filename() : main_instruction_file(checkout);
 
   const std::string action = operation["action"].text();
   if (action == "templates") {

@@ -26,14 +26,28 @@ bool is_conflict_mark(std::string_view line) {
   return line.starts_with("<<<<<<< ");
 }
 
+// Which lines are code depends only on how each starts, unless it may hold a fence or HTML. Cutting the others after
+// their first letter spares the Markdown parser the inline markup, which is most of its work.
+std::string block_outline(const std::vector<std::string_view>& lines) {
+  std::string outline;
+  for (const auto line : lines) {
+    const size_t letter = line.find_first_not_of(" \t-+*_#=.)0123456789");
+    const bool matters_whole = letter == std::string_view::npos || line.find('>') != std::string_view::npos ||
+                               contains(std::string_view("<[~\r"), line.substr(letter, 1)) ||
+                               line.substr(letter).starts_with("```");
+    outline.append(matters_whole ? line : line.substr(0, letter)).append(matters_whole ? "\n" : "x\n");
+  }
+  return outline;
+}
+
 // The lines outside code that could be a marker.
-std::vector<size_t> marker_candidates(std::string_view text, const std::vector<std::string_view>& lines) {
+std::vector<size_t> marker_candidates(const std::vector<std::string_view>& lines) {
   std::vector<size_t> candidates;
   for (size_t index = 0; index < lines.size(); ++index) {
     if (trim(lines[index]).starts_with("<!--") || is_conflict_mark(lines[index])) candidates.push_back(index);
   }
   if (candidates.empty()) return candidates;
-  const std::vector<bool> in_code = code_lines(text);
+  const std::vector<bool> in_code = code_lines(block_outline(lines));
   std::erase_if(candidates, [&](size_t index) { return in_code[index]; });
   return candidates;
 }
@@ -41,7 +55,7 @@ std::vector<size_t> marker_candidates(std::string_view text, const std::vector<s
 }  // namespace
 
 Document::Document(std::string_view text) : text_(text), lines_(split_lines(without_bom(text))) {
-  const std::vector<size_t> candidates = marker_candidates(text_, lines_);
+  const std::vector<size_t> candidates = marker_candidates(lines_);
   read_regions(candidates);
   read_block(candidates);
   for (const size_t index : candidates) {

@@ -187,6 +187,13 @@ const std::map<std::string, std::string (*)(const Edit&)>& actions() {
 
 }  // namespace
 
+Path main_instruction_file(const Path& checkout) {
+  for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"}) {
+    if (is_file(checkout / name)) return checkout / name;
+  }
+  return checkout / "CLAUDE.md";
+}
+
 void require_sound_markers(const Document& document, const Path& file) {
   require_editable_text(file, document.text());
   if (document.problems().empty()) return;
@@ -206,7 +213,7 @@ std::string apply_operation(std::string_view text, const Json& operation, const 
 }
 
 bool save_edit(Store& store, const Path& file, const std::optional<std::string>& before, const std::string& after) {
-  if (before == after) return true;
+  if (before == after) return read_if_exists(file) == before;
   Transaction transaction(store.db());
   log_file_change(store.db(), {real_path(file), before, after});
   if (!swap_file(file, before, after)) return false;

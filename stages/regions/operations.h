@@ -1,4 +1,4 @@
-// The editor's operations as JSON, which both the command line and the page send. docs/regions.md lists them.
+// The editor's operations as JSON, which both the command line and the page send. Each is a verb of `cm region`.
 #pragma once
 
 #include <optional>
@@ -10,6 +10,9 @@
 #include "stages/regions/references.h"
 
 namespace cm {
+
+// CLAUDE.md, unless the project has only an AGENTS.md, which a new CLAUDE.md would hide from Claude Code.
+Path main_instruction_file(const Path& checkout);
 
 // Throws, naming the file and line, if the document's markers do not pair up.
 void require_sound_markers(const Document& document, const Path& file);

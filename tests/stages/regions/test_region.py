@@ -181,3 +181,10 @@ def test_bad_input_is_named_and_changes_nothing(user, text, words, message):
     before = user.write("CLAUDE.md", text).read_bytes()
     assert message in user.cm("region", *words, code=2).stderr
     assert user.claude_md.read_bytes() == before
+
+
+def test_an_edit_can_be_undone(user):
+    user.write("CLAUDE.md", NOTES)
+    user.cm("region", "add", "docs", "--template", "tools")
+    user.cm("undo")
+    assert user.claude_md.read_text() == NOTES
