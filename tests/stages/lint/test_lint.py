@@ -1,0 +1,185 @@
+import json
+
+import pytest
+
+KEY = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+
+
+def region(*lines):
+    return "<!-- MEMORY_START: docs -->\n" + "".join(f"{line}\n" for line in lines) + "<!-- MEMORY_END: docs -->\n"
+
+
+def findings(user, *words):
+    result = user.cm("lint", "--json", *words, code=None)
+    rows = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.returncode == (1 if rows else 0), result.stderr
+    return [(row["file"].removeprefix(f"{user.project}/"), row["line"], row["rule"]) for row in rows]
+
+
+def rules_in(user, text):
+    user.write("CLAUDE.md", text)
+    return [(line, rule) for _, line, rule in findings(user)]
+
+
+def test_a_clean_project_shows_sizes_and_creates_no_store(user):
+    assert "No instruction files" in user.cm("lint").stdout
+    user.write("CLAUDE.md", "@docs/a.md\n")
+    user.write("docs/a.md", "word " * 80)
+    assert "~100 tokens    docs/a.md" in user.cm("lint").stdout
+    assert [row["tokens"] for row in user.rows("lint", "--sizes")] == [3, 100]
+    assert [path.name for path in user.cm_home.iterdir()] == ["config.toml"]
+
+
+def test_broken_and_repeated_references(user):
+    user.write("docs/a.md", "A\n")
+    assert rules_in(user, "@docs/a.md\nSee @./docs/a.md, @docs/gone.md and @package.json.\n") == [
+        (2, "duplicate-reference"),
+        (2, "broken-reference"),
+        (2, "broken-reference"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Install @types/node and @next.js first.",
+        "@types/node",
+        "Write to dev@example.com or ask @maintainer.",
+        "Mark it with @pytest.mark.slow or @dataclass.",
+        "Import from @/lib/api.ts.",
+        "Write `@docs/gone.md` to import a file.",
+        "```\n@docs/gone.md\n<!-- MEMORY_END: x -->\n```",
+        region("- `@types/node`", "  - Pinned"),
+        "Wrap it in <private> tags. Set TOKEN=your-token-here or pass --password=$$DB_PASSWORD.",
+    ],
+)
+def test_look_alikes_are_left_alone(user, line):
+    user.write("types/index.d.ts", "")
+    assert rules_in(user, line + "\n") == []
+
+
+def test_cycles_and_depth(user):
+    user.write("CLAUDE.md", "@1.md\n")
+    for number in range(1, 7):
+        user.write(f"{number}.md", f"@{number + 1}.md\n" + ("@1.md\n" if number == 2 else ""))
+    assert findings(user) == [("2.md", 2, "import-cycle"), ("5.md", 1, "import-depth")]
+    assert findings(user, "CLAUDE.md") == findings(user)
+
+
+def test_markers_fences_and_encodings(user):
+    assert rules_in(user, "a\n<!-- MEMORY_END: x -->\n<!-- claude-memory:start -->\n\n```\n") == [
+        (2, "unbalanced-markers"),
+        (3, "unbalanced-markers"),
+        (5, "unclosed-fence"),
+    ]
+    assert rules_in(user, b"fine\ncaf\xe9\n") == [(2, "encoding")]
+    user.write("CLAUDE.md", "text".encode("utf-16"))
+    assert findings(user, "CLAUDE.md") == [("CLAUDE.md", 1, "encoding")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rule"),
+    [
+        ("Always run the tests before committing.", "Run the tests before you commit.", "duplicate-rule"),
+        ("Use pnpm, never npm.", "**package manager**: Use pnpm, never npm.", "duplicate-rule"),
+        ("Use tabs for indentation.", "Never use tabs for indentation.", "contradiction"),
+        ("Use pnpm for installing packages.", "Always use npm.", "contradiction"),
+        ("The request timeout is 30 seconds.", "The request timeout is 60 seconds.", "contradiction"),
+        ("The request timeout is 30 seconds.", "The upload timeout is 60 seconds.", None),
+        ("Use pnpm.", "Use npm to publish the legacy widget.", None),
+        ("**Frontend**: Use pnpm.", "**Backend**: Use npm.", None),
+        ("`tool report` - Show the report", "`tool report --json` - Show the report as JSON", None),
+    ],
+)
+def test_rules_in_two_files(user, first, second, rule):
+    user.write("CLAUDE.md", f"- {first}\n")
+    user.write(".claude/rules/more.md", f"# More\n\n- {second}\n")
+    assert findings(user) == ([(".claude/rules/more.md", 3, rule)] if rule else [])
+
+
+def test_rules_that_never_meet_are_not_compared(user):
+    user.write("CLAUDE.md", "## Frontend\n- Indent with tabs.\n## Backend\n- Indent with spaces.\n\nUse pnpm.\n")
+    user.write("AGENTS.md", "Use pnpm.\n")
+    user.write("legacy/CLAUDE.md", "Use npm.\n")
+    assert findings(user) == []
+
+
+def test_paths_and_scripts_that_are_gone(user):
+    user.git("init", "-q")
+    user.write("src/app/main.ts", "")
+    user.write(".gitignore", "src/built.js\n")
+    user.write("package.json", '{"scripts": {"test": "vitest"}}')
+    user.write("Makefile", "lint docs: deps\n\ttrue\n")
+    old = user.write("old/setup.py", "")
+    user.commit()
+    old.unlink()
+    old.parent.rmdir()
+    user.commit()
+    text = (
+        "- Start at `app/main.ts`, with `npm run test` and `make docs`.\n"
+        "- Routes live in `src/routes.ts`.\n"
+        "- Packaging is in `setup.py`.\n"
+        "- Check types with `pnpm run types`.\n"
+        "- Ship with `make release`.\n"
+        "- The bundle is `src/built.js`, upstream has `lib/core.c`, and tests go in `src/foo.test.ts`.\n"
+        "- Never add `src/index.ts`.\n"
+    )
+    assert rules_in(user, text) == [
+        (2, "missing-path"),
+        (3, "missing-path"),
+        (4, "missing-script"),
+        (5, "missing-script"),
+    ]
+
+
+def test_a_secret_is_reported_but_never_printed(user):
+    header = "-----BEGIN RSA PRIVATE" + " KEY-----\n" + "MIIEpQ7w" * 8
+    found = rules_in(user, f"- Deploy with the token {KEY}\n- Deploy with the token {KEY}\n\n{header}\n")
+    assert found == [(1, "secret"), (2, "secret"), (2, "duplicate-rule"), (4, "secret")]
+    assert KEY[4:] not in user.cm("lint", code=1).stdout
+
+
+def test_sizes_and_their_settings(user):
+    slug = "".join(c if c.isalnum() else "-" for c in str(user.project))
+    memory = user.write(f"../.claude/projects/{slug}/memory/MEMORY.md", "x\n" * 201)
+    user.write("CLAUDE.md", "x" * 10241)
+    assert findings(user) == [("CLAUDE.md", 1, "file-size"), (str(memory.resolve()), 201, "memory-length")]
+    user.cm("config", "set", "lint.max_bytes", "20000")
+    user.cm("config", "add", "lint.ignore", "memory-length")
+    assert findings(user) == []
+    user.cm("config", "add", "lint.ignore", "typo")
+    assert "the rules are" in user.cm("lint", code=2).stderr
+
+
+def test_fix_repairs_only_inside_regions_and_can_be_undone(user):
+    user.write("docs/a.md", "A\n")
+    user.write("docs/claude-context/b.md", "B\n")
+    outside = "\ufeff@docs/also-gone.md\n\n\n\n"
+    messy = region("@docs/a.md", "@docs/gone.md", "@docs/a.md", "", "", "@context/b.md", "- `docs/dead.md`", "  - Why")
+    original = user.write("CLAUDE.md", (outside + messy).replace("\n", "\r\n")).read_bytes()
+
+    assert "-@docs/gone.md" in user.cm("lint", "--fix", "--dry-run", code=1).stdout
+    assert user.claude_md.read_bytes() == original
+    assert findings(user, "--fix") == [("CLAUDE.md", 1, "broken-reference")]
+    tidy = region("@docs/a.md", "", "@docs/claude-context/b.md")
+    assert user.claude_md.read_bytes() == (outside + tidy).replace("\n", "\r\n").encode()
+    user.cm("undo")
+    assert user.claude_md.read_bytes() == original
+
+
+def test_fix_keeps_personal_references_and_respells_misplaced_ones(user):
+    user.write("docs/a.md", "A\n")
+    file = user.write(".claude/CLAUDE.md", region("@~/mine.md", "@docs/a.md"))
+    assert findings(user, "--fix") == [(".claude/CLAUDE.md", 2, "broken-reference")]
+    assert file.read_text() == region("@~/mine.md", "@../docs/a.md")
+
+
+def test_fix_does_not_follow_an_import_out_of_the_project(user):
+    elsewhere = user.write("../elsewhere/notes.md", region("a", "", "", "b"))
+    user.write("CLAUDE.md", "@../elsewhere/notes.md\n")
+    assert [rule for *_, rule in findings(user, "--fix")] == ["untidy-region"]
+    assert elsewhere.read_text() == region("a", "", "", "b")
+
+
+def test_a_missing_file_is_an_error(user):
+    assert "nowhere.md" in user.cm("lint", "nowhere.md", code=2).stderr
