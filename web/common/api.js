@@ -1,0 +1,21 @@
+const token = new URLSearchParams(location.search).get("token");
+
+/**
+ * Throws the server's own words if it refuses.
+ * @param {string} name
+ * @param {object} body
+ * @returns {Promise<any>}
+ */
+export async function call(name, body = {}) {
+  const response = await fetch(`/api/${name}`, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("The server does not answer. Is `cm serve` still running?");
+  });
+  if (response.status === 413) throw new Error("That is too large to send.");
+  const reply = await response.json();
+  if (!response.ok) throw new Error(reply.error);
+  return reply;
+}

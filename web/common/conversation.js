@@ -1,0 +1,42 @@
+import { h } from "./dom.js";
+
+/** @import {Turn} from "../types.js" */
+
+/** @type {Record<string, string>} */
+const speakers = {
+  prompt: "You",
+  refusal: "You, refusing a tool call",
+  answer: "You, answering",
+  interrupt: "You stopped the agent",
+  brief: "Agent, to a subagent",
+  reply: "Agent",
+  command: "Agent ran",
+  write: "Agent wrote",
+  read: "Agent read",
+  section: "Note",
+};
+
+/**
+ * @param {string} text
+ * @param {string} quote
+ */
+function withQuoteMarked(text, quote) {
+  const start = quote ? text.indexOf(quote) : -1;
+  return start < 0 ? [text] : [text.slice(0, start), h("mark", {}, quote), text.slice(start + quote.length)];
+}
+
+/**
+ * @param {Turn[]} turns
+ * @param {string} quote marked in the turn that is quoted
+ */
+export function conversationView(turns, quote = "") {
+  const rows = turns.map(({ kind, text, quoted }) =>
+    h(
+      "li",
+      { class: `turn ${kind}`, "data-quoted": quoted },
+      h("small", { class: "muted" }, speakers[kind] ?? kind),
+      text && h("p", { tabindex: text.length > 600 && 0 }, ...withQuoteMarked(text, quoted ? quote : "")),
+    ),
+  );
+  return h("ol", { class: "conversation" }, ...rows);
+}

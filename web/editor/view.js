@@ -1,0 +1,78 @@
+// The list of a project's files beside the one that is open.
+import { call } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { countOf, messageOf } from "../common/format.js";
+import { linkTo } from "../common/route.js";
+import { badge, emptyState, showError } from "../common/widgets.js";
+import { Draft } from "./draft.js";
+import { Workbench } from "./workbench.js";
+
+/** @import {Context, LoadedFile} from "../types.js" */
+
+/** @type {Map<string, Workbench>} by path, so that unsaved edits outlive a visit to another file or view */
+const benches = new Map();
+
+addEventListener("beforeunload", (event) => {
+  if ([...benches.values()].some(({ draft }) => draft.isDirty)) event.preventDefault();
+});
+addEventListener("keydown", (event) => {
+  if (!document.querySelector("dialog[open]")) shownBench()?.handleShortcut(event);
+});
+addEventListener("focus", () => shownBench()?.draft.load().catch(showError));
+
+function shownBench() {
+  return [...benches.values()].find(({ element }) => element.isConnected);
+}
+
+/**
+ * @param {Context} context
+ * @param {LoadedFile} file
+ */
+async function benchFor(context, file) {
+  const known = benches.get(file.path);
+  const draft = known?.draft ?? new Draft(context.project.root, file.path);
+  draft.project = context.project.root;
+  await draft.load();
+  const bench = known ?? new Workbench(draft, file.name, context.templates);
+  benches.set(file.path, bench);
+  return bench;
+}
+
+/**
+ * @param {LoadedFile} file
+ * @param {LoadedFile} open
+ */
+function fileLink(file, open) {
+  const notes = [file.exists ? countOf(file.tokens, "token") : "not created yet", file.on_demand && "on demand"];
+  return h(
+    "a",
+    { href: linkTo({ file: file.path }), "aria-current": file.path === open.path && "page", "data-key": file.path },
+    h("span", { class: "name" }, file.name),
+    file.findings > 0 && badge(String(file.findings), "warning"),
+    h("small", { class: "muted" }, notes.filter(Boolean).join(" · ")),
+  );
+}
+
+/** @param {Context} context */
+export async function editorView(context) {
+  /** @returns {Promise<LoadedFile[]>} */
+  const editableFiles = async () =>
+    (await call("files", { project: context.project.root })).filter((/** @type {LoadedFile} */ file) => file.editable);
+  const files = await editableFiles();
+  if (files.length === 0) return emptyState("Nothing to edit", "This project's folder is not on this machine.");
+
+  const open =
+    files.find(({ path }) => path === context.file) ?? files.find(({ reason }) => reason === "project") ?? files[0];
+  const list = h("nav", { class: "files", "aria-label": "Files" });
+  /** @param {LoadedFile[]} current */
+  const drawList = (current) =>
+    fill(list, h("h2", {}, "Instruction files"), ...current.map((file) => fileLink(file, open)));
+  drawList(files);
+  try {
+    const bench = await benchFor(context, open);
+    bench.onSaved = async () => drawList(await editableFiles());
+    return h("div", { class: "editor" }, list, bench.element);
+  } catch (error) {
+    return h("div", { class: "editor" }, list, emptyState("This file cannot be opened", messageOf(error)));
+  }
+}
