@@ -1,0 +1,181 @@
+import json
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def region(name, *lines):
+    return "".join(f"{line}\n" for line in (f"<!-- MEMORY_START: {name} -->", *lines, f"<!-- MEMORY_END: {name} -->"))
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def finish_dialog(page, action):
+    press(page.get_by_role("dialog"), action)
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def save(page):
+    press(page, "Save…")
+    finish_dialog(page, "Save")
+
+
+def headings(page):
+    return page.locator(".item .line")
+
+
+def test_a_new_file_is_built_from_a_template_and_items(user, visit):
+    user.write("docs/api.md", "# The API\n")
+    page = visit()
+    expect(page.get_by_text("Nothing here yet")).to_be_visible()
+    press(page, "Add region")
+    page.get_by_label("Name").fill("rules")
+    page.get_by_label("Template").select_option("conventions")
+    finish_dialog(page, "Add")
+    press(page, "Add item")
+    page.get_by_label("Kind").select_option("code-block")
+    page.get_by_label("Code", exact=True).fill("make test")
+    finish_dialog(page, "Add")
+    press(page, "Import references")
+    page.get_by_label("Folder or file").fill("docs")
+    finish_dialog(page, "Import")
+    press(page, "Rename region")
+    page.get_by_label("Name", exact=True).fill("house")
+    finish_dialog(page, "Rename")
+    expect(page.get_by_role("article", name="Preview").locator("pre")).to_have_text("make test")
+
+    page.keyboard.press("Control+s")
+    expect(page.locator(".diff")).to_contain_text("+make test")
+    assert not user.claude_md.exists()
+    finish_dialog(page, "Save")
+    items = user.rows("region", "export", "house")[0]["items"]
+    assert [items[0]["type"], items[-2]["content"], items[-1]["path"]] == ["heading", "make test", "docs/api.md"]
+
+
+def test_items_move_by_keys_and_by_dragging_and_back_by_undo(user, visit):
+    user.write("CLAUDE.md", region("a", "# One", "# Two") + region("b", "# Three"))
+    page = visit()
+    page.locator(".item").first.focus()
+    page.keyboard.press("Alt+ArrowDown")
+    page.keyboard.press("Alt+ArrowDown")
+    expect(page.get_by_role("region", name="Region b").locator(".line")).to_have_text(["# One", "# Three"])
+    page.locator(".item").last.drag_to(page.locator(".item").first, target_position={"x": 40, "y": 3})
+    expect(headings(page)).to_have_text(["# Three", "# Two", "# One"])
+    press(page, "Undo")
+    expect(headings(page)).to_have_text(["# Two", "# One", "# Three"])
+    page.keyboard.press("Control+Shift+z")
+    expect(headings(page)).to_have_text(["# Three", "# Two", "# One"])
+    save(page)
+    assert [line for line in user.claude_md.read_text().splitlines() if line] == (
+        region("a", "# Three", "# Two") + region("b", "# One")
+    ).splitlines()
+
+
+def test_items_are_edited_and_deleted_from_the_keyboard(user, visit):
+    user.write("CLAUDE.md", region("a", "# Same", "# Same", "# Last"))
+    page = visit()
+    page.locator(".item").first.focus()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.get_by_label("Heading", exact=True).fill("Other")
+    page.keyboard.press("Enter")
+    expect(headings(page)).to_have_text(["# Same", "# Other", "# Last"])
+    expect(page.locator(".item").nth(1)).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Delete")
+    expect(headings(page)).to_have_text(["# Same", "# Other"])
+    expect(page.locator(".item").nth(1)).to_be_focused()
+
+
+def test_raw_edits_keep_the_bom_and_line_ends(user, visit):
+    user.write("CLAUDE.md", "\ufeff# 店\r\n\r\nUse `tabs`.\nOnly tabs.\r\n")
+    page = visit()
+    expect(page.locator(".syntax-code")).to_have_text("`tabs`")
+    page.get_by_label("File text").press("Control+End")
+    page.keyboard.type("**New**\n")
+    expect(page.get_by_role("article", name="Preview").locator("strong")).to_have_text("New")
+    page.keyboard.press("Control+f")
+    page.keyboard.type("TABS\n")
+    expect(page.get_by_label("Matches")).to_have_text("2/2")
+    save(page)
+    assert user.claude_md.read_bytes().decode() == "\ufeff# 店\r\n\r\nUse `tabs`.\nOnly tabs.\r\n**New**\r\n"
+
+
+def test_json_is_applied_only_when_valid(user, visit):
+    user.write("CLAUDE.md", "Mine.\n" + region("a", "# One"))
+    page = visit()
+    press(page, "JSON")
+    area = page.get_by_label("Regions as JSON")
+    data = json.loads(area.input_value())
+    area.fill("{")
+    expect(page.get_by_role("alert")).to_contain_text("Not applied")
+    data["regions"][0]["items"][0]["content"] = "Uno"
+    area.fill(json.dumps(data))
+    save(page)
+    assert user.claude_md.read_text() == "Mine.\n" + region("a", "# Uno")
+
+
+def test_lint_is_inline_and_fixed_by_one_click_and_auto_saved(user, visit):
+    user.write("CLAUDE.md", region("a", "# One", "@gone.md", "@lost.md"))
+    page = visit()
+    page.get_by_label("Auto-save").check()
+    press(page.locator(".item", has_text="@gone.md does not exist"), "Fix")
+    expect(headings(page)).to_have_text(["# One", "@lost.md"])
+    expect(page.get_by_text("Unsaved")).to_have_count(0)
+    assert user.claude_md.read_text() == region("a", "# One", "@lost.md")
+    press(page, "Fix all")
+    expect(page.get_by_text("No findings")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("choice", "result"),
+    [
+        ("Merge both", "mine\nb\nc\ntheirs\n"),
+        ("Keep mine", "mine\nb\nc\nd\n"),
+        ("Take the disk's", "a\nb\nc\ntheirs\n"),
+    ],
+)
+def test_a_change_on_disk_is_a_conflict(user, visit, choice, result):
+    user.write("CLAUDE.md", "a\nb\nc\nd\n")
+    page = visit()
+    page.get_by_label("File text").fill("mine\nb\nc\nd\n")
+    user.write("CLAUDE.md", "a\nb\nc\ntheirs\n")
+    page.get_by_label("Auto-save").check()
+    expect(page.get_by_role("dialog", name="The file changed on disk")).to_contain_text("+theirs")
+    finish_dialog(page, choice)
+    assert user.claude_md.read_text() == "a\nb\nc\ntheirs\n"
+    expect(page.get_by_label("File text")).to_have_value(result)
+    if "mine" in result:
+        save(page)
+    assert user.claude_md.read_text() == result
+
+
+def test_unsaved_edits_outlive_a_visit_to_another_file_and_project(user, visit):
+    user.write("CLAUDE.md", "@docs/a.md\n")
+    user.write("docs/a.md", "Imported\n")
+    blog = user.write("../blog/CLAUDE.md", "Blog rules\n").parent
+    user.cm("remember", "Use pnpm, never npm.", cwd=blog)
+    page = visit()
+    page.get_by_label("File text").fill("Unsaved words\n")
+    page.get_by_role("link", name="docs/a.md").click()
+    expect(page.get_by_label("File text")).to_have_value("Imported\n")
+    page.get_by_label("Project").select_option(label="blog")
+    expect(page.get_by_role("article", name="Preview")).to_contain_text("Blog rules")
+    page.get_by_label("Project").select_option(label="shop")
+    expect(page.get_by_label("File text")).to_have_value("Unsaved words\n")
+
+
+def test_a_refused_request_is_explained(user, server, visit):
+    page = visit()
+    press(page, "Add region")
+    page.get_by_label("Name").fill("docs")
+    finish_dialog(page, "Add")
+    press(page, "Import references")
+    page.get_by_label("Folder or file").fill("..")
+    press(page, "Import")
+    expect(page.get_by_role("alert")).to_contain_text("inside the project")
+    assert page.goto(server.url + "0").status == 401
+    expect(page.get_by_text("with its token")).to_be_visible()
