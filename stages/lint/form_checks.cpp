@@ -42,7 +42,7 @@ void check_markers(const Path& file, const Document& document, LintFindings& fin
     if (tidy_region(document, region.name) == document.text()) continue;
     findings.push_back({file, line_number(region.first), LintRule::untidy_region,
                         fmt::format("region \"{}\" has blank lines in a row", region.name),
-                        Repair{Repair::Kind::tidy, region.name}});
+                        LintRepair{LintRepair::Kind::tidy, region.name}});
   }
 }
 

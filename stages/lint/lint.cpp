@@ -42,8 +42,8 @@ std::string with_item_repairs(const Document& document, const Region& region, co
   for (const auto& finding : findings) {
     const auto item = std::ranges::find(items, static_cast<size_t>(finding.line - 1), &Item::first);
     if (!finding.repair || item == items.end()) continue;
-    if (finding.repair->kind == Repair::Kind::set_path) item->content = finding.repair->path;
-    if (finding.repair->kind == Repair::Kind::remove_item) items.erase(item);
+    if (finding.repair->kind == LintRepair::Kind::set_path) item->content = finding.repair->path;
+    if (finding.repair->kind == LintRepair::Kind::remove_item) items.erase(item);
   }
   return set_items(document, region.name, items);
 }

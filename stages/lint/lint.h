@@ -36,7 +36,7 @@ constexpr auto names_of(LintRule /*tag*/) {
 }
 
 // A change inside a region. Nothing outside the markers is ever repaired.
-struct Repair {
+struct LintRepair {
   enum class Kind { remove_item, set_path, tidy };
   Kind kind = Kind::tidy;
   std::string region;
@@ -48,7 +48,7 @@ struct LintFinding {
   std::int64_t line = 0;
   LintRule rule = LintRule::broken_reference;
   std::string message;  // holds no secret
-  std::optional<Repair> repair;
+  std::optional<LintRepair> repair;
 };
 using LintFindings = std::vector<LintFinding>;
 

@@ -71,16 +71,16 @@ class ReferenceChecker {
     } else if (expanded) {
       report(reference, LintRule::short_reference,
              fmt::format("is short for @{}, but the agent does not know that", *expanded),
-             Repair{Repair::Kind::set_path, "", *expanded});
+             LintRepair{LintRepair::Kind::set_path, "", *expanded});
     } else if (reference.is_import && is_file(target)) {
       check_import(reference, target);
     }
   }
 
  private:
-  static Repair removal() { return {Repair::Kind::remove_item}; }
+  static LintRepair removal() { return {LintRepair::Kind::remove_item}; }
 
-  void report(const Reference& reference, LintRule rule, std::string_view says, std::optional<Repair> repair = {}) {
+  void report(const Reference& reference, LintRule rule, std::string_view says, std::optional<LintRepair> repair = {}) {
     if (reference.region.empty()) repair.reset();
     if (repair) repair->region = reference.region;
     findings_.push_back({file_.file, reference.line, rule, fmt::format("@{} {}", reference.target, says), repair});
@@ -101,7 +101,7 @@ class ReferenceChecker {
       const std::string meant = site_.reference_to(from_root);
       return report(reference, LintRule::broken_reference,
                     fmt::format("is read from this file's folder; write @{}", meant),
-                    Repair{Repair::Kind::set_path, "", meant});
+                    LintRepair{LintRepair::Kind::set_path, "", meant});
     }
     // A teammate may have the personal file that is missing here.
     const bool is_personal = !is_within(target, scope_.checkout) || contains(target.filename().native(), ".local.");
