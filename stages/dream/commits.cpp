@@ -45,7 +45,7 @@ Candidates extract_commit_messages(const Source& source, std::span<const Turn> t
     }
     const std::string_view original = message.substr(message.size() - body.size());
     for (auto& statement : find_statements(body)) {
-      if (!statement.stands_alone || !contains({"marked", "absolute", "decided"}, statement.cues.front())) continue;
+      if (!statement.stands_alone || !contains({"marked", "absolute", "decided"}, statement.form)) continue;
       const auto quote =
           original.substr(static_cast<size_t>(statement.quote.data() - body.data()), statement.quote.size());
       candidates.push_back({.value = std::move(statement.value),

@@ -76,6 +76,7 @@ class MessageReader {
     const auto bare = trim(line);
     if (bare.starts_with("```") || bare.starts_with("~~~")) {
       if (bare.find("```", 3) == std::string_view::npos) fenced_ = !fenced_;
+      introduced_ = false;
       return;
     }
     if (bare.empty()) machine_lines_ = 0;
@@ -103,15 +104,20 @@ class MessageReader {
     bool announced = marker && announcing_;
     for (const auto text : split_sentences(line)) {
       const bool pasted = pasted_ || machine_lines_ > 1 || text.data() + text.size() > own_words_end;
-      sentences_.push_back({text, pasted, std::exchange(announced, false)});
+      sentences_.push_back({text, pasted, std::exchange(announced, false), introduced_ && !marker});
     }
-    if (!marker) announcing_ = has_cue("rule_list", line);
+    if (marker) return;
+    const auto bare = trim(line);
+    const bool introduces = bare.ends_with(':') || bare.ends_with("：");
+    announcing_ = introduces && has_cue("rule_list", line);
+    introduced_ = introduced_ || (introduces && !announcing_);
   }
 
   std::vector<Sentence> sentences_;
   bool fenced_ = false;
   bool pasted_ = false;
   bool announcing_ = false;
+  bool introduced_ = false;
   int headings_ = 0;
   int machine_lines_ = 0;  // since the last blank line
 };
@@ -136,7 +142,8 @@ std::vector<std::string_view> clauses_of(std::string_view sentence) {
     const size_t gap = offset_in(masked, found->first_group());
     from = gap + found->first_group().size();
     const auto clause = trim(sentence.substr(start, gap - start));
-    if (has_cue("opening", rewrite_by_cues("lead", std::string(clause)))) continue;
+    const std::string bare = rewrite_by_cues("lead", std::string(clause));
+    if (has_cue("opening", bare) && !has_cue("whole_clause", bare)) continue;
     if (!clause.empty()) clauses.push_back(clause);
     start = from;
   }

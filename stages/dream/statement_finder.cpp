@@ -4,72 +4,48 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <span>
 
-#include "base/error.h"
-#include "base/resources.h"
 #include "stages/dream/cues.h"
 #include "stages/dream/prose.h"
+#include "stages/dream/weights.h"
 #include "stages/dream/wording.h"
 
 namespace cm {
 namespace {
 
 constexpr double surest = 0.95;
+// A form below this is common in any talk. Hints can lift it into the pool, and nothing lifts it further.
+constexpr double weak_form = 0.40;
+// A form from this up says outright that it is meant to last.
+constexpr double outright_form = 0.80;
+// A signal this bad says that the clause belongs to its task.
+constexpr double telling_doubt = -0.15;
 // Something doubtful and shorter than this, such as "I prefer that", tells a reviewer nothing.
 constexpr size_t shortest_vague = 32;
 constexpr size_t long_value = 170;
 constexpr size_t longest_value = 320;
 // A message this long is a task's specification, whose "must" and "never" end with the task.
 constexpr size_t specification_sentences = 14;
-constexpr size_t most_in_pool = 3;
+constexpr size_t most_in_pool = 2;
 constexpr double worth_a_second_place = 0.5;
-
-struct Weight {
-  std::string kind;
-  std::string name;
-  double value = 0;
-};
-
-// The heaviest first.
-std::vector<Weight> load_weights() {
-  constexpr std::string_view file = "data/cues/weights.txt";
-  std::vector<Weight> weights;
-  for (const auto& line : list_resource(file)) {
-    const std::string tidy = one_line(line);
-    const auto words = split(tidy, ' ');
-    const auto value = words.size() == 3 ? parse_number(words[2]) : std::nullopt;
-    if (!value || !contains({"form", "signal", "context"}, words[0])) {
-      fail("{}: expected form, signal or context, a name and a number, not \"{}\"", file, line);
-    }
-    std::erase_if(weights, [&](const Weight& weight) { return weight.name == words[1]; });
-    weights.push_back({std::string(words[0]), std::string(words[1]), *value});
-  }
-  std::ranges::stable_sort(weights, std::greater<>(), &Weight::value);
-  return weights;
-}
-
-const std::vector<Weight>& weights() {
-  static const auto loaded = load_weights();
-  return loaded;
-}
 
 struct Clause {
   std::string_view text;
   Wording wording;
-  size_t sentence = 0;
-  bool pasted = false;
-  bool announced = false;
+  const Sentence* sentence = nullptr;
   bool question = false;
 };
 
 std::vector<Clause> clauses_in(const std::vector<Sentence>& sentences) {
   std::vector<Clause> clauses;
-  for (size_t index = 0; index < sentences.size(); ++index) {
+  for (const auto& sentence : sentences) {
+    if (sentence.pasted) continue;
     // What a question goes on to say is still part of the question.
     bool asking = false;
-    for (const auto text : clauses_of(sentences[index].text)) {
+    for (const auto text : clauses_of(sentence.text)) {
       if (text.size() > 2 * longest_value) continue;
-      Clause clause{text, wording_of(text), index, sentences[index].pasted, sentences[index].announced};
+      Clause clause{text, wording_of(text), &sentence};
       asking = asking || has_cue("question", clause.wording.plain);
       clause.question = asking || (has_cue("question", text) && !has_cue("requested", clause.wording.plain));
       if (!clause.wording.core.empty()) clauses.push_back(std::move(clause));
@@ -78,60 +54,127 @@ std::vector<Clause> clauses_in(const std::vector<Sentence>& sentences) {
   return clauses;
 }
 
-// A reason may tell of the past or of trouble without making its rule any less of a rule.
+// A reason neither makes a rule of its clause nor, by telling of the past or of trouble, any less of one.
 std::string_view before_reason(std::string_view text) {
   const auto reason = find_cue("reason", text);
   if (!reason || reason->whole.data() == text.data() || !is_english(text)) return text;
   return text.substr(0, static_cast<size_t>(reason->whole.data() - text.data()));
 }
 
-std::optional<TypedStatement> weigh(const Clause& clause) {
-  const auto& [plain, core] = clause.wording;
-  const auto form = std::ranges::find_if(weights(), [&](const Weight& weight) {
-    const auto& wording = clause.wording;
-    if (weight.name == "announced") return clause.announced;
-    return weight.kind == "form" && (has_cue(weight.name, wording.core) ||
-                                     (wording.core != wording.plain && has_cue(weight.name, wording.plain)));
+const Weight* form_of(const Clause& clause) {
+  const auto plain = before_reason(clause.wording.plain);
+  const auto core = before_reason(clause.wording.core);
+  const auto& forms = cue_weights().forms;
+  const auto form = std::ranges::find_if(forms, [&](const Weight& each) {
+    if (each.name == "announced") return clause.sentence->announced;
+    return has_cue(each.name, core) || (core != plain && has_cue(each.name, plain));
   });
-  if (form == weights().end()) return std::nullopt;
-  TypedStatement statement{.quote = clause.text, .value = core, .confidence = form->value, .cues = {form->name}};
-  for (const auto& weight : weights()) {
-    if (weight.kind != "signal") continue;
+  return form == forms.end() ? nullptr : &*form;
+}
+
+double rounded(double confidence) {
+  return std::round(confidence * 100) / 100;
+}
+
+bool is_worth_keeping(const TypedStatement& statement) {
+  return rounded(statement.confidence) >= pool_confidence;
+}
+
+void add_signals(TypedStatement& statement, const Wording& wording, std::span<const Weight> signals) {
+  const auto plain_rule = before_reason(wording.plain);
+  const auto core_rule = before_reason(wording.core);
+  for (const auto& [name, value] : signals) {
+    if (value < 0 && !is_worth_keeping(statement)) return;
     // These are about the words that are left; the others are about how it was put.
-    const std::string& text = contains({"local", "instrumental", "definite"}, weight.name) ? core : plain;
-    if (!has_cue(weight.name, weight.value < 0 ? before_reason(text) : text)) continue;
-    // Weights come heaviest first, so no number of good signs outweighs a bad one.
-    statement.confidence = std::min(statement.confidence + weight.value, surest);
-    statement.cues.push_back(weight.name);
+    const bool of_core = name == "local" || name == "instrumental" || name == "definite";
+    if (!has_cue(name, value > 0 ? wording.plain : of_core ? core_rule : plain_rule)) continue;
+    // The heaviest come first, so no number of good signs outweighs a bad one.
+    statement.confidence = std::min(statement.confidence + value, surest);
+    statement.of_one_task = statement.of_one_task || value < telling_doubt;
   }
-  return statement;
 }
 
 void add_context(TypedStatement& statement, std::string_view name, bool applies) {
-  if (!applies) return;
-  statement.confidence += std::ranges::find(weights(), name, &Weight::name)->value;
-  statement.cues.emplace_back(name);
+  if (applies) statement.confidence += cue_weights().of_context(name);
 }
 
-// "dist/ is generated, so never edit it" keeps its first half.
-bool take_antecedent(TypedStatement& statement, const Clause& previous) {
+// "dist/ is generated, so never edit it" keeps its first half. Any other first half still helps a reviewer.
+void take_antecedent(TypedStatement& statement, const Clause& clause, const Clause& previous) {
   const std::string& subject = previous.wording.core;
-  if (previous.question || previous.pasted || subject.size() > 90 || is_hanging(subject)) return false;
-  if (has_cue("pointer", statement.value) || !has_cue("antecedent", subject) || has_cue("trouble", subject))
-    return false;
-  statement.value = joined_clauses(subject, statement.value);
+  if (previous.question || subject.size() > 90) return;
+  statement.stands_alone =
+      !is_hanging(subject) && !has_cue("pointer", statement.value) && has_cue("antecedent", subject) && !has_cue("trouble", subject);
+  if (!statement.stands_alone && previous.sentence != clause.sentence) return;
   statement.quote = spanning(previous.text, statement.quote);
-  return true;
+  statement.value = statement.stands_alone ? joined_clauses(subject, statement.value) : wording_of(statement.quote).core;
 }
 
 bool take_reason(TypedStatement& statement, const Clause& clause, const Clause& next) {
   const std::string& reason = next.wording.plain;
-  if (next.question || next.pasted || next.sentence > clause.sentence + 1 || !has_cue("continues", reason))
-    return false;
+  if (next.question || next.sentence > clause.sentence + 1 || !has_cue("continues", reason)) return false;
   if (statement.value.size() + reason.size() > longest_value) return false;
   statement.value = joined_clauses(statement.value, reason);
   statement.quote = spanning(statement.quote, next.text);
   return true;
+}
+
+struct Message {
+  std::vector<Sentence> sentences;
+  std::vector<Clause> clauses;
+  bool is_correction = false;
+};
+
+void add_surroundings(TypedStatement& statement, const Weight& form, const Message& message, const Clause& clause) {
+  const auto beside = [&](auto applies) {
+    return std::ranges::any_of(message.clauses, [&](const Clause& other) {
+      return other.sentence == clause.sentence && &other != &clause && applies(other);
+    });
+  };
+  const bool implied = form.value < outright_form;
+  add_context(statement, "long", clause.wording.core.size() > long_value);
+  add_context(statement, "hanging", !statement.stands_alone && form.value >= weak_form);
+  add_context(statement, "amid_more", message.sentences.size() >= 3 && form.value >= weak_form);
+  add_context(statement, "specification",
+              message.sentences.size() >= specification_sentences && !clause.sentence->announced);
+  add_context(statement, "diagnosis", ascii_lower(clause.wording.core).starts_with("we ") && beside([](const Clause& other) {
+                                        return has_cue("diagnosing", other.wording.plain);
+                                      }));
+  add_context(statement, "introduced", clause.sentence->introduced);
+  add_context(statement, "then_asks", implied && form.value >= weak_form && beside([](const Clause& other) {
+                                        return other.question;
+                                      }));
+  add_context(statement, "one_off", implied && beside([](const Clause& other) {
+                                      return has_cue("temporary", other.wording.plain);
+                                    }));
+}
+
+std::optional<TypedStatement> weigh(const Message& message, size_t index) {
+  const Clause& clause = message.clauses[index];
+  const std::string& core = clause.wording.core;
+  if (clause.question || core.size() > longest_value || has_cue("too_short", core)) return std::nullopt;
+  const Weight* form = form_of(clause);
+  if (form == nullptr) return std::nullopt;
+
+  TypedStatement statement{.quote = clause.text, .value = core, .form = form->name, .confidence = form->value};
+  const bool is_weak = form->value < weak_form;
+  add_context(statement, "correction", message.is_correction);
+  add_context(statement, "explained", is_weak && has_cue("explaining", clause.sentence->text));
+  if (is_weak) add_signals(statement, clause.wording, cue_weights().hints);
+  add_signals(statement, clause.wording, cue_weights().signals);
+  if (!is_worth_keeping(statement)) return std::nullopt;
+
+  statement.stands_alone = !is_hanging(core);
+  if (!statement.stands_alone && index > 0) take_antecedent(statement, clause, message.clauses[index - 1]);
+  add_surroundings(statement, *form, message, clause);
+  statement.of_one_task = statement.of_one_task || (is_weak && has_cue("ordering", clause.wording.plain));
+
+  const double ceiling = statement.stands_alone && !is_weak ? surest : review_confidence;
+  statement.confidence = rounded(std::min(statement.confidence, ceiling));
+  const bool is_vague = !statement.stands_alone || statement.confidence < worth_a_second_place;
+  if (!is_worth_keeping(statement) || (is_vague && statement.value.size() < shortest_vague)) {
+    return std::nullopt;
+  }
+  return statement;
 }
 
 // Keeps all that are sure, and the best few of the rest.
@@ -149,30 +192,22 @@ void thin_out(std::vector<TypedStatement>& statements) {
 
 }  // namespace
 
-std::vector<TypedStatement> find_statements(std::string_view message, bool is_correction) {
-  const auto sentences = typed_sentences(message);
-  const auto clauses = clauses_in(sentences);
-  is_correction = is_correction || (!sentences.empty() && has_cue("correcting", sentences.front().text));
+std::vector<TypedStatement> find_statements(std::string_view text, bool is_correction) {
+  Message message{.sentences = typed_sentences(text)};
+  message.clauses = clauses_in(message.sentences);
+  message.is_correction =
+      is_correction || (!message.sentences.empty() && has_cue("correcting", message.sentences.front().text));
+  const auto& clauses = message.clauses;
   std::vector<TypedStatement> statements;
   for (size_t index = 0; index < clauses.size(); ++index) {
-    const Clause& clause = clauses[index];
-    auto statement = clause.question || clause.pasted ? std::nullopt : weigh(clause);
-    if (!statement || statement->value.size() > longest_value || has_cue("too_short", statement->value)) continue;
-    add_context(*statement, "long", statement->value.size() > long_value);
-    if (is_hanging(statement->value)) {
-      statement->stands_alone = index > 0 && take_antecedent(*statement, clauses[index - 1]);
-      const bool overlaps = !statements.empty() && statements.back().quote.data() == statement->quote.data();
-      if (overlaps && statement->confidence > review_confidence) statements.pop_back();
+    auto statement = weigh(message, index);
+    if (!statement) continue;
+    // It has taken in the clause before it: the surer reading stays.
+    if (!statements.empty() && statements.back().quote.data() == statement->quote.data()) {
+      if (statement->confidence < std::min(statements.back().confidence, review_confidence + 0.01)) continue;
+      statements.pop_back();
     }
-    add_context(*statement, "hanging", !statement->stands_alone);
-    add_context(*statement, "correction", is_correction);
-    add_context(*statement, "amid_more", sentences.size() >= 3);
-    add_context(*statement, "specification", sentences.size() >= specification_sentences && !clause.announced);
-    const double ceiling = statement->stands_alone ? surest : review_confidence;
-    statement->confidence = std::round(std::min(statement->confidence, ceiling) * 100) / 100;
-    const bool is_vague = !statement->stands_alone || statement->confidence < worth_a_second_place;
-    if (statement->confidence < pool_confidence || (is_vague && statement->value.size() < shortest_vague)) continue;
-    if (index + 1 < clauses.size() && take_reason(*statement, clause, clauses[index + 1])) ++index;
+    if (index + 1 < clauses.size() && take_reason(*statement, clauses[index], clauses[index + 1])) ++index;
     statement->value = as_sentence(statement->value);
     statements.push_back(std::move(*statement));
   }

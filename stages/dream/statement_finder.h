@@ -5,24 +5,23 @@
 #include <string_view>
 #include <vector>
 
-#include "base/text.h"
-
 namespace cm {
 
 // Below this a clause is not worth a place in the pool.
-inline constexpr double pool_confidence = 0.32;
+inline constexpr double pool_confidence = 0.28;
 // The most that anything doubtful gets: under the default for publishing.
 inline constexpr double review_confidence = 0.65;
 
 struct TypedStatement {
   std::string_view quote;  // points into the message
   std::string value;
+  std::string_view form;   // the name of its strongest form
   double confidence = 0;
   bool stands_alone = true;
-  Strings cues;  // the form, then the signals that moved it
+  bool of_one_task = false;  // an order, or tied to the moment: saying it in every conversation does not make it a rule
 };
 
 // `is_correction`: the message follows an interruption or a refused tool call.
-std::vector<TypedStatement> find_statements(std::string_view message, bool is_correction = false);
+std::vector<TypedStatement> find_statements(std::string_view text, bool is_correction = false);
 
 }  // namespace cm

@@ -19,6 +19,9 @@ Candidates extract_statements(const Source& source, std::span<const Turn> turns)
       if (turn.kind == TurnKind::answer && candidate.confidence < 0.85) {
         candidate.confidence = std::min(candidate.confidence, review_confidence);
       }
+      if (statement.of_one_task && candidate.confidence < review_confidence) {
+        candidate.hold_reason = "sounds like part of one task";
+      }
       if (!statement.stands_alone) candidate.hold_reason = "needs its conversation to be understood";
       candidates.push_back(std::move(candidate));
     }

@@ -1,7 +1,7 @@
 #include "stages/dream/wording.h"
 
-#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "stages/dream/cues.h"
 
@@ -18,12 +18,27 @@ std::string without_closing(std::string_view text) {
       text.remove_suffix(mark.size());
       again = true;
     }
-    if (text.ends_with(')') && std::ranges::count(text, ')') > std::ranges::count(text, '(')) {
-      text.remove_suffix(1);
-      again = true;
-    }
   }
   return std::string(text);
+}
+
+// A clause may have been cut out of a parenthesis, or in the middle of one.
+std::string with_parentheses_paired(std::string text) {
+  std::vector<size_t> open;
+  bool in_code = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    in_code = in_code != (text[at] == '`');
+    if (in_code) continue;
+    if (text[at] == '(') open.push_back(at);
+    if (text[at] != ')') continue;
+    if (open.empty()) {
+      text.erase(at--, 1);
+    } else {
+      open.pop_back();
+    }
+  }
+  if (open.empty()) return text;
+  return open.front() == 0 ? text.substr(1) : without_closing(text) + std::string(open.size(), ')');
 }
 
 std::string_view first_word(std::string_view text) {
@@ -38,7 +53,8 @@ bool is_plain_word(std::string_view word) {
 
 Wording wording_of(std::string_view clause) {
   Wording wording;
-  wording.plain = without_closing(one_line(rewrite_by_cues("lead", one_line(replace_all(clause, "’", "'")))));
+  const std::string typed = one_line(replace_all(clause, "’", "'"));
+  wording.plain = without_closing(with_parentheses_paired(one_line(rewrite_by_cues("lead", typed))));
   wording.core = without_closing(one_line(rewrite_by_cues("wording", wording.plain)));
   return wording;
 }
@@ -59,12 +75,12 @@ std::string joined_clauses(std::string_view first, std::string_view second) {
 }
 
 std::string as_sentence(std::string_view core) {
-  std::string sentence = replace_all(core, " i ", " I ");
+  std::string sentence = replace_all(replace_all(core, " i ", " I "), " i'", " I'");
   if (!is_english(sentence)) return sentence + "。";
   const auto word = first_word(sentence);
   if (is_plain_word(word) && word[0] != '\'' && !has_cue("tool", word))
     sentence[0] = static_cast<char>(sentence[0] & ~0x20);
-  return sentence.ends_with('.') ? sentence : sentence + ".";
+  return sentence.ends_with('.') || sentence.ends_with(".\"") || sentence.ends_with("?\"") ? sentence : sentence + ".";
 }
 
 }  // namespace cm
