@@ -8,8 +8,8 @@ namespace cm {
 
 struct Sentence {
   std::string_view text;
-  bool pasted = false;     // follows an introduction such as "the reviewer wrote:", or stands in a document or a log
-  bool announced = false;  // an item of a list that was introduced as rules to keep
+  bool pasted = false;      // follows an introduction such as "the reviewer wrote:", or stands in a document or a log
+  bool announced = false;   // an item of a list that was introduced as rules to keep
   bool introduced = false;  // stands below a line that ends in a colon, and so may well be a quotation
 };
 

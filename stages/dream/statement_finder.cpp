@@ -102,11 +102,12 @@ void add_context(TypedStatement& statement, std::string_view name, bool applies)
 void take_antecedent(TypedStatement& statement, const Clause& clause, const Clause& previous) {
   const std::string& subject = previous.wording.core;
   if (previous.question || subject.size() > 90) return;
-  statement.stands_alone =
-      !is_hanging(subject) && !has_cue("pointer", statement.value) && has_cue("antecedent", subject) && !has_cue("trouble", subject);
+  statement.stands_alone = !is_hanging(subject) && !has_cue("pointer", statement.value) &&
+                           has_cue("antecedent", subject) && !has_cue("trouble", subject);
   if (!statement.stands_alone && previous.sentence != clause.sentence) return;
   statement.quote = spanning(previous.text, statement.quote);
-  statement.value = statement.stands_alone ? joined_clauses(subject, statement.value) : wording_of(statement.quote).core;
+  statement.value =
+      statement.stands_alone ? joined_clauses(subject, statement.value) : wording_of(statement.quote).core;
 }
 
 bool take_reason(TypedStatement& statement, const Clause& clause, const Clause& next) {
@@ -136,16 +137,14 @@ void add_surroundings(TypedStatement& statement, const Weight& form, const Messa
   add_context(statement, "amid_more", message.sentences.size() >= 3 && form.value >= weak_form);
   add_context(statement, "specification",
               message.sentences.size() >= specification_sentences && !clause.sentence->announced);
-  add_context(statement, "diagnosis", ascii_lower(clause.wording.core).starts_with("we ") && beside([](const Clause& other) {
-                                        return has_cue("diagnosing", other.wording.plain);
-                                      }));
+  add_context(statement, "diagnosis",
+              ascii_lower(clause.wording.core).starts_with("we ") &&
+                  beside([](const Clause& other) { return has_cue("diagnosing", other.wording.plain); }));
   add_context(statement, "introduced", clause.sentence->introduced);
-  add_context(statement, "then_asks", implied && form.value >= weak_form && beside([](const Clause& other) {
-                                        return other.question;
-                                      }));
-  add_context(statement, "one_off", implied && beside([](const Clause& other) {
-                                      return has_cue("temporary", other.wording.plain);
-                                    }));
+  add_context(statement, "then_asks",
+              implied && form.value >= weak_form && beside([](const Clause& other) { return other.question; }));
+  add_context(statement, "one_off",
+              implied && beside([](const Clause& other) { return has_cue("temporary", other.wording.plain); }));
 }
 
 std::optional<TypedStatement> weigh(const Message& message, size_t index) {

@@ -15,7 +15,7 @@ inline constexpr double review_confidence = 0.65;
 struct TypedStatement {
   std::string_view quote;  // points into the message
   std::string value;
-  std::string_view form;   // the name of its strongest form
+  std::string_view form;  // the name of its strongest form
   double confidence = 0;
   bool stands_alone = true;
   bool of_one_task = false;  // an order, or tied to the moment: saying it in every conversation does not make it a rule
