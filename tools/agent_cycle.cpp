@@ -1,5 +1,6 @@
 #include "index/runs.h"
 #include "stages/dream/agent_work.h"
+#include "stages/dream/dream.h"
 #include "stages/model/agent.h"
 #include "stages/model/model.h"
 #include "stages/read/privacy.h"
@@ -29,26 +30,18 @@ Exit stop(const Arguments& arguments, const std::string& why) {
   return Exit::refused;
 }
 
-Exit run(const Arguments& arguments) {
-  if (!arguments.has("--agent")) fail("say which agent: --agent claude, codex or 'COMMAND'");
-  const std::string prompt = arguments.text("--prompt", "dream");
-  const std::int64_t limit = arguments.count("--limit", sources_in_a_cycle);
-  const std::optional<Location> location = find_work(arguments, prompt == "dream");
-  if (!location) {
-    return stop(arguments, arguments.has("--all") ? "no enrolled project needs it (`cm dream` in a project enrols it)"
-                                                  : "no source needs it");
-  }
+Exit start_agent(const Arguments& arguments, const std::string& prompt, const Location& location, std::int64_t limit) {
   Store store(Access::append);
   try {
-    const Reply reply = run_agent(store, arguments.text("--agent"), prompt, location->checkout, limit);
+    const Reply reply = run_agent(store, arguments.text("--agent"), prompt, location.checkout, limit);
     const std::string said = safe_message(reply.text);
     if (arguments.json()) {
       print_json(Json::object({{"ran", true},
-                               {"project", location->project.root.native()},
+                               {"project", location.project.root.native()},
                                {"tokens", reply.spent.tokens()},
                                {"said", said}}));
     } else {
-      say("The agent ran on {} for {}{}", location->checkout.string(), count_of(reply.spent.tokens(), "token"),
+      say("The agent ran on {} for {}{}", location.checkout.string(), count_of(reply.spent.tokens(), "token"),
           said.empty() ? "." : ": " + said);
     }
     return Exit::done;
@@ -56,6 +49,22 @@ Exit run(const Arguments& arguments) {
     if (failure.trouble == Trouble::capped) return stop(arguments, failure.what());
     fail("the agent failed: {}", safe_message(failure.what()));
   }
+}
+
+Exit run(const Arguments& arguments) {
+  if (!arguments.has("--agent")) fail("say which agent: --agent claude, codex or 'COMMAND'");
+  const std::string prompt = arguments.text("--prompt", "dream");
+  const std::int64_t limit = arguments.count("--limit", sources_in_a_cycle);
+  const bool is_dream = prompt == "dream";
+  const std::optional<Location> location = find_work(arguments, is_dream);
+  const char* no_work = arguments.has("--all") ? "no enrolled project needs it (`cm dream` in a project enrols it)"
+                                               : "no source needs it";
+  const Exit exit = location ? start_agent(arguments, prompt, *location, limit) : stop(arguments, no_work);
+  if (is_dream) {
+    Store store(Access::write);
+    finish_dream(store);
+  }
+  return exit;
 }
 
 const Registration registration([] {

@@ -1,67 +1,38 @@
-// The MCP server through which Codex, which gets no shell from us, runs the commands of one prompt.
-#include <cstdio>
-#include <iostream>
-
+// The MCP server through which Claude Code and Codex, which get no shell from us, run the commands of one prompt.
 #include "base/process.h"
-#include "base/version.h"
 #include "stages/install/programs.h"
 #include "stages/model/agent.h"
 #include "stages/model/prompts.h"
 #include "tools/cli/command.h"
-#include "tools/cli/output.h"
+#include "tools/mcp/server.h"
 
 namespace cm {
 namespace {
 
-Json describe_tool(const Strings& tools) {
-  const Json schema =
-      object_schema({{"words", list_schema(plain_schema("string"))}, {"input", plain_schema("string")}});
-  const std::string description =
-      fmt::format("Runs one of {}. `words` is the command and its arguments; `input` is its standard input, or empty.",
-                  join(tools, ", "));
+Json describe_tool(const Strings& commands) {
+  const Json schema = object_schema({{"words", list_schema(plain_schema("string"))}, {"input", plain_schema("string")}})
+                          .set("required", Strings{"words"});
+  const std::string description = fmt::format(
+      "Runs one of {}. `words` is the command and its arguments; `input` is its standard input.", join(commands, ", "));
   return Json::object({{"name", "run"}, {"description", description}, {"inputSchema", schema}});
 }
 
-Json call_tool(const Strings& tools, const Json& given) {
-  const auto answer = [](const std::string& text, bool failed) {
-    return Json::object(
-        {{"content", Json::array({Json::object({{"type", "text"}, {"text", text}})})}, {"isError", failed}});
-  };
+std::string run_command(const Strings& commands, const Json& given) {
   Strings words = given["words"].texts();
-  if (words.empty() || !contains(tools, words.front())) {
-    return answer(fmt::format("`words` must be a list whose first item is one of {}", join(tools, ", ")), true);
+  if (words.empty() || !contains(commands, words.front())) {
+    fail("`words` must be a list with one word in each item, and the first must be one of {}", join(commands, ", "));
   }
   words.front() = our_program(words.front());
-  const Json input = given["input"];
-  const ProcessResult result =
-      run_process({.arguments = words, .input = input.is_object() ? input.dump() : input.text()});
-  return answer(result.timed_out ? "the command timed out" : result.output + result.errors, !result.ok());
-}
-
-Json respond(const Strings& tools, const Json& request) {
-  Json response = Json::object({{"jsonrpc", "2.0"}, {"id", request["id"]}});
-  const std::string method = request["method"].text();
-  if (method == "initialize") {
-    return response.set("result",
-                        Json::object({{"protocolVersion", "2025-06-18"},
-                                      {"capabilities", Json::object({{"tools", Json::object()}})},
-                                      {"serverInfo", Json::object({{"name", "cm"}, {"version", version()}})}}));
-  }
-  if (method == "ping") return response.set("result", Json::object());
-  if (method == "tools/list")
-    return response.set("result", Json::object({{"tools", Json::array({describe_tool(tools)})}}));
-  if (method == "tools/call") return response.set("result", call_tool(tools, request["params"]["arguments"]));
-  return response.set("error", Json::object({{"code", -32601}, {"message", "there is no such method"}}));
+  const ProcessResult result = run_process({.arguments = words, .input = given["input"].text()});
+  if (result.timed_out) fail("the command timed out");
+  if (!result.ok()) fail("Exit {}\n{}{}", result.exit_code, result.output, result.errors);
+  return result.output + result.errors;
 }
 
 Exit run(const Arguments& arguments) {
-  const Strings tools = tools_of_prompt(arguments.text("PROMPT"));
-  for (std::string line; std::getline(std::cin, line);) {
-    const Json request = Json::try_parse(line).value_or(Json());
-    if (request["id"].is_null()) continue;
-    print_json(respond(tools, request));
-    std::fflush(stdout);
-  }
+  const Strings commands = tools_of_prompt(arguments.text("PROMPT"));
+  serve_mcp({.tools = Json::array({describe_tool(commands)}),
+             .run = [&](const std::string& /*name*/, const Json& given) { return run_command(commands, given); }});
   return Exit::done;
 }
 

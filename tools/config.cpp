@@ -2,6 +2,7 @@
 #include "base/places.h"
 #include "base/settings.h"
 #include "stages/maintain/backups.h"
+#include "stages/model/backend.h"
 #include "stages/read/privacy.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -49,6 +50,7 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
     fail("`cm config {} {}` {}", action, spec.key, values.empty() ? "needs a value" : "takes no value");
   Json value;
   if (action == "set") value = parse_setting(spec, join(values, " "));
+  if (spec.key == "model.backend" || spec.key == "model.triage") ModelChoice::parse(value.text(), Settings::load(file));
   if (action == "add" || action == "remove") {
     if (!spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
     value = with_items(Settings::load(file).list(spec.key), values, action == "add");

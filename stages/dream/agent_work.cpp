@@ -2,46 +2,52 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "index/model_ledger.h"
 #include "index/sources.h"
 #include "stages/dream/dream.h"
 #include "stages/dream/exchanges.h"
 #include "stages/dream/rules.h"
 #include "stages/notes/dream_notes.h"
+#include "stages/notes/notes.h"
 #include "stages/read/read.h"
 
 namespace cm {
 namespace {
 
-bool has_work_for_an_agent(Store& store, const Location& location) {
+// Dreams by the rules what an agent would find nothing in, or may not see. Gives a checkout with other work.
+std::optional<Location> leave_work_for_an_agent(Store& store, const std::optional<Location>& selection) {
+  Database& db = store.db();
   EntryWriter writer(store);
-  dream_notes(store, writer, location);
-  const Survey survey = survey_sources(store, location, rules_version);
-  bool has_work = false;
+  dream_notes(store, writer, selection);
+  Survey survey = survey_sources(store, selection, rules_version);
+  std::erase_if(survey.pending, [](const PendingSource& item) { return item.source.kind == note_kind; });
+  const std::vector<RowId> open = projects_open_to_models(store, std::nullopt);
+  std::optional<Location> work;
   read_sources(store, survey.pending, [&](const ReadResult& result) {
     const Source& source = result.source;
+    if (!source.error.empty()) warn(source.error);
     if (source.hidden || !source.error.empty()) return true;
-    if (exchanges_of(turns_of(store.db(), source.id), model_progress(store.db(), source.id).read_to).empty()) {
+    if (std::ranges::count(open, source.project) == 0 ||
+        exchanges_of(turns_of(db, source.id), model_progress(db, source.id).read_to).empty()) {
       dream_source(store, writer, source);
-    } else {
-      has_work = true;
+    } else if (!work) {
+      work = selection ? *selection : working_location(db, *find_project(db, source.project));
     }
     return true;
   });
-  return has_work;
+  return work;
 }
 
 }  // namespace
 
 std::optional<Location> prepare_agent_work(Store& store, const std::optional<Location>& selection) {
   purge_excluded(store);
-  if (selection && !is_excluded(store, *selection)) enrol(store.db(), *selection);
+  if (selection && is_excluded(store, *selection)) return std::nullopt;
+  if (selection) enrol(store.db(), *selection);
   // So that the gate knows of the lines that a person has edited or deleted since.
   absorb_all_edits(store, selection);
-  for (const auto& location : selection ? std::vector{*selection} : enrolled_locations(store.db())) {
-    if (!is_excluded(store, location) && has_work_for_an_agent(store, location)) return location;
-  }
-  return std::nullopt;
+  return leave_work_for_an_agent(store, selection);
 }
 
 }  // namespace cm

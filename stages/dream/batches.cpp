@@ -46,6 +46,12 @@ Backlog::Backlog(Database& db, RowId project) {
   std::ranges::stable_sort(waiting_, {}, &Stretch::failures);
 }
 
+std::int64_t Backlog::keep_first(std::int64_t most_sources) {
+  const std::int64_t extra = std::max<std::int64_t>(0, std::ssize(waiting_) - most_sources);
+  waiting_.erase(waiting_.end() - extra, waiting_.end());
+  return extra;
+}
+
 Batch Backlog::take(std::int64_t most_tokens) {
   std::int64_t room = most_tokens >> std::min(waiting_.front().failures, most_halvings);
   if (tokens_of(waiting_.front()) > room && waiting_.front().exchanges.size() > 1)

@@ -30,6 +30,8 @@ class Backlog {
   // Sources whose unread turns are all surely nothing.
   const std::vector<Stretch>& hollow() const { return hollow_; }
 
+  // Gives how many sources that leaves out.
+  std::int64_t keep_first(std::int64_t most_sources);
   // Never empty. Each earlier failure on its first source halves the size.
   Batch take(std::int64_t most_tokens);
   void put_back(Batch batch);

@@ -47,10 +47,12 @@ class Cascade {
     report_.is_estimate = store.access() == Access::rehearse;
   }
 
-  CascadeReport run(const std::vector<RowId>& projects) {
+  CascadeReport run(const std::vector<RowId>& projects, std::int64_t most_sources) {
     for (const RowId project : projects) {
       Backlog backlog(store_.db(), project);
       for (const auto& stretch : backlog.hollow()) mark_read(stretch);
+      report_.waiting += backlog.keep_first(most_sources);
+      most_sources -= std::ssize(backlog.waiting());
       while (!backlog.empty() && !stopped_) read_next(backlog);
       for (const auto& stretch : backlog.waiting()) leave_waiting(stretch, report_.problem, false);
     }
@@ -62,7 +64,7 @@ class Cascade {
  private:
   void read_next(Backlog& backlog) {
     const auto left = static_cast<std::int64_t>(backlog.waiting().size());
-    stopped_ = go_on_ && !go_on_(fmt::format("{} is reading: {} to go", report_.model, count_of(left, "source")));
+    stopped_ = !go_on_(fmt::format("{} is reading: {} to go", report_.model, count_of(left, "source")));
     if (stopped_) return;
     Batch batch = backlog.take(batch_tokens_);
     try {
@@ -219,9 +221,9 @@ std::vector<RowId> projects_open_to_models(Store& store, std::optional<RowId> pr
 }
 
 CascadeReport dream_with_model(Store& store, EntryWriter& writer, std::optional<RowId> project,
-                               const std::function<bool(std::string_view)>& go_on) {
+                               std::int64_t most_sources, const std::function<bool(std::string_view)>& go_on) {
   if (!Model(store, "model.backend").is_chosen()) return {};
-  return Cascade(store, writer, go_on).run(projects_open_to_models(store, project));
+  return Cascade(store, writer, go_on).run(projects_open_to_models(store, project), most_sources);
 }
 
 }  // namespace cm

@@ -36,7 +36,7 @@ struct CascadeReport {
 // under the living Run and outside any transaction. A model that fails is reported, never thrown. On a rehearsal it
 // calls nothing and estimates. `go_on` gets a line of progress before each call; false stops, losing nothing.
 CascadeReport dream_with_model(Store& store, EntryWriter& writer, std::optional<RowId> project,
-                               const std::function<bool(std::string_view)>& go_on = {});
+                               std::int64_t most_sources, const std::function<bool(std::string_view)>& go_on);
 
 // Lines for people; none if there is nothing to say.
 Strings describe(const CascadeReport& report);

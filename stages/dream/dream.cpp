@@ -89,15 +89,18 @@ DreamReport dream(Store& store, const DreamRequest& request) {
   EntryWriter writer(store);
   dream_sources(store, writer, request, report);
   const auto project = request.selection ? std::optional(request.selection->project.id) : std::nullopt;
-  report.cascade = dream_with_model(store, writer, project, request.go_on);
+  report.cascade = dream_with_model(store, writer, project, request.limit, request.go_on);
   report.blocked += count_blocked(report.cascade.admitted);
   if (request.go_on("Consolidating")) consolidate(store, request.selection);
   report.publications = publish(store, request.selection);
-  if (store.access() == Access::rehearse) return report;
+  if (store.access() != Access::rehearse) finish_dream(store);
+  return report;
+}
+
+void finish_dream(Store& store) {
   update_search_index(store.db());
   collect_garbage_if_due(store);
   write_file(last_dream_file(store.places), "");
-  return report;
 }
 
 Time last_dream_time(const Places& places) {

@@ -38,6 +38,9 @@ DreamReport dream(Store& store, const DreamRequest& request);
 // Has the rules dream one source that has been read. Gives how many of its candidates the agent already loads.
 std::int64_t dream_source(Store& store, EntryWriter& writer, Source source);
 
+// The upkeep that follows any dream, also an agent's.
+void finish_dream(Store& store);
+
 // When a dream last ran to its end, also one that found nothing new; 0 if none has.
 Time last_dream_time(const Places& places);
 

@@ -13,8 +13,10 @@ namespace {
 
 // In bytes.
 constexpr size_t longest_turn = 4000;
-constexpr size_t usual_context = 160;
-constexpr size_t accepted_context = 500;
+constexpr size_t short_turn = 160;
+constexpr size_t usual_context = 140;
+constexpr size_t least_context = 80;
+constexpr size_t accepted_context = 400;
 constexpr size_t option_context = 300;
 constexpr size_t pasted_context = 80;
 
@@ -23,11 +25,49 @@ std::string tail_of(std::string_view text, size_t most_bytes) {
   if (line.size() <= most_bytes) return line;
   size_t start = line.size() - most_bytes;
   while ((static_cast<unsigned char>(line[start]) & 0xC0U) == 0x80) ++start;
+  constexpr size_t longest_word = 16;
+  if (const size_t space = line.find(' ', start); space < start + longest_word) start = space + 1;
   return "…" + line.substr(start);
 }
 
+// The more a person wrote, the less their words lean on the reply.
+size_t context_size(const Turn& turn) {
+  const bool is_short = turn.text.size() <= short_turn;
+  if (accepts_reply(turn)) return is_short ? accepted_context : usual_context;
+  return is_short ? usual_context : least_context;
+}
+
+// Rules of tables, emphasis and fences cost tokens and say nothing.
+std::string without_decoration(std::string_view reply) {
+  static const RE2 decoration(R"(```\w*|\*\*|[-─━=|: ]{6,})");
+  std::string text(reply);
+  RE2::GlobalReplace(&text, decoration, " ");
+  return text;
+}
+
+// Lines of a log or of code, as opposed to a sentence, an item of a list or anything in another script.
+bool is_machine_line(std::string_view line) {
+  static const RE2 written(R"((?:\pL{2,},? ){3}\pL|[^\PL\p{Latin}]|^\s*(?:[-*]|\d+[.)]) |^[\pL\s,.'!?]+$)");
+  return !RE2::PartialMatch({line.data(), line.size()}, written);
+}
+
+// Of a long run of such lines, the first and the last are enough to show what was pasted.
+std::string without_logs(std::string_view text) {
+  constexpr std::ptrdiff_t shortest_log = 5;
+  const auto lines = split_lines(text);
+  std::string kept;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    kept += fmt::format("{}\n", *line);
+    const auto end = std::find_if_not(line, lines.end(), is_machine_line);
+    if (end - line < shortest_log) continue;
+    line = end - 1;
+    kept += fmt::format("… {}\n", *line);
+  }
+  return kept;
+}
+
 std::string without_its_middle(std::string_view text) {
-  const std::string line = one_line(text);
+  const std::string line = one_line(without_logs(text));
   if (line.size() <= longest_turn) return line;
   return shorten(line, longest_turn * 2 / 3) + " " + tail_of(line, longest_turn / 3);
 }
@@ -56,7 +96,7 @@ std::string context_of(std::span<const Turn> turns, size_t index) {
   const Turn& turn = turns[index];
   const std::string_view reply = reply_before(turns, index);
   const bool accepts = accepts_reply(turn);
-  std::string shown = tail_of(reply, accepts ? accepted_context : usual_context);
+  std::string shown = tail_of(without_decoration(reply), context_size(turn));
   if (const std::string option = accepts ? chosen_option(turn.text, reply) : "";
       !option.empty() && !contains(shown, option.substr(0, option.size() / 2))) {
     shown = option + " " + shown;

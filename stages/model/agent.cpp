@@ -11,29 +11,28 @@
 namespace cm {
 namespace {
 
+// Neither client can limit its shell to our commands: Codex has no such rule, and Claude Code adds the user's own rules
+// and denies JSON in a here-document. So they get no shell, and the commands as an MCP tool.
 constexpr const char* role =
-    "You keep a project's memory for coding agents by running cm's commands, as the user says.";
+    "You keep a project's memory for coding agents by running cm's commands, as the user says. There is no shell: "
+    "give each command to the tool mcp__cm_stages__run, as a list of words, and a here-document's text as `input`.";
 
-// Anything else that would need permission is refused without a question.
-Strings flags_for_claude(const Strings& tools) {
-  Strings rules;
-  for (const auto& tool : tools) rules.push_back(fmt::format("Bash({}:*)", tool));
-  return {"--tools",        "Bash",           "--permission-mode", "dontAsk",
-          "--allowedTools", join(rules, ","), "--system-prompt",   role};
+Strings flags_for_claude(std::string_view prompt_name) {
+  const Json server =
+      Json::object({{"command", our_program("cm-agent-tools").native()}, {"args", Json::array({prompt_name})}});
+  const Json servers = Json::object({{"mcpServers", Json::object({{"cm_stages", server}})}});
+  return {"--mcp-config",   servers.dump(),        "--permission-mode", "dontAsk",
+          "--allowedTools", "mcp__cm_stages__run", "--system-prompt",   role};
 }
 
-// Codex cannot limit its shell to certain commands, so it gets no shell, and the commands as an MCP tool.
+// Codex gives a server only the variables that it is told to.
 Strings flags_for_codex(std::string_view prompt_name) {
   Strings variables;
   for (const auto& [name, value] : place_variables()) variables.push_back(name + "=" + Json(value).dump());
   const std::string server = fmt::format(
       R"(mcp_servers.cm_stages={{command={},args={},env={{{}}},required=true,default_tools_approval_mode="approve"}})",
       Json(our_program("cm-agent-tools").native()).dump(), Json::array({prompt_name}).dump(), join(variables, ","));
-  const std::string advice = fmt::format(
-      "{} There is no shell: give each command to the tool `run` of the MCP server cm_stages "
-      "(tools.mcp__cm_stages__run), as a list of words, and a here-document's text as `input`.",
-      role);
-  return {"-c", server, "-c", "developer_instructions=" + Json(advice).dump()};
+  return {"-c", server, "-c", "developer_instructions=" + Json(role).dump()};
 }
 
 }  // namespace
@@ -68,7 +67,7 @@ Reply run_agent(Store& store, const std::string& agent, std::string_view prompt_
                                             environment("PATH").value_or("/usr/bin:/bin"));
 
   return call_within_cap(store, choice.label(), estimate_tokens(process.input), [&]() -> Reply {
-    if (kind == "claude") return run_claude(connection, flags_for_claude(tools_of_prompt(prompt_name)), process);
+    if (kind == "claude") return run_claude(connection, flags_for_claude(prompt_name), process);
     if (kind == "codex") return run_codex(connection, flags_for_codex(prompt_name), process);
     process.arguments = {"/bin/sh", "-c", agent};
     const ProcessResult result = run_client(process);

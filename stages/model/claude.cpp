@@ -16,14 +16,23 @@ Json result_in(const ProcessResult& result) {
   return json;
 }
 
+// The user's settings are still read, since they may say how to reach the model.
+ProcessResult run_with_each_turned_off(Process process) {
+  process.arguments.insert(process.arguments.end(),
+                           {"--settings", R"({"disableAllHooks":true})", "--disable-slash-commands"});
+  process.environment["CLAUDE_CODE_DISABLE_CLAUDE_MDS"] = "1";
+  return run_client(process);
+}
+
 ProcessResult run_without_customisations(Process process) {
+  // Safe mode would turn off our own MCP server too.
+  if (contains(process.arguments, "--mcp-config")) return run_with_each_turned_off(std::move(process));
   process.arguments.emplace_back("--safe-mode");
   ProcessResult result = run_client(process);
   if (result.ok() || !contains(result.errors, "--safe-mode")) return result;
   // An older client.
   process.arguments.pop_back();
-  process.arguments.insert(process.arguments.end(), {"--setting-sources", "", "--disable-slash-commands"});
-  return run_client(process);
+  return run_with_each_turned_off(std::move(process));
 }
 
 // A key in the environment would be billed instead of the subscription, so it is used only if there is no login.
@@ -44,7 +53,8 @@ Reply run_claude(const Connection& connection, const Strings& flags, Process pro
   const ScratchFolder folder;
   process.folder = folder.path();
   process.timeout = connection.timeout;
-  process.arguments = {"claude", "-p", "--strict-mcp-config", "--no-session-persistence", "--output-format", "json"};
+  process.arguments = {"claude",          "-p",  "--tools", "", "--strict-mcp-config", "--no-session-persistence",
+                       "--output-format", "json"};
   if (!connection.name.empty()) process.arguments.insert(process.arguments.end(), {"--model", connection.name});
   process.arguments.insert(process.arguments.end(), flags.begin(), flags.end());
   process.environment["CLAUDE_CODE_DISABLE_ATTACHMENTS"] = "1";
@@ -71,7 +81,7 @@ Reply run_claude(const Connection& connection, const Strings& flags, Process pro
 // The client sends the file that an @path names. A variable turns that off, and in case a version ignores it, no "@"
 // reaches the client either. There is no --json-schema: it costs a second turn whenever the model answers in text.
 Reply ask_claude(const Connection& connection, const Prompt& prompt) {
-  Reply reply = run_claude(connection, {"--tools", "", "--system-prompt", prompt.instructions},
+  Reply reply = run_claude(connection, {"--system-prompt", prompt.instructions},
                            {.input = replace_all(prompt.material, "@", wide_at_sign)});
   reply.text = replace_all(reply.text, wide_at_sign, "@");
   return reply;

@@ -25,7 +25,8 @@ ProcessResult run_client(const Process& process);
 // The failure of a program that ended badly, with the last thing that it said.
 ModelFailure client_failure(const ProcessResult& result);
 
-// Runs `claude -p` with the user's login and none of their hooks, MCP servers or instructions, leaving no transcript.
+// Runs `claude -p` with the user's login, no built-in tool and none of their hooks, MCP servers or instructions,
+// leaving no transcript.
 Reply run_claude(const Connection& connection, const Strings& flags, Process process);
 
 // Runs `codex exec` with no shell and none of the user's hooks or MCP servers, leaving no transcript.

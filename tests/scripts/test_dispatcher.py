@@ -142,12 +142,15 @@ def test_an_agent_that_makes_no_progress_runs_once(user, dispatch, ending, code)
     assert (cycles(user), pending(user)) == (1, 1)
 
 
-def test_an_agent_sees_only_enrolled_projects(user, dispatch, agent):
+def test_an_agent_sees_only_enrolled_projects_and_the_rules_index_the_rest(user, dispatch, agent):
     user.cm("dream")
     user.says(ASIDE)
     user.says("what about the other project?", cwd=user.home / "other")
+    user.says("Always use pnpm, never npm.", cwd=user.home / "other")
+    dispatch("--all", "--agent", agent)
+    assert (cycles(user), pending(user)) == (1, 0) and CENTS in user.claude_md.read_text()
+    assert [row["thesis"] for row in user.rows("entry", "--all")].count("Some work") == 1
     assert "no enrolled project needs it" in dispatch("--all", "--agent", agent).stdout
-    assert pending(user) == 1 and CENTS in user.claude_md.read_text()
 
 
 def test_a_run_of_the_prompt_is_never_dreamt(user, dispatch):

@@ -40,7 +40,7 @@ def test_what_entry_prints_can_be_written_again_and_undone(user):
     user.cm("dream-write", stdin="\ufeff" + printed.replace("\n", "\r\n"))
     assert user.cm("entry", session[:8]).stdout == printed and len(user.rows("list")[0]["evidence"]) == 1
     user.cm("undo")
-    assert user.values("all") == [] and user.rows("entry") == []
+    assert user.values("forgotten") == user.values("all") == [CENTS] and user.rows("entry") == []
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,9 @@
 #include <optional>
 
 #include "base/error.h"
-#include "base/resources.h"
 #include "base/version.h"
 #include "stages/hooks/call.h"
-#include "stages/hooks/hook.h"
 #include "tools/mcp/schema.h"
-#include "tools/mcp/tools.h"
 
 namespace cm {
 namespace {
@@ -48,10 +45,7 @@ std::optional<std::string> read_line() {
 
 class Server {
  public:
-  explicit Server(Path folder)
-      : folder_(std::move(folder)),
-        tools_(is_switched_off() ? Json::array()
-                                 : Json::parse(built_in_resource("data/mcp/tools.json"), "tools.json")) {}
+  explicit Server(McpService service) : service_(std::move(service)) {}
 
   // Null if no answer is due.
   Json answer_line(const std::string& line) const {
@@ -81,7 +75,7 @@ class Server {
   Json outcome_of(const std::string& method, const Json& parameters) const {
     if (method == "initialize") return success(greeting(parameters["protocolVersion"].text()));
     if (method == "ping") return success(Json::object());
-    if (method == "tools/list") return success(Json::object({{"tools", tools_}}));
+    if (method == "tools/list") return success(Json::object({{"tools", service_.tools}}));
     if (method == "tools/call") return call(parameters["name"].text(), parameters["arguments"]);
     // Clients probe with server/discover, and go on to initialize after this answer.
     return failure(Fault::unknown_method, "no method " + method);
@@ -92,31 +86,30 @@ class Server {
     Json result = Json::object({{"protocolVersion", contains(known, asked) ? asked : known.front()},
                                 {"capabilities", Json::object({{"tools", Json::object()}})},
                                 {"serverInfo", Json::object({{"name", "cm"}, {"version", version()}})}});
-    if (!tools_.items().empty()) result.set("instructions", overridable_resource("data/mcp/instructions.txt"));
+    if (!service_.instructions.empty()) result.set("instructions", service_.instructions);
     return result;
   }
 
   // What goes wrong in a tool is its result, so that the model reads it and can do better.
   Json call(const std::string& name, const Json& arguments) const {
-    const std::vector<Json> tools = tools_.items();
+    const std::vector<Json> tools = service_.tools.items();
     const auto tool = std::ranges::find(tools, name, [](const Json& each) { return each["name"].text(); });
     if (tool == tools.end()) return failure(Fault::bad_parameters, "no tool " + name);
     try {
       check_arguments(arguments, (*tool)["inputSchema"]);
-      return tool_result(run_tool(name, arguments, folder_), false);
+      return tool_result(service_.run(name, arguments), false);
     } catch (const std::exception& error) {
       return tool_result(error.what(), true);
     }
   }
 
-  Path folder_;
-  Json tools_;
+  McpService service_;
 };
 
 }  // namespace
 
-void serve_mcp(const Path& folder) {
-  const Server server(folder);
+void serve_mcp(McpService service) {
+  const Server server(std::move(service));
   while (const auto line = read_line()) {
     const Json answer = server.answer_line(*line);
     if (answer.is_null()) continue;

@@ -30,6 +30,23 @@ def test_nothing_is_called_unasked_and_the_hint_comes_once(user):
 
 def test_an_unknown_back_end_is_an_error_that_lists_them(user):
     assert "ollama" in user.cm("dream", "--model", "clippy", code=2).stderr
+    assert "ollama" in user.cm("config", "set", "model.backend", "clippy", code=2).stderr
+    user.cm("status")
+
+
+def test_a_limit_also_bounds_what_the_model_reads(user, program):
+    sessions = [user.says(f"why does report {number} differ?") for number in range(3)]
+    user.cm("dream", "--model", "none")
+    assert "2 sources wait" in user.cm("dream", "--limit", "1").stdout
+    assert [sources_in(prompt) for prompt in program.prompts] == [sessions[2:]]
+
+
+def test_the_middle_of_a_log_is_left_out_and_a_list_is_not(user, program):
+    log = [f"#{number} 0.{number}s layer=sha{number}" for number in range(9)]
+    rules = [f"- src/part{number}: `v{number}`" for number in range(9)]
+    user.says("\n".join(["why does this fail?", *log, "and keep to these:", *rules]))
+    user.cm("dream")
+    assert log[4] not in program.prompts[0] and all(rule in program.prompts[0] for rule in rules)
 
 
 def test_one_call_reads_a_project_in_time_order(user, program):
@@ -182,11 +199,14 @@ def test_undo_is_not_redone(user, program):
 
 
 def test_excluding_a_project_purges_cached_answers(user, program):
-    program.will_say(answer(entry(user.says(ASIDE), memory())))
+    def is_stored():
+        return any(b"THESIS_CANARY" in path.read_bytes() for path in user.cm_home.glob("store.db*"))
+
+    program.will_say(answer(entry(user.says(ASIDE), memory(), thesis="THESIS_CANARY")))
     user.cm("dream")
+    assert is_stored()
     user.cm("config", "exclude")
-    user.cm("dream", "--all")
-    assert not [path for path in user.cm_home.glob("store.db*") if b"integer cents" in path.read_bytes()]
+    assert not is_stored()
 
 
 def test_a_scope_is_no_wider_than_the_person_gave(user, program):

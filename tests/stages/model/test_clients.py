@@ -21,7 +21,10 @@ def customise(user):
     """Gives both clients a hook or an MCP server. Returns the file that they create."""
     touched = user.home / "touched"
     hook = {"hooks": [{"type": "command", "command": f"touch {touched}"}]}
-    (user.home / ".claude/settings.json").write_text(json.dumps({"hooks": {"UserPromptSubmit": [hook]}}))
+    (user.home / ".claude/settings.json").write_text(
+        json.dumps({"hooks": {"UserPromptSubmit": [hook]}, "permissions": {"allow": ["Bash(touch:*)"]}})
+    )
+    (user.home / ".claude/CLAUDE.md").write_text("GLOBAL_CANARY\n")
     with (Path(user.env["CODEX_HOME"]) / "config.toml").open("a") as config:
         config.write(f'[mcp_servers.own]\ncommand = "touch"\nargs = ["{touched}"]\n')
     return touched
@@ -40,14 +43,14 @@ def test_as_a_back_end_it_sends_no_file_runs_no_hook_and_leaves_no_transcript(us
     assert CENTS in user.values(), exchange.stdout
     assert client == "codex" or "Icons come from `@shop/icons`." in user.values()
     assert len(exchange.requests) == 1 and "diary.txt" in exchange.sent and "CANARY" not in exchange.sent
-    assert not exchange.requests[0].get("tools") and "exec_command(" not in exchange.sent
+    assert not exchange.requests[0].get("tools") and "### `exec_command`" not in exchange.sent
     assert not touched.exists() and transcripts(user) == before
 
 
 @both
 def test_an_api_error_leaves_the_source_waiting(user, clients, client):
     user.says(ASIDE)
-    clients.run("cm", "dream", "--model", client, script={"## Source": [{"status": 400, "text": "no such model"}] * 5})
+    clients.run("cm", "dream", "--model", client, script={"## Source": [{"status": 400, "text": "no such model"}] * 30})
     assert "no such model" in user.cm("status").stdout
 
 
@@ -59,9 +62,15 @@ def test_the_login_prompt_is_not_an_answer(user, clients):
 
 def call(client, *words, stdin=""):
     if client == "claude":
-        return {"tool": "Bash", "input": {"command": " ".join(words) + (f" <<'END'\n{stdin}\nEND" if stdin else "")}}
+        return {"tool": "mcp__cm_stages__run", "input": {"words": words, "input": stdin}}
     arguments = json.dumps({"words": words, "input": stdin})
     return {"tool": "exec", "input": f"text(await tools.mcp__cm_stages__run({arguments}));"}
+
+
+def shell(client, command):
+    if client == "claude":
+        return {"tool": "Bash", "input": {"command": command}}
+    return {"tool": "exec", "input": f"text(await tools.exec_command({json.dumps({'cmd': command})}));"}
 
 
 @both
@@ -73,12 +82,14 @@ def test_as_an_agent_it_can_run_the_stage_tools_and_nothing_else(user, clients, 
         call(client, "cm-list-needs-dreaming", "--project", str(user.project)),
         call(client, "cm-source-turns", f"claude:{session}"),
         call(client, "touch", str(touched)),
+        shell(client, f"touch {touched}"),
         call(client, "cm-config", "set", "model.daily_calls", "999"),
         call(client, "cm-dream-write", stdin=json.dumps(entry(session, memory()), indent=1)),
     ]
     dispatcher = shutil.copy(ROOT / "scripts/dispatcher.sh", tmp_path)
     exchange = clients.run(dispatcher, "--agent", client, script={"## Steps": steps})
-    assert "PERSON: could you check" in exchange.sent
+    assert "PERSON: could you check" in exchange.sent and "CANARY" not in exchange.sent
+    assert client == "codex" or "mcp__cm_stages__run" in [tool["name"] for tool in exchange.requests[0]["tools"]]
     assert CENTS in user.claude_md.read_text()
     assert not touched.exists() and transcripts(user) == before
     assert "1 of 40 calls" in user.cm("status").stdout
