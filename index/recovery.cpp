@@ -100,6 +100,10 @@ Strings apply_ledger(Database& db, const Path& file) {
   return private_sources;
 }
 
+void forget_blocks(Database& db) {
+  db.execute("DELETE FROM blocks");
+}
+
 void relink_evidence(Database& db) {
   db.execute(R"(UPDATE evidence SET turn = t.id FROM turns t
                 WHERE evidence.turn = 0 AND t.source = evidence.source AND t.line = evidence.line)");

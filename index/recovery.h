@@ -25,7 +25,9 @@ bool backups_hold_purged_text(Database& db);
 void write_ledger(Database& db, const Path& file);
 // Puts a ledger's rows in the place of the store's, which may be older. Gives the ids of the private sources.
 Strings apply_ledger(Database& db, const Path& file);
-// After that, and once the transcripts are read again: points each receipt at its turn's new id.
+// The blocks in the files are then met as if for the first time, so no difference passes for a person's edit.
+void forget_blocks(Database& db);
+// After apply_ledger, and once the transcripts are read again: points each receipt at its turn's new id.
 void relink_evidence(Database& db);
 
 }  // namespace cm

@@ -7,7 +7,7 @@
 namespace cm {
 namespace {
 
-Finding repair() {
+Diagnosis repair() {
   const Places places = Places::from_environment();
   if (!store_damage(places)) return {"repair", Health::ok, "the store needs none"};
   const Repair done = repair_store(places);
@@ -20,23 +20,23 @@ Finding repair() {
   return {"repair", done.had_ledger && !done.backup.empty() ? Health::ok : Health::note, detail};
 }
 
-void show(const Finding& finding, bool json) {
+void show(const Diagnosis& diagnosis, bool json) {
   if (json) {
-    return print_json(Json::object({{"check", finding.check},
-                                    {"status", name_of(finding.health)},
-                                    {"detail", finding.detail},
-                                    {"fix", finding.fix.empty() ? Json() : Json(finding.fix)}}));
+    return print_json(Json::object({{"check", diagnosis.check},
+                                    {"status", name_of(diagnosis.health)},
+                                    {"detail", diagnosis.detail},
+                                    {"fix", diagnosis.fix.empty() ? Json() : Json(diagnosis.fix)}}));
   }
-  say("{:<9}{:<13}{}", name_of(finding.health), finding.check, finding.detail);
-  if (!finding.fix.empty()) say("{:<22}Fix: {}", "", finding.fix);
+  say("{:<9}{:<13}{}", name_of(diagnosis.health), diagnosis.check, diagnosis.detail);
+  if (!diagnosis.fix.empty()) say("{:<22}Fix: {}", "", diagnosis.fix);
 }
 
 Exit run(const Arguments& arguments) {
   if (arguments.has("--repair")) show(repair(), arguments.json());
   Exit exit = Exit::done;
-  for (const Finding& finding : examine()) {
-    show(finding, arguments.json());
-    if (finding.health == Health::problem) exit = Exit::refused;
+  for (const Diagnosis& diagnosis : examine()) {
+    show(diagnosis, arguments.json());
+    if (diagnosis.health == Health::problem) exit = Exit::refused;
   }
   return exit;
 }

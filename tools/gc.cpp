@@ -9,7 +9,7 @@ namespace {
 Exit run(const Arguments& arguments) {
   const bool dry = arguments.has("--dry-run");
   Store store(dry ? Access::rehearse : Access::write);
-  const Collection done = collect_garbage(store);
+  const Sweep done = collect_garbage(store);
   if (arguments.json()) {
     print_json(Json::object({{"turns", done.turns},
                              {"records", done.records},

@@ -1,5 +1,6 @@
 #include "base/resources.h"
 #include "base/settings.h"
+#include "base/unicode.h"
 #include "base/version.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -9,7 +10,27 @@ namespace {
 
 // Text that starts a line also needs "\&" before it, or a full stop would make it a request.
 std::string roff(std::string_view text) {
-  return replace_all(replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "'", "\\(aq"), "`", "\\(ga");
+  std::string escaped;
+  while (!text.empty()) {
+    const auto letter = static_cast<std::uint32_t>(take_code_point(text));
+    switch (letter) {
+      case '\\':
+        escaped += "\\e";
+        break;
+      case '-':
+        escaped += "\\-";
+        break;
+      case '\'':
+        escaped += "\\(aq";
+        break;
+      case '`':
+        escaped += "\\(ga";
+        break;
+      default:
+        escaped += letter < 0x80 ? std::string(1, static_cast<char>(letter)) : fmt::format("\\[u{:04X}]", letter);
+    }
+  }
+  return escaped;
 }
 
 std::string item(std::string_view term, std::string_view meaning) {

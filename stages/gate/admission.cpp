@@ -78,12 +78,12 @@ Json to_json(const Admitted& admitted) {
       .set("reason", text_or_null(admitted.memory.reason));
 }
 
-Admission::Admission(Store& store, const Vocabulary& vocabulary, const Location& location)
+Admission::Admission(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving)
     : store_(store),
       vocabulary_(vocabulary),
       location_(location),
       settings_(store.settings.for_project(location.checkout)),
-      gate_(store, vocabulary, location) {}
+      gate_(store, vocabulary, location, arriving) {}
 
 Admitted Admission::admit(Candidate candidate) {
   Database& db = store_.db();

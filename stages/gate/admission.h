@@ -44,7 +44,8 @@ Json to_json(const Admitted& admitted);
 // Keep one for a batch. Changes are logged under the living Run. `store` and `vocabulary` must outlive it.
 class Admission {
  public:
-  Admission(Store& store, const Vocabulary& vocabulary, const Location& location);
+  // See Gate for `arriving`.
+  Admission(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving = {});
 
   // Redacts the candidate, makes it safe to publish, and gives it a key if it has none. Admitting the same evidence
   // again changes nothing.

@@ -84,13 +84,14 @@ struct Gate::State {
   }
 };
 
-Gate::Gate(Store& store, const Vocabulary& vocabulary, const Location& location)
+Gate::Gate(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving)
     : state_(std::make_unique<State>(vocabulary)) {
   auto stored = list_memories(store.db(), location.project.id);
   for (auto& memory : global_memories(store.db())) {
     if (memory.project != location.project.id) stored.push_back(std::move(memory));
   }
   for (const auto& memory : stored) note(memory);
+  for (const auto& value : arriving) stored.push_back({.value = value});
   state_->add_instructions(instruction_files(store, location), stored);
 }
 

@@ -57,7 +57,8 @@ Json to_json(const Judgement& judgement);
 // to the memories that they stand for; a line in it that the store does not know is an instruction.
 class Gate {
  public:
-  Gate(Store& store, const Vocabulary& vocabulary, const Location& location);
+  // `arriving` are values about to be stored whose lines git has already put into the block.
+  Gate(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving = {});
   ~Gate();
 
   Judgement check(std::string_view statement, const Ignoring& ignoring = {});

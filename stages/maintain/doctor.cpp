@@ -22,132 +22,132 @@ namespace {
 
 // A check that throws has found its problem, and must not keep the others from running.
 template <typename Check>
-bool attempt(Findings& findings, const std::string& name, std::string fix, Check check) {
+bool attempt(Diagnoses& diagnoses, const std::string& name, std::string fix, Check check) {
   try {
     check();
     return true;
   } catch (const std::exception& error) {
-    findings.push_back({name, Health::problem, error.what(), std::move(fix)});
+    diagnoses.push_back({name, Health::problem, error.what(), std::move(fix)});
     return false;
   }
 }
 
-void check_store(Findings& findings, const Places& places) {
+void check_store(Diagnoses& diagnoses, const Places& places) {
   const auto stamp = stamp_of(places.store_file());
-  if (!stamp) return findings.push_back({"store", Health::note, "there is none yet", "run `cm dream` in a project"});
-  findings.push_back(
+  if (!stamp) return diagnoses.push_back({"store", Health::note, "there is none yet", "run `cm dream` in a project"});
+  diagnoses.push_back(
       {"store", Health::ok,
        fmt::format("{} is sound, {:.1f} MB", places.store_file().string(), static_cast<double>(stamp->size) / 1e6)});
   if ((fs::status(places.data).permissions() & (fs::perms::group_all | fs::perms::others_all)) != fs::perms::none) {
-    findings.push_back({"store", Health::problem, "other users can enter its folder",
-                        "chmod 700 " + shell_quote(places.data.native())});
+    diagnoses.push_back({"store", Health::problem, "other users can enter its folder",
+                         "chmod 700 " + shell_quote(places.data.native())});
   }
 }
 
-void check_backups(Findings& findings, Store& store) {
+void check_backups(Diagnoses& diagnoses, Store& store) {
   const std::vector<Path> backups = full_backups(store.places);
   if (store.settings.integer("retention.backups") == 0) {
-    findings.push_back({"backups", Health::note, "they are turned off", "cm config unset retention.backups"});
+    diagnoses.push_back({"backups", Health::note, "they are turned off", "cm config unset retention.backups"});
   } else if (backups.empty()) {
-    findings.push_back({"backups", Health::note, "there is none yet", "the next `cm dream` makes one"});
+    diagnoses.push_back({"backups", Health::note, "there is none yet", "the next `cm dream` makes one"});
   } else {
-    findings.push_back(
+    diagnoses.push_back(
         {"backups", Health::ok, fmt::format("{} kept; the newest is {}", backups.size(), backups.front().string())});
   }
 }
 
-void check_sources(Findings& findings, Store& store) {
+void check_sources(Diagnoses& diagnoses, Store& store) {
   const Survey survey = survey_sources(store, std::nullopt, 0);
   if (survey.files_found == 0) {
-    return findings.push_back({"transcripts", Health::note, nothing_found_message(survey),
-                               "set CLAUDE_CONFIG_DIR or CODEX_HOME if your agent keeps them elsewhere"});
+    return diagnoses.push_back({"transcripts", Health::note, nothing_found_message(survey),
+                                "set CLAUDE_CONFIG_DIR or CODEX_HOME if your agent keeps them elsewhere"});
   }
   const Time dreamt = last_dream_time(store.places);
-  findings.push_back({"transcripts", Health::ok,
-                      fmt::format("{} found, {} to read; last dream: {}", survey.files_found, survey.pending.size(),
-                                  dreamt == 0 ? "never" : format_time(dreamt))});
+  diagnoses.push_back({"transcripts", Health::ok,
+                       fmt::format("{} found, {} to read; last dream: {}", survey.files_found, survey.pending.size(),
+                                   dreamt == 0 ? "never" : format_time(dreamt))});
   for (const auto& pending : survey.pending) {
     if (pending.state != SourceState::failed) continue;
-    findings.push_back(
+    diagnoses.push_back(
         {"transcripts", Health::problem, pending.source.error, "mend or remove that file, then run `cm dream --all`"});
   }
 }
 
-void check_projects(Findings& findings, Store& store) {
+void check_projects(Diagnoses& diagnoses, Store& store) {
   const std::vector<Location> enrolled = enrolled_locations(store.db());
   if (enrolled.empty()) {
-    return findings.push_back({"projects", Health::note, "none is enrolled, so no block is written",
-                               "run `cm dream` in each project that cm may write to"});
+    return diagnoses.push_back({"projects", Health::note, "none is enrolled, so no block is written",
+                                "run `cm dream` in each project that cm may write to"});
   }
-  findings.push_back({"projects", Health::ok, count_of(std::ssize(enrolled), "checkout") + " enrolled"});
+  diagnoses.push_back({"projects", Health::ok, count_of(std::ssize(enrolled), "checkout") + " enrolled"});
   const std::string fix = "mend that, then run `cm publish --all`";
   const auto failed = publishing_errors(store.db());
-  for (const auto& [place, error] : failed) findings.push_back({"projects", Health::problem, error, fix});
+  for (const auto& [place, error] : failed) diagnoses.push_back({"projects", Health::problem, error, fix});
   for (const auto& location : enrolled) {
     if (std::ranges::any_of(failed, [&](const auto& pair) { return pair.first == location.checkout; })) continue;
-    attempt(findings, "projects", fix, [&] {
+    attempt(diagnoses, "projects", fix, [&] {
       const Targets targets = choose_targets(store, location);
       for (const Path& file : {targets.personal, targets.team}) find_block(file, read_if_exists(file).value_or(""));
     });
   }
 }
 
-void check_model(Findings& findings, Store& store) {
+void check_model(Diagnoses& diagnoses, Store& store) {
   const ModelChoice choice = ModelChoice::parse(store.settings.text("model.backend"), store.settings);
   if (choice.backend == nullptr) {
-    return findings.push_back({"model", Health::note, "none: the rules dream alone, and find less",
-                               "cm config set model.backend claude (or codex)"});
+    return diagnoses.push_back({"model", Health::note, "none: the rules dream alone, and find less",
+                                "cm config set model.backend claude (or codex)"});
   }
   const std::string name(choice.backend->name);
   if (contains(known_agents(), name) && !find_program(name)) fail("`{}` is not on the PATH", name);
   const std::vector<Json> problems = model_status(store, std::nullopt).json["problems"].items();
-  if (problems.empty()) findings.push_back({"model", Health::ok, choice.label() + ", with no failed call"});
+  if (problems.empty()) diagnoses.push_back({"model", Health::ok, choice.label() + ", with no failed call"});
   for (const Json& problem : problems) {
-    findings.push_back({"model", Health::problem, problem["problem"].text(), "mend that, then run `cm dream --all`"});
+    diagnoses.push_back({"model", Health::problem, problem["problem"].text(), "mend that, then run `cm dream --all`"});
   }
 }
 
 // Hooks hide their errors from the agent, and leave the last one in a file.
-void check_hook_errors(Findings& findings, const Places& places) {
+void check_hook_errors(Diagnoses& diagnoses, const Places& places) {
   const Path file = Traces(places.data).file("last-error");
   if (age_of(file).value_or(one_day) >= one_day) return;
-  findings.push_back({"hooks", Health::note, "one failed in the last day: " + one_line(read_file(file)),
-                      "once that is mended: rm " + shell_quote(file.native())});
+  diagnoses.push_back({"hooks", Health::note, "one failed in the last day: " + one_line(read_file(file)),
+                       "once that is mended: rm " + shell_quote(file.native())});
 }
 
-void examine_store(Findings& findings, const Places& places) {
+void examine_store(Diagnoses& diagnoses, const Places& places) {
   std::optional<std::string> damage;
-  if (!attempt(findings, "store", "leave the store as it is, and see to that", [&] { damage = store_damage(places); }))
+  if (!attempt(diagnoses, "store", "leave the store as it is, and see to that", [&] { damage = store_damage(places); }))
     return;
-  if (damage) return findings.push_back({"store", Health::problem, *damage, "cm doctor --repair"});
-  check_store(findings, places);
+  if (damage) return diagnoses.push_back({"store", Health::problem, *damage, "cm doctor --repair"});
+  check_store(diagnoses, places);
   Store store(Access::read);
-  check_backups(findings, store);
-  attempt(findings, "transcripts", "mend that file", [&] { check_sources(findings, store); });
-  check_projects(findings, store);
-  attempt(findings, "model", "install it, or choose another with `cm config set model.backend`",
-          [&] { check_model(findings, store); });
+  check_backups(diagnoses, store);
+  attempt(diagnoses, "transcripts", "mend that file", [&] { check_sources(diagnoses, store); });
+  check_projects(diagnoses, store);
+  attempt(diagnoses, "model", "install it, or choose another with `cm config set model.backend`",
+          [&] { check_model(diagnoses, store); });
 }
 
 }  // namespace
 
-Findings examine() {
-  Findings findings;
+Diagnoses examine() {
+  Diagnoses diagnoses;
   const Places places = Places::from_environment();
   Settings settings;
-  if (!attempt(findings, "settings", "mend that line", [&] { settings = Settings::load(places.config_file()); })) {
-    return findings;
+  if (!attempt(diagnoses, "settings", "mend that line", [&] { settings = Settings::load(places.config_file()); })) {
+    return diagnoses;
   }
-  examine_store(findings, places);
-  check_programs(findings);
+  examine_store(diagnoses, places);
+  check_programs(diagnoses);
   for (const auto& agent : found_agents(places)) {
-    attempt(findings, agent, "mend that file, then run `cm install`",
-            [&] { check_agent(findings, places, settings, agent); });
+    attempt(diagnoses, agent, "mend that file, then run `cm install`",
+            [&] { check_agent(diagnoses, places, settings, agent); });
   }
-  check_hook_errors(findings, places);
-  attempt(findings, "schedule", "mend that, then run `cm install`",
-          [&] { check_schedule(findings, places, settings); });
-  return findings;
+  check_hook_errors(diagnoses, places);
+  attempt(diagnoses, "schedule", "mend that, then run `cm install`",
+          [&] { check_schedule(diagnoses, places, settings); });
+  return diagnoses;
 }
 
 }  // namespace cm

@@ -19,19 +19,19 @@ constexpr auto names_of(Health /*tag*/) {
   return std::to_array<std::string_view>({"ok", "note", "problem"});
 }
 
-struct Finding {
+struct Diagnosis {
   std::string check;
   Health health = Health::ok;
   std::string detail;
   std::string fix;
 };
-using Findings = std::vector<Finding>;
+using Diagnoses = std::vector<Diagnosis>;
 
-Findings examine();
+Diagnoses examine();
 
 // The parts of examine() in doctor_wiring.cpp. They need no store, so they also run beside a damaged one.
-void check_programs(Findings& findings);
-void check_agent(Findings& findings, const Places& places, const Settings& settings, const std::string& agent);
-void check_schedule(Findings& findings, const Places& places, const Settings& settings);
+void check_programs(Diagnoses& diagnoses);
+void check_agent(Diagnoses& diagnoses, const Places& places, const Settings& settings, const std::string& agent);
+void check_schedule(Diagnoses& diagnoses, const Places& places, const Settings& settings);
 
 }  // namespace cm

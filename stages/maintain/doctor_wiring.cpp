@@ -31,7 +31,7 @@ bool has_part_of(const Installer& installer, const std::string& owner) {
 }
 
 // What is there and right, but may still not run.
-Finding activity_of(const Places& places, const std::string& agent, const std::string& wiring) {
+Diagnosis activity_of(const Places& places, const std::string& agent, const std::string& wiring) {
   if (agent == "claude") {
     const Path file = places.claude / "settings.json";
     if (parse_agent_settings(file, read_if_exists(file).value_or(""))["disableAllHooks"].boolean()) {
@@ -48,60 +48,60 @@ Finding activity_of(const Places& places, const std::string& agent, const std::s
 
 }  // namespace
 
-void check_programs(Findings& findings) {
+void check_programs(Diagnoses& diagnoses) {
   const std::string reinstall = "install cm again, from its package or with `cmake --install`";
-  const auto before = findings.size();
+  const auto before = diagnoses.size();
   for (const char* name : {"cm-hook", "cm-mcp", "cm-dream", "cm-dispatcher"}) {
     const Path program = our_program(name);
     if (access(program.c_str(), X_OK) == 0) continue;
-    findings.push_back(
+    diagnoses.push_back(
         {"programs", Health::problem, fmt::format("{}: {}", program.string(), errno_text(errno)), reinstall});
   }
-  if (findings.size() > before) return;
+  if (diagnoses.size() > before) return;
   if (!run_process({.arguments = {our_program("cm-hook"), "--help"}}).ok()) {
-    findings.push_back({"programs", Health::problem, "cm-hook does not start", reinstall});
+    diagnoses.push_back({"programs", Health::problem, "cm-hook does not start", reinstall});
   } else if (!server_answers()) {
-    findings.push_back({"programs", Health::problem, "cm-mcp does not answer", "run `cm mcp` to see why"});
+    diagnoses.push_back({"programs", Health::problem, "cm-mcp does not answer", "run `cm mcp` to see why"});
   } else {
-    findings.push_back({"programs", Health::ok,
-                        "cm-hook starts and cm-mcp answers, in " + our_program("cm-hook").parent_path().string()});
+    diagnoses.push_back({"programs", Health::ok,
+                         "cm-hook starts and cm-mcp answers, in " + our_program("cm-hook").parent_path().string()});
   }
   if (!find_program("git")) {
-    findings.push_back(
+    diagnoses.push_back(
         {"programs", Health::note, "without git, cm cannot tell a checkout from an edit", "install git"});
   }
 }
 
-void check_agent(Findings& findings, const Places& places, const Settings& settings, const std::string& agent) {
+void check_agent(Diagnoses& diagnoses, const Places& places, const Settings& settings, const std::string& agent) {
   const Installer installer(places, settings);
   const bool by_plugin = agent == "claude" && uses_plugin(places);
   std::vector<Step> steps = installer.plan_install({.agents = {agent}});
   std::erase_if(steps, [](const Step& step) { return !step.changes(); });
   if (!steps.empty() && !by_plugin && !has_part_of(installer, agent)) {
-    return findings.push_back(
+    return diagnoses.push_back(
         {agent, Health::note, agent_title(agent) + " is here, and cm is not wired into it", install_again});
   }
   for (const Step& step : steps) {
-    findings.push_back(
+    diagnoses.push_back(
         {agent, Health::problem,
          fmt::format("{} in {}: {}", step.part.what, step.part.file.string(),
                      by_plugin ? "the plugin brings the same" : "missing, or not as this cm would write"),
          install_again});
   }
   if (by_plugin && !find_program("cm-hook")) {
-    findings.push_back({agent, Health::problem, "the plugin calls cm-hook, which is not on the PATH",
-                        "add to the PATH: " + our_program("cm-hook").parent_path().string()});
+    diagnoses.push_back({agent, Health::problem, "the plugin calls cm-hook, which is not on the PATH",
+                         "add to the PATH: " + our_program("cm-hook").parent_path().string()});
   } else if (steps.empty()) {
-    findings.push_back(
+    diagnoses.push_back(
         activity_of(places, agent, by_plugin ? "wired by the plugin" : "hooks and MCP server are wired"));
   }
 }
 
-void check_schedule(Findings& findings, const Places& places, const Settings& settings) {
+void check_schedule(Diagnoses& diagnoses, const Places& places, const Settings& settings) {
   const Installer installer(places, settings);
   const std::string scheduler = installer.installed_scheduler();
   const auto report = [&](Health health, std::string detail, std::string fix) {
-    findings.push_back({"schedule", health, std::move(detail), std::move(fix)});
+    diagnoses.push_back({"schedule", health, std::move(detail), std::move(fix)});
   };
   if (scheduler.empty())
     return report(Health::note, "nothing runs the dispatcher each night", "cm install --scheduler auto");

@@ -28,22 +28,22 @@ std::int64_t shrink_to(Database& db, std::int64_t limit) {
 
 }  // namespace
 
-Collection collect_garbage(Store& store) {
+Sweep collect_garbage(Store& store) {
   Database& db = store.db();
   // No stored time lies before 0, which so stands for "keep for ever".
   const auto horizon = [&](const char* key) {
     const std::int64_t days = store.settings.integer(key);
     return days == 0 ? 0 : now() - days * one_day;
   };
-  Collection collection{.bytes_before = bytes_in_use(db)};
-  collection.turns = drop_tool_events(db, horizon("retention.tool_days"));
-  collection.turns += drop_conversations(db, horizon("retention.conversation_days"));
-  collection.records = drop_old_records(db, horizon("retention.log_days"));
-  collection.compressed = compress_turns(db, horizon("retention.cold_days"));
-  collection.turns += shrink_to(db, store.settings.integer("retention.max_megabytes") * 1'000'000);
-  collection.bytes_after = bytes_in_use(db);
+  Sweep sweep{.bytes_before = bytes_in_use(db)};
+  sweep.turns = drop_tool_events(db, horizon("retention.tool_days"));
+  sweep.turns += drop_conversations(db, horizon("retention.conversation_days"));
+  sweep.records = drop_old_records(db, horizon("retention.log_days"));
+  sweep.compressed = compress_turns(db, horizon("retention.cold_days"));
+  sweep.turns += shrink_to(db, store.settings.integer("retention.max_megabytes") * 1'000'000);
+  sweep.bytes_after = bytes_in_use(db);
   save_state(db, last_collection, now());
-  return collection;
+  return sweep;
 }
 
 void collect_garbage_if_due(Store& store) {

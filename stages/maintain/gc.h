@@ -5,7 +5,7 @@
 
 namespace cm {
 
-struct Collection {
+struct Sweep {
   std::int64_t turns = 0;  // dropped
   std::int64_t records = 0;
   std::int64_t compressed = 0;
@@ -14,7 +14,7 @@ struct Collection {
 };
 
 // Call both outside any transaction.
-Collection collect_garbage(Store& store);
+Sweep collect_garbage(Store& store);
 // Every retention.every_days, counted from the first call.
 void collect_garbage_if_due(Store& store);
 

@@ -87,6 +87,8 @@ Repair repair_store(const Places& places) {
   } else {
     fs::remove(ledger_file(places));
   }
+  // A sound store that took the place of a lost one may have published what the lost one had forgotten.
+  if (!repair.damaged.empty() && !damage_in(repair.damaged, Depth::indexes)) forget_blocks(store.db());
   fs::remove_all(repair_folder(places));
   catch_up(store, repair);
   return repair;

@@ -47,6 +47,14 @@ void settle_intent(Snapshot& snapshot, const std::optional<Block>& found) {
   snapshot.intended.reset();
 }
 
+// A colleague's line may reach the block some commits before it reaches the team file, and so the store.
+void identify_team_lines(Database& db, RowId project, Block& block) {
+  for (auto& item : block.items) {
+    const auto known = item.id.empty() && !item.text.empty() ? memory_worded(db, project, item.value()) : std::nullopt;
+    if (known && known->scope == Scope::team) item.id = known->id;
+  }
+}
+
 class Absorber {
  public:
   Absorber(Store& store, const Location& location, const Audience& audience, const Snapshot& snapshot, Block& block)
@@ -201,6 +209,7 @@ Strings absorb_edits(Store& store, const Location& location, const Audience& aud
   } else if (found) {
     notes = Absorber(store, location, audience, snapshot, block).absorb();
   }
+  identify_team_lines(store.db(), location.project.id, block);
   snapshot.block = std::move(block);
   snapshot.git = git_mark(snapshot.file);
   snapshot.is_first_sight = false;

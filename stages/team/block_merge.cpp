@@ -6,6 +6,7 @@
 #include "base/git.h"
 #include "base/process.h"
 #include "stages/install/programs.h"
+#include "stages/markdown/markers.h"
 #include "stages/markdown/text_file.h"
 #include "stages/publish/block.h"
 
@@ -57,14 +58,22 @@ std::optional<Checkout> repository_at(const Location& location) {
 }  // namespace
 
 bool merge_instruction_files(const Path& base, const Path& ours, const Path& theirs) {
-  const auto our_block = try_find_block(read_file(ours));
-  const auto their_block = try_find_block(read_file(theirs));
+  const auto base_block = try_find_block(read_file(base));
+  // A block goes with its last line.
+  const auto block_in = [&](const Path& file) {
+    const std::string bytes = read_file(file);
+    return base_block && !contains(bytes, block_start_marker) ? Block() : try_find_block(bytes);
+  };
+  const auto our_block = block_in(ours);
+  const auto their_block = block_in(theirs);
   if (our_block && their_block) {
+    std::optional<Block> merged = merge_blocks(base_block.value_or(Block()), *our_block, *their_block);
+    if (merged->items.empty()) merged.reset();
     // With the same block in all three, git sees changes only in the rest.
-    const Block merged = merge_blocks(try_find_block(read_file(base)).value_or(Block()), *our_block, *their_block);
     for (const Path& file : {ours, theirs}) write_file(file, with_block(file, read_file(file), merged));
-    if (try_find_block(read_file(base))) write_file(base, with_block(base, read_file(base), merged));
+    if (base_block) write_file(base, with_block(base, read_file(base), merged));
   }
+
   const ProcessResult result = run_process(
       {.arguments = {"git", "merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, base, theirs}});
   // Its exit code counts the conflicts.

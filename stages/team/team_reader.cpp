@@ -57,6 +57,12 @@ class TeamReader {
     return found;
   }
 
+  Strings live_values() const {
+    Strings values;
+    for (const auto& [wording, line] : lines_.live) values.push_back(line.value);
+    return values;
+  }
+
   // Returns whether someone meant the line to go. Otherwise git took it: a stash, a reset or another branch.
   bool set_aside(const std::string& wording, const KnownLine& line) {
     auto memory = find_memory(db_, line.memory);
@@ -81,7 +87,7 @@ class TeamReader {
   // Gives the id of the memory that now stands for the line.
   std::string take_in(const std::string& wording) {
     const TeamLine& line = lines_.live.at(wording);
-    if (!admission_) admission_.emplace(store_, vocabulary_.emplace(db_), location_);
+    if (!admission_) admission_.emplace(store_, vocabulary_.emplace(db_), location_, live_values());
     // A line with no date is new, and one from a clock that runs ahead must not win for ever.
     const Time time = line.time == 0 ? now() : std::min(line.time, now());
     const Candidate candidate{

@@ -7,7 +7,7 @@ def test_every_command_has_a_page_that_groff_reads_without_a_warning(user):
     user.cm("man-pages", "man1")
     pages = sorted((user.project / "man1").iterdir())
     assert {page.name for page in pages} == {"cm.1"} | {f"cm-{verb}.1" for verb in user.cm("--verbs").stdout.split()}
-    result = user.run("groff", "-man", "-Tascii", "-P-cbou", "-ww", "-rLL=200n", *pages)
+    result = user.run("groff", "-man", "-Tutf8", "-P-cbou", "-ww", "-rLL=200n", *pages)
     assert result.stderr == ""
     assert "cm forget --purge 'the" in result.stdout
 

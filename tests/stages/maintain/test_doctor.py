@@ -19,9 +19,14 @@ def user(user):
     return user
 
 
-def problem(user, **options):
-    (found,) = [row for row in user.rows("doctor", code=1, **options) if row["status"] == "problem"]
+def problem(user):
+    (found,) = [row for row in user.rows("doctor", code=1) if row["status"] == "problem"]
     return found
+
+
+def problems_without_path(user):
+    rows = user.rows("doctor", code=1, env={"PATH": str(user.home)})
+    return {row["check"]: row for row in rows if row["status"] == "problem"}
 
 
 def statuses(user):
@@ -68,7 +73,7 @@ def test_the_plugin_needs_its_programs_on_the_path(user):
     change_settings(user, enabledPlugins={"cm@claude-memory": True})
     user.cm("install", "--yes")
     user.cm("doctor")
-    assert str(BIN) in problem(user, env={"PATH": str(user.home)})["fix"]
+    assert str(BIN) in problems_without_path(user)["claude"]["fix"]
 
 
 @pytest.mark.parametrize("file", [".claude/settings.json", "cm/config.toml"])
@@ -84,7 +89,7 @@ def test_a_damaged_block(user):
 
 def test_a_model_that_is_not_installed(user):
     user.cm("config", "set", "model.backend", "codex")
-    assert problem(user, env={"PATH": str(BIN)})["check"] == "model"
+    assert "`codex` is not on the PATH" in problems_without_path(user)["model"]["detail"]
 
 
 def test_a_nightly_run_that_failed(user):

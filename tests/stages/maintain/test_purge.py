@@ -80,6 +80,6 @@ def test_a_very_short_text_is_refused(user, session):
 
 
 def test_excluding_a_project_clears_the_backups_too(user, session):
+    assert b"fine host" in everything_kept(user)
     user.cm("config", "exclude", user.project)
-    user.claude_md.write_text("")
-    assert WORD.encode() not in everything_kept(user)
+    assert b"fine host" not in everything_kept(user)

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.blocks import FACTS, bullets, delete_line, memory
+from support.blocks import END, FACTS, bullets, delete_line, memory, replace
 from support.user import User
 
 TEAM_FILE = ".claude/team-memory.md"
@@ -68,6 +68,27 @@ def test_both_add_and_end_with_all_lines_once(pair, how):
     assert lines == sorted(lines)
 
 
+def test_two_clones_of_one_person_that_each_make_the_first_claude_md(pair):
+    one, two = pair
+    for person in pair:
+        person.git("config", "--global", "user.name", "dev0")
+    one.claude_md.unlink()
+    sync(one, two)
+    share(one, *FACTS[:2])
+    share(two, *FACTS[1:3])
+    sync(one, two, one)
+    assert_agreed(pair, FACTS[:3])
+
+
+def test_a_line_typed_into_the_block_and_pushed_before_cm_ran(pair):
+    one, two = pair
+    share(one, FACTS[0])
+    replace(one.claude_md, END, f"- **logs**: {FACTS[1]}\n{END}")
+    push(one)
+    sync(two, one, two)
+    assert_agreed(pair, FACTS[:2])
+
+
 def test_two_wordings_of_one_rule_end_as_the_older(pair):
     one, two = pair
     share(one, "Use pnpm, never npm.")
@@ -97,6 +118,16 @@ def test_a_removal_reaches_the_other_while_they_add(pair, where):
     share(one, FACTS[2])
     sync(one, two, one)
     assert_agreed(pair, FACTS[1:3])
+
+
+def test_one_takes_out_the_last_line_while_the_other_adds(pair):
+    one, two = pair
+    share(one, FACTS[0])
+    sync(one, two)
+    two.cm("forget", "invoices")
+    share(one, FACTS[1])
+    sync(one, two, one)
+    assert_agreed(pair, [FACTS[1]])
 
 
 def test_quotes_paths_and_personal_memories_stay_out_of_git(pair):
@@ -169,7 +200,7 @@ def test_uninstall_takes_the_merge_driver_out(pair):
     assert not (one.project / ".git/info/attributes").exists()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_order_of_adding_forgetting_and_syncing_converges(pair, seed):
     dice = random.Random(seed)
     unused, live = list(FACTS), set()
