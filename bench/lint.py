@@ -19,6 +19,7 @@ VERDICTS = {"duplicate-rule": "duplicate", "contradiction": "conflict"}
 def lint(home: Path, text: str) -> list[dict[str, Any]]:
     (home / "CLAUDE.md").write_text(text, encoding="utf-8")
     places = {name: str(home) for name in ("HOME", "CM_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
+    (home / "config.toml").write_text('[gate]\nmanaged_instructions = "~/none"\n')
     result = subprocess.run([CM, "lint", "CLAUDE.md", "--json"], cwd=home, env=places, capture_output=True)
     if result.returncode > 1:
         sys.exit(result.stderr.decode())
@@ -40,9 +41,12 @@ def main(folder: Path, home: Path) -> None:
             print(f"{name}:{finding['line']}: {finding['rule']}: {finding['message']}")
 
     cases = [json.loads(line) for line in (folder / "gate-cases.jsonl").read_bytes().splitlines()]
-    counts = Counter((case["expect"], answer(home, texts[case["file"]], case["candidate"])) for case in cases)
-    for (label, given), count in sorted(counts.items()):
-        print(f"labelled {label}, reported as {given}: {count}")
+    half = {name: "held out" if index % 2 else "tuned" for index, name in enumerate(texts)}
+    counts = Counter(
+        (half[case["file"]], case["expect"], answer(home, texts[case["file"]], case["candidate"])) for case in cases
+    )
+    for (part, label, given), count in sorted(counts.items()):
+        print(f"{part}: labelled {label}, reported as {given}: {count}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "base/unicode.h"
+#include "stages/gate/clash.h"
+#include "stages/gate/compare.h"
 
 namespace cm {
 namespace {
@@ -18,6 +20,8 @@ constexpr double said_nearby = 0.75;
 constexpr double most_extra = 0.25;
 // With fewer terms, a statement takes its meaning from where it stands.
 constexpr size_t self_contained_terms = 4;
+// How much of each of two rewordings the other must say.
+constexpr double least_likeness = 0.75;
 
 bool are_rival_choices(const ClaimTerm& a, const ClaimTerm& b) {
   return a.text != b.text && std::ranges::any_of(a.families, [&](const Family* family) {
@@ -129,9 +133,22 @@ bool choose_rivals(const Claim& a, const Claim& b) {
   return left_besides_rival(a, b) == 0U && left_besides_rival(b, a) == 0U;
 }
 
+// One shared word makes a rule only if it is a tool, as in "use pnpm".
+bool share_enough(const Claim& a, const Claim& b) {
+  const auto is_shared_tool = [&](const ClaimTerm* term) { return term->is_tool && b.has(term->text); };
+  return shared_terms(a, b) > 1 || a.wording == b.wording || std::ranges::any_of(core_of(a), is_shared_tool);
+}
+
+// "Omit the header" and "have no header" agree, though only one of them is negated.
+bool may_be_misread(const Clash& clash, const Claim& a, const Claim& b) {
+  return clash.kind == ClashKind::negation &&
+         (std::ranges::any_of(a.terms, &ClaimTerm::reverses) || std::ranges::any_of(b.terms, &ClaimTerm::reverses));
+}
+
 bool is_duplicate(const WrittenRule& a, const WrittenRule& b) {
   const size_t shared = shared_terms(a.claim, b.claim);
-  if (shared == 0 || (shared < self_contained_terms && have_other_subjects(a, b))) return false;
+  if (shared == 0 || !share_enough(a.claim, b.claim) || (shared < self_contained_terms && have_other_subjects(a, b)))
+    return false;
   if (!have_same_literals(a.claim, b.claim, true)) return false;
   const bool has_same_code = std::ranges::includes(a.code, b.code) || std::ranges::includes(b.code, a.code);
   const auto [fewer, more] = std::minmax({left_over(a.claim, b.claim).size(), left_over(b.claim, a.claim).size()});
@@ -151,10 +168,11 @@ WrittenRule WrittenRule::read(const ClaimReader& reader, const Statement& statem
   const auto pieces = split(text, '`');
   for (size_t index = 1; index < pieces.size(); index += 2) rule.code.emplace_back(pieces[index]);
   std::ranges::sort(rule.code);
+  rule.describes_a_name = text.starts_with('`');
   return rule;
 }
 
-Verdict relation_between(const WrittenRule& a, const WrittenRule& b) {
+Verdict literal_relation(const WrittenRule& a, const WrittenRule& b) {
   const Claim& left = a.claim;
   const Claim& right = b.claim;
   if (!have_same_literals(left, right, false)) return Verdict::fresh;
@@ -165,6 +183,22 @@ Verdict relation_between(const WrittenRule& a, const WrittenRule& b) {
   const bool clash =
       choose_rivals(left, right) || (shared_terms(left, right) > 0 && differ_only_in_a_number(left, right));
   return clash ? Verdict::conflict : Verdict::fresh;
+}
+
+Verdict reworded_relation(const WrittenRule& a, const WrittenRule& b, const TfIdf& collection) {
+  if (a.describes_a_name || b.describes_a_name || have_other_subjects(a, b)) return Verdict::fresh;
+  const Comparison ahead = compare(a.claim, b.claim, Against::memory, collection);
+  const Comparison behind = compare(b.claim, a.claim, Against::memory, collection);
+  if (ahead.relation != behind.relation) return Verdict::fresh;
+  if (ahead.relation == Verdict::duplicate) {
+    const bool is_close = std::min(ahead.similarity, behind.similarity) >= least_likeness;
+    return is_close && share_enough(a.claim, b.claim) ? Verdict::duplicate : Verdict::fresh;
+  }
+  // Two names or paths are mostly two things, each with a rule of its own.
+  const auto is_sure = [&](const Clash& clash) {
+    return clash.kind != ClashKind::name && clash.kind != ClashKind::path && !may_be_misread(clash, a.claim, b.claim);
+  };
+  return std::ranges::any_of(clashes_between(a.claim, b.claim), is_sure) ? ahead.relation : Verdict::fresh;
 }
 
 }  // namespace cm

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "index/tfidf.h"
 #include "stages/gate/claim.h"
 #include "stages/markdown/statements.h"
 
@@ -12,13 +13,18 @@ namespace cm {
 
 struct WrittenRule {
   Claim claim;
-  Claim label;   // the "**label**:" before it
-  Claim place;   // its headings and what introduces it
-  Strings code;  // its code spans, in order of text
+  Claim label;                    // the "**label**:" before it
+  Claim place;                    // its headings and what introduces it
+  Strings code;                   // its code spans, in order of text
+  bool describes_a_name = false;  // it starts with code, as the entries of a list of files or commands do
 
   static WrittenRule read(const ClaimReader& reader, const Statement& statement);
 };
 
-Verdict relation_between(const WrittenRule& a, const WrittenRule& b);
+// The same terms in both, but for a negation, a number or a rival tool. This is safe even between neighbours.
+Verdict literal_relation(const WrittenRule& a, const WrittenRule& b);
+
+// For statements that were written apart: the gate's verdict, if it is the same in both directions.
+Verdict reworded_relation(const WrittenRule& a, const WrittenRule& b, const TfIdf& collection);
 
 }  // namespace cm

@@ -30,7 +30,14 @@ bool may_be_a_rule(const Statement& statement) {
   return !text.ends_with(':') && !text.ends_with("：") && !is_one_word && !is_reference;
 }
 
+bool are_neighbours(const PlacedRule& a, const PlacedRule& b) {
+  return a.file == b.file && a.statement.headings == b.statement.headings;
+}
+
 bool are_comparable(const PlacedRule& a, const PlacedRule& b) {
+  // Two lists of one section, each with its own lead-in, describe two things.
+  const std::string& lead = a.statement.lead;
+  if (are_neighbours(a, b) && !lead.empty() && !b.statement.lead.empty() && lead != b.statement.lead) return false;
   return are_loaded_together(*a.file, *b.file) && (a.file != b.file || a.statement.paragraph != b.statement.paragraph);
 }
 
@@ -57,7 +64,7 @@ class RuleBook {
       for (const auto& hit : index_.closest(reader_.keys_of(rule.statement.text), shortlist)) {
         const PlacedRule& other = rules_[hit.document];
         if ((hit.document >= number && is_checked(other)) || !are_comparable(rule, other)) continue;
-        const Verdict relation = relation_between(rule.rule, other.rule);
+        const Verdict relation = relation_between(rule, other);
         // A rule for some paths is there to overrule the general one.
         if (relation == Verdict::conflict && rule.file->on_demand != other.file->on_demand) continue;
         if (reported.insert(relation).second) findings.push_back(finding_for(rule, other, relation));
@@ -66,6 +73,11 @@ class RuleBook {
   }
 
  private:
+  Verdict relation_between(const PlacedRule& a, const PlacedRule& b) const {
+    const Verdict literal = literal_relation(a.rule, b.rule);
+    return literal != Verdict::fresh || are_neighbours(a, b) ? literal : reworded_relation(a.rule, b.rule, index_);
+  }
+
   LintFinding finding_for(const PlacedRule& rule, const PlacedRule& other, Verdict relation) const {
     const bool repeats = relation == Verdict::duplicate;
     const std::string place = rule.file == other.file ? "line " : scope_.name_of(other.file->file) + ":";

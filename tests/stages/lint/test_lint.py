@@ -85,7 +85,9 @@ def test_markers_fences_and_encodings(user):
         ("Use tabs for indentation.", "Never use tabs for indentation.", "contradiction"),
         ("Use pnpm for installing packages.", "Always use npm.", "contradiction"),
         ("The request timeout is 30 seconds.", "The request timeout is 60 seconds.", "contradiction"),
+        ("Unit tests are written with Vitest.", "Write the unit tests for new code in Jest.", "contradiction"),
         ("The request timeout is 30 seconds.", "The upload timeout is 60 seconds.", None),
+        ("Generated files omit the licence header.", "Generated files do not have a licence header.", "duplicate-rule"),
         ("Use pnpm.", "Use npm to publish the legacy widget.", None),
         ("**Frontend**: Use pnpm.", "**Backend**: Use npm.", None),
         ("`tool report` - Show the report", "`tool report --json` - Show the report as JSON", None),
@@ -102,6 +104,12 @@ def test_rules_that_never_meet_are_not_compared(user):
     user.write("AGENTS.md", "Use pnpm.\n")
     user.write("legacy/CLAUDE.md", "Use npm.\n")
     assert findings(user) == []
+
+
+def test_parallel_lists_describe_two_things(user):
+    shared = "- Retries a failed job three times\n"
+    assert rules_in(user, f"The mailer:\n{shared}\nThe importer:\n{shared}") == []
+    assert rules_in(user, f"The mailer:\n{shared}{shared}") == [(3, "duplicate-rule")]
 
 
 def test_paths_and_scripts_that_are_gone(user):
