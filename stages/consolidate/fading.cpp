@@ -56,7 +56,8 @@ void reweigh_entries(Database& db) {
   Transaction transaction(db);
   for (const auto& source : sources) {
     auto entry = find_entry(db, source);
-    if (!entry) continue;
+    // A note is weighed at each dream, with its page views and its translations.
+    if (!entry || source.starts_with("note:")) continue;
     const Usage usage = usage_of(db, source);
     const bool read_in_depth = usage.pulls > 0 || entry->importance.factors["read_in_depth"].boolean();
     entry->importance = with_usage(entry->importance, usage.hits, read_in_depth);

@@ -32,6 +32,8 @@ constexpr double untranslated_weight = 0.3;
 constexpr double compound_weight = 0.7;
 // A few words are found together by chance more easily than this many.
 constexpr double usual_terms = 14;
+// Among few notes no word is common, so one alone would weigh too much.
+constexpr double lone_word_share = 0.6;
 
 constexpr double figure_bonus = 0.12;
 constexpr size_t most_works_with_figure = 3;
@@ -135,7 +137,7 @@ Coverage::Query Coverage::query_in(const std::string& locale, std::string_view t
       if (frequency > 0 && named) weight *= name_weight;
       const std::string_view last = words[term.last].written;
       if (weight > query[term.text].weight)
-        query[term.text] = {weight, {word.written.data(), last.data() + last.size()}};
+        query[term.text] = {weight, std::string(word.written.begin(), last.end())};
     }
   }
   return query;
@@ -190,6 +192,7 @@ Covering Coverage::cover(const Unit& unit, const Language& language, const Query
   for (const auto& [weight, written] : shared) {
     if (!contains(covering.words, written)) covering.words.push_back(written);
   }
+  if (covering.words.size() == 1 && query.size() > 2) covering.score *= lone_word_share;
   return covering;
 }
 
@@ -225,6 +228,7 @@ std::vector<Covering> Coverage::of_idea(std::string_view title, std::string_view
 std::vector<Covering> Coverage::of_text(std::string_view text) const {
   const auto figures = figures_in(text);
   std::vector<Covering> all;
+  all.reserve(units_.size());
   for (const auto& unit : units_) all.push_back(unit.place);
   for (const auto& hit : texts_.closest(vocabulary_.terms(text), 20)) all[hit.document].score = hit.similarity;
   for (size_t index = 0; index < all.size(); ++index) add_figures(all[index], units_[index], figures);

@@ -10,8 +10,10 @@ namespace {
 // Takes a quoted part off the front of `text`, if it is ever closed.
 bool take_quoted(std::string_view& text, std::string& cell) {
   for (size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == '"' && !text.substr(++at).starts_with('"')) {
-      text.remove_prefix(at);
+    if (text.substr(at).starts_with("\"\"")) {
+      ++at;
+    } else if (text[at] == '"') {
+      text.remove_prefix(at + 1);
       return true;
     }
     cell += text[at];

@@ -48,7 +48,7 @@ constexpr auto scripts = std::to_array<Script>({{"en", U'a', U'z', 1},
 
 std::optional<std::string> locale_named(std::string_view name) {
   const auto& table = locales_by_spelling();
-  const std::string tag = replace_all(fold(trim(name)), "_", "-");
+  std::string tag = replace_all(fold(trim(name)), "_", "-");
   if (const auto found = table.find(tag); found != table.end()) return found->second;
   static const RE2 with_region("([a-z]{2})-[a-z]{2}");
   std::string language;

@@ -35,7 +35,8 @@ SAVED = {
     "American": "\ufeff# Pages\n\nPage path,Date,Views,Scroll %,Avg. time on page\n"
     'https://example.com/en/cloud-bill.html?ref=x,3/14/25,"1,200",75%,1m 30.5s\n',
     "French": "sep=;\ndate;page;vues;scroll;dwell\n14/03/2025;cloud-bill;1\u202f200;75 %;00:01:30,5\n",
-    "Japanese": "日付\tページ\t表示回数\tスクロール率\t滞在時間\n2025年3月14日\tcloud-bill\t１２００\t75\t1分30.5秒\n".encode(
+    "Japanese": "日付\tページ\t表示回数\tスクロール率\t滞在時間\n"
+    "2025年3月14日\tcloud-bill\t１２００\t75\t1分30.5秒\n".encode(
         "utf-16"
     ),
     "month name": CLEAN.replace("2025-03-14", '"Mar 14, 2025"'),
@@ -122,6 +123,9 @@ def test_views_and_depth_earn_points_in_every_translation_and_only_once(user, ro
         load(user, f"slug,views,scroll,dwell\nen/cloud-bill,{row}\n")
     assert (use(user)["usage_points"], use(user)["depth_points"]) == points
     assert user.rows("entry", "note:ja/cloud-bill")[0]["importance"]["score"] == min(8 + sum(points), 10)
+    user.cm("search", "PgBouncer")
+    user.cm("consolidate")
+    assert user.rows("entry", "note:ja/cloud-bill")[0]["importance"]["score"] >= min(8 + sum(points), 10)
 
 
 def test_a_period_leaves_out_other_days(user):
