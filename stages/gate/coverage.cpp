@@ -6,6 +6,7 @@
 
 #include "stages/notes/data_points.h"
 #include "stages/notes/locale.h"
+#include "stages/notes/signs.h"
 
 namespace cm {
 namespace {
@@ -35,6 +36,7 @@ constexpr double usual_terms = 14;
 // Among few notes no word is common, so one alone would weigh too much.
 constexpr double lone_word_share = 0.6;
 
+constexpr double same_heading_score = 0.6;
 constexpr double figure_bonus = 0.12;
 constexpr size_t most_works_with_figure = 3;
 
@@ -53,6 +55,13 @@ bool is_title_case(std::span<const Word> words) {
 bool follows_stop(std::string_view text, const Word& word) {
   const std::string_view before = trim_right(text.substr(0, static_cast<size_t>(word.written.data() - text.data())));
   return before.empty() || (!word.attached && contains(".!?:", before.substr(before.size() - 1)));
+}
+
+// So that "3.3 Pool sizing" and "Sizing a pool" are alike.
+std::set<std::string> without_numbers(std::set<std::string> terms) {
+  std::erase_if(terms,
+                [](const std::string& term) { return term.find_first_not_of("0123456789.") == std::string::npos; });
+  return terms;
 }
 
 std::vector<Covering> best_of_each_work(std::vector<Covering> all) {
@@ -136,8 +145,7 @@ Coverage::Query Coverage::query_in(const std::string& locale, std::string_view t
       if (frequency == 0) weight *= named ? unknown_name_weight : unknown_word_weight;
       if (frequency > 0 && named) weight *= name_weight;
       const std::string_view last = words[term.last].written;
-      if (weight > query[term.text].weight)
-        query[term.text] = {weight, std::string(word.written.begin(), last.end())};
+      if (weight > query[term.text].weight) query[term.text] = {weight, std::string(word.written.begin(), last.end())};
     }
   }
   return query;
@@ -192,7 +200,8 @@ Covering Coverage::cover(const Unit& unit, const Language& language, const Query
   for (const auto& [weight, written] : shared) {
     if (!contains(covering.words, written)) covering.words.push_back(written);
   }
-  if (covering.words.size() == 1 && query.size() > 2) covering.score *= lone_word_share;
+  if (covering.words.size() == 1 && 2 * shared.size() < query.size() && !contains(covering.words.front(), " "))
+    covering.score *= lone_word_share;
   return covering;
 }
 
@@ -215,11 +224,20 @@ void Coverage::add_figures(Covering& covering, const Unit& unit, const std::set<
 
 std::vector<Covering> Coverage::of_idea(std::string_view title, std::string_view angle) const {
   const auto figures = figures_in(std::string(title) + "\n" + std::string(angle));
+  const Strings of_title = vocabulary_.terms(title);
+  const auto title_terms = without_numbers({of_title.begin(), of_title.end()});
+  // An angle may take a title of one word anywhere.
+  const bool title_tells =
+      !title_terms.empty() && !has_sign("stock_heading", title) && (angle.empty() || words_of(title).size() > 1);
   std::vector<Covering> all;
   for (const auto& [locale, language] : languages_) {
     const Query query = query_in(locale, title, angle);
     for (const size_t index : language.units) {
-      add_figures(all.emplace_back(cover(units_[index], language, query)), units_[index], figures);
+      const Unit& unit = units_[index];
+      Covering& covering = all.emplace_back(cover(unit, language, query));
+      if (title_tells && without_numbers(unit.heading) == title_terms)
+        covering.score = std::max(covering.score, same_heading_score);
+      add_figures(covering, unit, figures);
     }
   }
   return best_of_each_work(std::move(all));

@@ -30,6 +30,8 @@ def test_an_idea_hidden_in_a_subsection_is_stopped_and_the_section_named(user, a
     "idea",
     [
         ("Connection pool sizing", ""),
+        ("Connection pool sizing", "A rule of thumb for newcomers, and a worksheet to fill in before launch"),
+        ("Sizing connection pools", ""),
         ("How big should your database connection pool be?", "Why fewer connections make Postgres faster"),
         ("コネクションプールの大きさの決め方", "ワーカーごとのプールをやめて接続を減らす"),
         ("连接池应该设多大", "从 400 个连接减到 32 个，延迟从 840 毫秒降到 210 毫秒"),

@@ -36,9 +36,7 @@ SAVED = {
     'https://example.com/en/cloud-bill.html?ref=x,3/14/25,"1,200",75%,1m 30.5s\n',
     "French": "sep=;\ndate;page;vues;scroll;dwell\n14/03/2025;cloud-bill;1\u202f200;75 %;00:01:30,5\n",
     "Japanese": "日付\tページ\t表示回数\tスクロール率\t滞在時間\n"
-    "2025年3月14日\tcloud-bill\t１２００\t75\t1分30.5秒\n".encode(
-        "utf-16"
-    ),
+    "2025年3月14日\tcloud-bill\t１２００\t75\t1分30.5秒\n".encode("utf-16"),
     "month name": CLEAN.replace("2025-03-14", '"Mar 14, 2025"'),
     "serial day": CLEAN.replace("2025-03-14", "45730"),
     "milliseconds": CLEAN.replace("dwell_seconds", "dwell_ms").replace("90.5", "90500"),
