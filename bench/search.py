@@ -1,18 +1,15 @@
-"""Measures `cm search` on LoCoMo questions, and times it beside ripgrep.
+"""Measures `cm search` on LoCoMo questions.
 
-Usage: search.py BIN_FOLDER RECALL_FOLDER [TRANSCRIPTS_FOLDER]
+Usage: search.py BIN_FOLDER RECALL_FOLDER
 
 RECALL_FOLDER holds claude/projects/ and questions.jsonl, whose rows are {project, question, evidence: [{file, line}]}.
-With TRANSCRIPTS_FOLDER (claude/ and codex/), it also times one query from a cold process on those.
 """
 
 import json
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -55,35 +52,15 @@ def report_quality(cm: str, env: dict[str, str], questions: list[Row]) -> None:
         print(f"{name:9} {len(rows):4} questions: first {first:.1%}, among five {five:.1%}, evidence in ten {ten:.1%}")
 
 
-def median_ms(command: list[str], env: dict[str, str]) -> float:
-    times = []
-    for _ in range(21):
-        start = time.perf_counter()
-        run(command, env)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1000
-
-
-def report_speed(cm: str, env: dict[str, str], transcripts: Path) -> None:
-    print(f"cm search: {median_ms([cm, 'search', '--all', 'flaky test timeout'], env):.1f} ms")
-    if rg := shutil.which("rg"):
-        folders = [str(transcripts / "claude"), str(transcripts / "codex")]
-        print(f"rg:        {median_ms([rg, '-i', '-c', 'flaky|test|timeout', *folders], env):.1f} ms")
-
-
 def main() -> None:
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    cm = str(Path(sys.argv[1]).resolve() / "cm")
-    for index, folder in enumerate(Path(name).resolve() for name in sys.argv[2:]):
-        with tempfile.TemporaryDirectory() as home:
-            env = environment(Path(home), folder)
-            run([cm, "dream", "--all"], env)
-            if index == 0:
-                lines = (folder / "questions.jsonl").read_text(encoding="utf-8").splitlines()
-                report_quality(cm, env, [json.loads(line) for line in lines])
-            else:
-                report_speed(cm, env, folder)
+    programs, data = (Path(name).resolve() for name in sys.argv[1:])
+    with tempfile.TemporaryDirectory() as home:
+        env = environment(Path(home), data)
+        run([str(programs / "cm"), "dream", "--all"], env)
+        lines = (data / "questions.jsonl").read_text(encoding="utf-8").splitlines()
+        report_quality(str(programs / "cm"), env, [json.loads(line) for line in lines])
 
 
 if __name__ == "__main__":

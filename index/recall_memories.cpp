@@ -1,14 +1,19 @@
 #include "index/recall_memories.h"
 
+#include <fmt/core.h>
+
 #include "index/memories.h"
 
 namespace cm {
 
 std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> project) {
   return db
-      .query("SELECT id FROM memories WHERE status IN ('active', 'pending') AND (? OR project = ? OR scope = 'global')",
-             !project, project.value_or(0))
-      .all([&](Rows& row) { return find_memory(db, row.text()).value_or(Memory{}); });
+      .query(fmt::format(R"(SELECT id, project, key, value, status, stated FROM memories
+                            WHERE status IN ('active', 'pending') AND ({}))",
+                         project ? "project = ? OR scope = 'global'" : "? = 0"), project.value_or(0))
+      .all([](Rows& row) {
+        return Memory{.id = row.text(), .project = row.integer(), .key = row.text(), .value = row.text(), .status = row.named<Status>(), .stated = row.integer()};
+      });
 }
 
 std::vector<MemoryLine> active_memory_lines(Database& db, RowId project, Time sessions_since) {
@@ -24,6 +29,12 @@ std::vector<MemoryLine> active_memory_lines(Database& db, RowId project, Time se
 Memory memory_of(Database& db, const MemoryLine& line) {
   Rows row = db.query("SELECT id FROM memories WHERE rowid = ?", line.row);
   return find_memory(db, row.next() ? row.text() : "").value_or(Memory{});
+}
+
+std::vector<Habit> habits_of(Database& db, RowId project) {
+  return db.query("SELECT term, share FROM habits WHERE project = ?", project).all([](Rows& row) {
+    return Habit{row.text(), row.number()};
+  });
 }
 
 RowId project_at(Database& db, const Path& root) {

@@ -9,7 +9,7 @@
 
 namespace cm {
 
-// Active and pending; of every project if none is given.
+// Active and pending; of every project if none is given. Has only the id, project, key, value, status and time stated.
 std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> project);
 
 // As little of a memory as a hook needs to choose among thousands.
@@ -23,6 +23,13 @@ struct MemoryLine {
 // The active ones, without those of the session scope that were stated before `sessions_since`.
 std::vector<MemoryLine> active_memory_lines(Database& db, RowId project, Time sessions_since);
 Memory memory_of(Database& db, const MemoryLine& line);
+
+// A search term that the project's prompts keep using.
+struct Habit {
+  std::string term;
+  double share = 0;  // of the prompts that have it; less while there are few
+};
+std::vector<Habit> habits_of(Database& db, RowId project);
 
 // The project of a known checkout, or 0. Unlike ProjectFinder, this starts no git.
 RowId project_at(Database& db, const Path& root);

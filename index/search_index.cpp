@@ -1,10 +1,12 @@
 #include "index/search_index.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "index/cold_text.h"
 #include "index/entries.h"
+#include "index/habits.h"
 #include "index/search_terms.h"
 
 namespace cm {
@@ -117,7 +119,10 @@ void update_search_index(Database& db) {
   const bool entries_wait = db.integer("SELECT 1 FROM unindexed_entries") != 0;
   if (!entries_wait && !turns_wait()) return;
   SearchAnalyser analyser;
+  const RowId known = indexed_to(db);
   while (turns_wait()) index_some_turns(db, analyser);
+  const auto grown = db.query("SELECT DISTINCT project FROM search_sources CROSS JOIN sources ON source = id WHERE last_turn > ?", known).all([](Rows& row) { return row.integer(); });
+  for (const RowId project : grown) learn_habits(db, project);
   if (entries_wait) index_entries(db, analyser);
 }
 
@@ -127,20 +132,29 @@ void clear_search_index(Database& db) {
 
 std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project) {
   return db
-      .query(R"(SELECT number, id, kind, started, ended, turns, words FROM sources JOIN search_sources ON source = id
-                WHERE (? OR project = ?) AND NOT hidden)",
-             !project, project.value_or(0))
+      .query(std::string("SELECT number, id, kind, started, ended, turns, words FROM sources CROSS JOIN search_sources "
+                         "ON source = id WHERE NOT hidden AND ") + (project ? "project = ?" : "? = 0"),
+             project.value_or(0))
       .all([](Rows& row) {
         return IndexedSource{row.integer(), row.text(),    row.text(),   row.integer(),
                              row.integer(), row.integer(), row.integer()};
       });
 }
 
+std::int64_t source_of_turn_key(std::int64_t rowid) {
+  return rowid >> source_shift;
+}
+
 TurnKey unpack_turn_key(std::int64_t rowid) {
-  return {.source = rowid >> source_shift,
+  static const auto words_in_class = [] {
+    std::array<double, longest_class + 1> words{};
+    for (size_t index = 0; index < words.size(); ++index) words[index] = std::exp2(static_cast<double>(index) / classes_per_doubling) - 1;
+    return words;
+  }();
+  return {.source = source_of_turn_key(rowid),
           .ordinal = (rowid >> ordinal_shift) & (most_turns - 1),
           .is_talk = ((rowid >> length_bits) & 1) != 0,
-          .words = std::exp2(static_cast<double>(rowid & longest_class) / classes_per_doubling) - 1};
+          .words = words_in_class[static_cast<size_t>(rowid & longest_class)]};
 }
 
 std::vector<Posting> turn_postings(Database& db, const std::string& term, TermMatch match) {

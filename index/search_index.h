@@ -36,6 +36,7 @@ struct TurnKey {
   double words = 0;          // roughly
 };
 TurnKey unpack_turn_key(std::int64_t rowid);
+std::int64_t source_of_turn_key(std::int64_t rowid);
 
 struct Posting {
   std::int64_t row = 0;  // a packed TurnKey, or for an entry its source's number

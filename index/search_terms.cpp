@@ -126,6 +126,14 @@ const std::string& SearchAnalyser::term_of(std::string_view word) {
   return known_.emplace(word, stem(without_accents(fold(word)))).first->second;
 }
 
+Strings SearchAnalyser::irregular_forms_of(std::string_view term) {
+  Strings forms;
+  for (const auto& [form, base] : base_forms_) {
+    if (!base.empty() && base.starts_with(term.substr(0, 2)) && term_of(base) == term) forms.emplace_back(form);
+  }
+  return forms;
+}
+
 Strings SearchAnalyser::terms(std::string_view text) {
   Strings found;
   for_each_search_word(text, [&](const SearchWord& word) {

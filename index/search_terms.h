@@ -32,6 +32,8 @@ class SearchAnalyser {
   const std::string& term_of(std::string_view word);
   // In order, with repeats and without stop words.
   Strings terms(std::string_view text);
+  // Such as "bought" for "buy".
+  Strings irregular_forms_of(std::string_view term);
 
  private:
   std::string stem(const std::string& word);

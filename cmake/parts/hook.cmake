@@ -24,7 +24,7 @@ if(hook_is_static)
   # Only the objects that a hook needs: the layers' targets would bring their shared libraries. An undefined symbol
   # means that one of these files now calls another, which has to be listed too.
   set(from_base "/(clock|error|files|git|hash|json|places|process|resources|cm_base_resources|text|unicode)[.]cpp")
-  set(from_index "/(checkpoints|database|guards|memories|recall_memories|search_terms|usage)[.]cpp")
+  set(from_index "/(checkpoints|database|guards|memories|recall_memories|search_terms|usage|word_starts)[.]cpp")
   set(from_stages "/(hooks/(call|checkpoint_text|hook|loaded|profile|relevance|reply|shell|traces)|install/programs)[.]cpp")
   foreach(layer base index stages)
     target_sources(cm-hook PRIVATE "$<FILTER:$<TARGET_OBJECTS:cm_${layer}>,INCLUDE,${from_${layer}}>")

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "stages/markdown/markers.h"
+#include "stages/publish/layout.h"
 
 namespace cm {
 namespace {
@@ -113,6 +114,7 @@ LoadedText loaded_by(std::string_view agent, const Places& places, const Path& c
 LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path>& block_files) {
   LoadedText missing;
   for (const auto& file : block_files) {
+    if (file.parent_path().native().ends_with(topic_folder)) continue;
     const std::string text = text_of(file);
     if (text.starts_with("---") && contains(text, "\npaths:")) continue;
     bool inside = false;

@@ -3,23 +3,26 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <bitset>
 #include <cmath>
 #include <unordered_map>
 
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "index/search_terms.h"
+#include "index/word_starts.h"
 
 namespace cm {
 namespace {
 
 constexpr size_t prompt_bytes = 1500;  // what follows is mostly pasted
 constexpr double common_weight = 0.2;
+constexpr double programming_weight = 0.5;
+constexpr double harmless_habit = 0.02;  // the shares of prompts between which a word sinks to a common one
+constexpr double empty_habit = 0.2;
 constexpr double cjk_weight = 0.45;  // a word is one to three pairs
 constexpr double part_weight = 0.5;
 constexpr double key_bonus = 0.5;
-constexpr double pair_bonus = 0.6;
+constexpr double pair_bonus = 0.4;
 constexpr double least_strength = 1.5;
 constexpr double strength_per_doubling = 0.5;  // long texts share words by chance
 constexpr double usual_prompt_terms = 6;
@@ -42,6 +45,31 @@ bool has_hiragana(std::string_view pair) {
   return first || pair.empty() || is_hiragana(pair);
 }
 
+// Without fenced code, addresses and the folders of long paths, whose words are nobody's subject.
+std::string subject_of(std::string_view prompt) {
+  std::string subject;
+  bool is_fenced = false;
+  for (const auto line : split_lines(prompt.substr(0, prompt_bytes))) {
+    if (trim(line).starts_with("```")) is_fenced = !is_fenced;
+    if (is_fenced) continue;
+    for (auto word : split(line, ' ')) {
+      if (contains(word, "://")) continue;
+      if (std::ranges::count(word, '/') > 2) word.remove_prefix(word.rfind('/'));
+      subject.append(word).push_back(' ');
+    }
+  }
+  return subject;
+}
+
+// Whether a word, which points into the text, is a piece of a name such as "skip-push-sessions".
+bool is_in_compound(std::string_view text, std::string_view word) {
+  const auto joins = [&](size_t at, size_t next) {
+    return at < text.size() && next < text.size() && (text[at] == '-' || text[at] == '_') && is_ascii_word_character(text[next]);
+  };
+  const auto start = static_cast<size_t>(word.data() - text.data());
+  return joins(start - 1, start - 2) || joins(start + word.size(), start + word.size() + 1);
+}
+
 class Prompt {
  public:
   struct Term {
@@ -52,28 +80,34 @@ class Prompt {
 
   explicit Prompt(std::string_view text) {
     int previous = none;
-    for_each_search_word(text.substr(0, prompt_bytes), [&](const SearchWord& word) {
+    for_each_search_word(subject_of(text), [&](const SearchWord& word) {
       const std::string& term = analyser_.term_of(word.text);
       if (term.size() < 2 || parse_integer(term) || (word.is_cjk && has_hiragana(word.text))) return;
-      starts_.set(start_of(word.text));
-      starts_.set(start_of(term));
+      starts_.add(word.text);
+      starts_.add(term);
       const auto [place, is_new] = places_.try_emplace(term, static_cast<int>(terms.size()));
       if (is_new) terms.push_back({term, word.is_cjk ? cjk_weight : word.is_part ? part_weight : 1});
       if (word.is_cjk || word.is_part) return;
       pairs_.emplace_back(previous, place->second);
       previous = place->second;
     });
-    for (const auto line : split_lines(built_in_resource("data/search/common_words.txt"))) {
-      if (line.starts_with('#')) continue;
-      for (const auto word : split(line, ' ')) {
-        if (const int place = place_of(word); place != none) terms[static_cast<size_t>(place)].weight = common_weight;
-      }
-    }
+    discount_list("data/search/common_words.txt", common_weight);
+    discount_list("data/search/programming_words.txt", programming_weight);
   }
 
-  // Most words are ruled out by how they start, which spares stemming a thousand memories.
+  void discount(std::string_view words, double weight) {
+    for_each_search_word(words, [&](const SearchWord& word) { lower(place_of(word.text), weight); });
+  }
+
+  void discount(const Habit& habit) {
+    const auto found = places_.find(habit.term);
+    if (found == places_.end()) return;
+    const double weight = std::log(empty_habit / habit.share) / std::log(empty_habit / harmless_habit);
+    lower(found->second, std::max(weight, common_weight));
+  }
+
   int place_of(std::string_view word) {
-    if (!starts_[start_of(word)]) return none;
+    if (!starts_.may_start(word)) return none;
     const auto found = places_.find(analyser_.term_of(word));
     return found == places_.end() ? none : found->second;
   }
@@ -86,16 +120,20 @@ class Prompt {
   std::vector<Term> terms;
 
  private:
-  static constexpr size_t start_slots = 4093;
+  void lower(int place, double weight) {
+    if (place == none) return;
+    double& own = terms[static_cast<size_t>(place)].weight;
+    own = std::min(own, weight);
+  }
 
-  static size_t start_of(std::string_view word) {
-    size_t start = 0;
-    for (const char c : word.substr(0, 3)) start = start * 131 + (static_cast<unsigned char>(c) | 0x20U);
-    return start % start_slots;
+  void discount_list(std::string_view resource, double weight) {
+    for (const auto line : split_lines(built_in_resource(resource))) {
+      if (!line.starts_with('#')) discount(line, weight);
+    }
   }
 
   SearchAnalyser analyser_;
-  std::bitset<start_slots> starts_;
+  WordStarts starts_;
   std::unordered_map<std::string, int> places_;
   std::vector<std::pair<int, int>> pairs_;
 };
@@ -103,27 +141,37 @@ class Prompt {
 struct Shared {
   int term = 0;
   bool in_key = false;
-  bool ends_pair = false;  // follows the same word in the prompt and in the memory
+  bool stands_alone = false;  // somewhere in the memory it is a word of its own, or has its neighbour with it
+  int follows = Prompt::none;  // the term before it in both the prompt and the memory
 };
 
 std::vector<Shared> shared_terms(Prompt& prompt, const MemoryLine& memory) {
   struct Scan {
     Prompt& prompt;
+    std::string_view text;
     std::vector<Shared> shared;
     int previous = Prompt::none;
     bool in_key = true;
 
+    Shared& entry(int term) {
+      const auto known = std::ranges::find(shared, term, &Shared::term);
+      return known != shared.end() ? *known : shared.emplace_back(Shared{term, in_key});
+    }
+
     void operator()(const SearchWord& word) {
       const int term = prompt.place_of(word.text);
       if (term != Prompt::none) {
-        auto known = std::find_if(shared.begin(), shared.end(), [&](const Shared& each) { return each.term == term; });
-        if (known == shared.end()) known = shared.insert(known, {term, in_key});
-        known->ends_pair |= prompt.has_pair(previous, term);
+        entry(term).stands_alone |= !word.is_part && !is_in_compound(text, word.text);
+        if (prompt.has_pair(previous, term)) {
+          entry(term).follows = previous;
+          entry(term).stands_alone = entry(previous).stands_alone = true;
+        }
       }
       if (!word.is_part) previous = term;
     }
-  } scan{prompt};
+  } scan{prompt, memory.key};
   for_each_search_word(memory.key, std::ref(scan));
+  scan.text = memory.value;
   scan.previous = Prompt::none;
   scan.in_key = false;
   for_each_search_word(memory.value, std::ref(scan));
@@ -136,11 +184,14 @@ double doublings(double size, double usual) {
 
 // How far the shared terms go beyond what chance would give; below 1 they do not.
 double strength_of(const Prompt& prompt, const MemoryLine& memory, const std::vector<Shared>& shared) {
-  double strength = 0;
-  for (const auto& [place, in_key, ends_pair] : shared) {
+  const auto worth = [&](int place) {
     const Prompt::Term& term = prompt.terms[static_cast<size_t>(place)];
-    const double rarity = 1 / (1 + doublings(term.memories, few_memories) / 4);
-    strength += rarity * (term.weight * (in_key ? 1 + key_bonus : 1) + (ends_pair ? pair_bonus : 0));
+    return term.weight / (1 + doublings(term.memories, few_memories) / 4);
+  };
+  double strength = 0;
+  for (const auto& [place, in_key, stands_alone, follows] : shared) {
+    strength += worth(place) * (in_key ? 1 + key_bonus : 1) * (stands_alone ? 1 : part_weight);
+    if (follows != Prompt::none) strength += pair_bonus * (worth(follows) + worth(place));
   }
   const double length = doublings(static_cast<double>(prompt.terms.size()), usual_prompt_terms) +
                         doublings(static_cast<double>(memory.value.size()), usual_memory_bytes);
@@ -164,17 +215,22 @@ bool names_path(std::string_view text, std::string_view path) {
 
 }  // namespace
 
-std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view text) {
+std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view text, std::string_view project_name, const std::vector<Habit>& habits) {
   if (memories.empty()) return {};
   Prompt prompt(text);
-  if (std::none_of(prompt.terms.begin(), prompt.terms.end(),
-                   [](const auto& term) { return term.weight > common_weight; }))
-    return {};
+  prompt.discount(project_name, common_weight);
+  for (const auto& habit : habits) prompt.discount(habit);
+  WordStarts telling;
+  for (const auto& term : prompt.terms) {
+    if (term.weight > common_weight) telling.add(term.text);
+  }
   std::vector<std::pair<const MemoryLine*, std::vector<Shared>>> sharing;
   for (const auto& memory : memories) {
+    if (!telling.may_be_in(memory.value) && !telling.may_be_in(memory.key)) continue;
     auto shared = shared_terms(prompt, memory);
     for (const auto& each : shared) ++prompt.terms[static_cast<size_t>(each.term)].memories;
-    if (!shared.empty()) sharing.emplace_back(&memory, std::move(shared));
+    const auto tells = [&](const Shared& each) { return prompt.terms[static_cast<size_t>(each.term)].weight > common_weight; };
+    if (std::ranges::any_of(shared, tells)) sharing.emplace_back(&memory, std::move(shared));
   }
   std::vector<std::pair<double, const MemoryLine*>> strong;
   for (const auto& [memory, shared] : sharing) {

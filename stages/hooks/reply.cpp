@@ -75,7 +75,7 @@ class Replier {
       context = unloaded_block(given) + checkpoint();
     } else if (profile_.injects) {
       const auto memories = active_memories();
-      context = injection(call_.moment == Moment::prompt ? bearing_on_prompt(memories, call_.prompt)
+      context = injection(call_.moment == Moment::prompt ? bearing_on_prompt(memories, call_.prompt, profile_.project_root.filename().native(), habits_of(db_, project_))
                                                          : bearing_on_files(memories));
     }
     return context.empty() ? Json() : context_reply(call_, context);
@@ -187,7 +187,8 @@ Json reply_to(const HookCall& call, const Places& places, const Traces& traces) 
   if (!has_a_subject(call)) return {};
   if (call.moment == Moment::start) traces.wait_for_checkpoints(checkpoint_patience);
   if (!is_file(places.store_file())) return {};
-  Database db(places.store_file());
+  // Never closed, as the hook ends with _exit: the last to close a store copies its log back and syncs, which is slow.
+  static Database db(places.store_file());
   db.wait_at_most(store_patience);
   // Fails here, and quickly, if the store is locked or damaged.
   project_at(db, call.cwd);

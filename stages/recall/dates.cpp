@@ -103,8 +103,17 @@ std::string without(std::string_view text, size_t at, size_t size) {
   return fmt::format("{} {}", text.substr(0, at), text.substr(at + size));
 }
 
+// Compiling the forms takes a millisecond, which most queries are spared.
+bool may_name_a_date(const std::string& lower, const Months& months) {
+  if (lower.find_first_of("0123456789") != std::string::npos || contains(lower, " ago")) return true;
+  return std::ranges::any_of(months.lines, [&](const std::string& line) {
+    return std::ranges::any_of(split(line, ' '), [&](std::string_view name) { return contains(lower, name); });
+  });
+}
+
 std::optional<DatePhrase> find_written_date(std::string_view text, const std::string& lower, Time today) {
   static const Months months;
+  if (!may_name_a_date(lower, months)) return std::nullopt;
   static const auto forms = compile_forms(months);
   for (const auto& form : forms) {
     std::array<re2::StringPiece, 4> groups;

@@ -24,7 +24,8 @@ struct Ranking {
   std::vector<double> worth;    // of each of the query's wants
 };
 
-Ranking rank(Database& db, const Corpus& corpus, const Query& query);
+// Keeps the best `most`.
+Ranking rank(Database& db, const Corpus& corpus, const Query& query, size_t most = SIZE_MAX);
 
 // On the scale of the ranking's scores; 0 if the memory has no word of the query.
 double memory_score(const Ranking& ranking, const Query& query, const Strings& memory_terms);

@@ -11,6 +11,7 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/usage.h"
+#include "index/word_starts.h"
 #include "stages/recall/excerpt.h"
 #include "stages/recall/pull.h"
 
@@ -28,6 +29,23 @@ bool may_be_wanted(const Search& search, const IndexedSource& source, const Rank
   if (!search.kind) return true;
   if (ranked.ordinal == Ranked::entry) return search.kind == HitKind::entry;
   return search.kind == (source.kind == "note" ? HitKind::note : HitKind::turn);
+}
+
+// Sorting every turn that has a common word takes long, and is needed only if a filter may drop the best ones.
+size_t results_needed(const Search& search) {
+  constexpr size_t spare = 1000;
+  return search.kind || search.since || search.until ? SIZE_MAX : search.limit + spare;
+}
+
+WordStarts starts_of(const Query& query, SearchAnalyser& analyser) {
+  WordStarts starts;
+  for (const auto& want : query.wants) {
+    for (const auto& spelling : want.spellings) {
+      starts.add(spelling.front());
+      for (const auto& form : analyser.irregular_forms_of(spelling.front())) starts.add(form);
+    }
+  }
+  return starts;
 }
 
 Path root_of(Database& db, RowId project) {
@@ -125,13 +143,13 @@ std::optional<Hit> Searcher::stored_hit(const IndexedSource& indexed, const Rank
 std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query, const Ranking& ranking) {
   const auto [known, is_new] = memories_.try_emplace(search.project);
   if (is_new) {
-    for (auto& memory : searchable_memories(store_.db(), search.project)) {
-      Strings terms = analyser_.terms(memory.key + "\n" + memory.value);
-      known->second.push_back({std::move(memory), std::move(terms)});
-    }
+    for (auto& memory : searchable_memories(store_.db(), search.project)) known->second.push_back({std::move(memory)});
   }
+  const WordStarts starts = starts_of(query, analyser_);
   std::vector<Hit> hits;
-  for (const auto& [memory, terms] : known->second) {
+  for (auto& [memory, terms] : known->second) {
+    if (!starts.may_be_in(memory.value) && !starts.may_be_in(memory.key)) continue;
+    if (terms.empty()) terms = analyser_.terms(memory.key + "\n" + memory.value);
     const double score = memory_score(ranking, query, terms);
     if (score == 0 || !is_in_time(search, memory.stated, memory.stated)) continue;
     auto evidence = evidence_of(store_.db(), memory.id);
@@ -157,7 +175,7 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
 std::vector<Hit> Searcher::find(const Search& search) {
   const Query query = parse_query(search.query, analyser_, vocabulary_, now());
   const Corpus& corpus = corpus_for(search);
-  const Ranking ranking = rank(store_.db(), corpus, query);
+  const Ranking ranking = rank(store_.db(), corpus, query, results_needed(search));
 
   std::vector<Hit> hits;
   for (auto ranked = ranking.results.begin(); ranked != ranking.results.end() && hits.size() < search.limit; ++ranked) {

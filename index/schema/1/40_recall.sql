@@ -25,17 +25,28 @@ CREATE TRIGGER search_entry_removed AFTER DELETE ON entries BEGIN
   INSERT INTO unindexed_entries SELECT old.id WHERE old.id NOT IN unindexed_entries;
 END;
 
+-- The terms that many of a project's prompts have.
+CREATE TABLE habits (
+  project INTEGER NOT NULL,
+  term TEXT NOT NULL,
+  share REAL NOT NULL,
+  PRIMARY KEY (project, term)
+) WITHOUT ROWID;
+
 -- Deleting from FTS5 leaves the words in its old segments. So a purge empties the index, which is then built again.
 CREATE TRIGGER search_turn_purged AFTER DELETE ON turns BEGIN
   DELETE FROM search_sources;
 END;
 CREATE TRIGGER search_emptied AFTER DELETE ON search_sources WHEN NOT EXISTS (SELECT 1 FROM search_sources) BEGIN
   INSERT INTO turn_text (turn_text) VALUES ('delete-all');
+  DELETE FROM habits;
   DELETE FROM entry_text;
   INSERT INTO entry_text (entry_text) VALUES ('rebuild');
   INSERT INTO unindexed_entries SELECT id FROM entries WHERE id NOT IN unindexed_entries;
 END;
 
+-- Holds all that a hook reads of each memory.
+CREATE INDEX memory_lines ON memories (project, status, scope, stated, paths, key, value) WHERE status = 'active';
 CREATE INDEX global_memories ON memories (status) WHERE scope = 'global';
 
 -- How often a source or a memory was found, and how often it was then read.

@@ -47,6 +47,30 @@ def test_injects_what_is_over_the_budget_and_not_what_is_in_the_block(user):
     assert [rule not in prompt(user, ask) for ask, rule in rules.items()] == published
 
 
+def test_start_does_not_supply_what_is_over_the_budget(user):
+    user.cm("config", "set", "publish.max_lines", "7")
+    for name in "walrus", "narwhal", "beluga", "manatee", "dugong", "otter":
+        remember(user, f"The {name} lives in {name}/main.py.")
+    user.cm("publish")
+    assert list(user.project.glob(".claude/cm-topics/*.md"))
+    assert start(user) == ""
+
+
+def test_words_that_the_projects_prompts_keep_using_are_no_subject(user, unpublished):
+    assert prompt(user, "the Stripe webhook is slow")
+    user.says(*(f"is Stripe webhook {number} done?" for number in range(12)))
+    user.cm("dream")
+    assert prompt(user, "the Stripe webhook is slow", session="s2") == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["read https://example.com/stripe/webhooks", "why?\n```\nstripe webhook\n```", "open /srv/stripe/webhooks/a.txt"],
+)
+def test_addresses_and_code_are_no_subject(user, unpublished, text):
+    assert prompt(user, text) == ""
+
+
 def test_never_what_an_import_already_says(user, unpublished):
     user.write("CLAUDE.md", "See @docs/billing.md\n")
     user.write("docs/billing.md", "* " + RULE.replace("billing/hooks.py", "`billing/hooks.py`\r\n"))

@@ -120,6 +120,14 @@ def test_memories_lead_until_they_are_forgotten(user):
     assert "memory" not in {hit["kind"] for hit in user.rows("search", "invoices")}
 
 
+@pytest.mark.parametrize("query", ["buy", "tries", "use", "cafe", "invoice", "請求", "v2", "postgres"])
+def test_finds_a_memory_by_any_form(user, query):
+    words = {"buy": "bought", "tries": "try", "use": "using", "cafe": "Café", "invoice": "fetchInvoice"}
+    words |= {"請求": "の請求書", "v2": "api/v2", "postgres": "psql or PostgreSQL"}
+    memory = remember(user, f"The walrus, {words[query]}.", "--key", "walrus")
+    assert [hit["id"] for hit in user.rows("search", query)] == [memory]
+
+
 def test_finds_a_failed_command_and_cuts_long_turns_around_the_match(user):
     session = user.says("so? " + "filler words go here. " * 200 + "The walrus is here. " + "More filler. " * 200)
     tool_call(user, session, "Bash", {"command": "make dist"}, error="Exit code 2\nerror: ENOSPC on /var")
