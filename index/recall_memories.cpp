@@ -10,9 +10,15 @@ std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> proje
   return db
       .query(fmt::format(R"(SELECT id, project, key, value, status, stated FROM memories
                             WHERE status IN ('active', 'pending') AND ({}))",
-                         project ? "project = ? OR scope = 'global'" : "? = 0"), project.value_or(0))
+                         project ? "project = ? OR scope = 'global'" : "? = 0"),
+             project.value_or(0))
       .all([](Rows& row) {
-        return Memory{.id = row.text(), .project = row.integer(), .key = row.text(), .value = row.text(), .status = row.named<Status>(), .stated = row.integer()};
+        return Memory{.id = row.text(),
+                      .project = row.integer(),
+                      .key = row.text(),
+                      .value = row.text(),
+                      .status = row.named<Status>(),
+                      .stated = row.integer()};
       });
 }
 

@@ -121,7 +121,10 @@ void update_search_index(Database& db) {
   SearchAnalyser analyser;
   const RowId known = indexed_to(db);
   while (turns_wait()) index_some_turns(db, analyser);
-  const auto grown = db.query("SELECT DISTINCT project FROM search_sources CROSS JOIN sources ON source = id WHERE last_turn > ?", known).all([](Rows& row) { return row.integer(); });
+  const auto grown =
+      db.query("SELECT DISTINCT project FROM search_sources CROSS JOIN sources ON source = id WHERE last_turn > ?",
+               known)
+          .all([](Rows& row) { return row.integer(); });
   for (const RowId project : grown) learn_habits(db, project);
   if (entries_wait) index_entries(db, analyser);
 }
@@ -133,7 +136,8 @@ void clear_search_index(Database& db) {
 std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project) {
   return db
       .query(std::string("SELECT number, id, kind, started, ended, turns, words FROM sources CROSS JOIN search_sources "
-                         "ON source = id WHERE NOT hidden AND ") + (project ? "project = ?" : "? = 0"),
+                         "ON source = id WHERE NOT hidden AND ") +
+                 (project ? "project = ?" : "? = 0"),
              project.value_or(0))
       .all([](Rows& row) {
         return IndexedSource{row.integer(), row.text(),    row.text(),   row.integer(),
@@ -148,7 +152,8 @@ std::int64_t source_of_turn_key(std::int64_t rowid) {
 TurnKey unpack_turn_key(std::int64_t rowid) {
   static const auto words_in_class = [] {
     std::array<double, longest_class + 1> words{};
-    for (size_t index = 0; index < words.size(); ++index) words[index] = std::exp2(static_cast<double>(index) / classes_per_doubling) - 1;
+    for (size_t index = 0; index < words.size(); ++index)
+      words[index] = std::exp2(static_cast<double>(index) / classes_per_doubling) - 1;
     return words;
   }();
   return {.source = source_of_turn_key(rowid),

@@ -23,7 +23,8 @@ class LoadedText {
 // The instruction files that `agent` loads when it works in `folder`, with their imports.
 LoadedText loaded_by(std::string_view agent, const Places& places, const Path& checkout, const Path& folder);
 
-// The lines of these files' blocks that are not in `loaded`. Topic files, and rules that hold only for some paths, are left out.
+// The lines of these files' blocks that are not in `loaded`. Topic files, and rules that hold only for some paths, are
+// left out.
 LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path>& block_files);
 
 }  // namespace cm

@@ -64,7 +64,8 @@ std::string subject_of(std::string_view prompt) {
 // Whether a word, which points into the text, is a piece of a name such as "skip-push-sessions".
 bool is_in_compound(std::string_view text, std::string_view word) {
   const auto joins = [&](size_t at, size_t next) {
-    return at < text.size() && next < text.size() && (text[at] == '-' || text[at] == '_') && is_ascii_word_character(text[next]);
+    return at < text.size() && next < text.size() && (text[at] == '-' || text[at] == '_') &&
+           is_ascii_word_character(text[next]);
   };
   const auto start = static_cast<size_t>(word.data() - text.data());
   return joins(start - 1, start - 2) || joins(start + word.size(), start + word.size() + 1);
@@ -141,7 +142,7 @@ class Prompt {
 struct Shared {
   int term = 0;
   bool in_key = false;
-  bool stands_alone = false;  // somewhere in the memory it is a word of its own, or has its neighbour with it
+  bool stands_alone = false;   // somewhere in the memory it is a word of its own, or has its neighbour with it
   int follows = Prompt::none;  // the term before it in both the prompt and the memory
 };
 
@@ -215,7 +216,8 @@ bool names_path(std::string_view text, std::string_view path) {
 
 }  // namespace
 
-std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view text, std::string_view project_name, const std::vector<Habit>& habits) {
+std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view text,
+                                                 std::string_view project_name, const std::vector<Habit>& habits) {
   if (memories.empty()) return {};
   Prompt prompt(text);
   prompt.discount(project_name, common_weight);
@@ -229,7 +231,9 @@ std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& 
     if (!telling.may_be_in(memory.value) && !telling.may_be_in(memory.key)) continue;
     auto shared = shared_terms(prompt, memory);
     for (const auto& each : shared) ++prompt.terms[static_cast<size_t>(each.term)].memories;
-    const auto tells = [&](const Shared& each) { return prompt.terms[static_cast<size_t>(each.term)].weight > common_weight; };
+    const auto tells = [&](const Shared& each) {
+      return prompt.terms[static_cast<size_t>(each.term)].weight > common_weight;
+    };
     if (std::ranges::any_of(shared, tells)) sharing.emplace_back(&memory, std::move(shared));
   }
   std::vector<std::pair<double, const MemoryLine*>> strong;

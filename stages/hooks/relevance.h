@@ -9,7 +9,8 @@
 namespace cm {
 
 // Best first. The pointers are into `memories`. `project_name` and `habits` are words that any prompt may have.
-std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view prompt, std::string_view project_name, const std::vector<Habit>& habits);
+std::vector<const MemoryLine*> bearing_on_prompt(const std::vector<MemoryLine>& memories, std::string_view prompt,
+                                                 std::string_view project_name, const std::vector<Habit>& habits);
 
 // Whether the text names the file or a folder above it. `file` is relative to the checkout.
 bool names_file(std::string_view text, std::string_view file);

@@ -75,8 +75,10 @@ class Replier {
       context = unloaded_block(given) + checkpoint();
     } else if (profile_.injects) {
       const auto memories = active_memories();
-      context = injection(call_.moment == Moment::prompt ? bearing_on_prompt(memories, call_.prompt, profile_.project_root.filename().native(), habits_of(db_, project_))
-                                                         : bearing_on_files(memories));
+      context = injection(call_.moment == Moment::prompt
+                              ? bearing_on_prompt(memories, call_.prompt, profile_.project_root.filename().native(),
+                                                  habits_of(db_, project_))
+                              : bearing_on_files(memories));
     }
     return context.empty() ? Json() : context_reply(call_, context);
   }

@@ -158,7 +158,8 @@ class Ranker {
       if (all.empty() || all.back().source != source) source_score = source_scores_[source];
       all.push_back({source, place - (source << ordinal_bits), score + source_score});
     }
-    for (const auto& [source, score] : entry_scores_) all.push_back({source, Ranked::entry, score + source_scores_[source]});
+    for (const auto& [source, score] : entry_scores_)
+      all.push_back({source, Ranked::entry, score + source_scores_[source]});
     // Of equals, the source that was read last comes first.
     const auto is_better = [](const Ranked& a, const Ranked& b) {
       return std::tie(b.score, b.source, a.ordinal) < std::tie(a.score, a.source, b.ordinal);
@@ -221,7 +222,7 @@ class Ranker {
   Occurrences in_entries_;
   double turn_count_ = 0;
   double word_count_ = 0;
-  std::vector<bool> searched_;  // by source number
+  std::vector<bool> searched_;                                           // by source number
   std::vector<std::pair<double, std::vector<Share>>> in_turns_by_want_;  // with the want's worth
   std::unordered_map<std::int64_t, double> source_scores_;
   std::unordered_map<std::int64_t, double> entry_scores_;
