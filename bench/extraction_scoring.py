@@ -13,7 +13,7 @@ from typing import Any
 
 Memory = dict[str, Any]  # one line of `cm list --all --status all --json`
 
-# Nobody reads this repository's turns or errors while changing the rules.
+# Do not read this repository's turns or errors while changing the rules.
 HELD_OUT = frozenset({"entireio/git-sync"})
 
 

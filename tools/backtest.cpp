@@ -13,7 +13,7 @@ void show_quote(std::string_view label, const Evidence& evidence) {
 }
 
 std::string cell(const Friction& friction) {
-  return fmt::format("{}+{} in {}", friction.corrections, friction.failures, friction.conversations);
+  return fmt::format("{} / {} / {}", friction.corrections, friction.failures, friction.conversations);
 }
 
 void show_rules(const Backtest& result, bool every_rule) {
@@ -25,9 +25,11 @@ void show_rules(const Backtest& result, bool every_rule) {
       continue;
     }
     if (!std::exchange(headed, true))
-      say("Corrections+failures in conversations:\n{:<13} {:<13} rule", "before", "after");
-    say("{:<13} {:<13} {}", cell(rule.before), cell(rule.after), shorten(rule.value, 100));
-    if (rule.is_ignored()) say("{:28}NOT WORKING: {} since it was really published", "", cell(*rule.live));
+      say("Times that you said it / failed commands / conversations, before and after it was published:\n{:<15} {:<15} "
+          "rule",
+          "before", "after");
+    say("{:<15} {:<15} {}", cell(rule.before), cell(rule.after), shorten(rule.value, 100));
+    if (rule.is_ignored()) say("{:32}NOT WORKING: {} since it was really published", "", cell(*rule.live));
   }
   if (hidden > 0) say("{} met no correction or failure once published; --rules lists them.", count_of(hidden, "rule"));
 }

@@ -33,6 +33,8 @@ std::optional<Fix> changed_program(std::string_view failed, std::string_view wor
   const size_t removed = before.size() - shared;
   const size_t added = after.size() - shared;
   if (shared == 0 || added == 0 || removed > 2 || added > 4 || before.front() == after.front()) return std::nullopt;
+  // "pip install mypy" and "which mypy" also end in "mypy", and do not run it.
+  if (removed == 0 && !has_cue("launcher", first_words(after, added) + " ")) return std::nullopt;
   const size_t kept = removed == 0 ? 1 : 0;
   return Fix{first_words(before, removed + kept), first_words(after, added + kept)};
 }
@@ -59,9 +61,7 @@ std::optional<Fix> fix_between(const std::string& failed, const std::string& wor
 
 Candidate candidate_of(const Fix& fix, const std::optional<CueMatch>& error, Evidence evidence) {
   const Job* job = job_of(fix.worked);
-  std::string cause = error ? ascii_lower(trim(replace_all(error->whole, ":", ""))) : "";
-  if (cause == "modulenotfounderror" || cause == "no module named") cause = "a module is missing";
-  if (cause.ends_with("not set")) cause = "a variable is not set";
+  const std::string cause = error ? rewrite_by_cues("error_wording", ascii_lower(error->whole)) : "";
   return {.category = Category::commands,
           .key = std::string(job != nullptr ? job->key : split(fix.failed, ' ').front()),
           .value = fmt::format("{} `{}`, not `{}`, which fails{}.", job != nullptr ? job->wording : "Use", fix.worked,

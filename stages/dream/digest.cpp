@@ -36,7 +36,8 @@ std::string title_of(std::string_view message) {
     const std::string plain = wording_of(sentence.text).plain;
     if (plain.size() < 16 || has_cue("small_talk", plain)) continue;
     std::string title = as_sentence(rewrite_by_cues("title", plain));
-    title.resize(title.size() - (title.ends_with("。") ? 3 : 1));
+    if (title.ends_with("。")) title.resize(title.size() - 3);
+    title.resize(title.find_last_not_of(".:") + 1);
     return sentence.text.ends_with('?') && !has_cue("requested", plain) ? title + "?" : title;
   }
   return "";
@@ -100,7 +101,10 @@ void add_data_points(std::string_view text, std::vector<DataPoint>& points) {
     const auto name = find_cue("measured_thing", lead);
     if (!name) continue;
     DataPoint point{std::string(name->first_group()), std::string(figure->whole)};
-    if (std::ranges::find(points, point.value, &DataPoint::value) == points.end()) points.push_back(std::move(point));
+    const bool repeats = std::ranges::any_of(
+        points, [&](const DataPoint& other) { return other.value == point.value || other.name == point.name; });
+    if (repeats || has_cue("idle_figure", point.name) || has_cue("idle_figure", point.value)) continue;
+    points.push_back(std::move(point));
   }
 }
 
@@ -112,7 +116,7 @@ std::string root_cause_in(std::span<const Turn> turns) {
     for (const auto& sentence : typed_sentences(gist)) {
       const std::string plain = wording_of(replace_all(sentence.text, "**", "")).plain;
       const bool whole = plain.size() > 40 && !plain.ends_with(':') && !plain.ends_with("…");
-      if (whole && has_cue("root_cause", plain)) return plain;
+      if (whole && has_cue("root_cause", plain) && !has_cue("musing", plain)) return plain;
     }
   }
   return "";
@@ -147,6 +151,16 @@ std::string slug_of(std::string_view title) {
   return join(words, "-");
 }
 
+bool is_plainly_stated(const Candidate& memory) {
+  return memory.evidence.origin == Origin::person && memory.confidence > review_confidence;
+}
+
+// Called a decision, or a choice with its reason. A bare rule is only evergreen.
+bool is_named_decision(const Candidate& memory) {
+  return is_plainly_stated(memory) && (has_cue("decided", memory.evidence.quote) ||
+                                       (has_cue("decision", memory.value) && has_cue("reason", memory.value)));
+}
+
 }  // namespace
 
 ImportanceFactors digest_turns(const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns,
@@ -158,19 +172,15 @@ ImportanceFactors digest_turns(const Vocabulary& vocabulary, const Source& sourc
   std::string subject = one_line(source.title);
   if (subject.empty()) subject = entry.sections.empty() ? "Nothing was said" : entry.sections.front().title;
   const std::string cause = root_cause_in(turns);
-  entry.thesis = shorten(cause.empty() ? subject : subject + (subject.ends_with('?') ? " " : ". ") + cause, 280);
+  const std::string stop = !is_english(subject) ? "。" : subject.ends_with('?') ? " " : ". ";
+  entry.thesis = shorten(cause.empty() ? subject : subject + stop + cause, 280);
   entry.slug = slug_of(subject);
   if (entry.slug.empty()) entry.slug = slug_of(source.id);
 
-  const auto stated_above = [&](double confidence) {
-    return std::ranges::any_of(entry.memories, [&](const Candidate& memory) {
-      return memory.evidence.origin == Origin::person && memory.confidence > confidence;
-    });
-  };
   return {.measurements = entry.data_points.size() >= 3,
           .root_cause = !cause.empty(),
-          .named_decision = stated_above(0.85),
-          .evergreen = stated_above(review_confidence)};
+          .named_decision = std::ranges::any_of(entry.memories, is_named_decision),
+          .evergreen = std::ranges::any_of(entry.memories, is_plainly_stated)};
 }
 
 }  // namespace cm

@@ -26,8 +26,9 @@ Candidates extract_agent_memory(const Source& source, std::span<const Turn> turn
 
 // A written path, relative to where the source ran; empty if it lies outside.
 inline std::string project_file(const Source& source, const Path& path) {
-  if (path.is_relative()) return path;
-  return !source.cwd.empty() && is_within(path, source.cwd) ? path.lexically_relative(source.cwd) : Path();
+  const Path file =
+      path.is_relative() ? path.lexically_normal() : path.lexically_normal().lexically_relative(source.cwd);
+  return file.empty() || *file.begin() == ".." ? Path() : file;
 }
 
 // `quote` must be part of the turn's text.

@@ -55,7 +55,7 @@ void compare_with_earlier(Database& db, const Source& source, const Strings& con
   constexpr size_t main_count = 5;
   Strings main = concepts;
   main.resize(std::min(main.size(), main_count));
-  factors.novel = std::ranges::any_of(std::span(main).first(std::min<size_t>(main.size(), 3)),
+  factors.novel = std::ranges::any_of(std::span(main).first(std::min<size_t>(main.size(), 2)),
                                       [&](const auto& name) { return !is_covered_earlier(db, source, name); });
   factors.redundant = !factors.novel && main.size() == main_count && has_earlier_flagship_on(db, source, main);
 }

@@ -1,9 +1,8 @@
 """Who said what in a Claude Code transcript."""
 
 import pytest
+from support.conversation import REFUSED
 from support.transcripts import call, events, fork, pending, subagent, turns, typed
-
-REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
 
 def queue(operation, content=None):

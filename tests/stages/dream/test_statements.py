@@ -1,0 +1,134 @@
+"""What a person typed. The single messages are in statements.tsv."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from support.user import User
+
+LINES = Path(__file__).with_name("statements.tsv").read_text(encoding="utf-8").splitlines()
+CASES = [line.replace("\\n", "\n").split("\t") for line in LINES if line and not line.startswith("#")]
+
+
+@pytest.fixture(scope="module")
+def memories(tmp_path_factory):
+    """By message. Each is typed in a project of its own, so that none meets another in the gate."""
+    user = User(tmp_path_factory.mktemp("statements").resolve())
+    projects = {str(user.home / f"project-{number}"): case[1] for number, case in enumerate(CASES)}
+    for project, message in projects.items():
+        user.says(message, cwd=project)
+    user.cm("dream", "--all")
+    found = defaultdict(list)
+    for memory in user.rows("list", "--all", "--status", "all"):
+        found[projects[memory["project"]]].append(memory)
+    return found
+
+
+def published(memories, message):
+    return sorted(memory["value"] for memory in memories[message] if memory["status"] == "active")
+
+
+def cases(fate):
+    chosen = [case[1:] for case in CASES if case[0] == fate]
+    assert chosen
+    return chosen
+
+
+def test_plain_statements_are_published_as_lines_that_stand_alone(memories):
+    expected = {message: sorted(lines) for message, *lines in cases("publish")}
+    assert {message: published(memories, message) for message in expected} == expected
+
+
+def test_oblique_statements_reach_the_pool(memories):
+    assert [message for [message] in cases("keep") if not memories[message]] == []
+
+
+def test_tasks_questions_musings_and_quotations_are_not_published(memories):
+    assert {message: lines for [message] in cases("drop") if (lines := published(memories, message))} == {}
+
+
+def test_every_quote_is_a_literal_part_of_its_message(memories):
+    for message, found in memories.items():
+        assert all(piece["quote"] in message for memory in found for piece in memory["evidence"])
+
+
+@pytest.mark.parametrize(
+    ("message", "category", "key"),
+    [
+        ("use Postgres 16 for the job queue", "architecture", "job queue"),
+        ("always use pnpm here, never npm", "tools", "package manager"),
+        ("I prefer early returns over nested ifs", "preferences", "early returns"),
+        ("The primary color is #0b5fff.", "design", "primary color"),
+        ("ジョブキューにはPostgres 16を使う", "architecture", "ジョブキュー"),
+        ("提交信息必须用英文", "conventions", "commit messages"),
+    ],
+)
+def test_a_line_gets_a_category_and_a_key(memories, message, category, key):
+    assert [(memory["category"], memory["key"]) for memory in memories[message]] == [(category, key)]
+
+
+def test_a_musing_is_not_even_in_the_pool(user, learnt):
+    user.says("I wonder if Kafka would help", "Redisにしたら速くなるかも", "也许可以试试 Redis")
+    assert learnt() == {}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_rule_is_cut_out_of_a_long_message_and_its_log_is_left(user, learnt, line_end):
+    lines = [
+        "The import died again last night, have a look.",
+        "```",
+        "Never call flush from a worker thread.",
+        "```",
+        "2026-03-01 10:00:01 WARN always use a pool for connections",
+        "> Never retry a payment.",
+        "",
+        "Fix it in the loader. By the way, we use Alembic for migrations. Is the cron job affected?",
+    ]
+    user.says(line_end.join(lines))
+    assert [value for value, status in learnt().items() if status == "active"] == ["We use Alembic for migrations."]
+
+
+def test_a_list_announced_as_rules_is_kept_item_by_item(user, learnt):
+    user.says("Some ground rules:\n- no abbreviations in public names\n- one assertion per test")
+    assert learnt() == {"No abbreviations in public names.": "active", "One assertion per test.": "active"}
+
+
+def test_a_doubtful_statement_is_published_once_another_conversation_repeats_it(user, learnt):
+    said = "Deploys go through ArgoCD."
+    user.says(said, said)
+    assert learnt() == {said: "pending"}
+    user.says(said)
+    assert learnt() == {said: "active"}
+
+
+def test_an_order_given_in_every_conversation_stays_an_order(user, learnt):
+    for _ in range(6):
+        user.says(
+            "I want to go over the open tickets for the billing team", "never edit that one by hand, it is fragile"
+        )
+    assert set(learnt().values()) == {"pending"}
+
+
+def test_a_user_adds_cues_and_weights(user, learnt):
+    cues = user.cm_home / "data/cues"
+    cues.mkdir(parents=True)
+    (cues / "en.txt").write_text("marked: ^merke:\nwording: ^merke: + =>\n")
+    (cues / "weights.txt").write_text("form choice 0.4\n")
+    user.says("Merke: Preise stehen immer in Cent", "use marshmallow for serialization")
+    assert learnt() == {"Preise stehen immer in Cent.": "active", "Use marshmallow for serialization.": "pending"}
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "cause"),
+    [("en.txt", "marked: (oops", "bad pattern"), ("weights.txt", "form marked high", "a name and a number")],
+)
+def test_a_bad_cue_is_named_and_nothing_is_lost(user, learnt, name, line, cause):
+    file = user.cm_home / "data/cues" / name
+    file.parent.mkdir(parents=True)
+    file.write_text(line + "\n")
+    user.says("use Postgres 16 for the job queue")
+    error = user.cm("dream", code=2).stderr
+    assert name in error
+    assert cause in error
+    file.unlink()
+    assert learnt() == {"Use Postgres 16 for the job queue.": "active"}
