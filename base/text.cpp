@@ -9,13 +9,22 @@
 
 namespace cm {
 
+namespace {
+
+bool is_ascii_space(char c) {
+  return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+}  // namespace
+
 std::string_view trim_right(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(" \t\r\n\f\v") + 1);
+  while (!text.empty() && is_ascii_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string_view trim(std::string_view text) {
-  text = trim_right(text);
-  return text.substr(std::min(text.find_first_not_of(" \t\r\n\f\v"), text.size()));
+  while (!text.empty() && is_ascii_space(text.front())) text.remove_prefix(1);
+  return trim_right(text);
 }
 
 std::string_view without_bom(std::string_view text) {

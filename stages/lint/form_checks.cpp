@@ -88,6 +88,10 @@ void check_form(const LintScope& scope, const InstructionFile& file, LintFinding
     findings.push_back({file.file, 1, LintRule::encoding, "this file is UTF-16 or binary; save it as UTF-8"});
     return;
   }
+  if (contains(file.content, "\r") && !contains(file.content, "\n")) {
+    findings.push_back({file.file, 1, LintRule::encoding, "this file's lines end in a lone CR; save it with LF or CRLF"});
+    return;
+  }
   const Document document(file.content);
   check_size(scope, file, findings);
   check_lines(file.file, document, findings);

@@ -113,11 +113,12 @@ std::string repaired(const std::string& text, const LintFindings& findings) {
   const Document original(text);
   std::string result = text;
   // From the bottom up, so that the findings' line numbers hold.
-  for (auto region = original.regions().rbegin(); region != original.regions().rend(); ++region) {
-    const auto is_here = [&](const LintFinding& found) { return found.repair && found.repair->region == region->name; };
+  for (size_t left = original.regions().size(); left > 0; --left) {
+const Region& region = original.regions()[left - 1];
+    const auto is_here = [&](const LintFinding& found) { return found.repair && found.repair->region == region.name; };
     if (std::ranges::none_of(findings, is_here)) continue;
-    result = with_item_repairs(Document(result), *region, findings);
-    result = tidy_region(Document(result), region->name);
+    result = with_item_repairs(Document(result), region, findings);
+    result = tidy_region(Document(result), region.name);
   }
   return result;
 }

@@ -40,6 +40,25 @@ std::string block_outline(const std::vector<std::string_view>& lines) {
   return outline;
 }
 
+// Only a fence makes code of a line that starts at the margin, and only while it is open. So where the fences stand at
+// the margin too, and no HTML block may hide one, counting them is enough. Otherwise this gives nothing.
+std::optional<std::vector<bool>> plainly_fenced(const std::vector<std::string_view>& lines) {
+  std::vector<bool> in_code(lines.size());
+  bool is_open = false;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = lines[index];
+    const std::string_view text = trim(line);
+    in_code[index] = is_open;
+    if (text.starts_with("```") || text.starts_with("~~~")) {
+      if (!line.starts_with("```") || contains(text.substr(3), "`")) return std::nullopt;
+      is_open = !is_open || text.size() > 3;
+    } else if (!is_open && text.starts_with('<') && !(line.starts_with("<!--") && contains(line, "-->"))) {
+      return std::nullopt;
+    }
+  }
+  return in_code;
+}
+
 // The lines outside code that could be a marker.
 std::vector<size_t> marker_candidates(const std::vector<std::string_view>& lines) {
   std::vector<size_t> candidates;
@@ -47,8 +66,9 @@ std::vector<size_t> marker_candidates(const std::vector<std::string_view>& lines
     if (trim(lines[index]).starts_with("<!--") || is_conflict_mark(lines[index])) candidates.push_back(index);
   }
   if (candidates.empty()) return candidates;
-  const std::vector<bool> in_code = code_lines(block_outline(lines));
-  std::erase_if(candidates, [&](size_t index) { return in_code[index]; });
+  auto in_code = plainly_fenced(lines);
+  if (!in_code) in_code = code_lines(block_outline(lines));
+  std::erase_if(candidates, [&](size_t index) { return (*in_code)[index]; });
   return candidates;
 }
 

@@ -93,7 +93,7 @@ std::string delete_item(const Edit& edit) {
 std::string move_item(const Edit& edit) {
   Items items = edit.items();
   const auto from = items.begin() + index_of(edit, edit.operation["item"].text());
-  const Item moved = *from;
+  const Item moved = std::move(*from);
   items.erase(from);
   const std::string target = edit.operation["into"].text(edit.name());
   if (target == edit.name()) {

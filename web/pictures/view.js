@@ -14,7 +14,7 @@ export async function picturesView(context) {
   const [files, { entries, memories }] = await Promise.all([call("files", { project }), call("pictures", { project })]);
   return h(
     "div",
-    { class: "pictures" },
+    { class: "board pictures" },
     loadPanel(files.filter(({ exists }) => exists)),
     conceptPanel(project, entries),
     importancePanel(project, entries),

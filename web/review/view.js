@@ -84,5 +84,5 @@ export async function reviewView(context) {
 
   drawLists();
   await drawReceipt();
-  return h("div", { class: "review" }, lists, receipt);
+  return h("div", { class: "board review" }, lists, receipt);
 }

@@ -73,6 +73,7 @@ def test_markers_fences_and_encodings(user):
         (5, "unclosed-fence"),
     ]
     assert rules_in(user, b"fine\ncaf\xe9\n") == [(2, "encoding")]
+    assert rules_in(user, "one\rtwo\r") == [(1, "encoding")]
     user.write("CLAUDE.md", "text".encode("utf-16"))
     assert findings(user, "CLAUDE.md") == [("CLAUDE.md", 1, "encoding")]
 

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/error.h"
+#include "stages/markdown/code_lines.h"
 #include "stages/regions/operations.h"
 #include "stages/regions/region_edits.h"
 
@@ -70,6 +71,28 @@ TEST(Regions, WritingWhatWasParsedChangesNothing) {
     const Document document(text);
     ASSERT_EQ(document.regions().size(), 2U) << text;
     for (const auto& region : document.regions()) ASSERT_EQ(set_items(document, region.name, region.items), text);
+  }
+}
+
+// The parser takes short cuts round cmark. Each lone end marker that it sees is a problem, which shows where it looked.
+TEST(Regions, AMarkerIsCodeExactlyWhereCommonMarkSaysSo) {
+  const std::string marker = end_marker("lone");
+  const Strings choices{marker, marker, "```", "```", "```sh", "", "words", "- item", "- ```", "> ```", "  ```", "````",
+                        "~~~", "<div>", "<!-- open", "    " + marker, "  " + marker, "1. `code`", "- <pre>"};
+  for (unsigned seed = 0; seed < 5 * cases; ++seed) {
+    Generator generator(seed);
+    Strings lines(8);
+    for (auto& line : lines) line = choices[generator.below(seed % 2 == 0 ? choices.size() : choices.size() / 2)];
+    const std::string text = join(lines, "\n") + "\n";
+    const std::vector<bool> in_code = code_lines(text);
+    std::vector<size_t> expected;
+    for (size_t index = 0; index < lines.size(); ++index) {
+      if (lines[index].ends_with(marker) && !in_code[index]) expected.push_back(index + 1);
+    }
+    const Document document(text);
+    std::vector<size_t> seen;
+    for (const auto& problem : document.problems()) seen.push_back(problem.line);
+    ASSERT_EQ(seen, expected) << text;
   }
 }
 
