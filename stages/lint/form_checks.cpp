@@ -89,7 +89,8 @@ void check_form(const LintScope& scope, const InstructionFile& file, LintFinding
     return;
   }
   if (contains(file.content, "\r") && !contains(file.content, "\n")) {
-    findings.push_back({file.file, 1, LintRule::encoding, "this file's lines end in a lone CR; save it with LF or CRLF"});
+    findings.push_back(
+        {file.file, 1, LintRule::encoding, "this file's lines end in a lone CR; save it with LF or CRLF"});
     return;
   }
   const Document document(file.content);

@@ -114,7 +114,7 @@ std::string repaired(const std::string& text, const LintFindings& findings) {
   std::string result = text;
   // From the bottom up, so that the findings' line numbers hold.
   for (size_t left = original.regions().size(); left > 0; --left) {
-const Region& region = original.regions()[left - 1];
+    const Region& region = original.regions()[left - 1];
     const auto is_here = [&](const LintFinding& found) { return found.repair && found.repair->region == region.name; };
     if (std::ranges::none_of(findings, is_here)) continue;
     result = with_item_repairs(Document(result), region, findings);

@@ -25,6 +25,9 @@ def save_views(browser, url, folder, name, look):
             page.get_by_role("region", name="Findings").get_by_text("finding").wait_for()
         elif view == "review":
             page.locator("main > :is(.review, .empty)").wait_for()
+            for learnt in page.get_by_role("button", name="never npm").all()[:1]:
+                learnt.click()
+                page.get_by_role("heading", name="never npm").wait_for()
         else:
             page.set_viewport_size({"width": width, "height": 2 * height})
             page.get_by_role("button", name="Run the backtest").click()

@@ -68,6 +68,10 @@ export class Workbench {
       h("div", { class: "panes" }, this.#pane, this.#preview),
       this.#findings,
     );
+    this.#pane.addEventListener("scroll", () => {
+      const room = (/** @type {Element} */ box) => box.scrollHeight - box.clientHeight;
+      this.#preview.scrollTop = (this.#pane.scrollTop / Math.max(1, room(this.#pane))) * room(this.#preview);
+    });
     draft.addEventListener("change", () => {
       this.#draw();
       this.#planAutoSave();

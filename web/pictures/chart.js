@@ -2,7 +2,7 @@
 import { fill, h, svg } from "../common/dom.js";
 
 /** @import {Attributes, Child} from "../common/dom.js" */
-/** @typedef {{x: (time: number) => number, y: (value: number) => number}} Scales */
+/** @typedef {{x: (time: number) => number, y: (value: number) => number, right: number}} Scales */
 
 const day = 24 * 60 * 60 * 1000;
 const height = 200;
@@ -56,6 +56,7 @@ export function timeChart(label, times, top, marks) {
     const right = width - margin.right;
     /** @type {Scales} */
     const scales = {
+      right,
       x: (time) => margin.left + ((time - first) / (last - first)) * (right - margin.left),
       y: (value) => height - margin.bottom - (value / top) * (height - margin.bottom - margin.top),
     };

@@ -60,12 +60,12 @@ export function memoriesPanel(memories) {
   const all = dated.map(({ at }) => at);
   const active = dated.filter(({ status }) => status === "active").map(({ at }) => at);
   /** @param {Scales} scales */
-  const areas = ({ x, y }) =>
+  const areas = ({ x, y, right }) =>
     Object.entries({ all, active }).map(([name, times]) => {
       const steps = times.map((time, index) => `H${x(time)}V${y(index + 1)}`).join("");
       return svg("path", {
         class: `area ${name}`,
-        d: `M${x(all[0])} ${y(0)}${steps}H${x(all[all.length - 1]) + 8}V${y(0)}Z`,
+        d: `M${x(all[0])} ${y(0)}${steps}H${right}V${y(0)}Z`,
       });
     });
   const legend = h(

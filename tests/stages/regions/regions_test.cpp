@@ -77,8 +77,9 @@ TEST(Regions, WritingWhatWasParsedChangesNothing) {
 // The parser takes short cuts round cmark. Each lone end marker that it sees is a problem, which shows where it looked.
 TEST(Regions, AMarkerIsCodeExactlyWhereCommonMarkSaysSo) {
   const std::string marker = end_marker("lone");
-  const Strings choices{marker, marker, "```", "```", "```sh", "", "words", "- item", "- ```", "> ```", "  ```", "````",
-                        "~~~", "<div>", "<!-- open", "    " + marker, "  " + marker, "1. `code`", "- <pre>"};
+  const Strings choices{marker,      marker,          "```",         "```",       "```sh",  "",    "words",
+                        "- item",    "- ```",         "> ```",       "  ```",     "````",   "~~~", "<div>",
+                        "<!-- open", "    " + marker, "  " + marker, "1. `code`", "- <pre>"};
   for (unsigned seed = 0; seed < 5 * cases; ++seed) {
     Generator generator(seed);
     Strings lines(8);
