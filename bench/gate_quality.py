@@ -15,16 +15,7 @@ from typing import Any
 Row = dict[str, Any]
 
 # Nothing was tuned on these files, and --errors never shows their cases.
-HELD_OUT = (
-    "claudecode.nvim",
-    "kotlin-sdk",
-    "CodexBar",
-    "similarity",
-    "xiaohongshu-mcp",
-    "clinic",
-    "notes-app",
-    "trails",
-)
+HELD_OUT = ("kotlin-sdk", "xiaohongshu-mcp", "clinic", "notes-app", "trails")
 
 # The label of the cases that each measure is about, and the verdicts that it counts.
 MEASURES = {

@@ -20,6 +20,7 @@ bool continues_phrase(std::span<const Word> words, size_t index) {
 }
 
 bool is_written_as_name(std::span<const Word> words, size_t index) {
+  if (words[index].follows_backtick) return true;
   const bool has_next = index + 1 < words.size();
   if (has_next && words[index + 1].script != Script::spaced) return true;
   if (has_next && gap_before(words, index + 1).starts_with('`')) return true;
@@ -29,7 +30,7 @@ bool is_written_as_name(std::span<const Word> words, size_t index) {
   const std::string_view gap = gap_before(words, index);
   const std::string& previous = words[index - 1].text;
   if (gap == " " && (previous == "with" || previous == "use" || previous == "using")) return true;
-  if (gap.ends_with('`') || words[index - 1].script != Script::spaced) return true;
+  if (words[index - 1].script != Script::spaced) return true;
   return capital && gap.find_first_of(".!?\n") == std::string_view::npos;
 }
 

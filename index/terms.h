@@ -19,6 +19,7 @@ struct Word {
   Script script = Script::spaced;
   // Follows the word before it with no gap, or only with the punctuation of an identifier or a path.
   bool attached = false;
+  bool follows_backtick = false;
 };
 
 struct Term {

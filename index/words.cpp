@@ -112,6 +112,7 @@ bool starts_part(std::string_view word, size_t at) {
 std::vector<Word> words_of(std::string_view text) {
   std::vector<Word> words;
   words.reserve(text.size() / 4 + 1);
+  const char* start = text.data();
   while (!text.empty()) {
     std::string_view rest = text;
     const char32_t c = take_code_point(rest);
@@ -124,6 +125,7 @@ std::vector<Word> words_of(std::string_view text) {
     text.remove_prefix(word.written.size());
     if (word.text.empty()) continue;
     word.attached = !words.empty() && is_attached(words.back(), word);
+    word.follows_backtick = word.written.data() != start && *(word.written.data() - 1) == '`';
     words.push_back(std::move(word));
   }
   return words;

@@ -10,6 +10,7 @@
 #include "stages/consolidate/global_proposals.h"
 #include "stages/consolidate/merge.h"
 #include "stages/consolidate/staleness.h"
+#include "stages/gate/claim.h"
 
 namespace cm {
 namespace {
@@ -34,7 +35,13 @@ void if_changed(Database& db, std::string_view name, std::optional<RowId> projec
   save_state(db, key, input + fingerprint(db, project));
 }
 
-void consolidate_project(Store& store, const Location& location) {
+// Read when the first project needs them, and kept for the others.
+struct WordLists {
+  Vocabulary vocabulary;
+  std::shared_ptr<const ClaimReader> reader;
+};
+
+void consolidate_project(Store& store, WordLists& words, const Location& location) {
   Database& db = store.db();
   const RowId project = location.project.id;
   if (list_memories(db, project).empty()) return;
@@ -42,7 +49,10 @@ void consolidate_project(Store& store, const Location& location) {
   if (const auto tip = checkout && checkout->root == location.checkout ? default_branch_tip(*checkout) : std::nullopt) {
     if_changed(db, "checked", project, *tip, [&] { check_against_repository(store, location, *tip); });
   }
-  if_changed(db, "merged", project, "", [&] { merge_memories(store, location); });
+  if_changed(db, "merged", project, "", [&] {
+    words.reader = ClaimReader::shared(words.vocabulary);
+    merge_memories(store, words.vocabulary, location);
+  });
   Transaction transaction(db);
   fade(store, location);
   reweigh(store, project);
@@ -55,10 +65,11 @@ void consolidate(Store& store, const std::optional<Location>& selection) {
   Database& db = store.db();
   if (store.access() != Access::rehearse) absorb_noted_use(db, store.places.data);
   reweigh_entries(db);
+  WordLists words{Vocabulary(db)};
   if (selection) {
-    consolidate_project(store, *selection);
+    consolidate_project(store, words, *selection);
   } else {
-    for (const auto& project : all_projects(db)) consolidate_project(store, working_location(db, project));
+    for (const auto& project : all_projects(db)) consolidate_project(store, words, working_location(db, project));
   }
   if_changed(db, "proposed", std::nullopt, "", [&] { propose_global_preferences(store); });
 }

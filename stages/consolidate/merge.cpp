@@ -51,14 +51,13 @@ void settle(Database& db, Memory& memory, Memory& other, Verdict relation) {
 
 }  // namespace
 
-void merge_memories(Store& store, const Location& location) {
+void merge_memories(Store& store, const Vocabulary& vocabulary, const Location& location) {
   Database& db = store.db();
   std::vector<Memory> memories = list_memories(db, location.project.id);
   std::erase_if(memories, [](const Memory& memory) { return memory.status != Status::active; });
   if (memories.empty()) return;
   // The weakest first, so that of two that say the same the stronger stays.
   std::ranges::stable_sort(memories, {}, &Memory::importance);
-  const Vocabulary vocabulary(db);
   Gate gate(store, vocabulary, location);
   Transaction transaction(db);
   for (const auto& memory : memories) {

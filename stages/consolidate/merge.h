@@ -1,12 +1,13 @@
 #pragma once
 
 #include "index/projects.h"
+#include "index/vocabulary.h"
 
 namespace cm {
 
 // Among a project's active memories, merges those that say the same and lets the newer of two that conflict win. A
 // model, if there is one, is asked about pairs that are close but unclear. What a person pinned or accepted stays.
-void merge_memories(Store& store, const Location& location);
+void merge_memories(Store& store, const Vocabulary& vocabulary, const Location& location);
 
 // Supersedes the memories of any project that say what this global one says.
 void retire_copies_of(Store& store, const Memory& global);

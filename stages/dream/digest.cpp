@@ -5,6 +5,7 @@
 
 #include "base/unicode.h"
 #include "stages/dream/cues.h"
+#include "stages/dream/own_names.h"
 #include "stages/dream/prose.h"
 #include "stages/dream/statement_finder.h"
 #include "stages/dream/wording.h"
@@ -166,6 +167,7 @@ bool is_named_decision(const Candidate& memory) {
 ImportanceFactors digest_turns(const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns,
                                Entry& entry) {
   add_sections(vocabulary, turns, entry);
+  for (auto& name : own_names_in(vocabulary, turns)) entry.concepts.push_back(std::move(name));
   for (const auto& turn : turns) add_data_points(gist_of(turn), entry.data_points);
   entry.locale = locale_of(turns);
 

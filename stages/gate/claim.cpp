@@ -32,6 +32,11 @@ bool is_listed(std::string_view term) {
   return term.starts_with(Vocabulary::term_of(""));
 }
 
+bool is_or(std::span<const Word> words, size_t index) {
+  constexpr auto spellings = std::to_array<std::string_view>({"or", "nor", "或", "や"});
+  return index < words.size() && std::ranges::find(spellings, words[index].text) != spellings.end();
+}
+
 void credit(Claim& claim, const std::string& term, double share) {
   double& kept = claim.context[term];
   kept = std::max(kept, share);
@@ -50,8 +55,37 @@ double share_of_compound(std::span<const Term> terms, const Term& term) {
   return 1 / std::sqrt(static_cast<double>(widest));
 }
 
+// A stop word that is a code span by itself, such as `any` or `this`, is a keyword.
+void add_keywords(std::vector<Term>& terms, std::span<const Word> words, std::span<const WordStance> stances) {
+  for (size_t index = 0; index < words.size(); ++index) {
+    const bool is_alone = stances[index].in_code && (index == 0 || !stances[index - 1].in_code) &&
+                          (index + 1 == words.size() || !stances[index + 1].in_code);
+    if (!is_alone || !is_stop_word(words[index].text)) continue;
+    terms.insert(std::ranges::lower_bound(terms, index, {}, &Term::first),
+                 {Vocabulary::term_of(words[index].text), index, index});
+  }
+}
+
+// A command in a code block reads as it would in a code span, and its comment as prose.
+std::string with_command_quoted(std::string_view line) {
+  const bool is_command = !line.empty() && ((line.front() >= 'a' && line.front() <= 'z') || line.starts_with("./"));
+  if (!is_command || contains(line, "`")) return std::string(line);
+  const size_t end = std::min(line.find(" #"), line.size());
+  return "`" + std::string(line.substr(0, end)) + "`" + std::string(line.substr(end));
+}
+
+void mark_paths(Claim& claim) {
+  for (auto& term : claim.terms) {
+    term.is_in_path = std::ranges::any_of(claim.literals, [&](const Literal& literal) {
+      return literal.kind == LiteralKind::path && term.first >= literal.first && term.last <= literal.last;
+    });
+  }
+}
+
 bool are_rivals(const ClaimTerm& left, const ClaimTerm& right) {
-  return left.text != right.text && std::ranges::find_first_of(left.families, right.families) != left.families.end();
+  return left.text != right.text && std::ranges::any_of(left.families, [&](const Family* family) {
+           return !family->is_scope() && right.is_in(family);
+         });
 }
 
 void lighten_contrasts(Claim& claim) {
@@ -71,6 +105,7 @@ void lighten_contrasts(Claim& claim) {
 // Node.js and TypeScript only look like a file and an identifier.
 bool is_known_name(const Claim& claim, const Literal& literal) {
   if (literal.kind == LiteralKind::number || literal.kind == LiteralKind::flag) return false;
+  if (literal.kind == LiteralKind::path && literal.first == literal.last) return false;
   const auto whole = std::ranges::find_if(
       claim.terms, [&](const ClaimTerm& term) { return term.first == literal.first && term.last == literal.last; });
   const bool was_split = std::ranges::any_of(claim.terms, [&](const ClaimTerm& term) {
@@ -102,6 +137,10 @@ void unify_numbers(Claim& claim) {
 
 }  // namespace
 
+bool ClaimTerm::is_in(const Family* family) const {
+  return std::ranges::find(families, family) != families.end();
+}
+
 bool Claim::has(const std::string& term) const {
   return std::ranges::find(terms, term, &ClaimTerm::text) != terms.end();
 }
@@ -117,40 +156,60 @@ double Claim::credit_for(const std::string& term) const {
   return nearby == context.end() ? 0 : nearby->second;
 }
 
+bool Claim::is_kin_of(std::string_view term) const {
+  return std::ranges::find(kin, term) != kin.end();
+}
+
 bool Claim::has_as(const std::string& term, Stance stance) const {
   return std::ranges::any_of(terms, [&](const auto& own) { return own.stance == stance && own.text == term; });
 }
 
 ClaimReader::ClaimReader(const Vocabulary& vocabulary) : vocabulary_(vocabulary) {
-  load_families("data/gate/rivals.txt", false);
-  load_families("data/gate/scopes.txt", true);
-  for (const auto& line : list_resource("data/gate/light_words.txt")) {
-    for (const auto word : split(line, ' ')) {
-      for (auto& term : vocabulary.terms(word, Noise::keep)) light_.insert(std::move(term));
+  load_families("data/gate/rivals.txt", Family::Kind::rivals);
+  load_families("data/gate/choices.txt", Family::Kind::choices);
+  load_families("data/gate/scopes.txt", Family::Kind::scopes);
+  for (const auto& group : word_groups("data/gate/kinds.txt")) {
+    const std::string broader = term_for(group.name);
+    for (const auto& member : group.members) {
+      const std::string narrower = term_for(member);
+      kin_of_[broader].push_back(narrower);
+      kin_of_[narrower].push_back(broader);
     }
+  }
+  for (const auto& line : list_resource("data/gate/light_words.txt")) {
+    for (auto& term : vocabulary.terms(replace_all(line, " ", ", "), Noise::keep)) light_.insert(std::move(term));
   }
   for (const auto& group : word_groups("data/vocabulary/tools.txt")) {
     tools_.insert(Vocabulary::term_of(group.name.substr(group.name.find_first_not_of("=!"))));
   }
 }
 
-void ClaimReader::load_families(std::string_view resource, bool is_scope) {
+std::shared_ptr<const ClaimReader> ClaimReader::shared(const Vocabulary& vocabulary) {
+  thread_local std::weak_ptr<const ClaimReader> latest;
+  auto reader = latest.lock();
+  if (!reader || &reader->vocabulary_ != &vocabulary) latest = reader = std::make_shared<ClaimReader>(vocabulary);
+  return reader;
+}
+
+void ClaimReader::load_families(std::string_view resource, Family::Kind kind) {
   for (const auto& group : word_groups(resource)) {
-    const std::string_view name = is_scope ? "" : std::string_view(group.name);
-    families_.push_back(std::make_unique<Family>(
-        Family{is_scope, vocabulary_.terms(name.substr(0, name.find(';'))), vocabulary_.terms(name)}));
-    for (const auto& member : group.members) {
-      // A member of several words has a term for the whole, which comes first if it is listed and last if not.
-      const Strings terms = vocabulary_.terms("`" + member + "`", Noise::keep);
-      if (terms.empty()) continue;
-      const bool is_whole = vocabulary_.knows(member) || contains(member, " ");
-      families_of_[is_whole ? terms.front() : terms.back()].push_back(families_.back().get());
-    }
+    Family& family = *families_.emplace_back(std::make_unique<Family>(Family{kind}));
+    if (kind == Family::Kind::rivals) family.purposes = vocabulary_.terms(group.name.substr(0, group.name.find(';')));
+    if (kind != Family::Kind::scopes) family.uses = vocabulary_.terms(group.name);
+    for (const auto& member : group.members) families_of_[term_for(member)].push_back(&family);
   }
 }
 
+// A phrase of several words has a term for the whole, which comes first if it is listed and last if not.
+std::string ClaimReader::term_for(const std::string& phrase) const {
+  const Strings terms = vocabulary_.terms("`" + phrase + "`", Noise::keep);
+  if (terms.empty()) return "";
+  return vocabulary_.knows(phrase) || contains(phrase, " ") ? terms.front() : terms.back();
+}
+
 void ClaimReader::add_terms(Claim& claim, std::span<const Word> words, std::span<const WordStance> stances) const {
-  const auto terms = vocabulary_.terms(words, Noise::keep);
+  auto terms = vocabulary_.terms(words, Noise::keep);
+  add_keywords(terms, words, stances);
   for (const auto& term : terms) {
     const WordStance& stance = stances[term.last];
     if (stance.is_cue || (stances[term.first].is_cue && !is_listed(term.text))) continue;
@@ -164,6 +223,7 @@ void ClaimReader::add_terms(Claim& claim, std::span<const Word> words, std::span
                     .is_light = light_.contains(term.text),
                     .is_listed = is_listed(term.text),
                     .is_tool = tools_.contains(term.text),
+                    .is_alternative = is_or(words, term.first - 1) || is_or(words, term.last + 1),
                     .is_compound = term.is_compound,
                     .reverses = stances[term.first].reverses};
     if (const auto found = families_of_.find(term.text); found != families_of_.end()) added.families = found->second;
@@ -190,7 +250,8 @@ void ClaimReader::add_context(Claim& claim, std::string_view text, double share)
 }
 
 Claim ClaimReader::read(std::string_view text, const Surroundings& surroundings) const {
-  Claim claim{.text = std::make_shared<const std::string>(shorten(text, longest_statement))};
+  Claim claim{.text = std::make_shared<const std::string>(shorten(
+                  surroundings.is_code_block ? with_command_quoted(text) : std::string(text), longest_statement))};
   const auto words = words_of(*claim.text);
   const bool forbidden = is_forbidding(surroundings.lead) || is_forbidding(surroundings.heading);
   const auto stances = stances_of(*claim.text, words, forbidden);
@@ -202,10 +263,16 @@ Claim ClaimReader::read(std::string_view text, const Surroundings& surroundings)
   claim.literals = literals_of(*claim.text, words, stances);
   std::erase_if(claim.literals, [&](const Literal& literal) { return is_known_name(claim, literal); });
   unify_numbers(claim);
+  mark_paths(claim);
+  claim.is_entry = surroundings.is_code_block || text.starts_with('`') || text.starts_with('|');
+  claim.has_exception = std::ranges::any_of(stances, &WordStance::is_exception);
   lighten_contrasts(claim);
   for (const auto& term : claim.terms) {
     for (const Family* family : term.families) {
       for (const auto& purpose : family->purposes) credit(claim, purpose, purpose_credit);
+    }
+    if (const auto kin = kin_of_.find(term.text); kin != kin_of_.end() && !term.is_in_path) {
+      claim.kin.insert(claim.kin.end(), kin->second.begin(), kin->second.end());
     }
   }
   add_context(claim, surroundings.lead, lead_credit);
@@ -221,7 +288,7 @@ Strings ClaimReader::keys_of(std::string_view text) const {
     const auto found = families_of_.find(keys[index]);
     if (found == families_of_.end()) continue;
     for (const Family* family : found->second) {
-      if (!family->is_scope) keys.push_back("family " + join(family->purposes, " "));
+      if (!family->purposes.empty()) keys.push_back("family " + join(family->purposes, " "));
     }
   }
   return keys;

@@ -1,6 +1,7 @@
 // A statement, read into the form in which the gate compares it.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -14,9 +15,12 @@ namespace cm {
 
 // Things of which a statement picks one: rival tools, or scopes such as the front end and the back end.
 struct Family {
-  bool is_scope = false;
+  enum class Kind { rivals, choices, scopes };  // each has its file in data/gate/
+  Kind kind = Kind::rivals;
   Strings purposes;  // terms for what the members are for, which naming one implies
   Strings uses;      // the purposes, and terms for what else they may be picked for
+
+  bool is_scope() const { return kind == Kind::scopes; }
 };
 
 struct ClaimTerm {
@@ -30,9 +34,22 @@ struct ClaimTerm {
   bool is_light = false;     // a word such as "make", which fits any rule
   bool is_listed = false;    // the vocabulary knows it, so another spelling would have matched
   bool is_tool = false;
+  bool is_in_path = false;
+  bool is_alternative = false;  // stands next to an "or"
   bool is_compound = false;
   bool reverses = false;
   std::span<const Family* const> families;
+
+  bool is_in(const Family* family) const;
+  // Whether it is more than a light word, a reason, a contrast or a small part of a name.
+  bool is_key() const { return weight > 0.45; }
+};
+
+struct WordRange {
+  size_t first = 1;
+  size_t last = 0;
+
+  bool holds(const ClaimTerm& term) const { return first <= last && term.first <= last && term.last >= first; }
 };
 
 // What stands around a statement and may supply words that it leaves out.
@@ -41,6 +58,7 @@ struct Surroundings {
   std::string_view heading;
   std::string_view paragraph;
   std::string_view outer_headings;
+  bool is_code_block = false;
 };
 
 struct Claim {
@@ -50,13 +68,17 @@ struct Claim {
   std::vector<Literal> literals;
   std::unordered_map<std::string, double> context;  // terms of the surroundings, and how far each counts as said
   std::vector<Literal> context_literals;
+  std::vector<std::string_view> kin;  // terms that are broader or narrower than one of its own
   bool is_cjk = false;
+  bool has_exception = false;
+  bool is_entry = false;  // of a table, a listing or a code block: it names a thing and says what that is
 
   bool has(const std::string& term) const;
   // Whether it has the term other than to rule it out.
   bool allows(const std::string& term) const;
   // 1 for a term of its own, less for one of its surroundings, else 0.
   double credit_for(const std::string& term) const;
+  bool is_kin_of(std::string_view term) const;
   bool has_as(const std::string& term, Stance stance) const;
 };
 
@@ -64,19 +86,23 @@ struct Claim {
 class ClaimReader {
  public:
   explicit ClaimReader(const Vocabulary& vocabulary);
+  // The reader that is in use for this vocabulary, if there is one: making one takes a few milliseconds.
+  static std::shared_ptr<const ClaimReader> shared(const Vocabulary& vocabulary);
 
   Claim read(std::string_view text, const Surroundings& surroundings = {}) const;
   // What to index and look up a statement by: its terms, and the purposes of the tools that it names.
   Strings keys_of(std::string_view text) const;
 
  private:
-  void load_families(std::string_view resource, bool is_scope);
+  void load_families(std::string_view resource, Family::Kind kind);
+  std::string term_for(const std::string& phrase) const;
   void add_terms(Claim& claim, std::span<const Word> words, std::span<const WordStance> stances) const;
   void add_context(Claim& claim, std::string_view text, double credit) const;
 
   const Vocabulary& vocabulary_;
   std::vector<std::unique_ptr<Family>> families_;
   std::unordered_map<std::string, std::vector<const Family*>> families_of_;
+  std::unordered_map<std::string, Strings> kin_of_;  // the broader and the narrower terms
   std::unordered_set<std::string> light_;
   std::unordered_set<std::string> tools_;
 };

@@ -8,8 +8,11 @@
 namespace cm {
 namespace {
 
-// How much of what one statement rules out the other must have.
-constexpr double negated_share = 0.6;
+// How much of what one statement rules out the other must have. A known line often forbids several things in one
+// breath.
+constexpr double forbidden_share = 0.6;
+constexpr double denied_share = 0.7;
+constexpr double negated_light = 0.5;  // what a light word counts for in that
 
 // Each is a term or a literal.
 Clash clash_of(ClashKind kind, const auto& ours, const auto& theirs) {
@@ -36,55 +39,92 @@ bool asks_for(const Claim& claim, const std::string& text, bool against_reversal
   });
 }
 
-// Whether `other` asks for what one clause of `claim` rules out.
-bool contradicts_clause(const Claim& claim, int clause, const Claim& other) {
+// Whether `other` asks, word for word, for what a clause rules out and `claim` does not ask for. This tells apart
+// what has the same terms: "python3, not python", "cargo nextest, not cargo test, for tests".
+bool asks_verbatim(const Claim& claim, int clause, const Claim& other) {
+  std::vector<std::string_view> banned;
+  for (const auto& term : claim.terms) {
+    if (term.clause == clause && term.stance == Stance::negative) banned.push_back(term.written);
+  }
+  const auto asks = [&](const Claim& asker) {
+    const auto is_asked = [](const ClaimTerm& term, std::string_view written) {
+      return term.stance == Stance::positive && term.written == written;
+    };
+    return !std::ranges::search(asker.terms, banned, is_asked).empty();
+  };
+  return asks(other) && !asks(claim);
+}
+
+// How much of what one clause of `claim` rules out `other` asks for, from 0 to 1.
+double share_asked_for(const Claim& claim, int clause, const Claim& other) {
   double total = 0;
   double shared = 0;
   bool asked_for = false;
+  const bool has_alternative = std::ranges::any_of(claim.terms, [&](const ClaimTerm& term) {
+    return term.clause == clause && term.is_alternative && other.has(term.text);
+  });
   for (const auto& term : claim.terms) {
     if (term.clause != clause || term.stance != Stance::negative || term.reverses) continue;
     const bool denied_too = other.has_as(term.text, Stance::negative);
-    if (counts(term) && denied_too && !other.allows(term.text)) return false;
+    if (counts(term) && denied_too && !other.allows(term.text)) return 0;
     // In "use bun test, not jest test", the word "test" is not what is ruled out.
     if (claim.has_as(term.text, Stance::positive)) continue;
-    total += term.weight;
-    shared += term.weight * other.credit_for(term.text);
+    if (has_alternative && term.is_alternative && !other.has(term.text)) continue;
+    const double weight = term.weight * (term.is_light ? negated_light : 1);
+    total += weight;
+    shared += weight * other.credit_for(term.text);
     asked_for = asked_for || (counts(term) && !denied_too && asks_for(other, term.text, has_reversal(claim, clause)));
   }
-  return asked_for && shared >= negated_share * total;
+  if (total == 0) return asks_verbatim(claim, clause, other) ? 1 : 0;
+  return asked_for ? shared / total : 0;
 }
 
-bool rules_out(const Claim& claim, const Claim& other) {
+// "Replies must not have emoji" says nothing against emoji elsewhere.
+bool shares_subject(const Claim& claim, int clause, const Claim& other) {
+  const auto is_subject = [&](const ClaimTerm& term) {
+    return term.clause == clause && term.stance == Stance::open && term.is_key() && (term.is_listed || !claim.is_cjk);
+  };
+  return std::ranges::none_of(claim.terms, is_subject) || std::ranges::any_of(claim.terms, [&](const ClaimTerm& term) {
+           return is_subject(term) && other.credit_for(term.text) > 0;
+         });
+}
+
+// The most that `other` asks for of anything that `claim` rules out.
+double share_ruled_out(const Claim& claim, const Claim& other) {
+  // "Don't export it unless it is needed" is "export only what is needed".
+  if (claim.has_exception && contains(other.wording, " only")) return 0;
   std::set<int> clauses;
   for (const auto& term : claim.terms) {
     if (term.stance == Stance::negative) clauses.insert(term.clause);
   }
-  return std::ranges::any_of(clauses, [&](int clause) { return contradicts_clause(claim, clause, other); });
+  double most = 0;
+  for (const int clause : clauses) {
+    if (shares_subject(claim, clause, other)) most = std::max(most, share_asked_for(claim, clause, other));
+  }
+  return most;
 }
 
 bool names_purpose(const Claim& claim, const Family& family) {
   return std::ranges::any_of(family.uses, [&](const auto& purpose) { return claim.has(purpose); });
 }
 
-bool is_in(const ClaimTerm& term, const Family* family) {
-  return std::ranges::find(term.families, family) != term.families.end();
-}
-
 bool share_a_member(const Claim& left, const Claim& right, const Family* family) {
   return std::ranges::any_of(left.terms, [&](const ClaimTerm& term) {
-    return is_in(term, family) && (family->is_scope ? right.has(term.text) || right.context.contains(term.text)
-                                                    : term.stance != Stance::negative && right.allows(term.text));
+    return term.is_in(family) && (family->is_scope() ? right.has(term.text) || right.context.contains(term.text)
+                                                     : term.stance != Stance::negative && right.allows(term.text));
   });
 }
 
 std::vector<Clash> differing_members(const Claim& left, const Claim& right, bool scopes) {
+  const auto picks = [&](const ClaimTerm& term) { return scopes ? !term.is_in_path : term.stance != Stance::negative; };
   std::vector<Clash> found;
   for (const auto& ours : left.terms) {
     for (const Family* family : ours.families) {
-      if (family->is_scope != scopes || (!scopes && ours.stance == Stance::negative)) continue;
-      const auto theirs = std::ranges::find_if(right.terms, [&](const ClaimTerm& term) {
-        return is_in(term, family) && (scopes || term.stance != Stance::negative);
-      });
+      if (family->is_scope() != scopes || !picks(ours)) continue;
+      if (family->kind == Family::Kind::choices && !(names_purpose(left, *family) && names_purpose(right, *family)))
+        continue;
+      const auto theirs =
+          std::ranges::find_if(right.terms, [&](const ClaimTerm& term) { return term.is_in(family) && picks(term); });
       if (theirs == right.terms.end() || share_a_member(left, right, family)) continue;
       found.push_back(clash_of(ClashKind::rival, ours, *theirs));
       found.back().is_explicit = names_purpose(left, *family) || names_purpose(right, *family);
@@ -94,7 +134,9 @@ std::vector<Clash> differing_members(const Claim& left, const Claim& right, bool
 }
 
 bool is_unmatched(const Literal& literal, const Claim& other) {
-  if (literal.kind == LiteralKind::name && other.literals.empty() && contains(other.wording, literal.text))
+  const bool may_be_plain = literal.is_proper || (literal.kind == LiteralKind::name && other.literals.empty());
+  if (may_be_plain &&
+      contains(other.wording, literal.text.substr(0, literal.is_proper ? literal.text.find('-') : std::string::npos)))
     return false;
   return std::ranges::none_of(other.literals, [&](const Literal& theirs) { return agree(literal, theirs); });
 }
@@ -103,16 +145,23 @@ bool may_clash(const Literal& ours, const Literal& theirs) {
   if (ours.kind != theirs.kind || ours.kind == LiteralKind::flag || ours.is_proper != theirs.is_proper) return false;
   if (ours.kind == LiteralKind::number) {
     const auto is_address = [](const Literal& number) { return std::ranges::count(number.text, '.') == 3; };
+    // The 32 of STM32 is no amount.
+    const auto fits_any_unit = [](const Literal& number) {
+      return number.unit.empty() && number.written.front() <= '9';
+    };
     return is_address(ours) == is_address(theirs) &&
-           (ours.unit == theirs.unit || ours.unit.empty() || theirs.unit.empty());
+           (ours.unit == theirs.unit || fits_any_unit(ours) || fits_any_unit(theirs));
   }
   return ours.stance != Stance::negative && theirs.stance != Stance::negative &&
-         (ours.is_proper ? ours.is_value && theirs.is_value : ours.is_value || theirs.is_value);
+         (ours.is_proper ? ours.is_value && theirs.is_value : ours.is_value || (theirs.is_value && ours.first == 0));
 }
 
 void add_literal_clashes(const Claim& left, const Claim& right, std::vector<Clash>& found) {
   for (const auto& ours : left.literals) {
-    if (!is_unmatched(ours, right)) continue;
+    const auto same = [&](const Literal& nearby) { return ours.text == nearby.text; };
+    if (!is_unmatched(ours, right) ||
+        (ours.kind == LiteralKind::path && std::ranges::any_of(right.context_literals, same)))
+      continue;
     for (const auto& theirs : right.literals) {
       if (!may_clash(ours, theirs) || !is_unmatched(theirs, left)) continue;
       const ClashKind kind = ours.kind == LiteralKind::number ? ClashKind::number
@@ -153,8 +202,29 @@ std::vector<Clash> clashes_between(const Claim& left, const Claim& right) {
   std::vector<Clash> found = differing_members(left, right, false);
   add_literal_clashes(left, right, found);
   add_unlisted_rivals(left, right, found);
-  if (rules_out(left, right) || rules_out(right, left)) found.push_back({ClashKind::negation, "negated"});
+  const double forbidden = share_ruled_out(right, left);
+  if (forbidden >= forbidden_share || share_ruled_out(left, right) >= denied_share) {
+    found.push_back(
+        {.kind = ClashKind::negation, .why = "negated", .is_explicit = forbidden >= 0.9 && !right.has_exception});
+  }
   return found;
+}
+
+bool are_about_different_kinds(const Claim& left, const Claim& right, const Clash& clash) {
+  const auto qualifies = [](const Claim& claim, const WordRange& differing, const std::string& noun,
+                            const Claim& other) {
+    return std::ranges::any_of(claim.terms, [&](const ClaimTerm& head) {
+      return head.text == noun && !differing.holds(head) &&
+             std::ranges::any_of(claim.terms, [&](const ClaimTerm& term) {
+               return term.last + 1 == head.first && term.clause == head.clause && counts(term) &&
+                      !differing.holds(term) && !term.is_in_path && (term.is_listed || !claim.is_cjk) &&
+                      other.credit_for(term.text) == 0;
+             });
+    });
+  };
+  return std::ranges::any_of(left.terms, [&](const ClaimTerm& noun) {
+    return qualifies(left, clash.left, noun.text, right) && qualifies(right, clash.right, noun.text, left);
+  });
 }
 
 std::vector<Clash> scopes_apart(const Claim& left, const Claim& right) {

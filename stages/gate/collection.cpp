@@ -56,7 +56,8 @@ void Collection::add_file(const Path& file, const std::vector<Statement>& statem
          statement.last_line,
          statement.lead,
          paragraph_around(statements, index),
-         statement.headings});
+         statement.headings,
+         statement.kind == StatementKind::code});
   }
 }
 
@@ -71,8 +72,8 @@ const Claim& Collection::claim_of(size_t number) {
   Strings outer = item.headings;
   const std::string heading = outer.empty() ? "" : outer.back();
   if (!outer.empty()) outer.pop_back();
-  claims_[number] =
-      std::make_unique<Claim>(reader_.read(item.match.text, {item.lead, heading, item.paragraph, join(outer, "\n")}));
+  claims_[number] = std::make_unique<Claim>(
+      reader_.read(item.match.text, {item.lead, heading, item.paragraph, join(outer, "\n"), item.is_code_block}));
   return *claims_[number];
 }
 

@@ -21,6 +21,7 @@ class Collection {
     std::string lead;
     std::string paragraph;
     Strings headings;
+    bool is_code_block = false;
   };
 
   Collection(const ClaimReader& reader, Against against) : reader_(reader), against_(against) {}

@@ -4,70 +4,50 @@
 #include <cmath>
 
 #include "stages/gate/clash.h"
+#include "stages/gate/overlap.h"
 
 namespace cm {
 namespace {
 
-constexpr double rarity_power = 1.0;
-constexpr double opposed_credit = 0.5;
-constexpr double foreign_weight = 0.5;
-constexpr double reversal_weight = 0.3;
+// The known statement may say much more than the candidate, so its own share counts for little.
 constexpr double known_power = 0.15;
-constexpr double dup_line = 0.45;
-constexpr double dup_memory = 0.62;
-constexpr double dup_swap = 0.72;
-constexpr double con_line = 0.5;
-constexpr double con_neg = 0.45;
-constexpr double con_name = 0.6;
-constexpr double con_low = 0.55;
-constexpr double con_high = 0.75;
+constexpr double mood_penalty = 0.9;  // for a candidate that only forbids, against a statement that forbids nothing
+
+// The similarity that makes a duplicate. A memory's words are about as many as the candidate's, and it takes over the
+// candidate's evidence, so it must be closer than a line of a file.
+constexpr double repeats_line = 0.27;
+constexpr double repeats_memory = 0.42;
+// A paraphrase differs here and there. News comes in one piece, usually at the end, or takes another word's place.
+constexpr double gap_cost = 0.27;
+constexpr double last_term_cost = 0.11;
+constexpr double swap_cost = 0.2;
+constexpr double entry_cost = 0.12;  // any rule about a thing shares its words with the entry for it
+constexpr double same_ban_gain = 0.1;
+
+// How alike the words around a clash must be for a conflict.
+constexpr double negates_line = 0.45;
+constexpr double contradicts_line = 0.5;
+constexpr double renames_line = 0.6;
+constexpr double despite_swap = 0.55;
+constexpr double memory_lower = 0.55;  // of the two directions
+constexpr double memory_upper = 0.75;
+
+// What the clash itself shows of a common subject, in the weight of terms.
 constexpr double rival_bridge = 1.0;
-constexpr double value_bridge = 0.3;
 constexpr double unit_bridge = 0.6;
-constexpr double mood_penalty = 0.9;
-constexpr double doubt = 0.0;
-constexpr double miss_listed = 1.0;
-constexpr double miss_tool = 1.0;
+constexpr double ban_bridge = 0.8;
+constexpr double value_bridge = 0.3;
 
-struct Overlap {
-  double shared = 0;
-  double total = 0;
-  bool lacks_key_term = false;
+// The overlap in each direction.
+struct Overlaps {
+  Overlap ahead;  // of the candidate's terms
+  Overlap behind;
 
-  double share(double bridge = 0) const { return total + bridge > 0 ? (shared + bridge) / (total + bridge) : 0; }
-};
-
-bool is_against(const Claim& claim, const Claim& other, const std::string& term) {
-  return !claim.allows(term) && !other.has_as(term, Stance::negative) && other.has_as(term, Stance::positive);
-}
-
-// How much of `claim` the other has. With `differing`, those words are left out and stances are not minded.
-Overlap overlap(const Claim& claim, const Claim& other, const TfIdf& collection, const WordRange* differing = nullptr) {
-  const double rarest = collection.weight({});
-  Overlap result;
-  for (auto term = claim.terms.begin(); term != claim.terms.end(); ++term) {
-    if (differing != nullptr && differing->holds(*term)) continue;
-    if (std::ranges::find(claim.terms.begin(), term, term->text, &ClaimTerm::text) != term) continue;
-    double credit = other.credit_for(term->text);
-    double weight = term->weight * std::pow(collection.weight(term->text) / rarest, rarity_power);
-    // An unlisted word cannot match its translation.
-    if (!term->is_listed && claim.is_cjk != other.is_cjk && term->text.front() < 0) weight *= foreign_weight;
-    if (term->reverses && credit == 0) weight *= reversal_weight;
-    if (credit == 0 && term->is_listed) weight *= term->is_tool ? miss_tool : miss_listed;
-    if (differing == nullptr && credit == 1 &&
-        (is_against(claim, other, term->text) || is_against(other, claim, term->text))) {
-      credit = opposed_credit;
-    }
-    result.total += weight;
-    result.shared += weight * credit;
-    result.lacks_key_term = result.lacks_key_term || (credit == 0 && term->weight > 0.45 && !term->reverses);
+  bool swaps_a_term() const { return ahead.lacks_key_term && behind.lacks_key_term; }
+  double blend(double bridge = 0) const {
+    return std::pow(ahead.share(bridge), 1 - known_power) * std::pow(std::max(behind.share(bridge), 0.02), known_power);
   }
-  return result;
-}
-
-double blend(double forward, double backward) {
-  return std::pow(forward, 1 - known_power) * std::pow(std::max(backward, 0.02), known_power);
-}
+};
 
 // A number, path, flag or name that the known statement lacks is news, however alike the rest.
 bool adds_detail(const Claim& candidate, const Claim& known) {
@@ -85,82 +65,116 @@ bool rules_something_out(const Claim& claim) {
   return std::ranges::any_of(claim.terms, [](const ClaimTerm& term) { return term.stance == Stance::negative; });
 }
 
+bool share_a_ban(const Claim& left, const Claim& right) {
+  return std::ranges::any_of(left.terms, [&](const ClaimTerm& term) {
+    return term.stance == Stance::negative && term.is_key() && right.has_as(term.text, Stance::negative);
+  });
+}
+
 bool only_rules_out(const Claim& claim) {
   return rules_something_out(claim) && std::ranges::none_of(claim.terms, [](const ClaimTerm& term) {
            return term.stance == Stance::positive && !term.is_light;
          });
 }
 
-// "Use pnpm" is not said by every line that mentions pnpm.
-bool only_picks(const Claim& claim) {
-  const auto is_key = [](const ClaimTerm& term) { return term.weight > 0.45 && !term.is_compound; };
-  const auto first = std::ranges::find_if(claim.terms, is_key);
-  return first != claim.terms.end() && first->stance != Stance::negative &&
-         std::all_of(first, claim.terms.end(),
-                     [&](const ClaimTerm& term) { return !is_key(term) || term.first == first->first; });
+// Two rules may share their subject and their condition: "before committing, run the linter", "…run the tests".
+bool demands_something_else(const Claim& candidate, const Claim& known) {
+  const auto is_demand = [](const ClaimTerm& term) {
+    return term.stance != Stance::open && term.is_key() && !term.reverses;
+  };
+  const auto is_met = [&](const ClaimTerm& term) {
+    return is_demand(term) && (known.credit_for(term.text) > 0 || known.is_kin_of(term.text));
+  };
+  return std::ranges::any_of(candidate.terms, is_demand) && std::ranges::none_of(candidate.terms, is_met);
 }
 
-bool same_words(const Clash& left, const Clash& right) {
-  return left.left.first == right.left.first && left.right.first == right.right.first;
+// "Use pnpm" is not said by every line that mentions pnpm.
+bool only_picks(const Claim& claim) {
+  const auto is_key = [](const ClaimTerm& term) { return term.is_key() && !term.is_compound; };
+  const auto first = std::ranges::find_if(claim.terms, is_key);
+  if (first == claim.terms.end() || first->stance == Stance::negative || !claim.literals.empty()) return false;
+  return std::all_of(first, claim.terms.end(),
+                     [&](const ClaimTerm& term) { return !is_key(term) || term.first == first->first; });
 }
 
 // Python and Go are scopes in "indent Python with 4 spaces" and rivals in "write scripts in Python".
 bool survives_scopes(const Clash& clash, std::span<const Clash> clashes, std::span<const Clash> scopes, bool is_bare) {
-  const auto same = [&](const Clash& other) { return same_words(clash, other); };
-  return scopes.empty() ||
-         ((clash.is_explicit || is_bare) && std::ranges::all_of(scopes, same) && std::ranges::all_of(clashes, same));
+  const auto same_words = [&](const Clash& other) {
+    return clash.left.first == other.left.first && clash.right.first == other.right.first;
+  };
+  return scopes.empty() || ((clash.is_explicit || is_bare) && std::ranges::all_of(scopes, same_words) &&
+                            std::ranges::all_of(clashes, same_words));
 }
 
-double bridge_of(const Clash& clash) {
-  if (clash.kind == ClashKind::negation) return 0;
-  return clash.kind == ClashKind::rival ? rival_bridge : clash.is_explicit ? unit_bridge : value_bridge;
+double bridge_of(const Clash& clash, Against against) {
+  if (clash.kind == ClashKind::negation) return clash.is_explicit && against == Against::instruction ? ban_bridge : 0;
+  if (clash.kind == ClashKind::rival) return rival_bridge;
+  return clash.is_explicit ? unit_bridge : value_bridge;
 }
 
-// How sure it is that the two are about the same thing, apart from where they clash; 0 if not sure enough.
-double conflict_score(const Overlap& ahead, const Overlap& behind, const Clash& clash, Against against) {
-  if (clash.kind != ClashKind::rival && ahead.shared == 0) return 0;
-  const double forward = ahead.share(bridge_of(clash));
-  const double backward = behind.share(bridge_of(clash));
-  const double score = blend(forward, backward);
+// How sure it is that the two are about the same thing, from the `rest` of their words; 0 if not sure enough.
+double conflict_score(const Overlaps& rest, const Clash& clash, Against against) {
+  if (clash.kind != ClashKind::rival && rest.ahead.shared == 0) return 0;
+  const double bridge = bridge_of(clash, against);
+  const double score = rest.blend(bridge);
   if (against == Against::memory) {
-    return std::min(forward, backward) >= con_low && std::max(forward, backward) >= con_high ? score : 0;
+    const auto [lower, upper] = std::minmax({rest.ahead.share(bridge), rest.behind.share(bridge)});
+    return lower >= memory_lower && upper >= memory_upper ? score : 0;
   }
-  return score >= (clash.kind == ClashKind::negation ? con_neg
-                   : clash.kind == ClashKind::name   ? con_name
-                                                     : con_line)
-             ? score
-             : 0;
+  if (clash.kind == ClashKind::negation) return score >= negates_line ? score : 0;
+  if (rest.swaps_a_term() && rest.ahead.share() < despite_swap) return 0;
+  return score >= (clash.kind == ClashKind::name ? renames_line : contradicts_line) ? score : 0;
+}
+
+double similarity_of(const Claim& candidate, const Claim& known, const Overlaps& whole) {
+  const bool differs_in_mood = only_rules_out(candidate) && !rules_something_out(known);
+  const double similarity = whole.blend() * (differs_in_mood ? mood_penalty : 1);
+  return only_picks(candidate) ? std::min(similarity, whole.behind.share()) : similarity;
+}
+
+// Alike but for one term each, which is no paraphrase: the vocabulary knows both, or there is little else to go on.
+bool is_minimal_pair(const Overlaps& whole) {
+  constexpr double frame_share = 0.45;
+  constexpr double few_terms = 2.4;
+  const bool are_listed = whole.ahead.lacks_listed_term && whole.behind.lacks_listed_term;
+  return whole.swaps_a_term() && whole.behind.share() >= frame_share && (are_listed || whole.ahead.total <= few_terms);
+}
+
+double needed_to_repeat(const Claim& candidate, const Claim& known, const Overlaps& whole, Against against) {
+  if (demands_something_else(candidate, known)) return 1;
+  double needed = against == Against::instruction ? repeats_line : repeats_memory;
+  if (whole.ahead.total > 0) needed += gap_cost * whole.ahead.longest_gap / whole.ahead.total;
+  if (whole.ahead.lacks_last_key_term) needed += last_term_cost;
+  if (against == Against::memory ? whole.swaps_a_term() : is_minimal_pair(whole)) needed += swap_cost;
+  if (known.is_entry) needed += entry_cost;
+  if (against == Against::instruction && share_a_ban(candidate, known)) needed -= same_ban_gain;
+  return only_picks(candidate) ? std::max(needed, repeats_memory) : needed;
 }
 
 }  // namespace
 
 Comparison compare(const Claim& candidate, const Claim& known, Against against, const TfIdf& collection) {
   if (!candidate.wording.empty() && candidate.wording == known.wording) return {Verdict::duplicate, 1};
-  const Overlap ahead = overlap(candidate, known, collection);
-  const Overlap behind = overlap(known, candidate, collection);
-  Comparison result{.similarity = blend(ahead.shared / (ahead.total + doubt + 1e-9), behind.share())};
-  if (only_rules_out(candidate) && !rules_something_out(known)) result.similarity *= mood_penalty;
-
-  if (only_picks(candidate)) result.similarity = std::min(result.similarity, behind.share());
+  const Overlaps whole{overlap(candidate, known, collection), overlap(known, candidate, collection)};
+  Comparison result{.similarity = similarity_of(candidate, known, whole)};
 
   const auto scopes = scopes_apart(candidate, known);
   const auto clashes = clashes_between(candidate, known);
   double strongest = 0;
   for (const auto& clash : clashes) {
-    const Overlap rest = overlap(candidate, known, collection, &clash.left);
-    if (!survives_scopes(clash, clashes, scopes, rest.total < 0.5)) continue;
-    const double score = conflict_score(rest, overlap(known, candidate, collection, &clash.right), clash, against);
-    if (score <= strongest) continue;
+    const Overlaps rest{overlap(candidate, known, collection, &clash.left),
+                        overlap(known, candidate, collection, &clash.right)};
+    const double score = conflict_score(rest, clash, against);
+    if (score <= strongest || !survives_scopes(clash, clashes, scopes, !rest.ahead.has_key_term)) continue;
+    if (are_about_different_kinds(candidate, known, clash)) continue;
     strongest = score;
     result.why = clash.why;
   }
   if (strongest > 0) return {Verdict::conflict, std::max(result.similarity, strongest * 0.9), result.why, true};
 
-  const bool swaps_a_term = ahead.lacks_key_term && behind.lacks_key_term;
-  const double needed = against == Against::instruction ? dup_line : swaps_a_term ? dup_swap : dup_memory;
   result.differs = !scopes.empty() || adds_detail(candidate, known) ||
                    std::ranges::any_of(clashes, [](const Clash& clash) { return clash.kind != ClashKind::name; });
-  if (result.similarity >= needed && !result.differs) {
+  if (!result.differs && result.similarity >= needed_to_repeat(candidate, known, whole, against)) {
     result.relation = Verdict::duplicate;
   }
   return result;

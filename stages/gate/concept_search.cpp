@@ -24,8 +24,13 @@ class Pattern {
     return !phrases_.find_all(words_of(text)).empty();
   }
   bool matches(const Concept& subject) const {
-    return matches(subject.name) ||
-           std::ranges::any_of(subject.aliases, [&](const auto& alias) { return matches(alias); });
+    return matches(subject.name) || std::ranges::any_of(subject.aliases, [&](const auto& alias) {
+             // The "log" of "log in" is not a word by itself.
+             const auto words = words_of(alias);
+             const bool is_phrasal =
+                 words.size() == 2 && words[1].script == Script::spaced && is_stop_word(words[1].text);
+             return !is_phrasal && matches(alias);
+           });
   }
 
  private:

@@ -54,12 +54,12 @@ MatchKind kind_of(Status status) {
 }  // namespace
 
 struct Gate::State {
-  ClaimReader reader;
-  Collection instructions{reader, Against::instruction};
-  Collection memories{reader, Against::memory};
+  std::shared_ptr<const ClaimReader> reader;
+  Collection instructions{*reader, Against::instruction};
+  Collection memories{*reader, Against::memory};
   std::unordered_map<std::string, size_t> number_of;  // by memory id
 
-  explicit State(const Vocabulary& vocabulary) : reader(vocabulary) {}
+  explicit State(const Vocabulary& vocabulary) : reader(ClaimReader::shared(vocabulary)) {}
 
   void add_instructions(const std::vector<InstructionFile>& files, const std::vector<Memory>& stored) {
     std::unordered_set<std::string> known;
@@ -98,14 +98,14 @@ Gate::Gate(Store& store, const Vocabulary& vocabulary, const Location& location,
 Gate::~Gate() = default;
 
 Judgement Gate::check(std::string_view statement, const Ignoring& ignoring) {
-  const Claim candidate = state_->reader.read(statement);
+  const Claim candidate = state_->reader->read(statement);
   auto matches = state_->instructions.matches(candidate, ignoring);
   for (auto& match : state_->memories.matches(candidate, ignoring)) matches.push_back(std::move(match));
   return judgement_of(std::move(matches));
 }
 
 Judgement Gate::check_instructions(std::string_view statement, const Ignoring& ignoring) {
-  return judgement_of(state_->instructions.matches(state_->reader.read(statement), ignoring));
+  return judgement_of(state_->instructions.matches(state_->reader->read(statement), ignoring));
 }
 
 void Gate::note(const Memory& memory) {

@@ -22,6 +22,8 @@ struct Lists {
   PhraseTable unit_names{PhraseTable::Inflection::none};
   Strings value_after;
   Strings between;
+  Strings before_command;
+  Strings after_command;
   PhraseTable value_before{PhraseTable::Inflection::none};
 
   Lists() {
@@ -37,6 +39,8 @@ struct Lists {
         if (group.name == "before") value_before.add(member, 0);
         if (group.name == "after") value_after.push_back(member);
         if (group.name == "between") between.push_back(member);
+        if (group.name == "before_command") before_command.push_back(member);
+        if (group.name == "after_command") after_command.push_back(member);
       }
     }
   }
@@ -92,7 +96,8 @@ class LiteralReader {
 
   std::optional<LiteralKind> kind_of(size_t first, size_t last) const {
     static const RE2 file_name(R"(.*[^.]{2}\.[A-Za-z][A-Za-z0-9]{0,5})");
-    static const RE2 identifier(R"([a-z][a-z0-9]+[A-Z].*|[A-Z][a-z]+[A-Z][a-z].*|.*(_|::|[A-Za-z]:[A-Za-z]).*)");
+    static const RE2 identifier(
+        R"([a-z][a-z0-9]+[A-Z].*|[A-Z][a-z]+[A-Z][a-z].*|.*(_|::|[A-Za-z]:[A-Za-z]).*|[a-z].*-\d.*)");
     const std::string_view span = span_of(first, last);
     const std::string_view lead = before(first);
     const char mark = lead.empty() ? ' ' : lead.back();
@@ -127,6 +132,10 @@ class LiteralReader {
         lists().value_before.find_all(words_.subspan(last + 1, std::min<size_t>(3, words_.size() - last - 1)));
     if (!next.empty() && next.front().first == 0) return true;
     if (first == 0) return false;
+    if (last + 1 < words_.size() && contains(lists().before_command, words_[first - 1].text) &&
+        contains(lists().after_command, words_[last + 1].text)) {
+      return true;
+    }
     const std::string_view gap = before(first).substr(before(first - 1).size() + words_[first - 1].written.size());
     if (gap.find_first_of(":=|") != std::string_view::npos || contains(gap, "：")) return true;
     if (first > 1 && contains(lists().between, words_[first - 1].text)) --first;
@@ -163,6 +172,7 @@ class LiteralReader {
       unit = next;
       last += length;
     }
+    if (unit == nullptr && digits == "1" && !contains(word.text, "1")) return;
     if (const auto amount = parse_number(digits); amount && unit != nullptr)
       digits = fmt::format("{}", *amount * unit->size);
     const bool is_percent = after(index).starts_with('%') || after(index).starts_with("％");
@@ -197,6 +207,7 @@ bool agree(const Literal& left, const Literal& right) {
   const auto& [shorter, longer] =
       std::minmax(left.text, right.text, [](const auto& a, const auto& b) { return a.size() < b.size(); });
   if (left.kind == LiteralKind::number) return left.unit.empty() && right.unit.empty() && extends(longer, shorter, '.');
+  if (left.kind == LiteralKind::name) return longer.ends_with("::" + shorter);
   return left.kind == LiteralKind::path && (extends(longer, shorter, '/') || ends_in(longer, shorter));
 }
 

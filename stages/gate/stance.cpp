@@ -20,6 +20,7 @@ enum class Role {
   japanese_not_before,
   without,
   without_before,
+  without_verb_before,
   unasked,
   reverses,
   reverses_before,
@@ -44,6 +45,7 @@ constexpr auto names_of(Role /*tag*/) {
                                           "japanese_not_before",
                                           "without",
                                           "without_before",
+                                          "without_verb_before",
                                           "unasked",
                                           "reverses",
                                           "reverses_before",
@@ -96,7 +98,7 @@ class StanceReader {
     auto cue = found.begin();
     for (size_t index = 0; index < words_.size(); ++index) {
       if (index > 0 && !result_[index].in_code_with_previous && ends_clause(index)) start_clause(index);
-      follow_preposition(index);
+      if (cue == found.end() || cue->first != index) follow_preposition(index);
       mark(index);
       if (cue == found.end() || cue->first != index) continue;
       for (; index + 1 < cue->end; ++index) mark(index + 1);
@@ -139,13 +141,17 @@ class StanceReader {
 
   bool ends_clause(size_t index) const {
     if (words_[index].attached) return false;
-    const std::string_view gap = gap_before(index);
+    std::string_view gap = gap_before(index);
     if (gap == " ") return false;
+    // Punctuation at the edge of a code span, as in `#!/bin/sh` or `free()`, is code.
+    if (result_[index].in_code) gap = gap.substr(0, gap.rfind('`'));
+    if (result_[index - 1].in_code) gap.remove_prefix(std::min(gap.find('`'), gap.size()));
+    if (gap.starts_with("()")) gap.remove_prefix(2);
     if (contains(gap, ",")) return !continues_list(index);
     if (contains(gap, "、")) return japanese_;
     constexpr auto marks =
-        std::to_array<std::string_view>({";", ". ",  ":",  "(",  ")",  "|",  " - ", " -- ", "—",  "–", "!",
-                                         "?", " # ", "，", "。", "；", "：", "（",  "）",   "！", "→"});
+        std::to_array<std::string_view>({";",  ". ",  ":",  "(",  ")",  "|",  " - ", " -- ", "—",  "–", "! ",
+                                         "? ", " # ", "，", "。", "；", "：", "（",  "）",   "！", "→"});
     return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(gap, mark); });
   }
 
@@ -154,13 +160,16 @@ class StanceReader {
   void follow_preposition(size_t index) {
     const std::string& word = words_[index].text;
     if (clause_.leaving && (word == "to" || word == "with" || word == "by")) start_clause(index);
-    if (clause_.preferring && word == "over") apply(Role::instead, index, index);
+    const bool compares =
+        word == "over" || (word == "to" && index > 0 && !words_[index - 1].text.starts_with("prefer"));
+    if (clause_.preferring && compares) apply(Role::instead, index, index);
   }
 
   void mark(size_t index) {
     result_[index].stance = clause_.open ? Stance::open : clause_.negated ? Stance::negative : Stance::positive;
     result_[index].clause = clause_.number;
     result_[index].is_reason = clause_.is_reason;
+    result_[index].is_exception = clause_.is_exception;
   }
 
   // The "no" of no-console and --no-verify is part of a name.
@@ -204,6 +213,11 @@ class StanceReader {
     return start;
   }
 
+  size_t object_start(size_t verb) const {
+    const bool has_object = verb > clause_.start && (words_[verb - 1].text == "を" || words_[verb - 1].text == "は");
+    return has_object ? phrase_start(verb) : verb;
+  }
+
   void apply(Role role, size_t first, size_t end) {
     const Clause before = clause_;
     bool is_cue = true;
@@ -223,6 +237,7 @@ class StanceReader {
         start_clause(end);
         clause_.negated = role == Role::instead || !before.negated;
         clause_.open = before.open || role == Role::exception;
+        clause_.is_exception = role == Role::exception;
         break;
       case Role::instead_before:
         flip(phrase_start(first), first);
@@ -236,8 +251,12 @@ class StanceReader {
       case Role::without_before:
         flip(phrase_start(first), first);
         break;
+      case Role::without_verb_before:
+        flip(object_start(phrase_start(first)), first);
+        break;
       case Role::unasked:
         flip(first, end);
+        result_[first].is_exception = true;
         is_cue = false;
         break;
       case Role::reverses:
@@ -274,6 +293,7 @@ class StanceReader {
     bool negated = false;
     bool open = false;
     bool is_reason = false;
+    bool is_exception = false;
     bool leaving = false;
     bool preferring = false;
   };

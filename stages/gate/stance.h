@@ -16,8 +16,9 @@ struct WordStance {
   Stance stance = Stance::positive;
   int clause = 0;
   bool is_reason = false;
-  bool is_cue = false;    // only grammar, such as "instead of"
-  bool reverses = false;  // a verb such as "skip", which negates its object
+  bool is_exception = false;  // after "unless"
+  bool is_cue = false;        // only grammar, such as "instead of"
+  bool reverses = false;      // a verb such as "skip", which negates its object
   bool in_code = false;
 };
 

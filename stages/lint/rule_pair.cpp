@@ -25,7 +25,7 @@ constexpr double least_likeness = 0.75;
 
 bool are_rival_choices(const ClaimTerm& a, const ClaimTerm& b) {
   return a.text != b.text && std::ranges::any_of(a.families, [&](const Family* family) {
-           return !family->is_scope && std::ranges::count(b.families, family) > 0;
+           return family->kind == Family::Kind::rivals && b.is_in(family);
          });
 }
 

@@ -22,6 +22,14 @@ def test_verdict_and_exit_code(user, text, verdict, code):
     assert user.cm("ideas-check", text, code=code).stdout.split("\n")[0] == verdict
 
 
+def test_short_rules_of_one_shape_are_not_duplicates(user):
+    user.write(
+        "CLAUDE.md", "- Never commit to main.\n- Run `pnpm test` before every commit.\n- Keep functions small.\n"
+    )
+    texts = ["Never commit secrets", "Use pnpm, never npm", "Run the linter before every commit", "Keep PRs small"]
+    assert [answer["verdict"] for answer in batch(user, *({"text": text} for text in texts))] == ["new"] * len(texts)
+
+
 def test_a_conflict_names_its_line_and_its_cause(user):
     user.write("CLAUDE.md", "# Server\n\n- The dev server reloads on save.\n- The dev server runs on port 3000.\n")
     (answer,) = user.rows("ideas-check", "The dev server runs on port 8080", code=1)
