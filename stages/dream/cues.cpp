@@ -1,5 +1,6 @@
 #include "stages/dream/cues.h"
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -73,7 +74,7 @@ using WordClasses = std::map<std::string, std::string>;
 
 std::string expand(std::string pattern, const WordClasses& classes) {
   for (const auto& [name, words] : classes) {
-    if (contains(pattern, name)) pattern = replace_all(pattern, name, "(?:" + words + ")");
+    if (contains(pattern, name)) pattern = replace_all(pattern, name, fmt::format("(?:{})", words));
   }
   return pattern;
 }

@@ -111,8 +111,9 @@ void add_data_points(std::string_view text, std::vector<DataPoint>& points) {
 
 // The last explanation of a fault, which is the one that held.
 std::string root_cause_in(std::span<const Turn> turns) {
-  for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
-    const std::string gist = turn->kind == TurnKind::reply ? gist_of(*turn) : "";
+  for (size_t left = turns.size(); left > 0; --left) {
+    const Turn& turn = turns[left - 1];
+    const std::string gist = turn.kind == TurnKind::reply ? gist_of(turn) : "";
     if (!has_cue("root_cause", gist)) continue;
     for (const auto& sentence : typed_sentences(gist)) {
       const std::string plain = wording_of(replace_all(sentence.text, "**", "")).plain;

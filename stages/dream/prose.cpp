@@ -152,7 +152,8 @@ std::vector<std::string_view> clauses_of(std::string_view sentence) {
 }
 
 std::string_view spanning(std::string_view first, std::string_view last) {
-  return {first.data(), offset_in(first, last) + last.size()};
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the end is given, and lies past that of `first`
+  return {first.data(), last.data() + last.size()};
 }
 
 }  // namespace cm

@@ -1,5 +1,6 @@
 """What a person typed. The single messages are in statements.tsv."""
 
+import random
 from collections import defaultdict
 from pathlib import Path
 
@@ -50,6 +51,25 @@ def test_tasks_questions_musings_and_quotations_are_not_published(memories):
 def test_every_quote_is_a_literal_part_of_its_message(memories):
     for message, found in memories.items():
         assert all(piece["quote"] in message for memory in found for piece in memory["evidence"])
+
+
+def test_any_jumble_gives_single_lines_with_literal_quotes(user):
+    choose = random.Random(7)
+    marks = ["(", ")", "`", '"', "「", "。", ", ", " but ", ":\n", "\n- ", "\r\n", "**", "```", " 😀", "?", "\t"]
+
+    def fragment():
+        message = choose.choice(CASES)[1]
+        return message[choose.choice([0, 0, 3]) : choose.randrange(10, 80)] + choose.choice(marks)
+
+    messages = ["".join(fragment() for _ in range(choose.randrange(1, 6))) for _ in range(200)]
+    user.says(*messages)
+    user.cm("dream")
+    found = user.rows("list", "--status", "all")
+    assert len(found) > 20
+    for memory in found:
+        assert memory["key"]
+        assert memory["value"] == " ".join(memory["value"].split())
+        assert all(piece["quote"] in messages[piece["line"] // 2] for piece in memory["evidence"])
 
 
 @pytest.mark.parametrize(
