@@ -126,6 +126,8 @@ std::string TextPattern::removed_from(std::string text) const {
 std::int64_t scrub_store(Database& db, const TextPattern& pattern) {
   Transaction transaction(db);
   std::int64_t rows = scrub_turns(db, pattern);
+  // A memory whose reason only quotes its rival stays.
+  rows += scrub_column(db, "memories", "reason", pattern);
   Strings tables = db.query(R"(SELECT name FROM pragma_table_list
                                WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite_%')")
                        .texts();

@@ -20,7 +20,7 @@ Exit run(const Arguments& arguments) {
     const auto megabytes = [](std::int64_t bytes) { return static_cast<double>(bytes) / 1e6; };
     say("{} {} and {}, and {} {}: from {:.1f} MB to {:.1f} MB.", dry ? "Would drop" : "Dropped",
         count_of(done.turns, "old turn"), count_of(done.records, "old record"), dry ? "compress" : "compressed",
-        count_of(done.compressed, "reply"), megabytes(done.bytes_before), megabytes(done.bytes_after));
+        count_of(done.compressed, "long turn"), megabytes(done.bytes_before), megabytes(done.bytes_after));
   }
   return Exit::done;
 }

@@ -85,11 +85,11 @@ Admission::Admission(Store& store, const Vocabulary& vocabulary, const Location&
       settings_(store.settings.for_project(location.checkout)),
       gate_(store, vocabulary, location, arriving) {}
 
-Admitted Admission::admit(Candidate candidate) {
+Admitted Admission::admit(Candidate candidate, std::string id) {
   Database& db = store_.db();
   tidy(candidate, vocabulary_);
   Judgement judgement = gate_.check(candidate.value);
-  std::string id = memory_id(db, location_.project, candidate.value);
+  if (id.empty()) id = memory_id(db, location_.project, candidate.value);
   // A memory keeps its id when a person edits it, even into its opposite.
   while (contradicts(judgement, id)) id = memory_id(db, location_.project, id + candidate.value);
 

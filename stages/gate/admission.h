@@ -48,8 +48,8 @@ class Admission {
   Admission(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving = {});
 
   // Redacts the candidate, makes it safe to publish, and gives it a key if it has none. Admitting the same evidence
-  // again changes nothing.
-  Admitted admit(Candidate candidate);
+  // again changes nothing. A memory that comes from another store brings its `id`, which no memory here may have.
+  Admitted admit(Candidate candidate, std::string id = {});
 
   // Stores a memory that a person wrote or accepted as active, whatever the gate says, and retires those of ours that
   // it contradicts or, if it is pinned, repeats. Gives what the gate said.

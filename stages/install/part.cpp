@@ -42,9 +42,9 @@ std::string with_part(const Part& part, const Content& content) {
 
 Content without_part(const Part& part, const Content& content) {
   if (!content || part.kind == PartKind::own_file) return std::nullopt;
-  const std::string rest = part.kind == PartKind::agent_json   ? without_wiring(part, *content)
-                           : part.kind == PartKind::codex_toml ? without_codex_server(part, *content)
-                                                               : without_tagged_lines(*content);
+  std::string rest = part.kind == PartKind::agent_json   ? without_wiring(part, *content)
+                     : part.kind == PartKind::codex_toml ? without_codex_server(part, *content)
+                                                         : without_tagged_lines(*content);
   const bool is_bare = contains({"", "{}", std::string(shell_header)}, trim(rest));
   if (!is_bare || rest == *content) return rest;
   if (part.found["missing"].boolean()) return std::nullopt;

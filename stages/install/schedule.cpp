@@ -46,7 +46,7 @@ Variables nightly_variables() {
 
 std::string fill(std::string_view resource, const Variables& values) {
   std::string text(built_in_resource(fmt::format("data/install/{}", resource)));
-  for (const auto& [name, value] : values) text = replace_all(text, "@" + name + "@", value);
+  for (const auto& [name, value] : values) text = replace_all(text, fmt::format("@{}@", name), value);
   return text;
 }
 

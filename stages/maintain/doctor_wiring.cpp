@@ -121,6 +121,10 @@ void check_schedule(Diagnoses& diagnoses, const Places& places, const Settings& 
   if (attempted && now() - *attempted > last_dream_time(places) + one_hour) {
     return report(Health::problem, "the last nightly run did not finish a dream", "read " + log.string());
   }
+  if (attempted > 3 * one_day) {
+    return report(Health::note, "the nightly run has not started since " + format_date(now() - attempted.value_or(0)),
+                  fmt::format("unless the machine was off, see whether {} itself is running", scheduler));
+  }
   report(Health::ok,
          fmt::format("{}, at {}:00; last run: {}", scheduler, settings.integer("install.hour"),
                      attempted ? format_time(now() - *attempted) : "none yet"),

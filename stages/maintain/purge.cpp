@@ -31,12 +31,16 @@ void read_what_is_new(Store& store) {
 void unpublish(Store& store, const TextPattern& pattern) {
   absorb_all_edits(store, std::nullopt);
   for (Memory& memory : list_memories(store.db())) {
+    if (pattern.occurs_in(memory.heading)) {
+      memory.heading = pattern.removed_from(memory.heading);
+      save_memory(store.db(), memory);
+    }
     const std::vector<Evidence> evidence = evidence_of(store.db(), memory.id);
     const bool loses_its_receipts = !evidence.empty() && std::ranges::all_of(evidence, [&](const Evidence& piece) {
       return pattern.occurs_in(piece.quote);
     });
     if (memory.status != Status::forgotten &&
-        (loses_its_receipts || pattern.occurs_in(memory.key + "\n" + memory.value))) {
+        (loses_its_receipts || pattern.occurs_in(join({memory.key, memory.value, memory.verbatim}, "\n")))) {
       change_status(store.db(), memory, Status::forgotten, "purged");
     }
   }

@@ -36,7 +36,10 @@ void restore_files(const Places& places, Repair& repair) {
   const Path work = repair_folder(places);
   make_private_folder(work);
   const auto lock = FileLock::wait_for(places.data / "store.lock");
-  if (is_file(ledger_file(places))) fs::copy(ledger_file(places), work, fs::copy_options::skip_existing);
+  if (is_file(ledger_file(places)) && !is_file(work / "ledger.db")) {
+    fs::copy(ledger_file(places), work / "copy", fs::copy_options::overwrite_existing);
+    fs::rename(work / "copy", work / "ledger.db");
+  }
   repair.backup = unpack_sound_backup(places, work / "store.db");
   if (is_file(places.store_file())) repair.damaged = backup_folder(places) / "damaged.db";
   for (const char* suffix : database_suffixes) {
@@ -48,13 +51,16 @@ void restore_files(const Places& places, Repair& repair) {
 }
 
 // Of the projects that the store knows: repairing is no reason to index others.
-void catch_up(Store& store, Repair& repair) {
+void read_again(Store& store) {
   const std::vector<Project> known = all_projects(store.db());
   for (const auto& project : known) {
     const Survey survey = survey_sources(store, working_location(store.db(), project), 0);
     read_sources(store, survey.pending, [](const ReadResult& /*result*/) { return true; });
   }
   relink_evidence(store.db());
+}
+
+void catch_up(Store& store, Repair& repair) {
   store.settings.override_with("model.backend", "none");
   const Run run(store.db(), "doctor --repair");
   for (const auto& location : enrolled_locations(store.db())) {
@@ -89,6 +95,7 @@ Repair repair_store(const Places& places) {
   }
   // A sound store that took the place of a lost one may have published what the lost one had forgotten.
   if (!repair.damaged.empty() && !damage_in(repair.damaged, Depth::indexes)) forget_blocks(store.db());
+  read_again(store);
   fs::remove_all(repair_folder(places));
   catch_up(store, repair);
   return repair;

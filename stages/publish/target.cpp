@@ -19,11 +19,6 @@ bool is_hand_written(const Path& file) {
   return !trim(without_bom(try_find_block(bytes) ? with_block(file, bytes, std::nullopt) : bytes)).empty();
 }
 
-std::optional<Checkout> repository_of(const Location& location) {
-  auto checkout = Checkout::containing(location.checkout);
-  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
-}
-
 bool others_commit(const Checkout& checkout) {
   const auto configured = [&](const char* key) {
     return ascii_lower(trim(checkout.git({"config", key}).value_or("")));
@@ -56,6 +51,11 @@ Targets usual_target(const Path& root) {
 }
 
 }  // namespace
+
+std::optional<Checkout> repository_of(const Location& location) {
+  auto checkout = Checkout::containing(location.checkout);
+  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
+}
 
 Targets choose_targets(Store& store, const Location& location) {
   const std::string chosen = store.settings.for_project(location.checkout).text("publish.target");

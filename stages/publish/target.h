@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/git.h"
 #include "index/projects.h"
 
 namespace cm {
@@ -15,6 +16,9 @@ struct Targets {
 
   bool is_shared() const { return personal != team; }
 };
+
+// Nothing unless the checkout is the root of a git working tree.
+std::optional<Checkout> repository_of(const Location& location);
 
 Targets choose_targets(Store& store, const Location& location);
 

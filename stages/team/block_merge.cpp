@@ -9,6 +9,7 @@
 #include "stages/markdown/markers.h"
 #include "stages/markdown/text_file.h"
 #include "stages/publish/block.h"
+#include "stages/publish/target.h"
 
 namespace cm {
 namespace {
@@ -50,11 +51,6 @@ void set_attributes(const Checkout& checkout, bool wanted) {
   if (text.bytes() != before) text.size() == 0 ? void(fs::remove(file)) : write_file(file, text.bytes());
 }
 
-std::optional<Checkout> repository_at(const Location& location) {
-  auto checkout = Checkout::containing(location.checkout);
-  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
-}
-
 }  // namespace
 
 bool merge_instruction_files(const Path& base, const Path& ours, const Path& theirs) {
@@ -82,7 +78,7 @@ bool merge_instruction_files(const Path& base, const Path& ours, const Path& the
 }
 
 void register_merge_drivers(const Location& location) {
-  const auto checkout = repository_at(location);
+  const auto checkout = repository_of(location);
   if (!checkout) return;
   const std::string driver =
       fmt::format("if [ -x {0} ]; then {0} %O %A %B; else git merge-file -L ours -L base -L theirs %A %O %B; fi",
@@ -95,7 +91,7 @@ void register_merge_drivers(const Location& location) {
 }
 
 void unregister_merge_drivers(const Location& location) {
-  const auto checkout = repository_at(location);
+  const auto checkout = repository_of(location);
   if (checkout && checkout->git({"config", "--local", "--remove-section", "merge.cm-block"})) {
     set_attributes(*checkout, false);
   }

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "stages/gate/wording.h"
+#include "stages/markdown/code_lines.h"
 
 namespace cm {
 namespace {
@@ -31,6 +32,13 @@ std::string spell(const TeamLine& line) {
 bool is_conflict_mark(std::string_view line) {
   static const RE2 mark(R"((<{7}|={7}|>{7}|\|{7})( .*)?)");
   return RE2::FullMatch(line, mark);
+}
+
+// None if a fence is never closed, since it would hide every memory below it.
+std::vector<bool> fenced_lines(const std::string& text) {
+  std::vector<bool> in_code = code_lines(text + "\n\nend\n");
+  if (in_code.at(split_lines(text + "\n\nend").size() - 1)) in_code.assign(in_code.size(), false);
+  return in_code;
 }
 
 // Returns false if it is neither a memory nor a retirement.
@@ -68,12 +76,17 @@ TeamLines TeamLines::parse(std::string_view text) {
   TeamLines lines;
   std::int64_t number = 0;
   const std::string valid = to_valid_utf8(without_bom(text));
+  const std::vector<bool> in_code = fenced_lines(valid);
+  const bool has_conflict = contains(valid, "<<<<<<<");
   for (const auto raw : split_lines(valid)) {
     const std::string_view line = trim(raw);
-    ++number;
-    if (line.empty() || line == title || line == note || is_conflict_mark(line)) continue;
-    if (!take_line(line, number, lines) && !contains(lines.other, raw)) lines.other.emplace_back(raw);
+    const bool is_example = in_code[static_cast<size_t>(number++)];
+    const bool is_ours = !is_example && (line == title || line == note || (has_conflict && is_conflict_mark(line)) ||
+                                         take_line(line, number, lines));
+    if (!is_ours && !(line.empty() && lines.other.empty())) lines.other.emplace_back(raw);
   }
+  while (!lines.other.empty() && trim(lines.other.back()).empty()) lines.other.pop_back();
+
   std::erase_if(lines.retired, [&](const auto& mark) {
     const auto line = lines.live.find(mark.first);
     return line != lines.live.end() && line->second.time > mark.second;

@@ -9,6 +9,7 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/table_rows.h"
+#include "stages/read/redact.h"
 #include "stages/transfer/archive.h"
 
 namespace cm {
@@ -38,7 +39,10 @@ void export_store(Store& store, std::optional<RowId> project, const std::functio
     write(archived(source));
     for (const auto& turn : turns_of(db, source.id)) write(archived(turn));
   }
-  for (const auto& memory : list_memories(db, project)) {
+  for (auto& memory : list_memories(db, project)) {
+    // A person's own line is stored as they wrote it.
+    memory.verbatim = redact(memory.verbatim);
+    memory.heading = redact(memory.heading);
     ids.insert(memory.id);
     write(archived(ArchivedMemory{memory, evidence_of(db, memory.id)}));
   }

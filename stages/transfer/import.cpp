@@ -57,7 +57,7 @@ class Importer {
     const auto found = projects_.find(their_project);
     if (found == projects_.end()) fail("the project {} is not in the file", their_project);
     // Asked each time, since a later project may have been merged with this one.
-    const Location location = finder_.locate(found->second.root, found->second.remote);
+    Location location = finder_.locate(found->second.root, found->second.remote);
     if (privacy_.rules_in(location.checkout, location.project.id).folder_is_excluded) return std::nullopt;
     return location;
   }

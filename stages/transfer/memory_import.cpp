@@ -97,10 +97,12 @@ std::string MemoryImport::merge_live(const ArchivedMemory& record) {
     return match.relation == Verdict::fresh || from_archive_.contains(match.id);
   });
   const bool was_settled = theirs.reviewed || (theirs.status == Status::pending && !judgement.allows());
-  return !ours && was_settled && only_old_neighbours ? store_as_it_is(record) : admit(record);
+  if (ours) return admit(record, "");
+  if (was_settled && only_old_neighbours) return store_as_it_is(record);
+  return admit(record, find_memory(db_, theirs.id) ? "" : theirs.id);
 }
 
-std::string MemoryImport::admit(const ArchivedMemory& record) {
+std::string MemoryImport::admit(const ArchivedMemory& record, const std::string& id) {
   const Memory& theirs = record.memory;
   const Admitted admitted = admission_.admit({.category = theirs.category,
                                               .key = theirs.key,
@@ -109,7 +111,8 @@ std::string MemoryImport::admit(const ArchivedMemory& record) {
                                               .confidence = theirs.confidence,
                                               .evidence = leading_evidence(record),
                                               .hold_reason = theirs.held ? theirs.reason : "",
-                                              .paths = theirs.paths});
+                                              .paths = theirs.paths},
+                                             id);
   if (admitted.fate == Fate::blocked) {
     ++counts_.blocked;
     return "";

@@ -29,7 +29,7 @@ class MemoryImport {
  private:
   std::string merge_live(const ArchivedMemory& record);
   std::string merge_retired(const ArchivedMemory& record);
-  std::string admit(const ArchivedMemory& record);
+  std::string admit(const ArchivedMemory& record, const std::string& id);
   std::string store_as_it_is(const ArchivedMemory& record);
   std::string add_receipts(const std::string& id, const ArchivedMemory& record);
   std::optional<Memory> same_wording(const Memory& theirs);

@@ -38,7 +38,7 @@ def test_an_old_store_becomes_a_present_one_and_loses_nothing(user, tmp_path, du
     assert memory(user, "commit directly")["status"] == "forgotten"
     assert memory(user, "tabs")["status"] == "superseded"
     assert memory(user, FACTS[1])["status"] == "pending"
-    assert memory(user, "pnpm here")["evidence"][0]["source"] == "claude:first"
+    assert memory(user, "never npm")["evidence"][0]["source"] == "claude:first"
     assert "wombat" in user.rows("search", "wombat")[0]["text"]
     user.says("Always write dates in ISO format.")
     user.cm("dream")

@@ -25,7 +25,8 @@ def in_zsh(user, line):
     """zsh completes only on a terminal, so an inner one is typed to."""
     script = """zmodload zsh/zpty; zpty inner zsh -f
         zpty -w inner 'fpath=($PWD $fpath); autoload compinit; compinit -u -D'
-        zpty -w inner 'finish() { print -r -- $BUFFER > completed; exit }; zle -N finish; bindkey "^G" finish; echo RE""ADY'
+        zpty -w inner 'finish() { print -r -- $BUFFER > completed; exit }'
+        zpty -w inner 'zle -N finish; bindkey "^G" finish; echo RE""ADY'
         zpty -r inner seen '*READY*'
         zpty -w -n inner "$1"$'\\t\\a'
         while zpty -r inner seen; do :; done"""

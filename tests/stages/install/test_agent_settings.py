@@ -124,7 +124,8 @@ def test_what_was_added_since_survives_uninstall(user):
     settings["hooks"]["SessionEnd"][0]["hooks"] += THEIR_HOOK["hooks"]
     (user.home / ".claude/settings.json").write_text(json.dumps(settings, indent=4))
     config = user.home / ".codex/config.toml"
-    config.write_text(config.read_text() + '\n[tui]\ntheme = "dark"\n\n[mcp_servers.cm.tools.search]\napproval_mode = "approve"\n')
+    added = '\n[tui]\ntheme = "dark"\n\n[mcp_servers.cm.tools.search]\napproval_mode = "approve"\n'
+    config.write_text(config.read_text() + added)
 
     user.cm("uninstall", "--yes")
     assert load(user, ".claude/settings.json") == {

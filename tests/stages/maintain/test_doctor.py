@@ -98,6 +98,11 @@ def test_a_nightly_run_that_failed(user):
     assert "nightly.log" in problem(user)["fix"]
 
 
+def test_a_nightly_run_that_no_longer_starts(user):
+    user.run("touch", "-t", "202001020000", user.cm_home / "nightly.log")
+    assert statuses(user)["schedule"] == "note"
+
+
 def test_a_missing_program(user):
     alone = shutil.copy(BIN / "cm", user.project)
     assert f"{user.project}/cm-hook" in user.run(alone, "doctor", code=1).stdout

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support.blocks import FACTS, memory
+from support.blocks import END, FACTS, memory, replace
 from support.transcripts import call, stored_bytes
 
 WORD = "zanzibarquux"
@@ -72,6 +72,29 @@ def test_any_characters_are_plain_text(user, session, text):
     user.cm("remember", f"The greeting {text} opens the vault.")
     user.cm("forget", "--purge", text)
     assert b"opens the vault" not in everything_kept(user)
+
+
+def test_a_rival_whose_reason_quotes_the_text_stays(user):
+    user.cm("publish")
+    user.cm("remember", f"Indent with tabs, as {WORD} does.")
+    user.cm("remember", "Indent with spaces.", env={"CLAUDECODE": "1"}, code=None)
+    assert WORD in memory(user, "spaces")["reason"]
+    user.cm("forget", "--purge", WORD)
+    assert user.values("all") == ["Indent with spaces."]
+    assert WORD.encode() not in stored_bytes(user)
+
+
+def test_a_secret_or_heading_that_a_person_typed_into_the_block(user):
+    secret = "ghp_" + "a1B2c3" * 6
+    user.cm("remember", FACTS[0])
+    user.cm("publish")
+    replace(user.claude_md, END, f"\n### {WORD}\n- {FACTS[1]}\n- Deploy with the token {secret} only.\n{END}")
+    user.cm("publish")
+    assert secret not in user.cm("export").stdout
+    for text in (secret, WORD):
+        user.cm("forget", "--purge", text)
+        assert text.lower().encode() not in everything_kept(user)
+    assert user.values() == FACTS[:2]
 
 
 def test_a_very_short_text_is_refused(user, session):

@@ -65,6 +65,17 @@ def test_repair_brings_back_every_memory_receipt_and_tombstone(user, store, dama
     assert "quokka" in user.rows("search", "quokka")[0]["text"]
 
 
+def test_a_repair_that_is_killed_at_any_point_can_be_run_again(user, store):
+    memories = user.rows("list", "--status", "all")
+    dice = random.Random(1)
+    for _ in range(6):
+        overwrite_header(store)
+        user.run("timeout", "-s", "KILL", f"{dice.uniform(0.01, 0.4):.3f}", "cm", "doctor", "--repair", code=None)
+        user.cm("doctor", "--repair")
+        user.cm("dream")
+        assert user.rows("list", "--status", "all") == memories
+
+
 def test_repair_learns_what_was_said_while_the_store_was_damaged(user, store):
     overwrite_header(store)
     user.says("Always indent with tabs, never spaces.")

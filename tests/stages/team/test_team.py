@@ -178,6 +178,18 @@ def test_a_file_written_by_hand_on_windows_keeps_its_words_and_line_ends(pair):
     assert b"Ask before you change these.\r\n" in path.read_bytes()
 
 
+@pytest.mark.parametrize(
+    "prose", ["Notes\n=======\n\nWrite:\n\n```\n- [design] An example.\n\nok\nok\n```", "```\nNever closed"]
+)
+def test_free_text_stays_as_it_is_written(user, prose):
+    path = user.write(TEAM_FILE, f"{prose}\n\n- [design] {FACTS[0]}\n")
+    user.cm("publish")
+    written = path.read_text()
+    user.cm("publish")
+    assert f"\n\n{prose}\n\n" in written == path.read_text()
+    assert user.values() == [FACTS[0]]
+
+
 def test_a_conflict_outside_the_block_is_still_a_conflict(pair):
     one, two = pair
     for number, person in enumerate(pair):

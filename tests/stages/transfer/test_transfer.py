@@ -48,6 +48,16 @@ def test_importing_twice_or_back_again_changes_nothing(user, laptop, archive):
     assert listing(user) == listing(laptop) == before
 
 
+def test_ids_stay_where_two_projects_of_one_name_say_the_same(user, laptop):
+    twin = user.home / "old/shop"
+    twin.mkdir(parents=True)
+    user.cm("remember", FACTS[1])
+    for folder in (twin, user.project):
+        user.cm("remember", FACTS[0], cwd=folder)
+    laptop.cm("import", stdin=user.cm("export").stdout)
+    assert listing(laptop) == listing(user)
+
+
 def test_map_names_another_folder(user, laptop, archive):
     folder = laptop.home / "my code/store"
     folder.mkdir(parents=True)

@@ -1,0 +1,427 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE projects (
+  id INTEGER PRIMARY KEY,
+  root TEXT NOT NULL,
+  remote TEXT NOT NULL
+);
+INSERT INTO projects VALUES(1,'/home/dev/shop','');
+CREATE TABLE checkouts (
+  root TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  is_repository INTEGER NOT NULL,
+  enrolled INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+INSERT INTO checkouts VALUES('/home/dev/shop',1,0,1);
+CREATE TABLE sources (
+  id TEXT PRIMARY KEY,
+  kind TEXT NOT NULL,
+  project INTEGER NOT NULL,
+  file TEXT NOT NULL,
+  parent TEXT NOT NULL,
+  cwd TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  title TEXT NOT NULL,
+  started INTEGER NOT NULL,
+  ended INTEGER NOT NULL,
+  size INTEGER NOT NULL,
+  modified_ns INTEGER NOT NULL,
+  cursor TEXT NOT NULL,
+  skipped_lines INTEGER NOT NULL,
+  error TEXT NOT NULL,
+  hidden INTEGER NOT NULL,
+  extractor INTEGER NOT NULL,
+  dreamt_to INTEGER NOT NULL
+);
+INSERT INTO sources VALUES('claude:first','claude',1,'/home/dev/.claude/projects/any-name/first.jsonl','','/home/dev/shop','main','',1772442060000,1772442420000,2721,1798191570297235547,'{"file":{"offset":2721,"lines":7,"digest":"f469f45672275827"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,6);
+INSERT INTO sources VALUES('claude:second','claude',1,'/home/dev/.claude/projects/any-name/second.jsonl','','/home/dev/shop','main','',1772442480000,1772442660000,1164,1798191570297483822,'{"file":{"offset":1164,"lines":4,"digest":"499f38784bfc4d3c"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,10);
+CREATE TABLE turns (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  source TEXT NOT NULL,
+  fingerprint INTEGER NOT NULL UNIQUE,
+  kind TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  time INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  detail TEXT NOT NULL
+);
+INSERT INTO turns VALUES(1,'claude:first',1303549878498996165,'prompt','person','none',1,1772442060000,'Always use pnpm here, never npm.','');
+INSERT INTO turns VALUES(2,'claude:first',-3263028705551523241,'reply','agent','none',2,1772442120000,'Understood.','');
+INSERT INTO turns VALUES(3,'claude:first',-8037967104202290164,'prompt','person','none',3,1772442180000,'The quokka dashboard is slow today','');
+INSERT INTO turns VALUES(4,'claude:first',-257366792927126433,'reply','agent','none',4,1772442240000,'Understood.','');
+INSERT INTO turns VALUES(5,'claude:first',-4088971066104304441,'command','observed','ok',5,1772442300000,'pnpm test','');
+INSERT INTO turns VALUES(6,'claude:first',7672138079981358618,'reply','agent','none',7,1772442420000,X'28b52ffd601b01a50100d2820a12b0a70d003271b109f196b6d577e8d4a704221d796fe0a1462801e316aea3df1b7f8455718a5dd6440201005d87aa2a03','');
+INSERT INTO turns VALUES(7,'claude:second',-7046053166830857808,'prompt','person','none',1,1772442480000,'Never commit directly to main.','');
+INSERT INTO turns VALUES(8,'claude:second',-7042625700878545586,'reply','agent','none',2,1772442540000,'Understood.','');
+INSERT INTO turns VALUES(9,'claude:second',6612890430287676290,'prompt','person','none',3,1772442600000,'Always indent with tabs.','');
+INSERT INTO turns VALUES(10,'claude:second',5633279909286994430,'reply','agent','none',4,1772442660000,'Understood.','');
+CREATE TABLE entries (
+  id TEXT PRIMARY KEY, -- the source's
+  body TEXT NOT NULL   -- JSON, as `cm entry` prints it
+);
+INSERT INTO entries VALUES('claude:first','{"source":"claude:first","slug":"always-use-pnpm-here-never","locale":"en","thesis":"Always use pnpm here, never npm","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["pnpm","retry","npm"],"data_points":[],"sections":[{"id":"1","title":"Always use pnpm here, never npm","concepts":["pnpm","npm"],"first_line":1,"last_line":2},{"id":"2","title":"The quokka dashboard is slow today","concepts":["retry"],"first_line":3,"last_line":7}],"memories":[{"category":"tools","key":"package manager","value":"Use pnpm, never npm.","scope":"project","confidence":0.95,"quote":"Always use pnpm here, never npm.","supersedes":[]},{"category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","scope":"project","confidence":0.65,"quote":"pnpm test","supersedes":[]}],"author":"rules"}');
+INSERT INTO entries VALUES('claude:second','{"source":"claude:second","slug":"never-commit-directly-main","locale":"en","thesis":"Never commit directly to main","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["commit","indentation"],"data_points":[],"sections":[{"id":"1","title":"Never commit directly to main","concepts":["commit"],"first_line":1,"last_line":2},{"id":"2","title":"Always indent with tabs","concepts":["indentation"],"first_line":3,"last_line":4}],"memories":[{"category":"conventions","key":"pushing","value":"Never commit directly to main.","scope":"project","confidence":0.9,"quote":"Never commit directly to main.","supersedes":[]},{"category":"style","key":"indentation","value":"Always indent with tabs.","scope":"project","confidence":0.86,"quote":"Always indent with tabs.","supersedes":[]}],"author":"rules"}');
+CREATE TABLE mentions (
+  concept TEXT NOT NULL,
+  source TEXT NOT NULL,
+  section TEXT NOT NULL,
+  PRIMARY KEY (source, concept, section)
+) WITHOUT ROWID;
+INSERT INTO mentions VALUES('commit','claude:second','');
+INSERT INTO mentions VALUES('commit','claude:second','1');
+INSERT INTO mentions VALUES('indentation','claude:second','');
+INSERT INTO mentions VALUES('indentation','claude:second','2');
+INSERT INTO mentions VALUES('npm','claude:first','');
+INSERT INTO mentions VALUES('npm','claude:first','1');
+INSERT INTO mentions VALUES('pnpm','claude:first','');
+INSERT INTO mentions VALUES('pnpm','claude:first','1');
+INSERT INTO mentions VALUES('retry','claude:first','');
+INSERT INTO mentions VALUES('retry','claude:first','2');
+CREATE TABLE memories (
+  id TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  scope TEXT NOT NULL,
+  category TEXT NOT NULL,
+  key TEXT NOT NULL,
+  value TEXT NOT NULL,
+  confidence REAL NOT NULL,
+  importance INTEGER NOT NULL,
+  status TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  superseded_by TEXT NOT NULL,
+  held INTEGER NOT NULL,
+  reviewed INTEGER NOT NULL,
+  pinned INTEGER NOT NULL,
+  heading TEXT NOT NULL,
+  verbatim TEXT NOT NULL,
+  paths TEXT NOT NULL,
+  stated INTEGER NOT NULL,
+  decided INTEGER NOT NULL
+);
+INSERT INTO memories VALUES('e7ae8737e6',1,'project','tools','package manager','Use pnpm, never npm.',0.94999999999999995559,6,'active','','',0,0,0,'','','[]',1772442060000,1798191570821);
+INSERT INTO memories VALUES('197c89a07c',1,'project','commands','test command','Run the tests with `pnpm test`.',0.6500000000000000222,4,'pending','low confidence','',0,0,0,'','','[]',1772442300000,1798191570822);
+INSERT INTO memories VALUES('5415572ee1',1,'project','conventions','pushing','Never commit directly to main.',0.9000000000000000222,6,'forgotten','forgotten by hand','',0,0,0,'','','[]',1772442480000,1798191571464);
+INSERT INTO memories VALUES('c72139ef28',1,'project','style','indentation','Always indent with tabs.',0.85999999999999998667,5,'superseded','contradicted by the newer 98ea137bdb','98ea137bdb',0,0,0,'','','[]',1772442600000,1798191571958);
+INSERT INTO memories VALUES('98ea137bdb',1,'project','style','indentation','Indent with two spaces.',1.0,9,'active','edited by hand in CLAUDE.md','',0,1,1,'### Style','- **indentation**: Indent with two spaces.','[]',1798191572828,1798191572828);
+INSERT INTO memories VALUES('2cb05701a8',1,'project','conventions','customer email addresses','Never log customer email addresses.',0.8000000000000000444,4,'pending','an agent wrote it, and no person has said it','',0,0,0,'','','[]',1798191572501,1798191572518);
+INSERT INTO memories VALUES('7cbf57192d',1,'project','conventions','invoices','Invoices are rendered by the billing worker.',1.0,6,'active','','',0,0,0,'','','[]',1798191573304,1798191573316);
+CREATE TABLE evidence (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  memory TEXT NOT NULL,
+  source TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  file TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  quote TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  turn INTEGER NOT NULL
+);
+INSERT INTO evidence VALUES(1,'e7ae8737e6','claude:first','person','/home/dev/.claude/projects/any-name/first.jsonl',1,'Always use pnpm here, never npm.',1772442060000,1);
+INSERT INTO evidence VALUES(2,'197c89a07c','claude:first','observed','/home/dev/.claude/projects/any-name/first.jsonl',5,'pnpm test',1772442300000,5);
+INSERT INTO evidence VALUES(3,'5415572ee1','claude:second','person','/home/dev/.claude/projects/any-name/second.jsonl',1,'Never commit directly to main.',1772442480000,7);
+INSERT INTO evidence VALUES(4,'c72139ef28','claude:second','person','/home/dev/.claude/projects/any-name/second.jsonl',3,'Always indent with tabs.',1772442600000,9);
+INSERT INTO evidence VALUES(5,'98ea137bdb','cli','person','',0,'Indent with spaces.',1798191571954,0);
+INSERT INTO evidence VALUES(6,'2cb05701a8','cli','agent','',0,'Never log customer email addresses.',1798191572501,0);
+INSERT INTO evidence VALUES(7,'98ea137bdb','block','person','/home/dev/shop/CLAUDE.md',5,'- **indentation**: Indent with two spaces.',1798191572653,0);
+INSERT INTO evidence VALUES(8,'7cbf57192d','cli','person','',0,'Invoices are rendered by the billing worker.',1798191573304,0);
+CREATE TABLE blocked (
+  id TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  source TEXT NOT NULL,
+  candidate TEXT NOT NULL, -- JSON
+  matches TEXT NOT NULL,   -- JSON, closest first
+  time INTEGER NOT NULL
+);
+CREATE TABLE ideas (
+  id TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  title TEXT NOT NULL,
+  angle TEXT NOT NULL,
+  status TEXT NOT NULL,
+  added INTEGER NOT NULL
+);
+CREATE TABLE blocks (
+  file TEXT PRIMARY KEY,
+  checkout TEXT NOT NULL,
+  state TEXT NOT NULL -- JSON
+) WITHOUT ROWID;
+INSERT INTO blocks VALUES('/home/dev/shop/CLAUDE.md','/home/dev/shop','{"block":{"title":"## Project Context (auto-managed)","items":[{"heading":"### Conventions","text":"- **invoices**: Invoices are rendered by the billing worker.","id":"7cbf57192d"},{"heading":"### Style","text":"- **indentation**: Indent with two spaces.","id":"98ea137bdb"},{"heading":"### Tools","text":"- **package manager**: Use pnpm, never npm.","id":"e7ae8737e6"}]},"intended":null,"preamble":"","head":"","moves":0,"last_move":"","stashes":""}');
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  time INTEGER NOT NULL,
+  command TEXT NOT NULL,
+  undoes INTEGER NOT NULL DEFAULT 0,
+  undone_by INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO runs VALUES(1,1798191570414,'dream',0,0);
+INSERT INTO runs VALUES(2,1798191571449,'forget',0,0);
+INSERT INTO runs VALUES(3,1798191571795,'remember',0,0);
+INSERT INTO runs VALUES(4,1798191572267,'remember',0,0);
+INSERT INTO runs VALUES(5,1798191572637,'edits in /home/dev/shop/CLAUDE.md',0,0);
+INSERT INTO runs VALUES(6,1798191573090,'remember',0,0);
+CREATE TABLE row_changes (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL,
+  table_name TEXT NOT NULL,
+  row_id NOT NULL,
+  before TEXT,
+  after TEXT
+);
+INSERT INTO row_changes VALUES(1,1,'evidence',1,NULL,'{"id":1,"memory":"e7ae8737e6","source":"claude:first","origin":"person","file":"/home/dev/.claude/projects/any-name/first.jsonl","line":1,"quote":"Always use pnpm here, never npm.","time":1772442060000,"turn":1}');
+INSERT INTO row_changes VALUES(2,1,'memories','e7ae8737e6',NULL,'{"id":"e7ae8737e6","project":1,"scope":"project","category":"tools","key":"package manager","value":"Use pnpm, never npm.","confidence":0.95,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442060000,"decided":1798191570821}');
+INSERT INTO row_changes VALUES(3,1,'evidence',2,NULL,'{"id":2,"memory":"197c89a07c","source":"claude:first","origin":"observed","file":"/home/dev/.claude/projects/any-name/first.jsonl","line":5,"quote":"pnpm test","time":1772442300000,"turn":5}');
+INSERT INTO row_changes VALUES(4,1,'memories','197c89a07c',NULL,'{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.65,"importance":4,"status":"pending","reason":"low confidence","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442300000,"decided":1798191570822}');
+INSERT INTO row_changes VALUES(5,1,'evidence',3,NULL,'{"id":3,"memory":"5415572ee1","source":"claude:second","origin":"person","file":"/home/dev/.claude/projects/any-name/second.jsonl","line":1,"quote":"Never commit directly to main.","time":1772442480000,"turn":7}');
+INSERT INTO row_changes VALUES(6,1,'memories','5415572ee1',NULL,'{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798191570838}');
+INSERT INTO row_changes VALUES(7,1,'evidence',4,NULL,'{"id":4,"memory":"c72139ef28","source":"claude:second","origin":"person","file":"/home/dev/.claude/projects/any-name/second.jsonl","line":3,"quote":"Always indent with tabs.","time":1772442600000,"turn":9}');
+INSERT INTO row_changes VALUES(8,1,'memories','c72139ef28',NULL,'{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798191570838}');
+INSERT INTO row_changes VALUES(9,2,'memories','5415572ee1','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798191570838}','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"forgotten","reason":"forgotten by hand","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798191571464}');
+INSERT INTO row_changes VALUES(10,3,'evidence',5,NULL,'{"id":5,"memory":"98ea137bdb","source":"cli","origin":"person","file":"","line":0,"quote":"Indent with spaces.","time":1798191571954,"turn":0}');
+INSERT INTO row_changes VALUES(11,3,'memories','c72139ef28','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798191570838}','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"superseded","reason":"contradicted by the newer 98ea137bdb","superseded_by":"98ea137bdb","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798191571958}');
+INSERT INTO row_changes VALUES(12,3,'memories','98ea137bdb',NULL,'{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191571954,"decided":1798191571959}');
+INSERT INTO row_changes VALUES(13,4,'evidence',6,NULL,'{"id":6,"memory":"2cb05701a8","source":"cli","origin":"agent","file":"","line":0,"quote":"Never log customer email addresses.","time":1798191572501,"turn":0}');
+INSERT INTO row_changes VALUES(14,4,'memories','2cb05701a8',NULL,'{"id":"2cb05701a8","project":1,"scope":"project","category":"conventions","key":"customer email addresses","value":"Never log customer email addresses.","confidence":0.8,"importance":4,"status":"pending","reason":"an agent wrote it, and no person has said it","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191572501,"decided":1798191572518}');
+INSERT INTO row_changes VALUES(15,5,'evidence',7,NULL,'{"id":7,"memory":"98ea137bdb","source":"block","origin":"person","file":"/home/dev/shop/CLAUDE.md","line":5,"quote":"- **indentation**: Indent with two spaces.","time":1798191572653,"turn":0}');
+INSERT INTO row_changes VALUES(16,5,'memories','98ea137bdb','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191571954,"decided":1798191571959}','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with two spaces.","confidence":1.0,"importance":9,"status":"active","reason":"edited by hand in CLAUDE.md","superseded_by":"","held":0,"reviewed":1,"pinned":1,"heading":"### Style","verbatim":"- **indentation**: Indent with two spaces.","paths":"[]","stated":1798191572828,"decided":1798191572828}');
+INSERT INTO row_changes VALUES(17,6,'evidence',8,NULL,'{"id":8,"memory":"7cbf57192d","source":"cli","origin":"person","file":"","line":0,"quote":"Invoices are rendered by the billing worker.","time":1798191573304,"turn":0}');
+INSERT INTO row_changes VALUES(18,6,'memories','7cbf57192d',NULL,'{"id":"7cbf57192d","project":1,"scope":"project","category":"conventions","key":"invoices","value":"Invoices are rendered by the billing worker.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191573304,"decided":1798191573316}');
+CREATE TABLE file_changes (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL,
+  file TEXT NOT NULL,
+  before TEXT,
+  after TEXT
+);
+INSERT INTO file_changes VALUES(1,1,'/home/dev/shop/CLAUDE.md',NULL,replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(2,2,'/home/dev/shop/CLAUDE.md',replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(3,3,'/home/dev/shop/CLAUDE.md',replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Indent with spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(4,6,'/home/dev/shop/CLAUDE.md',replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **invoices**: Invoices are rendered by the billing worker.\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
+CREATE TABLE state (
+  name TEXT PRIMARY KEY,
+  value TEXT NOT NULL
+) WITHOUT ROWID;
+INSERT INTO state VALUES('backups','{"full":"turns 10,runs 1,evidence 4,8,1,4,0,1,0","ledger":"turns 10,runs 6,evidence 8,18,4,7,0,1,0"}');
+INSERT INTO state VALUES('last_gc','1798191573775');
+INSERT INTO state VALUES('merged:1','"407e830e8fcaa2bf"');
+INSERT INTO state VALUES('proposed:0','"407e830e8fcaa2bf"');
+CREATE TABLE source_ties (
+  source TEXT NOT NULL,
+  tie TEXT NOT NULL,
+  PRIMARY KEY (source, tie)
+) WITHOUT ROWID;
+INSERT INTO source_ties VALUES('claude:first','claude:037590b26cb0260a');
+INSERT INTO source_ties VALUES('claude:second','claude:528f67cba59a15d3');
+INSERT INTO source_ties VALUES('claude:first','claude:first');
+INSERT INTO source_ties VALUES('claude:second','claude:second');
+CREATE TABLE files_with_purged_text (file TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE aliases (
+  id TEXT PRIMARY KEY,
+  concept TEXT NOT NULL
+);
+CREATE TABLE model_calls (
+  id INTEGER PRIMARY KEY,
+  time INTEGER NOT NULL,
+  model TEXT NOT NULL,
+  input_tokens INTEGER NOT NULL,
+  output_tokens INTEGER NOT NULL,
+  cost_usd REAL NOT NULL -- 0 unless the back end reports it
+);
+CREATE TABLE model_answers (
+  key TEXT PRIMARY KEY,
+  answer TEXT NOT NULL -- JSON
+);
+CREATE TABLE model_answer_sources (
+  source TEXT NOT NULL,
+  key TEXT NOT NULL,
+  PRIMARY KEY (source, key)
+) WITHOUT ROWID;
+CREATE TABLE model_progress (
+  source TEXT PRIMARY KEY,
+  read_to INTEGER NOT NULL, -- a turn's id
+  problem TEXT NOT NULL,    -- why the last try got no further
+  failures INTEGER NOT NULL -- unusable replies since the last good one
+) WITHOUT ROWID;
+CREATE TABLE model_backed (memory TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE search_sources (
+  number INTEGER PRIMARY KEY,
+  source TEXT NOT NULL UNIQUE,
+  turns INTEGER NOT NULL,
+  words INTEGER NOT NULL,
+  last_turn INTEGER NOT NULL
+);
+INSERT INTO search_sources VALUES(1,'claude:first',6,73,6);
+INSERT INTO search_sources VALUES(2,'claude:second',4,9,10);
+CREATE TABLE IF NOT EXISTS 'turn_text_data'(id INTEGER PRIMARY KEY, block BLOB);
+INSERT INTO turn_text_data VALUES(1,X'0a52');
+INSERT INTO turn_text_data VALUES(10,X'000000000101010001010101');
+INSERT INTO turn_text_data VALUES(137438953473,X'000001650630616c776179a08080280202a080807e02020106636f6d6d6974c08080270203010964617368626f617264a0808127020302056972656374c0808027020401046661696ca0808272180507070707070707070707070106696d706f7274a08082721803070707070707070707070702056e64656e74c0808126020301046d61696ec0808027020501056e65766572a080802802059fffff7f02020202706da080802802060104706e706da08080280204815d0202010671756f6b6b61a0808127020201057265747269a08082721804070707070707070707070702026f77a0808272180607070707070707070707070104736c6f77a080812702040103746162c080812602040203657374a0808205020302046f646179a08081270205010a756e6465727374616e64a08080630202810002029fffff0002028100020202027365a080802802030106776f6d626174a08082721802070707070707070707070704130e110d17190d0c130a100e18150c0b0b0c200a');
+CREATE TABLE IF NOT EXISTS 'turn_text_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
+INSERT INTO turn_text_idx VALUES(1,X'',2);
+CREATE TABLE IF NOT EXISTS 'turn_text_config'(k PRIMARY KEY, v) WITHOUT ROWID;
+INSERT INTO turn_text_config VALUES('version',4);
+CREATE TABLE IF NOT EXISTS 'entry_text_data'(id INTEGER PRIMARY KEY, block BLOB);
+INSERT INTO entry_text_data VALUES(1,X'021e');
+INSERT INTO entry_text_data VALUES(10,X'000000000101010001010101');
+INSERT INTO entry_text_data VALUES(137438953473,X'000000a90630616c7761790104020a01020c0106636f6d6d69740206030505010964617368626f61726401021002056972656374020404080106696e64656e740204070801046d61696e0204050801056e657665720104050a010402080202706d01060605070104706e706d0106040507010671756f6b6b6101020f010572657472690102080104736c6f77010211010374616202020e02046f64617901021201037573650104030a040e0d0e0b0c0a0f090b0b0a090809');
+CREATE TABLE IF NOT EXISTS 'entry_text_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
+INSERT INTO entry_text_idx VALUES(1,X'',2);
+CREATE TABLE IF NOT EXISTS 'entry_text_content'(id INTEGER PRIMARY KEY, c0);
+INSERT INTO entry_text_content VALUES(1,'alway use pnpm never npm pnpm retri npm alway use pnpm never npm quokka dashboard slow today ');
+INSERT INTO entry_text_content VALUES(2,'never commit direct main commit indent never commit direct main alway indent tab ');
+CREATE TABLE IF NOT EXISTS 'entry_text_config'(k PRIMARY KEY, v) WITHOUT ROWID;
+INSERT INTO entry_text_config VALUES('version',4);
+CREATE TABLE unindexed_entries (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE habits (
+  project INTEGER NOT NULL,
+  term TEXT NOT NULL,
+  share REAL NOT NULL,
+  PRIMARY KEY (project, term)
+) WITHOUT ROWID;
+INSERT INTO habits VALUES(1,'alway',0.041666666666666664353);
+INSERT INTO habits VALUES(1,'never',0.041666666666666664353);
+CREATE TABLE usage (
+  id TEXT NOT NULL,
+  day INTEGER NOT NULL,
+  hits INTEGER NOT NULL,
+  pulls INTEGER NOT NULL,
+  last INTEGER NOT NULL,
+  PRIMARY KEY (id, day)
+) WITHOUT ROWID;
+CREATE TABLE checkpoints (
+  project INTEGER NOT NULL,
+  name TEXT NOT NULL, -- the source's id, unless a person named it
+  source TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  body TEXT NOT NULL, -- JSON
+  PRIMARY KEY (project, name)
+);
+CREATE TABLE guards (
+  project INTEGER NOT NULL, -- 0 for every project
+  command TEXT NOT NULL,
+  rule TEXT NOT NULL,
+  memory TEXT NOT NULL,
+  PRIMARY KEY (project, command)
+) WITHOUT ROWID;
+CREATE TABLE working_notes (
+  project INTEGER NOT NULL,
+  namespace TEXT NOT NULL,
+  key TEXT NOT NULL,
+  value TEXT NOT NULL,
+  expires INTEGER NOT NULL,
+  PRIMARY KEY (project, namespace, key)
+);
+CREATE TABLE note_folders (
+  path TEXT PRIMARY KEY,
+  project INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE page_views (
+  page TEXT NOT NULL,
+  day INTEGER NOT NULL, -- its midnight; 0 for a total without a date
+  views INTEGER NOT NULL,
+  scroll REAL,          -- the mean, from 0 to 1
+  dwell REAL,           -- the mean, in seconds
+  PRIMARY KEY (page, day)
+) WITHOUT ROWID;
+CREATE TABLE draft_chunks (
+  project INTEGER NOT NULL,
+  slug TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE TABLE mined_ideas (
+  idea TEXT PRIMARY KEY,
+  score REAL NOT NULL,
+  steps TEXT NOT NULL -- JSON: the commands of a skill; none for an article
+) WITHOUT ROWID;
+CREATE TABLE idea_evidence (
+  idea TEXT NOT NULL,
+  source TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  file TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  quote TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  turn INTEGER NOT NULL
+);
+PRAGMA writable_schema=ON;
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','turn_text','turn_text',0,'CREATE VIRTUAL TABLE turn_text USING fts5 (terms, content = '''', columnsize = 0, tokenize = ''ascii'')');
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','turn_postings','turn_postings',0,'CREATE VIRTUAL TABLE turn_postings USING fts5vocab (turn_text, instance)');
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','entry_text','entry_text',0,'CREATE VIRTUAL TABLE entry_text USING fts5 (terms, columnsize = 0, tokenize = ''ascii'')');
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','entry_postings','entry_postings',0,'CREATE VIRTUAL TABLE entry_postings USING fts5vocab (entry_text, instance)');
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('turns',10);
+INSERT INTO sqlite_sequence VALUES('runs',6);
+INSERT INTO sqlite_sequence VALUES('evidence',8);
+CREATE INDEX sources_by_project ON sources (project);
+CREATE INDEX sources_by_parent ON sources (parent) WHERE parent != '';
+CREATE INDEX turns_by_source ON turns (source);
+CREATE INDEX mentions_by_concept ON mentions (concept);
+CREATE INDEX memories_by_project ON memories (project, status);
+CREATE INDEX evidence_by_memory ON evidence (memory);
+CREATE INDEX evidence_by_source ON evidence (source);
+CREATE INDEX row_changes_by_run ON row_changes (run);
+CREATE INDEX row_changes_by_row ON row_changes (row_id);
+CREATE INDEX file_changes_by_run ON file_changes (run);
+CREATE INDEX source_ties_by_tie ON source_ties (tie);
+CREATE INDEX model_calls_by_time ON model_calls (time);
+CREATE INDEX search_sources_by_last_turn ON search_sources (last_turn);
+CREATE INDEX memory_lines ON memories (project, status, scope, stated, paths, key, value) WHERE status = 'active';
+CREATE INDEX global_memories ON memories (status) WHERE scope = 'global';
+CREATE INDEX idea_evidence_by_idea ON idea_evidence (idea);
+CREATE INDEX idea_evidence_by_turn ON idea_evidence (turn);
+CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN
+  INSERT INTO mentions
+    SELECT value, new.id, '' FROM json_each(new.body, '$.concepts_covered')
+    UNION
+    SELECT c.value, new.id, s.value ->> 'id' FROM json_each(new.body, '$.sections') s, json_each(s.value, '$.concepts') c;
+END;
+CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
+  DELETE FROM mentions WHERE source = old.id;
+END;
+CREATE TRIGGER purged_text_is_not_logged BEFORE INSERT ON file_changes WHEN new.file IN files_with_purged_text BEGIN
+  DELETE FROM files_with_purged_text WHERE file = new.file;
+  SELECT RAISE(IGNORE);
+END;
+CREATE TRIGGER model_answer_purged AFTER DELETE ON model_answer_sources BEGIN
+  DELETE FROM model_answers WHERE key = old.key;
+END;
+CREATE TRIGGER model_forgets_source AFTER DELETE ON turns BEGIN
+  DELETE FROM model_answer_sources WHERE source = old.source;
+  DELETE FROM model_progress WHERE source = old.source;
+END;
+CREATE TRIGGER model_forgets_memory AFTER DELETE ON memories BEGIN
+  DELETE FROM model_answer_sources WHERE source = '';
+  DELETE FROM model_backed WHERE memory = old.id;
+END;
+CREATE TRIGGER search_entry_added AFTER INSERT ON entries BEGIN
+  INSERT INTO unindexed_entries SELECT new.id WHERE new.id NOT IN unindexed_entries;
+END;
+CREATE TRIGGER search_entry_removed AFTER DELETE ON entries BEGIN
+  INSERT INTO unindexed_entries SELECT old.id WHERE old.id NOT IN unindexed_entries;
+END;
+CREATE TRIGGER search_turn_purged AFTER DELETE ON turns BEGIN
+  DELETE FROM search_sources;
+END;
+CREATE TRIGGER search_emptied AFTER DELETE ON search_sources WHEN NOT EXISTS (SELECT 1 FROM search_sources) BEGIN
+  INSERT INTO turn_text (turn_text) VALUES ('delete-all');
+  DELETE FROM habits;
+  DELETE FROM entry_text;
+  INSERT INTO entry_text (entry_text) VALUES ('rebuild');
+  INSERT INTO unindexed_entries SELECT id FROM entries WHERE id NOT IN unindexed_entries;
+END;
+CREATE TRIGGER checkpoint_hidden AFTER INSERT ON sources WHEN new.hidden BEGIN
+  DELETE FROM checkpoints WHERE source = new.id;
+END;
+CREATE TRIGGER idea_evidence_purged AFTER DELETE ON turns
+WHEN EXISTS (SELECT 1 FROM idea_evidence WHERE turn = old.id) BEGIN
+  DELETE FROM ideas WHERE id IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+  DELETE FROM mined_ideas WHERE idea IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+  DELETE FROM row_changes WHERE row_id IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+  DELETE FROM idea_evidence WHERE idea IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+END;
+PRAGMA writable_schema=OFF;
+COMMIT;
+PRAGMA user_version = 1;
