@@ -18,7 +18,6 @@ namespace {
 
 constexpr size_t max_body_bytes = size_t{32} << 20U;
 constexpr long connect_timeout_seconds = 15;
-constexpr long stall_timeout_seconds = 60;
 
 void* open_library() {
   for (const char* name : {"libcurl.so.4", "libcurl-gnutls.so.4", "libcurl.4.dylib"}) {
@@ -65,10 +64,13 @@ class Transfer {
     // What is meant for a model on this machine does not pass through a proxy.
     const std::string exempt = environment("no_proxy").value_or(environment("NO_PROXY").value_or(""));
     if (exempt != "*") set(CURLOPT_NOPROXY, ("localhost,127.0.0.1,::1," + exempt).c_str());
-    // The curl program reads these itself; the library does not.
-    for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
+    // The curl program and Python's clients read these; the library does not. The last that is set wins.
+    for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"}) {
       if (const auto bundle = environment(variable)) set(CURLOPT_CAINFO, bundle->c_str());
     }
+    if (const auto folder = environment("SSL_CERT_DIR")) set(CURLOPT_CAPATH, folder->c_str());
+    const auto proxy = environment("http_proxy") ? std::nullopt : environment("HTTP_PROXY");
+    if (proxy && url.starts_with("http://")) set(CURLOPT_PROXY, proxy->c_str());
   }
 
   template <typename Value>
@@ -134,8 +136,13 @@ HttpResponse http_post(const std::string& url, const Strings& headers, const std
   return response;
 }
 
-void http_download(const std::string& url, const Path& file, const DownloadProgress& progress) {
+void http_download(const Download& download) {
+  const auto& [url, file, token, patience, progress] = download;
   Transfer transfer(url);
+  if (!token.empty()) {
+    transfer.set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    transfer.set(CURLOPT_XOAUTH2_BEARER, token.c_str());
+  }
   fs::create_directories(fs::absolute(file).parent_path());
   const Path partial = fmt::format("{}.{}.part", file.string(), getpid());
   std::FILE* output = std::fopen(partial.c_str(), "wb");
@@ -145,7 +152,7 @@ void http_download(const std::string& url, const Path& file, const DownloadProgr
   transfer.set(CURLOPT_MAXREDIRS, 10L);
   transfer.set(CURLOPT_FAILONERROR, 1L);
   transfer.set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-  transfer.set(CURLOPT_LOW_SPEED_TIME, stall_timeout_seconds);
+  transfer.set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(patience / one_second));
   if (progress) {
     transfer.set(CURLOPT_NOPROGRESS, 0L);
     transfer.set(CURLOPT_XFERINFOFUNCTION, report_progress);

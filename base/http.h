@@ -28,7 +28,15 @@ HttpResponse http_post(const std::string& url, const Strings& headers, const std
 // `total` is 0 while it is unknown.
 using DownloadProgress = std::function<void(std::int64_t received, std::int64_t total)>;
 
+struct Download {
+  std::string url;
+  Path file;
+  std::string token;           // sent as a bearer token, and only to the first host
+  Time patience = one_minute;  // with a server that sends nothing
+  DownloadProgress progress;
+};
+
 // Follows redirects. The file appears only once it is whole; any failure throws, naming the address and the cause.
-void http_download(const std::string& url, const Path& file, const DownloadProgress& progress = {});
+void http_download(const Download& download);
 
 }  // namespace cm

@@ -12,6 +12,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from model_choice import HELP, borrow_model
+
 Row = dict[str, Any]
 
 # Nothing was tuned on these files, and --errors never shows their cases.
@@ -27,9 +29,10 @@ MEASURES = {
 }
 
 
-def judge(cases: list[Row], folder: Path, program: Path) -> list[Row]:
+def judge(cases: list[Row], folder: Path, program: Path, embeddings: Path | None) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         home = Path(name).resolve()
+        borrow_model(embeddings, home / "cm")
         env = {
             "PATH": "/usr/bin:/bin",
             "HOME": str(home),
@@ -86,6 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cm", type=Path, default=Path(__file__).parents[1] / "build/bin/cm")
+    parser.add_argument("--embeddings", type=Path, help=HELP)
     parser.add_argument("--errors", action="store_true", help="list the wrong verdicts on the tuning files")
     parser.add_argument("--held-out", action="store_true", help="also score the files that were held out")
     parser.add_argument("--json", action="store_true", help="print the shares as one JSON object")
@@ -93,7 +97,9 @@ def main() -> None:
 
     lines = (arguments.folder / "gate-cases.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [json.loads(line) for line in lines if line.strip()]
-    results = list(zip(cases, judge(cases, arguments.folder, arguments.cm.resolve()), strict=True))
+    results = list(
+        zip(cases, judge(cases, arguments.folder, arguments.cm.resolve(), arguments.embeddings), strict=True)
+    )
     held_out = [result for result in results if any(name in result[0]["file"] for name in HELD_OUT)]
     parts = {"tuning files": [result for result in results if result not in held_out]}
     if arguments.held_out:

@@ -5,13 +5,15 @@ Usage: search.py BIN_FOLDER RECALL_FOLDER
 RECALL_FOLDER holds claude/projects/ and questions.jsonl, whose rows are {project, question, evidence: [{file, line}]}.
 """
 
+import argparse
 import json
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+
+from model_choice import HELP, borrow_model
 
 Row = dict[str, Any]
 
@@ -53,10 +55,14 @@ def report_quality(cm: str, env: dict[str, str], questions: list[Row]) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    programs, data = (Path(name).resolve() for name in sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bin_folder", type=Path)
+    parser.add_argument("recall_folder", type=Path)
+    parser.add_argument("--embeddings", type=Path, help=HELP)
+    arguments = parser.parse_args()
+    programs, data = arguments.bin_folder.resolve(), arguments.recall_folder.resolve()
     with tempfile.TemporaryDirectory() as home:
+        borrow_model(arguments.embeddings, Path(home) / "cm")
         env = environment(Path(home), data)
         run([str(programs / "cm"), "dream", "--all"], env)
         lines = (data / "questions.jsonl").read_text(encoding="utf-8").splitlines()

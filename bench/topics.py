@@ -15,6 +15,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
+from model_choice import HELP, borrow_model
+
 Row = dict[str, Any]
 Results = list[tuple[Row, Row]]
 
@@ -102,7 +104,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cm", type=Path, default=Path(__file__).parents[1] / "build/bin/cm")
-    parser.add_argument("--model", type=Path, help="the folder of an embedding model to turn on")
+    parser.add_argument("--embeddings", type=Path, help=HELP)
     parser.add_argument("--errors", action="store_true", help="list what went wrong")
     parser.add_argument("--ideas", type=Path, nargs="+", help="score only these files of ideas")
     arguments = parser.parse_args()
@@ -111,9 +113,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as home:
         writer = Writer(arguments.cm.resolve(), Path(home).resolve())
+        borrow_model(arguments.embeddings, writer.home / "cm")
         writer.cm("config", "set", "gate.managed_instructions", "~/managed.md")
-        if arguments.model:
-            writer.cm("models", "pull", str(arguments.model.resolve()))
         writer.cm("notes", "add", *[str(path) for path in sorted(folder.iterdir()) if path.is_dir()])
         writer.cm("dream")
         report_importance(parse_rows(writer.cm("notes", "list", "--json")))

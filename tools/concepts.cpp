@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/process.h"
 #include "index/mentions.h"
 #include "index/runs.h"
 #include "index/vocabulary.h"
+#include "stages/embeddings/aliases.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
@@ -22,9 +24,20 @@ void list(const Arguments& arguments) {
   Store store(Access::read);
   auto counts = mention_counts(store.db(), arguments.selected_project(store));
   auto concepts = Vocabulary(store.db()).concepts();
-  if (arguments.has("--used")) std::erase_if(concepts, [&](const Concept& subject) { return !counts.contains(subject.name); });
+  if (arguments.has("--used"))
+    std::erase_if(concepts, [&](const Concept& subject) { return !counts.contains(subject.name); });
   std::ranges::stable_sort(concepts, std::greater{}, [&](const Concept& subject) { return counts[subject.name]; });
   for (const auto& subject : concepts) show(subject, counts[subject.name], arguments.json());
+}
+
+void suggest(const Arguments& arguments) {
+  Store store(Access::read);
+  const auto proposals = propose_aliases(store, arguments.selected_project(store));
+  for (const auto& [alias, name, closeness] : proposals) {
+    arguments.json() ? print_json(Json::object({{"alias", alias}, {"concept", name}, {"closeness", closeness}}))
+                     : say("cm concepts merge {} {}", shell_quote(alias), shell_quote(name));
+  }
+  if (proposals.empty() && !arguments.json()) say("No two concepts seem to be one.");
 }
 
 // Takes the two names in either order, as long as only one is known.
@@ -43,7 +56,8 @@ void change(const Arguments& arguments, const Strings& words) {
   Transaction transaction(store.db());
   std::string name = words[0] == "merge" ? words[2] : words[1];
   if (words[0] == "merge") vocabulary.merge(words[1], words[2]);
-  for (size_t index = 2; words[0] == "alias" && index < words.size(); ++index) name = add_alias(vocabulary, name, words[index]);
+  for (size_t index = 2; words[0] == "alias" && index < words.size(); ++index)
+    name = add_alias(vocabulary, name, words[index]);
   transaction.commit();
   name = vocabulary.canonical(name);
   for (const auto& subject : vocabulary.concepts()) {
@@ -55,10 +69,13 @@ Exit run(const Arguments& arguments) {
   const Strings words = arguments.list("WORDS");
   if (words.empty() || words == Strings{"list"}) {
     list(arguments);
+  } else if (words == Strings{"suggest"}) {
+    suggest(arguments);
   } else if ((words[0] == "alias" && words.size() >= 3) || (words[0] == "merge" && words.size() == 3)) {
     change(arguments, words);
   } else {
-    fail("expected list, alias CONCEPT ALIAS... or merge FROM INTO; put quotes around a name of several words");
+    fail(
+        "expected list, suggest, alias CONCEPT ALIAS... or merge FROM INTO; put quotes around a name of several words");
   }
   return Exit::done;
 }
@@ -68,7 +85,7 @@ const Registration registration([] {
                  Group::look_up,
                  "List concepts with how many sources cover each, give one an alias, or merge two",
                  "cm concepts --used\ncm concepts alias PostgreSQL pg\ncm concepts merge \"job runner\" \"job queue\"",
-                 {{"[WORDS...]", "list, alias CONCEPT ALIAS... or merge FROM INTO"},
+                 {{"[WORDS...]", "list, suggest, alias CONCEPT ALIAS... or merge FROM INTO"},
                   {"--used", "List only the concepts that a source covers"}},
                  run};
 });

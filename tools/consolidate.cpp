@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "index/embeddings/turn_vectors.h"
 #include "stages/consolidate/consolidate.h"
 #include "stages/consolidate/global_proposals.h"
+#include "stages/gate/topic_meaning.h"
 #include "stages/review/history.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
@@ -15,6 +17,8 @@ Exit run(const Arguments& arguments) {
   const Run run(store.db(), "consolidate");
   const Strings notes = absorb_all_edits(store, selection);
   consolidate(store, selection);
+  embed_new_turns(store, arguments.selected_project(store));
+  embed_new_sections(store);
   const std::vector<MemoryEvent> events = events_of_run(store.db(), {.id = run.id()});
   if (!arguments.json()) std::ranges::for_each(notes, print_line);
   for (const auto& event : events) arguments.json() ? print_json(to_json(event)) : print_line(describe(event));

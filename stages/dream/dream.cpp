@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/embeddings/turn_vectors.h"
 #include "index/entries.h"
 #include "index/search_index.h"
 #include "index/sources.h"
 #include "stages/consolidate/consolidate.h"
 #include "stages/dream/rules.h"
+#include "stages/gate/topic_meaning.h"
 #include "stages/maintain/gc.h"
 #include "stages/notes/dream_notes.h"
 #include "stages/notes/notes.h"
@@ -94,6 +96,8 @@ DreamReport dream(Store& store, const DreamRequest& request) {
   if (request.go_on("Consolidating")) consolidate(store, request.selection);
   report.publications = publish(store, request.selection);
   if (store.access() != Access::rehearse) finish_dream(store);
+  embed_new_turns(store, project, request.go_on);
+  if (request.go_on("Finishing")) embed_new_sections(store);
   return report;
 }
 

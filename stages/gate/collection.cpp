@@ -9,6 +9,7 @@ namespace cm {
 namespace {
 
 constexpr size_t shortlist = 24;
+constexpr size_t shortlist_by_meaning = 6;
 constexpr size_t neighbours = 2;  // sentences on each side that count as a statement's paragraph
 constexpr size_t merely_close_shown = 3;
 constexpr double merely_close = 0.15;
@@ -37,7 +38,12 @@ std::string paragraph_around(const std::vector<Statement>& statements, size_t in
 
 }  // namespace
 
+void Collection::consult(std::shared_ptr<Meaning> meaning) {
+  if (meaning) second_opinion_.emplace(std::move(meaning));
+}
+
 size_t Collection::add(Item item) {
+  if (second_opinion_) second_opinion_->add(item.match.text, item.lead);
   const std::string heading = item.headings.empty() ? "" : item.headings.back();
   Strings keys = reader_.keys_of(item.match.text + "\n" + item.lead + "\n" + heading);
   if (keys.size() < 2) keys.push_back(wording_key(item.match.text));
@@ -63,6 +69,7 @@ void Collection::add_file(const Path& file, const std::vector<Statement>& statem
 
 void Collection::remove(size_t number) {
   index_.remove(number);
+  if (second_opinion_) second_opinion_->remove(number);
   claims_.at(number).reset();
 }
 
@@ -82,11 +89,18 @@ std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& i
   Strings keys = reader_.keys_of(*candidate.text);
   if (keys.size() < 2) keys.push_back(wording_key(*candidate.text));
   std::vector<Match> found;
-  for (const auto& hit : index_.closest(keys, shortlist)) {
-    if (is_ignored(items_[hit.document], ignoring)) continue;
-    Comparison comparison = compare(candidate, claim_of(hit.document), against_, index_);
+  std::vector<size_t> numbers;
+  for (const auto& hit : index_.closest(keys, shortlist)) numbers.push_back(hit.document);
+  const auto closeness = second_opinion_ ? second_opinion_->closeness_to(*candidate.text) : std::vector<float>();
+  for (const size_t number : highest(closeness, shortlist_by_meaning)) {
+    if (closeness[number] > 0 && std::ranges::find(numbers, number) == numbers.end()) numbers.push_back(number);
+  }
+  for (const size_t number : numbers) {
+    if (is_ignored(items_[number], ignoring)) continue;
+    Comparison comparison = compare(candidate, claim_of(number), against_, index_);
+    if (!closeness.empty()) comparison = with_meaning(std::move(comparison), closeness[number], against_);
     if (comparison.relation == Verdict::fresh && comparison.similarity < merely_close) continue;
-    Match& match = found.emplace_back(items_[hit.document].match);
+    Match& match = found.emplace_back(items_[number].match);
     match.relation = comparison.relation;
     match.similarity = comparison.similarity;
     match.why = std::move(comparison.why);

@@ -7,6 +7,7 @@
 
 #include "stages/gate/compare.h"
 #include "stages/gate/gate.h"
+#include "stages/gate/second_opinion.h"
 #include "stages/markdown/statements.h"
 
 namespace cm {
@@ -26,6 +27,9 @@ class Collection {
 
   Collection(const ClaimReader& reader, Against against) : reader_(reader), against_(against) {}
 
+  // Call it before anything is added. Null leaves the collection to words alone.
+  void consult(std::shared_ptr<Meaning> meaning);
+
   size_t add(Item item);
   // The statements of one file, but for those that `skip` picks.
   void add_file(const Path& file, const std::vector<Statement>& statements,
@@ -41,6 +45,7 @@ class Collection {
   const ClaimReader& reader_;
   Against against_;
   TfIdf index_;
+  std::optional<SecondOpinion> second_opinion_;
   std::vector<Item> items_;
   std::vector<std::unique_ptr<Claim>> claims_;  // read when first needed
 };

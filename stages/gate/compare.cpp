@@ -174,7 +174,8 @@ Comparison compare(const Claim& candidate, const Claim& known, Against against, 
 
   result.differs = !scopes.empty() || adds_detail(candidate, known) ||
                    std::ranges::any_of(clashes, [](const Clash& clash) { return clash.kind != ClashKind::name; });
-  if (!result.differs && result.similarity >= needed_to_repeat(candidate, known, whole, against)) {
+  result.needed = needed_to_repeat(candidate, known, whole, against);
+  if (!result.differs && result.similarity >= result.needed) {
     result.relation = Verdict::duplicate;
   }
   return result;

@@ -15,6 +15,7 @@ struct Comparison {
   std::string why;  // for a conflict: "negated", "npm against pnpm"
   // In polarity, value, rival or scope, or by a detail that only the candidate has: no likeness makes it a duplicate.
   bool differs = false;
+  double needed = 1;  // the similarity that would make this pair a duplicate
 };
 
 // A conflict with a memory retires it, so it takes more proof than one with a line of a file, which asks a person.

@@ -86,6 +86,9 @@ struct Gate::State {
 
 Gate::Gate(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving)
     : state_(std::make_unique<State>(vocabulary)) {
+  const auto meaning = Meaning::open(store, location.project.id);
+  state_->instructions.consult(meaning);
+  state_->memories.consult(meaning);
   auto stored = list_memories(store.db(), location.project.id);
   for (auto& memory : global_memories(store.db())) {
     if (memory.project != location.project.id) stored.push_back(std::move(memory));

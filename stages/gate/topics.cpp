@@ -7,6 +7,7 @@
 #include "index/entries.h"
 #include "index/ideas.h"
 #include "stages/gate/coverage.h"
+#include "stages/gate/topic_meaning.h"
 #include "stages/notes/note_digest.h"
 #include "stages/read/redact.h"
 
@@ -75,7 +76,8 @@ struct TopicGate::State {
         location(where),
         settings(store.settings.for_project(location.checkout)),
         works(works_in_scope(store, settings, location)),
-        coverage(vocabulary, works) {
+        coverage(vocabulary, works),
+        meaning(works.empty() ? nullptr : Meaning::open(store, location.project.id), works) {
     for (const auto& work : works) {
       for (const auto& version : work.versions) add_if_flagship(version.note);
     }
@@ -124,8 +126,10 @@ struct TopicGate::State {
   std::vector<Match> matches_of(std::string_view title, std::string_view angle) const {
     std::vector<Match> matches;
     const double threshold = settings.number("gate.topic_section_threshold");
-    for (const auto& covering : coverage.of_idea(title, angle)) matches.push_back(section_match(covering, threshold));
     const std::string text = fmt::format("{}\n{}", title, angle);
+    for (const auto& covering : meaning.weigh(coverage.of_idea(title, angle), text)) {
+      matches.push_back(section_match(covering, threshold));
+    }
     const Strings terms = vocabulary.terms(text);
     for (const auto& summary : summaries) {
       Match match = summary.match;
@@ -148,6 +152,7 @@ struct TopicGate::State {
   Settings settings;
   std::vector<Work> works;
   Coverage coverage;
+  TopicMeaning meaning;
   std::vector<Summary> summaries;
 };
 

@@ -1,4 +1,5 @@
 #include "stages/maintain/doctor.h"
+#include "stages/embeddings/health.h"
 
 #include <algorithm>
 
@@ -127,6 +128,7 @@ void examine_store(Diagnoses& diagnoses, const Places& places) {
   check_projects(diagnoses, store);
   attempt(diagnoses, "model", "install it, or choose another with `cm config set model.backend`",
           [&] { check_model(diagnoses, store); });
+  diagnoses.push_back(embeddings_health(store));
 }
 
 }  // namespace

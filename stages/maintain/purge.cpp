@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/embeddings/vector_store.h"
 #include "index/memories.h"
 #include "index/retention.h"
 #include "index/scrub.h"
@@ -93,6 +94,7 @@ Purge purge_memory_or_text(Store& store, std::optional<RowId> project, const std
   compact(store.db());
   remove_logs(store.places, pattern);
   replace_backups(store);
+  delete_vectors(store.places);
   return purge;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/places.h"
 #include "base/process.h"
+#include "base/secret.h"
 
 namespace cm {
 namespace {
@@ -22,17 +23,13 @@ constexpr auto backends = std::to_array<Backend>({
   throw ModelFailure(Trouble::unreachable, message);
 }
 
-// What the command printed is never shown: a failing one may have printed the key.
 std::string find_key(const Backend& backend, const Settings& settings) {
   if (backend.key_variable == nullptr) return {};
-  const std::string command = settings.text(backend.key_setting);
-  if (command.empty()) return std::string(trim(environment(backend.key_variable).value_or("")));
-  const ProcessResult result = run_process({.arguments = {"/bin/sh", "-c", command}});
-  if (result.timed_out) not_set_up(fmt::format("{} did not finish", backend.key_setting));
-  if (!result.ok()) not_set_up(fmt::format("{} failed with exit code {}", backend.key_setting, result.exit_code));
-  if (trim(result.output).empty()) not_set_up(fmt::format("{} printed no key", backend.key_setting));
-  // Password managers print notes after the first line.
-  return std::string(trim(split_lines(trim(result.output)).front()));
+  try {
+    return find_secret(settings.text(backend.key_setting), backend.key_setting, backend.key_variable);
+  } catch (const Error& error) {
+    not_set_up(error.what());
+  }
 }
 
 }  // namespace
@@ -67,7 +64,6 @@ Connection ModelChoice::connect(const Settings& settings) const {
     while (connection.url.ends_with('/')) connection.url.pop_back();
   }
   connection.key = find_key(*backend, settings);
-  if (connection.key.find_first_of("\r\n") != std::string::npos) not_set_up("the key has a line break in it");
   return connection;
 }
 

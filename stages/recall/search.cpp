@@ -99,7 +99,7 @@ std::string describe(const Hit& hit) {
                      hit.time == 0 ? "" : ", " + format_date(hit.time), hit.excerpt);
 }
 
-Searcher::Searcher(Store& store) : store_(store), vocabulary_(store.db()) {
+Searcher::Searcher(Store& store) : store_(store), vocabulary_(store.db()), meaning_(store) {
   update_search_index(store.db());
 }
 
@@ -143,14 +143,16 @@ std::optional<Hit> Searcher::stored_hit(const IndexedSource& indexed, const Rank
 std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query, const Ranking& ranking) {
   const auto [known, is_new] = memories_.try_emplace(search.project);
   if (is_new) {
-    for (auto& memory : searchable_memories(store_.db(), search.project)) known->second.push_back({std::move(memory)});
+    auto memories = searchable_memories(store_.db(), search.project);
+    meaning_.prepare(memories);
+    for (auto& memory : memories) known->second.push_back({std::move(memory)});
   }
   const WordStarts starts = starts_of(query, analyser_);
   std::vector<Hit> hits;
   for (auto& [memory, terms] : known->second) {
-    if (!starts.may_be_in(memory.value) && !starts.may_be_in(memory.key)) continue;
-    if (terms.empty()) terms = analyser_.terms(memory.key + "\n" + memory.value);
-    const double score = memory_score(ranking, query, terms);
+    const bool may_match = starts.may_be_in(memory.value) || starts.may_be_in(memory.key);
+    if (may_match && terms.empty()) terms = analyser_.terms(memory.key + "\n" + memory.value);
+    const double score = meaning_.score_of(memory, may_match ? memory_score(ranking, query, terms) : 0);
     if (score == 0 || !is_in_time(search, memory.stated, memory.stated)) continue;
     auto evidence = evidence_of(store_.db(), memory.id);
     if (!search.agent.empty()) {
@@ -175,7 +177,9 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
 std::vector<Hit> Searcher::find(const Search& search) {
   const Query query = parse_query(search.query, analyser_, vocabulary_, now());
   const Corpus& corpus = corpus_for(search);
-  const Ranking ranking = rank(store_.db(), corpus, query, results_needed(search));
+  const size_t results_to_fuse = meaning_.ask(query.is_only_a_date ? "" : search.query) ? 500 : 0;
+  Ranking ranking = rank(store_.db(), corpus, query, std::max(results_needed(search), results_to_fuse));
+  meaning_.fuse(corpus, ranking);
 
   std::vector<Hit> hits;
   for (auto ranked = ranking.results.begin(); ranked != ranking.results.end() && hits.size() < search.limit; ++ranked) {

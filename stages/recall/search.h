@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "index/store.h"
+#include "stages/recall/by_meaning.h"
 #include "stages/recall/ranking.h"
 
 namespace cm {
@@ -67,6 +68,7 @@ class Searcher {
   Store& store_;
   Vocabulary vocabulary_;
   SearchAnalyser analyser_;
+  MeaningSearch meaning_;
   std::map<std::string, Corpus> corpora_;
   std::map<std::optional<RowId>, std::vector<KnownMemory>> memories_;
 };

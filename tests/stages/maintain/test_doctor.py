@@ -42,7 +42,7 @@ def test_a_sound_set_up_has_no_problem_and_is_left_as_it_is(user):
     user.run("cm-hook", "Stop", "--agent", "claude", stdin="{}")
     before = snapshot(user.home)
     found = statuses(user)
-    assert {check for check, status in found.items() if status != "ok"} == {"model", "codex"}
+    assert {check for check, status in found.items() if status != "ok"} == {"model", "embeddings", "codex"}
     assert {"store", "backups", "transcripts", "projects", "programs", "claude", "schedule"} < set(found)
     assert snapshot(user.home) == before
 
