@@ -20,13 +20,19 @@ namespace {
 }
 
 std::string read_to_end(int fd, const Path& name) {
+  // What may be larger, such as a transcript or an export, is read as a stream.
+  constexpr size_t max_megabytes = 64;
   std::string content;
   std::array<char, 65536> buffer;
   for (;;) {
     const ssize_t count = read(fd, buffer.data(), buffer.size());
     if (count == 0) return content;
     if (count < 0 && errno != EINTR) fail_to("read", name);
-    if (count > 0) content.append(buffer.data(), static_cast<size_t>(count));
+    if (count < 0) continue;
+    if (content.size() + static_cast<size_t>(count) > max_megabytes << 20U) {
+      fail("cannot read {}: it is larger than {} MB", name.string(), max_megabytes);
+    }
+    content.append(buffer.data(), static_cast<size_t>(count));
   }
 }
 

@@ -7,7 +7,7 @@ build_packages=(
   libsimdjson-dev libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev
   libmd4c-dev libmd-dev libzstd-dev nlohmann-json3-dev
 )
-test_packages=(libgtest-dev python3 python3-venv sqlite3 zstd iproute2 groff-base zsh fish chromium fonts-dejavu-core)
+test_packages=(faketime libgtest-dev python3 python3-venv sqlite3 zstd iproute2 groff-base zsh fish chromium fonts-dejavu-core)
 
 is_installed() {
   # shellcheck disable=SC2016 # dpkg's own variable

@@ -15,6 +15,12 @@
 namespace cm {
 namespace {
 
+// A date that has not come yet was taken from a wrong clock, and must not outrank all that is said until then.
+bool is_later(Time stored, Time said) {
+  const Time horizon = now() + 2 * one_day;
+  return stored > said && (stored <= horizon || said > horizon);
+}
+
 bool is_given_by_hand(const Evidence& evidence) {
   return evidence.origin == Origin::person && evidence.source == from_command_line;
 }
@@ -250,7 +256,7 @@ Fate Admission::place(Memory& memory, const Candidate& candidate, const Judgemen
   std::vector<Memory> others = rivals(memory, judgement, named);
   for (const auto& other : others) {
     if (other.status != Status::active) continue;
-    if (other.stated > memory.stated) {
+    if (is_later(other.stated, memory.stated)) {
       retire(memory, other, "contradicted by the newer");
       return Fate::outdated;
     }
@@ -267,7 +273,7 @@ Fate Admission::place(Memory& memory, const Candidate& candidate, const Judgemen
   memory.held = !hold.empty();
   if (memory.held || !wait.empty()) return settle(Fate::pending, Status::pending, memory.held ? hold : wait);
   for (auto& other : others) {
-    if (other.stated <= memory.stated) retire(other, memory, "contradicted by the newer");
+    if (!is_later(other.stated, memory.stated)) retire(other, memory, "contradicted by the newer");
   }
   return settle(Fate::active, Status::active, "");
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("CM_BUILD", ROOT / "build")).resolve() / "bin"
+SANITIZED = (BIN.parent / "tests/fuzz_parsers").exists()
 
 
 class User:
@@ -32,6 +33,9 @@ class User:
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
             "CODEX_HOME": str(self.home / ".codex"),
             "GIT_CONFIG_NOSYSTEM": "1",
+            # A sanitizer's own exit code is 1, which is also the gate's.
+            "ASAN_OPTIONS": "abort_on_error=1",
+            "UBSAN_OPTIONS": "abort_on_error=1:print_stacktrace=1",
         }
         self.clock = datetime.now().astimezone() - timedelta(days=20)
 
