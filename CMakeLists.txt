@@ -17,7 +17,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Records are built with designated initialisers that leave most fields at their defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict) # GCC 12 reports it inside std::string (GCC bug 105329)
+  # When it optimises, GCC 12 wrongly reports these inside std::string and std::optional.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 if(CM_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)

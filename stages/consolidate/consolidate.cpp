@@ -49,7 +49,7 @@ void consolidate_project(Store& store, WordLists& words, const Location& locatio
   if (const auto tip = checkout && checkout->root == location.checkout ? default_branch_tip(*checkout) : std::nullopt) {
     if_changed(db, "checked", project, *tip, [&] { check_against_repository(store, location, *tip); });
   }
-  if_changed(db, "merged", project, "", [&] {
+  if_changed(db, "merged", project, store.settings.text("model.backend"), [&] {
     words.reader = ClaimReader::shared(words.vocabulary);
     merge_memories(store, words.vocabulary, location);
   });
