@@ -91,6 +91,8 @@ void Rows::bind(const std::optional<std::string>& value) {
 }
 
 Database::Database(const Path& file) : file_(file) {
+  // Counting SQLite's memory takes a lock for each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   constexpr int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
   if (sqlite3_open_v2(file.c_str(), &handle_, flags, nullptr) != SQLITE_OK) {
     const std::string cause = sqlite3_errmsg(handle_);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/job_queue.h"
 #include "index/cold_text.h"
 #include "index/entries.h"
 #include "index/habits.h"
@@ -54,27 +55,51 @@ RowId indexed_to(Database& db) {
   return db.integer("SELECT max(last_turn) FROM search_sources");
 }
 
-void index_turns_of(Database& db, SearchAnalyser& analyser, IndexedSource source, RowId after, RowId last) {
+struct IndexRow {
+  bool is_talk = false;
+  std::string text;
+  Terms terms;
+};
+
+struct SourceRows {
+  IndexedSource source;
+  RowId last_turn = 0;
+  std::vector<IndexRow> rows;
+};
+
+SourceRows rows_of(Database& db, const IndexedSource& source, RowId after, RowId last) {
+  SourceRows found{source, after};
   Rows rows = db.query("SELECT id, kind, text, detail FROM turns WHERE source = ? AND id > ? AND id <= ? ORDER BY id",
                        source.id, after, last);
-  RowId seen = after;
   while (rows.next()) {
-    seen = rows.integer();
+    found.last_turn = rows.integer();
     const auto kind = rows.named<TurnKind>();
-    if (kind == TurnKind::read || kind == TurnKind::interrupt || source.turns >= most_turns) continue;
-    const bool is_talk = kind != TurnKind::command && kind != TurnKind::write;
-    Terms terms;
-    terms.add(analyser, thawed(rows.text()).substr(0, is_talk ? std::string::npos : indexed_command_bytes));
-    if (kind != TurnKind::write) terms.add(analyser, rows.text());
-    db.execute("INSERT INTO turn_text (rowid, terms) VALUES (?, ?)",
-               pack({source.number, source.turns++, is_talk, static_cast<double>(terms.count)}), terms.spaced);
-    source.words += terms.count;
+    if (kind == TurnKind::read || kind == TurnKind::interrupt) continue;
+    IndexRow row{kind != TurnKind::command && kind != TurnKind::write, thawed(rows.text())};
+    if (!row.is_talk) row.text.resize(std::min(row.text.size(), indexed_command_bytes));
+    if (kind != TurnKind::write) row.text.append("\n").append(rows.text());
+    found.rows.push_back(std::move(row));
   }
-  db.execute("UPDATE search_sources SET turns = ?, words = ?, last_turn = ? WHERE number = ?", source.turns,
-             source.words, seen, source.number);
+  return found;
 }
 
-void index_some_turns(Database& db, SearchAnalyser& analyser) {
+SourceRows with_terms(SourceRows found) {
+  thread_local SearchAnalyser analyser;
+  for (auto& row : found.rows) row.terms.add(analyser, row.text);
+  return found;
+}
+
+void insert_rows(Database& db, SourceRows& found) {
+  IndexedSource& source = found.source;
+  for (const auto& row : found.rows) {
+    if (source.turns >= most_turns) break;
+    db.execute("INSERT INTO turn_text (rowid, terms) VALUES (?, ?)",
+               pack({source.number, source.turns++, row.is_talk, static_cast<double>(row.terms.count)}), row.terms.spaced);
+    source.words += row.terms.count;
+  }
+}
+
+void index_some_turns(Database& db, JobQueue<SourceRows>& jobs) {
   Transaction transaction(db);
   const RowId after = indexed_to(db);
   const RowId last = db.integer("SELECT min(id) FROM turns WHERE id > ?", after) + turns_per_transaction;
@@ -84,11 +109,21 @@ void index_some_turns(Database& db, SearchAnalyser& analyser) {
   }
   // FTS5 starts a new segment whenever a rowid falls.
   std::sort(sources.begin(), sources.end(), [](const auto& a, const auto& b) { return a.number < b.number; });
-  for (const auto& source : sources) index_turns_of(db, analyser, source, after, last);
+  for (const auto& source : sources) {
+    jobs.add([found = rows_of(db, source, after, last)]() mutable { return with_terms(std::move(found)); });
+  }
+  std::vector<SourceRows> inserted;
+  while (!jobs.empty()) insert_rows(db, inserted.emplace_back(jobs.take()));
+  // Afterwards, since FTS5 also starts one at any statement that may have to be rolled back by itself.
+  for (const auto& [source, last_turn, rows] : inserted) {
+    db.execute("UPDATE search_sources SET turns = ?, words = ?, last_turn = ? WHERE number = ?", source.turns,
+               source.words, last_turn, source.number);
+  }
   transaction.commit();
 }
 
-void index_entries(Database& db, SearchAnalyser& analyser) {
+void index_entries(Database& db) {
+  SearchAnalyser analyser;
   Transaction transaction(db);
   for (const auto& id : db.query("SELECT id FROM unindexed_entries").texts()) {
     db.execute("DELETE FROM entry_text WHERE rowid = (SELECT number FROM search_sources WHERE source = ?)", id);
@@ -118,15 +153,15 @@ void update_search_index(Database& db) {
   const auto turns_wait = [&] { return db.integer("SELECT max(id) FROM turns") > indexed_to(db); };
   const bool entries_wait = db.integer("SELECT 1 FROM unindexed_entries") != 0;
   if (!entries_wait && !turns_wait()) return;
-  SearchAnalyser analyser;
+  JobQueue<SourceRows> jobs;
   const RowId known = indexed_to(db);
-  while (turns_wait()) index_some_turns(db, analyser);
+  while (turns_wait()) index_some_turns(db, jobs);
   const auto grown =
       db.query("SELECT DISTINCT project FROM search_sources CROSS JOIN sources ON source = id WHERE last_turn > ?",
                known)
           .all([](Rows& row) { return row.integer(); });
   for (const RowId project : grown) learn_habits(db, project);
-  if (entries_wait) index_entries(db, analyser);
+  if (entries_wait) index_entries(db);
 }
 
 void clear_search_index(Database& db) {

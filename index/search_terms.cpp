@@ -122,8 +122,7 @@ std::string SearchAnalyser::stem(const std::string& word) {
 }
 
 const std::string& SearchAnalyser::term_of(std::string_view word) {
-  if (const auto known = known_.find(word); known != known_.end()) return known->second;
-  return known_.emplace(word, stem(without_accents(fold(word)))).first->second;
+  return known_.get(word, [&](std::string_view written) { return stem(without_accents(fold(written))); });
 }
 
 Strings SearchAnalyser::irregular_forms_of(std::string_view term) {

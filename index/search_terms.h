@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "index/word_cache.h"
 
 struct sb_stemmer;
 
@@ -28,7 +29,7 @@ class SearchAnalyser {
  public:
   SearchAnalyser();
 
-  // Folded, without accents and stemmed. Empty for a stop word.
+  // Folded, without accents and stemmed. Empty for a stop word. Valid until the next call.
   const std::string& term_of(std::string_view word);
   // In order, with repeats and without stop words.
   Strings terms(std::string_view text);
@@ -38,12 +39,8 @@ class SearchAnalyser {
  private:
   std::string stem(const std::string& word);
 
-  struct Hash {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name
-    size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
-  };
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
-  std::unordered_map<std::string, std::string, Hash, std::equal_to<>> known_;
+  WordCache known_;
   std::unordered_map<std::string_view, std::string_view> base_forms_;  // empty for a stop word
 };
 

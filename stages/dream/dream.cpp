@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "index/embeddings/turn_vectors.h"
+#include "base/job_queue.h"
 #include "index/entries.h"
 #include "index/search_index.h"
 #include "index/sources.h"
@@ -17,6 +18,10 @@
 
 namespace cm {
 namespace {
+
+// These bound memory, since the rules hold all the turns of each source that they work on.
+constexpr size_t most_rules_ahead = 8;
+constexpr std::int64_t large_source_bytes = 20'000'000;
 
 // An empty file whose time is the news, so that a night with nothing new changes no byte of the store.
 Path last_dream_file(const Places& places) {
@@ -35,6 +40,43 @@ void restore_judgement(Database& db, Entry judged) {
   save_entry(db, judged);
 }
 
+// They are built on first use, and only then can threads share them.
+void build_tables(const Vocabulary& vocabulary) {
+  vocabulary.concepts_in("");
+  vocabulary.terms("");
+}
+
+struct Dreamt {
+  Source source;
+  RowId last_turn = 0;
+  std::optional<Digest> digest;
+};
+
+Dreamt apply_rules(const Vocabulary& vocabulary, const Source& source, const std::vector<Turn>& turns) {
+  if (turns.empty()) return {source, source.dreamt_to};
+  // A subagent's work is part of its parent's, unless a person spoke to it.
+  if (!source.parent.empty() && std::ranges::none_of(turns, &Turn::is_typed)) return {source, turns.back().id};
+  return {source, turns.back().id, digest_by_rules(vocabulary, source, turns)};
+}
+
+std::int64_t store_dreamt(Store& store, EntryWriter& writer, Dreamt dreamt) {
+  Source& source = dreamt.source;
+  std::vector<Admitted> admitted;
+  Transaction transaction(store.db());
+  // A fork that was read meanwhile may have made it private.
+  if (const auto stored = find_source(store.db(), source.id); stored && stored->hidden) return 0;
+  if (dreamt.digest) {
+    const auto earlier = find_entry(store.db(), source.id);
+    admitted = writer.write(source, defer_to_model(store, source, rated_entry(store, source, std::move(*dreamt.digest))));
+    if (earlier && earlier->author != Entry().author) restore_judgement(store.db(), *earlier);
+  }
+  source.extractor = rules_version;
+  source.dreamt_to = dreamt.last_turn;
+  save_source(store.db(), source);
+  transaction.commit();
+  return count_blocked(admitted);
+}
+
 void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& request, DreamReport& report) {
   Survey survey = survey_sources(store, request.selection, rules_version);
   if (survey.files_found == 0 && survey.pending.empty()) report.nothing_found = nothing_found_message(survey);
@@ -42,40 +84,39 @@ void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& reques
   std::erase_if(survey.pending, [](const PendingSource& item) { return item.source.kind == note_kind; });
   const std::span batch =
       std::span(survey.pending).first(static_cast<size_t>(std::min(request.limit, std::ssize(survey.pending))));
+  // The writer's own vocabulary grows meanwhile, so the rules' threads get another.
+  const Vocabulary vocabulary(store.db());
+  if (!batch.empty()) build_tables(vocabulary);
+  JobQueue<Dreamt> jobs;
+  const auto store_all_but = [&](size_t count) {
+    while (jobs.size() > count) report.blocked += store_dreamt(store, writer, jobs.take());
+  };
   read_sources(store, batch, [&](const ReadResult& result) {
     report.bytes += result.bytes;
     report.skipped_lines += result.skipped_lines;
     if (!result.source.error.empty()) {
       report.failures.push_back(result.source);
     } else {
-      if (!result.source.hidden) report.blocked += dream_source(store, writer, result.source);
+      if (!result.source.hidden) {
+        store_all_but(result.bytes > large_source_bytes ? 0 : most_rules_ahead);
+        jobs.add([&vocabulary, source = result.source, turns = turns_of(store.db(), result.source.id)] {
+          return apply_rules(vocabulary, source, turns);
+        });
+      }
       ++report.sources;
     }
     return request.go_on(
         fmt::format("Dreaming: {} of {} sources, {} MB", report.sources, batch.size(), report.bytes >> 20));
   });
+  store_all_but(0);
   report.sources += dream_notes(store, writer, request.selection, request.limit - report.sources).dreamt;
   report.waiting = std::max<std::int64_t>(0, pending - report.sources);
 }
 
 }  // namespace
 
-std::int64_t dream_source(Store& store, EntryWriter& writer, Source source) {
-  const std::vector<Turn> turns = turns_of(store.db(), source.id);
-  std::vector<Admitted> admitted;
-  Transaction transaction(store.db());
-  // A subagent's work is part of its parent's, unless a person spoke to it.
-  if (!turns.empty() && (source.parent.empty() || std::ranges::any_of(turns, &Turn::is_typed))) {
-    const auto earlier = find_entry(store.db(), source.id);
-    admitted =
-        writer.write(source, defer_to_model(store, source, dream_by_rules(store, writer.vocabulary(), source, turns)));
-    if (earlier && earlier->author != Entry().author) restore_judgement(store.db(), *earlier);
-  }
-  source.extractor = rules_version;
-  if (!turns.empty()) source.dreamt_to = turns.back().id;
-  save_source(store.db(), source);
-  transaction.commit();
-  return count_blocked(admitted);
+std::int64_t dream_source(Store& store, EntryWriter& writer, const Source& source) {
+  return store_dreamt(store, writer, apply_rules(writer.vocabulary(), source, turns_of(store.db(), source.id)));
 }
 
 DreamReport dream(Store& store, const DreamRequest& request) {

@@ -36,7 +36,7 @@ struct DreamReport {
 DreamReport dream(Store& store, const DreamRequest& request);
 
 // Has the rules dream one source that has been read. Gives how many of its candidates the agent already loads.
-std::int64_t dream_source(Store& store, EntryWriter& writer, Source source);
+std::int64_t dream_source(Store& store, EntryWriter& writer, const Source& source);
 
 // The upkeep that follows any dream, also an agent's.
 void finish_dream(Store& store);

@@ -48,15 +48,20 @@ Candidates candidates_by_rules(const Vocabulary& vocabulary, const Source& sourc
   return candidates;
 }
 
-Entry dream_by_rules(Store& store, const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns) {
+Digest digest_by_rules(const Vocabulary& vocabulary, const Source& source, std::span<const Turn> turns) {
   Entry entry{.source = source.id, .memories = candidates_by_rules(vocabulary, source, turns)};
-  ImportanceFactors factors = digest_turns(vocabulary, source, turns, entry);
+  const ImportanceFactors factors = digest_turns(vocabulary, source, turns, entry);
+  return {std::move(entry), factors};
+}
+
+Entry rated_entry(Store& store, const Source& source, Digest digest) {
+  auto& [entry, factors] = digest;
   compare_with_earlier(store.db(), source, entry.concepts, factors);
   const Usage usage = usage_of(store.db(), source.id);
   factors.uses = usage.hits;
   factors.read_in_depth = usage.pulls > 0;
   entry.importance = rate_importance(factors);
-  return entry;
+  return std::move(entry);
 }
 
 }  // namespace cm

@@ -80,13 +80,14 @@ std::string error_excerpt(std::string_view output) {
     text += output.substr(std::min(tail, output.size()));
   }
   RE2::GlobalReplace(&text, colour, "");
-  text = redact(to_valid_utf8(text));
+  int depth = 0;
+  text = without_private(to_valid_utf8(text), depth);
   std::string gist;
   for (const auto line : split_lines(text)) {
     if (gist.size() >= error_bytes) break;
     if (RE2::PartialMatch(re2::StringPiece(line.data(), line.size()), telling)) gist += one_line(line) + "\n";
   }
-  return shorten(trim(gist.empty() ? text : gist), error_bytes);
+  return start_of(gist.empty() ? text : gist, error_bytes);
 }
 
 bool is_telling_file(std::string_view path) {

@@ -1,11 +1,12 @@
 #include "stages/read/read.h"
 
 #include "base/error.h"
+#include "base/job_queue.h"
+#include "index/group_commit.h"
 #include "index/sources.h"
 #include "stages/notes/notes.h"
 #include "stages/read/agent_files.h"
 #include "stages/read/commits.h"
-#include "stages/read/read_ahead.h"
 #include "stages/read/transcript.h"
 
 namespace cm {
@@ -13,6 +14,8 @@ namespace {
 
 // A file of this size without one turn is in a format that has changed.
 constexpr std::int64_t sizeable_bytes = 200'000;
+// Bounds memory: each holds one batch.
+constexpr size_t most_read_ahead = 16;
 
 std::unique_ptr<Reading> open_source(const PendingSource& pending, const PrivacyRules& rules) {
   const Source& source = pending.source;
@@ -96,7 +99,7 @@ void store_batch(Store& store, const PendingSource& pending, Batch batch, ReadRe
   result.bytes += batch.bytes;
 }
 
-ReadResult store_source(Store& store, const PendingSource& pending, Job& job) {
+ReadResult store_source(Store& store, const PendingSource& pending, Job& job, GroupCommit& group) {
   if (pending.source.kind == note_kind) return read_note(store, pending);
   if (pending.state == SourceState::undreamt)
     return {find_source(store.db(), pending.source.id).value_or(pending.source)};
@@ -105,6 +108,7 @@ ReadResult store_source(Store& store, const PendingSource& pending, Job& job) {
     const bool is_last = job.batch.is_last;
     store_batch(store, pending, std::move(job.batch), result);
     if (is_last || result.source.hidden) return result;
+    group.commit_if_due();
     job.advance();
   }
 }
@@ -113,16 +117,27 @@ ReadResult store_source(Store& store, const PendingSource& pending, Job& job) {
 
 void read_sources(Store& store, std::span<const PendingSource> sources,
                   const std::function<bool(const ReadResult&)>& on_read) {
+  if (sources.empty()) return;
   Privacy privacy(store);
-  std::vector<Job> jobs;
-  jobs.reserve(sources.size());
-  for (const auto& pending : sources) jobs.emplace_back(pending, privacy);
-
-  ReadAhead ahead(jobs.size(), [&](size_t index) { jobs[index].advance(); });
-  for (size_t index = 0; index < jobs.size(); ++index) {
-    ahead.wait_for(index);
-    if (!on_read(store_source(store, sources[index], jobs[index]))) return;
+  JobQueue<Job> jobs;
+  auto unstarted = sources.begin();
+  GroupCommit group(store.db());
+  bool hid_any = false;
+  for (const auto& pending : sources) {
+    while (unstarted != sources.end() && jobs.size() < most_read_ahead) {
+      jobs.add([job = Job(*unstarted++, privacy)]() mutable {
+        job.advance();
+        return std::move(job);
+      });
+    }
+    Job job = jobs.take();
+    const ReadResult result = store_source(store, pending, job, group);
+    hid_any = hid_any || result.source.hidden;
+    if (!on_read(result)) break;
+    group.commit_if_due();
   }
+  group.commit();
+  if (hid_any) erase_purged_text(store.db());
 }
 
 std::optional<SourceText> peek_transcript(Store& store, const Path& file) {
