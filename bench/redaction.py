@@ -110,9 +110,13 @@ def stored_text(cm: Path, texts: list[str]) -> str:
         transcript = Path(home, "projects/shop/s.jsonl")
         transcript.parent.mkdir(parents=True)
         place = {"type": "user", "sessionId": "s", "cwd": f"{home}/shop", "timestamp": "2026-03-02T09:00:00Z"}
-        rows = [place | {"uuid": str(at), "message": {"role": "user", "content": text}} for at, text in enumerate(texts)]
+        rows = [
+            place | {"uuid": str(at), "message": {"role": "user", "content": text}} for at, text in enumerate(texts)
+        ]
         transcript.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        return subprocess.run([cm, "source-pull", "claude:s", "--json"], env=env, capture_output=True, check=True).stdout.decode()
+        return subprocess.run(
+            [cm, "source-pull", "claude:s", "--json"], env=env, capture_output=True, check=True
+        ).stdout.decode()
 
 
 def count_kept(cm: Path, templates: dict[str, str], each: int, seed: int) -> Counter[str]:

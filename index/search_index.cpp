@@ -94,7 +94,8 @@ void insert_rows(Database& db, SourceRows& found) {
   for (const auto& row : found.rows) {
     if (source.turns >= most_turns) break;
     db.execute("INSERT INTO turn_text (rowid, terms) VALUES (?, ?)",
-               pack({source.number, source.turns++, row.is_talk, static_cast<double>(row.terms.count)}), row.terms.spaced);
+               pack({source.number, source.turns++, row.is_talk, static_cast<double>(row.terms.count)}),
+               row.terms.spaced);
     source.words += row.terms.count;
   }
 }

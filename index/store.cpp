@@ -63,7 +63,8 @@ Store::Store(Access access)
   database_->execute_script("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
   // A backfill touches index pages all over the file, and each savepoint would otherwise copy pages to a temporary one.
   if (access == Access::write) {
-    database_->execute_script("PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000");
+    database_->execute_script(
+        "PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000");
   }
 }
 

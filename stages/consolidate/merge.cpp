@@ -78,17 +78,21 @@ void ask_model(Store& store, RowId project, Gate& gate, const UnclearPairs& uncl
   closest.resize(std::min(closest.size(), most_pairs));
   std::vector<StatementPair> questions;
   questions.reserve(closest.size());
-  for (const auto& [ids, similarity] : closest) questions.push_back({find_memory(db, ids.first)->value, find_memory(db, ids.second)->value});
+  for (const auto& [ids, similarity] : closest)
+    questions.push_back({find_memory(db, ids.first)->value, find_memory(db, ids.second)->value});
   if (questions.empty()) return;
 
   const auto verdicts = judge_pairs(store, project, questions);
   Transaction transaction(db);
   for (size_t index = 0; index < verdicts.size(); ++index) {
-    auto pair = verdicts[index] ? comparable(db, closest[index].first.first, closest[index].first.second) : std::nullopt;
+    auto pair =
+        verdicts[index] ? comparable(db, closest[index].first.first, closest[index].first.second) : std::nullopt;
     if (!pair || is_protected(pair->first)) continue;
     auto& [older, newer] = *pair;
-    if (verdicts[index]->likeness == Likeness::contradicts) supersede(db, older, newer, "a model found it contradicted by");
-    if (verdicts[index]->likeness == Likeness::same && take_merged_wording(gate, newer, older, verdicts[index]->merged)) merge_into(db, newer, older);
+    if (verdicts[index]->likeness == Likeness::contradicts)
+      supersede(db, older, newer, "a model found it contradicted by");
+    if (verdicts[index]->likeness == Likeness::same && take_merged_wording(gate, newer, older, verdicts[index]->merged))
+      merge_into(db, newer, older);
   }
   transaction.commit();
 }

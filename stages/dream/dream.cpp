@@ -67,7 +67,8 @@ std::int64_t store_dreamt(Store& store, EntryWriter& writer, Dreamt dreamt) {
   if (const auto stored = find_source(store.db(), source.id); stored && stored->hidden) return 0;
   if (dreamt.digest) {
     const auto earlier = find_entry(store.db(), source.id);
-    admitted = writer.write(source, defer_to_model(store, source, rated_entry(store, source, std::move(*dreamt.digest))));
+    admitted =
+        writer.write(source, defer_to_model(store, source, rated_entry(store, source, std::move(*dreamt.digest))));
     if (earlier && earlier->author != Entry().author) restore_judgement(store.db(), *earlier);
   }
   source.extractor = rules_version;

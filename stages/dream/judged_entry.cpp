@@ -111,7 +111,8 @@ Written write_agents_entry(Store& store, EntryInput input) {
   input.entry.author = "agent";
   written.refused = ground_entry(store, writer.vocabulary(), source, turns, input.entry);
   save_model_progress(db, {source.id, seen.empty() ? 0 : seen.back().id});
-  Entry base = defer_to_model(store, source, rated_entry(store, source, digest_by_rules(writer.vocabulary(), source, turns)));
+  Entry base =
+      defer_to_model(store, source, rated_entry(store, source, digest_by_rules(writer.vocabulary(), source, turns)));
   const auto earlier = find_entry(db, source.id);
   written.admitted =
       write_judged_entry(store, writer, source, std::move(input), earlier && !is_by_rules(*earlier) ? *earlier : base);

@@ -53,7 +53,8 @@ struct ReadResult {
 };
 
 // Reads what is new in each source into the store, and calls `on_read` for each, in order, on the calling thread.
-// `on_read` runs inside a transaction. A source that cannot be read does not throw. Stops early, losing nothing, once `on_read` returns false.
+// `on_read` runs inside a transaction. A source that cannot be read does not throw. Stops early, losing nothing, once
+// `on_read` returns false.
 void read_sources(Store& store, std::span<const PendingSource> sources,
                   const std::function<bool(const ReadResult&)>& on_read);
 

@@ -1,6 +1,10 @@
 import pytest
 
-RULES = ["Always run the linter before pushing.", "Never log customer email addresses.", "Always write commit messages in English."]
+RULES = [
+    "Always run the linter before pushing.",
+    "Never log customer email addresses.",
+    "Always write commit messages in English.",
+]
 
 
 @pytest.fixture

@@ -20,7 +20,9 @@ def test_hooks_dispatchers_mcp_and_the_editor(user, rules):
     def mcp():
         calls = [("remember", {"text": fact}) for fact in FACTS[2:5]] + [("search", {"query": "linter"})]
         lines = [
-            json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": given}})
+            json.dumps(
+                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": given}}
+            )
             for name, given in calls
         ]
         replies = [json.loads(line) for line in user.cm("mcp", stdin="\n".join(lines)).stdout.splitlines()]

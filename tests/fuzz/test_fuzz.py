@@ -16,7 +16,10 @@ SEEDS = {
         "---\npaths: [a]\n---\n<!-- MEMORY_START: a -->\n## H\n@a.md\n- `b.md`\n  - why\n```sh\nls\n```\n"
         "<!-- MEMORY_END: a -->\n| a | b |\n|---|---|\n| 1 | e.g. two. Three |\n> ~~~\n<<<<<<< HEAD\n",
     ],
-    "settings": ['# mine\r\n[publish]\r\nmax_lines = 9 # why\r\n[privacy]\nexclude = [\n"a",\n]\n', "publish.max_lines=5"],
+    "settings": [
+        '# mine\r\n[publish]\r\nmax_lines = 9 # why\r\n[privacy]\nexclude = [\n"a",\n]\n',
+        "publish.max_lines=5",
+    ],
     "json": ['{\n\t"hooks": { },\r\n "a": [1, "\\"", {"b": null}]}', '<think>{</think>```json\n{"a": [1e3]}\n```'],
     "prompt": [
         "No, always use `pnpm` 9, never npm, because it's faster (see ../api). Could you fix it by 8 May 2023?",
@@ -30,7 +33,7 @@ SEEDS = {
     ],
     "csv": [
         'Report\r\n\r\npage;views;scroll;dwell;date\r\n"/a;b";1.234;0,7;1:15;13.02.2026\r\n',
-        "sep=,\nurl,page views,scroll depth,time on page,day\n/a,12,70%,1m 15s,\"Mar 2, 2026\"\n",
+        'sep=,\nurl,page views,scroll depth,time on page,day\n/a,12,70%,1m 15s,"Mar 2, 2026"\n',
     ],
 }
 
