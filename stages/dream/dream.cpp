@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "index/embeddings/turn_vectors.h"
 #include "base/job_queue.h"
+#include "index/embeddings/turn_vectors.h"
 #include "index/entries.h"
 #include "index/search_index.h"
 #include "index/sources.h"
