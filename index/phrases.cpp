@@ -11,8 +11,7 @@ void extend(std::string& path, std::string_view key) {
 }
 
 std::string_view gap_before(std::span<const Word> words, size_t index) {
-  const std::string_view before = words[index - 1].written;
-  return {before.data() + before.size(), words[index].written.data()};
+  return {words[index - 1].written.end(), words[index].written.begin()};
 }
 
 bool continues_phrase(std::span<const Word> words, size_t index) {

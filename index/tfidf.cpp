@@ -64,7 +64,8 @@ struct TfIdf::State {
   }
 
   Vector weighted(Vector counts) const {
-    for (Vector::InnerIterator entry(counts); entry; ++entry) entry.valueRef() *= weight_of(entry.index());
+    auto& entries = counts.data();
+    for (Eigen::Index at = 0; at < entries.size(); ++at) entries.value(at) *= weight_of(entries.index(at));
     return counts;
   }
 

@@ -88,7 +88,7 @@ Word cjk_word(std::string_view text) {
 }
 
 bool is_attached(const Word& before, const Word& word) {
-  const std::string_view gap(before.written.data() + before.written.size(), word.written.data());
+  const std::string_view gap(before.written.end(), word.written.begin());
   if (before.script != Script::spaced || word.script != Script::spaced) return gap.empty();
   return gap.size() <= 3 && gap.find_first_not_of("_-./:@") == std::string_view::npos && gap != "..." && gap != "--";
 }

@@ -38,8 +38,9 @@ bool is_written_as_name(std::span<const Word> words, size_t index) {
   };
   if (index + 1 < words.size() && continues(words[index + 1])) return false;
   const Word& before = words[index - 1];
-  const std::string_view gap(before.written.data() + before.written.size(), word.data());
-  return before.script != Script::spaced || (is_lower(before.written.front()) && (gap == " " || gap == " `"));
+  const std::string_view gap(before.written.end(), word.begin());
+  const bool follows_plain_word = before.script != Script::spaced || is_lower(before.written.front());
+  return follows_plain_word && gap.find_first_not_of(" `") == std::string_view::npos;
 }
 
 void count_uses(std::string_view sentence, std::map<std::string, Use>& uses) {

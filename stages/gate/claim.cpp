@@ -219,7 +219,7 @@ void ClaimReader::add_terms(Claim& claim, std::span<const Word> words, std::span
                     .clause = stance.clause,
                     .first = term.first,
                     .last = term.last,
-                    .written = {words[term.first].written.data(), last.data() + last.size()},
+                    .written = {words[term.first].written.begin(), last.end()},
                     .is_light = light_.contains(term.text),
                     .is_listed = is_listed(term.text),
                     .is_tool = tools_.contains(term.text),

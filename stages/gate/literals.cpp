@@ -87,9 +87,9 @@ class LiteralReader {
 
  private:
   std::string_view span_of(size_t first, size_t last) const {
-    return {words_[first].written.data(), words_[last].written.data() + words_[last].written.size()};
+    return {words_[first].written.begin(), words_[last].written.end()};
   }
-  std::string_view before(size_t index) const { return {text_.data(), words_[index].written.data()}; }
+  std::string_view before(size_t index) const { return {text_.begin(), words_[index].written.begin()}; }
   std::string_view after(size_t index) const {
     return text_.substr(before(index).size() + words_[index].written.size());
   }

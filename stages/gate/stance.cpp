@@ -114,8 +114,7 @@ class StanceReader {
   };
 
   std::string_view gap_before(size_t index) const {
-    const char* start = index == 0 ? text_.data() : words_[index - 1].written.data() + words_[index - 1].written.size();
-    return {start, words_[index].written.data()};
+    return {index == 0 ? text_.begin() : words_[index - 1].written.end(), words_[index].written.begin()};
   }
 
   void mark_code() {
