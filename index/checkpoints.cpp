@@ -55,4 +55,15 @@ void remove_checkpoint(Database& db, const Checkpoint& checkpoint) {
   db.execute("DELETE FROM checkpoints WHERE project = ? AND name = ?", checkpoint.project, checkpoint.name);
 }
 
+std::vector<RowId> projects_with_checkpoints_or_notes(Database& db) {
+  return db.query("SELECT project FROM checkpoints UNION SELECT project FROM working_notes").all([](Rows& row) {
+    return row.integer();
+  });
+}
+
+void remove_checkpoints_and_notes(Database& db, RowId project) {
+  db.execute("DELETE FROM checkpoints WHERE project = ?", project);
+  db.execute("DELETE FROM working_notes WHERE project = ?", project);
+}
+
 }  // namespace cm

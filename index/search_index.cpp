@@ -9,6 +9,7 @@
 #include "index/entries.h"
 #include "index/habits.h"
 #include "index/search_terms.h"
+#include "index/sources.h"
 
 namespace cm {
 namespace {
@@ -165,10 +166,6 @@ void update_search_index(Database& db) {
   if (entries_wait) index_entries(db);
 }
 
-void clear_search_index(Database& db) {
-  db.execute("DELETE FROM search_sources");
-}
-
 std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project) {
   return db
       .query(std::string("SELECT number, id, kind, started, ended, turns, words FROM sources CROSS JOIN search_sources "
@@ -210,21 +207,6 @@ std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int
   return find_turn(db, db.integer(R"(SELECT id FROM turns WHERE source = ? AND kind NOT IN ('read', 'interrupt')
                                      ORDER BY id LIMIT 1 OFFSET ?)",
                                   source, ordinal));
-}
-
-std::optional<Turn> find_turn(Database& db, RowId id) {
-  return db.query("SELECT source, kind, origin, outcome, line, time, text, detail FROM turns WHERE id = ?", id)
-      .first([&](Rows& row) {
-        return Turn{.id = id,
-                    .source = row.text(),
-                    .kind = row.named<TurnKind>(),
-                    .origin = row.named<Origin>(),
-                    .outcome = row.named<Outcome>(),
-                    .line = row.integer(),
-                    .time = row.integer(),
-                    .text = thawed(row.text()),
-                    .detail = row.text()};
-      });
 }
 
 std::string searchable_text(const Entry& entry) {

@@ -12,9 +12,6 @@ namespace cm {
 // Indexes what was stored since the last call, in short transactions. Only reads if there is nothing new.
 void update_search_index(Database& db);
 
-// For those who change stored text in place. Deleting a turn does this by itself.
-void clear_search_index(Database& db);
-
 struct IndexedSource {
   std::int64_t number = 0;
   std::string id;
@@ -50,7 +47,6 @@ std::vector<Posting> turn_postings(Database& db, const std::string& term, TermMa
 std::vector<Posting> entry_postings(Database& db, const std::string& term, TermMatch match);
 
 std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int64_t ordinal);
-std::optional<Turn> find_turn(Database& db, RowId id);
 
 // The words by which an entry is found.
 std::string searchable_text(const Entry& entry);

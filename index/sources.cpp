@@ -138,6 +138,10 @@ bool add_turn(Database& db, Turn& turn) {
   return true;
 }
 
+std::optional<Turn> find_turn(Database& db, RowId id) {
+  return db.query("SELECT * FROM turns WHERE id = ?", id).first(read_turn);
+}
+
 std::vector<Turn> turns_of(Database& db, std::string_view source) {
   return db.query("SELECT * FROM turns WHERE source = ? ORDER BY id", source).all(read_turn);
 }
@@ -180,6 +184,7 @@ void remove_source(Database& db, std::string_view source) {
   purge_source_text(db, source);
   db.execute("DELETE FROM sources WHERE id = ?", source);
   db.execute("DELETE FROM source_ties WHERE source = ?", source);
+  db.execute("DELETE FROM checkpoints WHERE source = ?", source);
   set_backups_hold_purged_text(db, true);
   transaction.commit();
 }

@@ -31,6 +31,7 @@ bool is_any_hidden(Database& db, const Strings& ties);
 
 // Gives the turn its id. Returns false, storing nothing, if it is a replay of a stored turn.
 bool add_turn(Database& db, Turn& turn);
+std::optional<Turn> find_turn(Database& db, RowId id);
 // In reading order.
 std::vector<Turn> turns_of(Database& db, std::string_view source);
 

@@ -8,6 +8,7 @@
 #include "index/entries.h"
 #include "index/phrases.h"
 #include "index/word_groups.h"
+#include "index/word_starts.h"
 
 namespace cm {
 namespace {
@@ -100,6 +101,7 @@ struct Vocabulary::Tables {
   std::map<std::string, size_t, std::less<>> by_name;
   std::optional<PhraseTable> built_phrases;
   std::optional<Meanings> built_meanings;
+  bool has_seen_a_text = false;
 
   const PhraseTable& phrases() {
     if (built_phrases) return *built_phrases;
@@ -108,6 +110,22 @@ struct Vocabulary::Tables {
       for (const auto& spelling : groups[index].spellings) built_phrases->add(spelling, index);
     }
     return *built_phrases;
+  }
+
+  // A process that looks at one short text, as a search does, needs only the spellings that start like one of its
+  // words.
+  PhraseTable phrases_near(std::span<const Word> words) const {
+    WordStarts starts;
+    for (const auto& word : words) starts.add(word.text);
+    PhraseTable near;
+    for (size_t index = 0; index < groups.size(); ++index) {
+      for (const auto& spelling : groups[index].spellings) {
+        const size_t first = spelling.find_first_not_of("=!.@#");
+        if (first == std::string::npos || static_cast<unsigned char>(spelling[first]) >= 0x80) continue;
+        if (starts.may_start(std::string_view(spelling).substr(first))) near.add(spelling, index);
+      }
+    }
+    return near;
   }
 
   size_t group_named(const std::string& spelling, bool learnt) {
@@ -212,7 +230,11 @@ void Vocabulary::merge(std::string_view from, std::string_view into) {
 Strings Vocabulary::concepts_in(std::string_view text) const {
   std::vector<size_t> order;
   std::map<size_t, int> counts;
-  for (const auto& found : tables().phrases().find_all(words_of(text))) {
+  const auto words = words_of(text);
+  const bool is_first = !std::exchange(tables().has_seen_a_text, true) && !tables().built_phrases;
+  const bool is_ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  for (const auto& found :
+       is_first&& is_ascii ? tables().phrases_near(words).find_all(words) : tables().phrases().find_all(words)) {
     if (++counts[found.value] == 1) order.push_back(found.value);
   }
   std::ranges::stable_sort(order, std::greater{}, [&](size_t index) { return counts[index]; });
@@ -223,7 +245,8 @@ Strings Vocabulary::concepts_in(std::string_view text) const {
 
 Strings Vocabulary::aliases_of(std::string_view name) const {
   Strings spellings;
-  if (const auto index = tables().phrases().value_of(name)) {
+  const auto named = tables().by_name.find(name);
+  if (const auto index = named != tables().by_name.end() ? named->second : tables().phrases().value_of(name)) {
     for (const auto& spelling : tables().groups[*index].spellings) spellings.push_back(unmarked(spelling));
   }
   return spellings;

@@ -72,6 +72,16 @@ std::string codex_text(const Path& folder) {
   return replacement.empty() ? text_of(folder / "AGENTS.md") : replacement;
 }
 
+// Keeps the open fence in `fence`. The Markdown parser would tell better, but cm-hook does not link it.
+bool is_fenced(std::string_view line, std::string_view& fence) {
+  if (!fence.empty()) {
+    if (line.starts_with(fence) && line.find_first_not_of(fence.front()) == std::string_view::npos) fence = {};
+    return true;
+  }
+  if (line.starts_with("```") || line.starts_with("~~~")) fence = line.substr(0, line.find_first_not_of(line.front()));
+  return !fence.empty();
+}
+
 }  // namespace
 
 void LoadedText::add(std::string_view text) {
@@ -118,7 +128,9 @@ LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path
     const std::string text = text_of(file);
     if (text.starts_with("---") && contains(text, "\npaths:")) continue;
     bool inside = false;
-    for (const auto line : split_lines(text)) {
+    std::string_view fence;
+    for (const auto line : split_lines(without_bom(text))) {
+      if (!inside && is_fenced(trim(line), fence)) continue;
       if (trim(line) == block_end_marker) inside = false;
       if (inside && !loaded.has(line)) missing.add(line);
       if (trim(line) == block_start_marker) inside = true;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
+#include "index/checkpoints.h"
 #include "index/recovery.h"
 #include "index/sources.h"
 #include "stages/notes/notes.h"
@@ -153,8 +154,28 @@ void hide_source(Store& store, std::string_view id, const Path& file) {
   if (purged) erase_purged_text(db);
 }
 
+namespace {
+
+void purge_excluded_checkpoints(Store& store) {
+  Database& db = store.db();
+  for (const RowId id : projects_with_checkpoints_or_notes(db)) {
+    try {
+      const auto project = find_project(db, id);
+      if (!project || !is_excluded(store, working_location(db, *project))) continue;
+      remove_checkpoints_and_notes(db, id);
+      set_backups_hold_purged_text(db, true);
+      erase_purged_text(db);
+    } catch (const Error& error) {
+      warn(error.what());
+    }
+  }
+}
+
+}  // namespace
+
 std::int64_t purge_excluded(Store& store) {
   Database& db = store.db();
+  purge_excluded_checkpoints(store);
   Privacy privacy(store);
   // Turns are looked through only where the rules differ from last time.
   const Strings applied = load_state(db, "privacy.applied").texts();

@@ -81,6 +81,28 @@ def test_both_clients_start_the_installed_server(user, talk, clients):
     assert "times out on Mondays" in talk("codex", "Look it up", script={"Look it up": [search]}).sent
 
 
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_guard_denies_and_words_just_typed_are_remembered(user, talk, agent):
+    user.cm("guard", "add", "Markers are made by hand.", "--deny", "touch")
+    fact = {"text": "Invoices live in the ledger bucket.", "quote": "invoices live in the ledger bucket"}
+    calls, flags = {
+        "claude": (
+            [{"tool": "Bash", "input": {"command": "touch marker"}}, {"tool": "mcp__cm__remember", "input": fact}],
+            ["--allowedTools", "Bash,mcp__cm__remember"],
+        ),
+        "codex": (
+            [
+                {"tool": "exec", "input": "text(await tools.exec_command({cmd: 'touch marker'}));"},
+                {"tool": "exec", "input": f"text(await tools.mcp__cm__remember({json.dumps(fact)}));"},
+            ],
+            ["-s", "workspace-write"],
+        ),
+    }[agent]
+    sent = talk(agent, f"Note that {fact['quote']}", *flags, script={"Note that": calls}).sent
+    assert "Markers are made by hand" in sent and not (user.project / "marker").exists()
+    assert fact["text"] in user.claude_md.read_text()
+
+
 def test_the_plugin_is_valid_and_brings_hooks_server_and_commands(user, clients):
     clients.run("claude", "plugin", "validate", ROOT / "plugin")
     clients.run("claude", "plugin", "marketplace", "add", ROOT / "plugin")

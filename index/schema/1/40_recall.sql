@@ -8,6 +8,8 @@ CREATE TABLE search_sources (
   last_turn INTEGER NOT NULL
 );
 CREATE INDEX search_sources_by_last_turn ON search_sources (last_turn);
+-- Every search reads this much of every source.
+CREATE INDEX searched_sources ON sources (project, id, kind, started, ended, hidden) WHERE NOT hidden;
 
 -- Terms arrive analysed and set apart by spaces. The text itself is not stored again.
 CREATE VIRTUAL TABLE turn_text USING fts5 (terms, content = '', columnsize = 0, tokenize = 'ascii');

@@ -58,6 +58,17 @@ def test_a_conversation_that_turns_private_loses_its_checkpoint(user, session, n
     assert user.rows("checkpoint", "list") == []
 
 
+@pytest.mark.parametrize("was_dreamt", [True, False])
+def test_excluding_a_project_purges_its_checkpoints(user, session, was_dreamt):
+    if was_dreamt:
+        user.cm("dream")
+    fire(user, "SessionEnd", session=session)
+    assert user.rows("checkpoint", "list")
+    user.cm("config", "exclude")
+    assert user.rows("checkpoint", "list", "--all") == [] and start(user) == ""
+    assert not any(b"cart totals" in file.read_bytes() for file in user.cm_home.glob("store.db*"))
+
+
 def test_checkpoints_can_be_turned_off(user, session):
     user.cm("config", "set", "hooks.checkpoints", "false", "--local")
     fire(user, "SessionEnd", session=session)

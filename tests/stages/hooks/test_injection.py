@@ -146,6 +146,14 @@ def test_start_supplies_the_block_only_where_it_is_not_loaded(user):
     assert RULE in start(user, session="s2", cwd=str(user.home / "second"))
 
 
+def test_markers_in_a_fence_are_not_the_block(user, unpublished):
+    user.write("CLAUDE.md", f"```\n<!-- claude-memory:start -->\n- {RULE}\n<!-- claude-memory:end -->\n```\n")
+    remember(user, "Avatars are resized by imgproxy.")
+    user.cm("publish")
+    supplied = start(user, agent="codex")
+    assert "imgproxy" in supplied and RULE not in supplied
+
+
 def test_injected_text_is_not_learnt_again(user):
     remember(user, "Always use pnpm for Stripe webhooks, never npm.", "--scope", "session")
     user.says(prompt(user, ASK) + "\n" + ASK)
