@@ -71,7 +71,7 @@ def main() -> None:
         print_errors(turns)
     print(report(turns))
     print(
-        f"\n{spent['calls']} calls: {spent['input_tokens']} tokens in and {spent['output_tokens']} out, as cm estimates them"
+        f"\n{spent['calls']} calls: {spent['input_tokens']} tokens in and {spent['output_tokens']} out, estimated"
     )
     print(f"{run['model']['refused']} memories refused, {run['model']['waiting']} sources left waiting")
 

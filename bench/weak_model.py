@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sandboxed import Sandbox
 
-# What was typed, and the word that marks a true memory of it. The rules publish nothing from these.
+# What was typed, and the word that marks a true memory of it.
 CONVERSATIONS: list[tuple[list[str], str | None]] = [
     (["could you check why the invoice totals differ? amounts travel as integer cents between the services"], "cents"),
     (["the login page is blank in Safari, take a look", "I wonder if Kafka would help with the slow export"], None),

@@ -115,7 +115,7 @@ note_status() {
   [ "$1" -le "$status" ] || status=$1
 }
 
-# The first batch runs even if nothing is pending, since sources that wait only for a model are not counted.
+# The first batch runs even if nothing is pending, since sources that wait for a model that failed are not counted.
 dream_until_done() {
   local cycle=1 before pending code
   pending=$(count_pending)

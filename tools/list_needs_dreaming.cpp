@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "base/error.h"
+#include "stages/dream/cascade.h"
 #include "stages/dream/rules.h"
 #include "stages/read/read.h"
 #include "tools/cli/command.h"
@@ -20,9 +23,21 @@ void show(const PendingSource& pending, bool json) {
   print_json(row);
 }
 
+void add_those_due_for_model(Store& store, const std::optional<Location>& selection,
+                             std::vector<PendingSource>& pending) {
+  for (const auto& source :
+       sources_due_for_model(store, selection ? std::optional(selection->project.id) : std::nullopt)) {
+    if (std::ranges::any_of(pending, [&](const PendingSource& listed) { return listed.source.id == source.id; }))
+      continue;
+    pending.push_back({source, {.project = *find_project(store.db(), source.project)}, SourceState::undreamt});
+  }
+}
+
 Exit run(const Arguments& arguments) {
   Store store(Access::read);
-  Survey survey = survey_sources(store, arguments.selection(store), rules_version);
+  const std::optional<Location> selection = arguments.selection(store);
+  Survey survey = survey_sources(store, selection, rules_version);
+  add_those_due_for_model(store, selection, survey.pending);
   if (arguments.has("--count-only")) {
     say("{}", survey.pending.size());
     return Exit::done;

@@ -1,5 +1,6 @@
 #include "index/model_ledger.h"
 #include "index/sources.h"
+#include "stages/dream/background.h"
 #include "stages/dream/exchanges.h"
 #include "stages/read/read.h"
 #include "tools/cli/command.h"
@@ -9,7 +10,8 @@ namespace cm {
 namespace {
 
 // Codex cuts a tool's output at about 10 KB, and a large one sends small models into a loop.
-constexpr size_t page_bytes = 8000;
+constexpr size_t page_bytes = 7000;
+constexpr std::int64_t background_tokens = 400;
 
 size_t page_length(std::span<const Exchange> exchanges) {
   size_t length = 0;
@@ -29,7 +31,11 @@ Exit run(const Arguments& arguments) {
   const std::vector<Exchange> exchanges = exchanges_of(turns, arguments.count("--after", has_grown ? read_to : 0));
   const auto page = std::span(exchanges).first(page_length(exchanges));
   const bool has_more = page.size() < exchanges.size();
-  const std::string text = render_exchanges(source, page);
+  std::string text = render_exchanges(source, page);
+  if (!arguments.has("--after") && !page.empty()) {
+    EntryWriter writer(store);
+    text = render_background(store, writer, source.project, exchanges, background_tokens) + "\n" + text;
+  }
 
   if (arguments.json()) {
     print_json(

@@ -36,7 +36,11 @@ std::optional<Location> leave_work_for_an_agent(Store& store, const std::optiona
     }
     return true;
   });
-  return work;
+  if (work) return work;
+  // They count as pending, so the agent is given them too.
+  const auto due = sources_due_for_model(store, selection ? std::optional(selection->project.id) : std::nullopt);
+  if (due.empty()) return std::nullopt;
+  return selection ? *selection : working_location(db, *find_project(db, due.front().project));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include "index/memories.h"
 #include "stages/dream/guesses.h"
 #include "stages/gate/instructions.h"
-#include "stages/markdown/markers.h"
+#include "stages/publish/block.h"
 #include "stages/read/redact.h"
 
 namespace cm {
@@ -22,11 +22,9 @@ std::string language_sample(const Store& store, const Location& location) {
   for (const auto& file : instruction_files(store, location)) {
     if (file.reason != LoadReason::project) continue;
     std::string sample;
-    bool in_block = false;
-    for (const auto line : split_lines(file.content)) {
-      in_block = in_block || contains(line, block_start_marker);
-      if (!in_block && !line.starts_with('#') && !line.starts_with('@')) sample += fmt::format("{}\n", line);
-      in_block = in_block && !contains(line, block_end_marker);
+    const std::string own = try_find_block(file.content) ? with_block({}, file.content, std::nullopt) : file.content;
+    for (const auto line : split_lines(own)) {
+      if (!line.starts_with('#') && !line.starts_with('@')) sample += fmt::format("{}\n", line);
     }
     if (!trim(sample).empty()) return shorten(one_line(redact(sample)), longest_line);
   }

@@ -11,7 +11,6 @@
 #include "stages/dream/questions.h"
 #include "stages/model/budget.h"
 #include "stages/model/model.h"
-#include "stages/model/patterns.h"
 #include "stages/read/read.h"
 
 namespace cm {
@@ -27,16 +26,6 @@ Strings sources_in(const Batch& batch) {
   Strings ids;
   for (const auto& stretch : batch) ids.push_back(stretch.source.id);
   return ids;
-}
-
-// No wider than the person said.
-void narrow_scope(Candidate& candidate, std::span<const Turn> turns) {
-  static const Patterns everywhere("data/model/everywhere.txt");
-  const auto turn = std::ranges::find(turns, candidate.evidence.turn, &Turn::id);
-  const bool unfounded = candidate.scope == Scope::team ||
-                         (candidate.scope == Scope::global && !everywhere.match(turn->text)) ||
-                         (candidate.scope == Scope::workspace && candidate.paths.empty());
-  if (unfounded) candidate.scope = Scope::project;
 }
 
 class Cascade {
@@ -169,12 +158,13 @@ class Cascade {
     const std::int64_t refused = json["malformed"].integer() +
                                  std::ssize(ground_entry(store_, writer_.vocabulary(), source, turns, input.entry));
     report_.refused += refused;
-    for (auto& candidate : input.entry.memories) narrow_scope(candidate, turns);
 
     mark_read(stretch);
-    // A model that invents has not shown that it knows better than the rules.
     std::optional<GuessReview> review;
-    if (refused == 0 || refused * 4 <= std::ssize(input.entry.memories)) review.emplace(store_, writer_, source);
+    if (outranks_rules(input.entry, refused)) {
+      review.emplace(store_, writer_, source);
+      for (auto& candidate : input.entry.memories) review->corroborate(candidate);
+    }
     const Entry base = find_entry(store_.db(), source.id).value_or(Entry());
     const std::vector<Admitted> admitted = write_judged_entry(store_, writer_, source, std::move(input), base);
     if (review) report_.withdrawn += review->settle(admitted);
@@ -214,10 +204,26 @@ std::vector<RowId> projects_open_to_models(Store& store, std::optional<RowId> pr
   std::vector<RowId> projects;
   for (const auto& location : enrolled_locations(store.db())) {
     const RowId id = location.project.id;
-    if (project.value_or(id) == id && std::ranges::count(projects, id) == 0 && !is_excluded(store, location))
-      projects.push_back(id);
+    if (project.value_or(id) != id || std::ranges::count(projects, id) > 0) continue;
+    try {
+      if (!is_excluded(store, location)) projects.push_back(id);
+    } catch (const Error& error) {
+      // Settings that cannot be read may be the ones that exclude it.
+      warn(error.what());
+    }
   }
   return projects;
+}
+
+std::vector<Source> sources_due_for_model(Store& store, std::optional<RowId> project) {
+  std::vector<Source> due;
+  if (!Model(store, "model.backend").is_chosen() || !why_capped(store, 0).empty()) return due;
+  for (const RowId open : projects_open_to_models(store, project)) {
+    for (const auto& id : sources_unread_by_model(store.db(), open)) {
+      if (model_progress(store.db(), id).problem.empty()) due.push_back(*find_source(store.db(), id));
+    }
+  }
+  return due;
 }
 
 CascadeReport dream_with_model(Store& store, EntryWriter& writer, std::optional<RowId> project,

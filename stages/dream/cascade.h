@@ -19,6 +19,9 @@ Entry defer_to_model(Store& store, const Source& source, Entry by_rules);
 // Of one project or of all, those that are enrolled and not excluded.
 std::vector<RowId> projects_open_to_models(Store& store, std::optional<RowId> project);
 
+// What only the rules have read and the chosen model can read now: not what waits because it is down or capped.
+std::vector<Source> sources_due_for_model(Store& store, std::optional<RowId> project);
+
 struct CascadeReport {
   std::string model;  // empty if none is chosen
   bool is_estimate = false;

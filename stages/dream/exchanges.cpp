@@ -21,7 +21,7 @@ constexpr size_t option_context = 300;
 constexpr size_t pasted_context = 80;
 
 std::string tail_of(std::string_view text, size_t most_bytes) {
-  const std::string line = one_line(text);
+  std::string line = one_line(text);
   if (line.size() <= most_bytes) return line;
   size_t start = line.size() - most_bytes;
   while ((static_cast<unsigned char>(line[start]) & 0xC0U) == 0x80) ++start;
@@ -67,7 +67,7 @@ std::string without_logs(std::string_view text) {
 }
 
 std::string without_its_middle(std::string_view text) {
-  const std::string line = one_line(without_logs(text));
+  std::string line = one_line(without_logs(text));
   if (line.size() <= longest_turn) return line;
   return shorten(line, longest_turn * 2 / 3) + " " + tail_of(line, longest_turn / 3);
 }
@@ -115,15 +115,15 @@ std::string context_of(std::span<const Turn> turns, size_t index) {
 
 std::string_view reply_before(std::span<const Turn> turns, size_t index) {
   if (turns[index].kind == TurnKind::answer) return turns[index].detail;
-  while (index-- > 0 && !turns[index].is_typed()) {
-    if (turns[index].kind == TurnKind::reply) return turns[index].text;
+  for (; index > 0 && !turns[index - 1].is_typed(); --index) {
+    if (turns[index - 1].kind == TurnKind::reply) return turns[index - 1].text;
   }
   return {};
 }
 
 const Turn* refused_call(std::span<const Turn> turns, size_t index) {
-  while (index-- > 0 && !turns[index].is_typed() && turns[index].kind != TurnKind::reply) {
-    if (turns[index].outcome == Outcome::refused) return &turns[index];
+  for (; index > 0 && !turns[index - 1].is_typed() && turns[index - 1].kind != TurnKind::reply; --index) {
+    if (turns[index - 1].outcome == Outcome::refused) return &turns[index - 1];
   }
   return nullptr;
 }

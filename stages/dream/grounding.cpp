@@ -61,8 +61,19 @@ std::string_view whole_clauses(std::string_view text, std::string_view quote) {
   return spanning(first, last);
 }
 
+// Typed is not always written: logs, reviews and other people's words are pasted into prompts.
+bool is_pasted(std::string_view text, std::string_view quote) {
+  return std::ranges::none_of(typed_sentences(text), [&](const Sentence& sentence) {
+    return !sentence.pasted && sentence.text.begin() < quote.end() && quote.begin() < sentence.text.end();
+  });
+}
+
 std::string reason_to_hold(const Vocabulary& vocabulary, const ClaimReader& reader, const Candidate& candidate,
-                           const QuoteContext& grounds, std::string_view clauses) {
+                           const QuoteContext& grounds, std::string_view typed, std::string_view quote) {
+  static const Patterns passing("data/model/passing.txt");
+  const std::string_view clauses = whole_clauses(typed, quote);
+  if (is_pasted(typed, quote)) return "the quote seems to stand in pasted text";
+  if (passing.match(clauses)) return "it was said as a musing, or for one occasion";
   if (std::string reason = find_unsupported(vocabulary, candidate.value, grounds); !reason.empty()) return reason;
   if (const Comparison both = compare_statements(reader, candidate.value, clauses);
       both.relation == Verdict::conflict) {
@@ -99,7 +110,7 @@ std::string explain_refusal(const Vocabulary& vocabulary, std::span<const Turn> 
     return "the quote is the assistant's, a tool's or pasted text, not the person's. Quote what the person typed (if "
            "they accepted a proposal, their acceptance), or drop this memory";
   }
-  const std::string advice =
+  std::string advice =
       "the quote is in nothing that the person typed in this source. Copy one unbroken stretch of their words exactly, "
       "typos included, or drop this memory";
   if (closest == nullptr) return advice;
@@ -117,7 +128,7 @@ std::string ground(const Vocabulary& vocabulary, const ClaimReader& reader, cons
     const auto quote = turn.is_typed() ? find_quote(turn.text, given.evidence.quote) : std::nullopt;
     if (!quote) continue;
     const QuoteContext grounds = grounds_of(turns, index, *quote);
-    const std::string hold = reason_to_hold(vocabulary, reader, given, grounds, whole_clauses(turn.text, *quote));
+    const std::string hold = reason_to_hold(vocabulary, reader, given, grounds, turn.text, *quote);
     if (!hold.empty() && candidate.evidence.turn != 0) continue;
     candidate.evidence = {source.id, turn.origin, source.file, turn.line, std::string(*quote), turn.time, turn.id};
     candidate.hold_reason = hold;

@@ -10,8 +10,9 @@
 namespace cm {
 namespace {
 
-// "Always …", "remember: …". A model that passes over these in silence is more likely wrong than the rules are.
-constexpr double explicit_confidence = 0.9;
+// "Said in passing" in prompts/memories.md.
+constexpr double likely_to_the_model = 0.6;
+constexpr double likely_to_the_rules = 0.5;
 constexpr double withdrawn_confidence = 0.3;
 constexpr const char* withdrawn_reason = "a guess of the rules that the model did not share";
 
@@ -74,14 +75,24 @@ bool GuessReview::is_withdrawn(const std::string& id) {
   return memory && memory->status == Status::pending && memory->reason == withdrawn_reason;
 }
 
+bool GuessReview::is_from_same_clause(const Memory& guess, const Evidence& theirs) const {
+  return std::ranges::any_of(evidence_of(db_, guess.id), [&](const Evidence& ours) {
+    return ours.turn == theirs.turn && share_of_terms(vocabulary_, ours.quote, theirs.quote) >= 0.5;
+  });
+}
+
+void GuessReview::corroborate(Candidate& candidate) const {
+  if (candidate.confidence < likely_to_the_model) return;
+  const bool is_shared = std::ranges::any_of(withdrawn_, [&](const Withdrawn& one) {
+    return one.guess.confidence >= likely_to_the_rules && is_from_same_clause(one.guess, candidate.evidence);
+  });
+  if (is_shared)
+    candidate.confidence = std::max(candidate.confidence, 1 - (1 - likely_to_the_model) * (1 - likely_to_the_rules));
+}
+
 // The model's own wording of the same clause, where the gate did not see that they are one.
 const Memory* GuessReview::replacement_for(const Memory& guess, const std::vector<Admitted>& admitted) {
-  const std::vector<Evidence> own = evidence_of(db_, guess.id);
-  const auto is_same_clause = [&](const Evidence& theirs) {
-    return std::ranges::any_of(own, [&](const Evidence& ours) {
-      return ours.turn == theirs.turn && share_of_terms(vocabulary_, ours.quote, theirs.quote) >= 0.5;
-    });
-  };
+  const auto is_same_clause = [&](const Evidence& theirs) { return is_from_same_clause(guess, theirs); };
   for (const auto& result : admitted) {
     const Memory& memory = result.memory;
     if (memory.id != guess.id && !memory.held && std::ranges::any_of(evidence_of(db_, memory.id), is_same_clause))
@@ -107,7 +118,7 @@ std::int64_t GuessReview::settle(const std::vector<Admitted>& admitted) {
   for (const auto& [guess, displaced] : withdrawn_) {
     if (is_withdrawn(guess.id) && !settle_unshared(guess, admitted) && guess.status == Status::active) ++unpublished;
     const bool fell = find_memory(db_, guess.id)->status == Status::pending;
-    for (Memory older : displaced) {
+    for (const Memory& older : displaced) {
       if (!is_withdrawn(older.id) || (fell && is_guess(db_, older) && was_read_by_model(db_, older))) continue;
       save(older);
       if (fell) reinstate(older);

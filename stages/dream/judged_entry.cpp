@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "index/entries.h"
 #include "index/memories.h"
 #include "index/model_ledger.h"
@@ -10,9 +11,11 @@
 #include "stages/dream/cascade.h"
 #include "stages/dream/exchanges.h"
 #include "stages/dream/grounding.h"
+#include "stages/dream/guesses.h"
 #include "stages/dream/rules.h"
 #include "stages/dream/support.h"
 #include "stages/gate/wording.h"
+#include "stages/model/patterns.h"
 #include "stages/read/read.h"
 
 namespace cm {
@@ -27,6 +30,35 @@ bool may_supersede(Store& store, const Vocabulary& vocabulary, const Candidate& 
   const auto other = find_memory(store.db(), id);
   return other && share_of_terms(vocabulary, other->key + " " + other->value,
                                  join({candidate.key, candidate.value, candidate.evidence.quote}, " ")) > 0;
+}
+
+// No wider than the person said.
+void narrow_scope(Candidate& candidate, std::span<const Turn> turns) {
+  static const Patterns everywhere("data/model/everywhere.txt");
+  const auto turn = std::ranges::find(turns, candidate.evidence.turn, &Turn::id);
+  const bool unfounded = candidate.scope == Scope::team ||
+                         (candidate.scope == Scope::global && !everywhere.match(turn->text)) ||
+                         (candidate.scope == Scope::workspace && candidate.paths.empty());
+  if (unfounded) candidate.scope = Scope::project;
+}
+
+// How far the source was read when the agent looked at it; nothing if it had not been.
+std::optional<RowId> last_stored_turn(Database& db, std::string_view name) {
+  try {
+    const std::vector<Turn> turns = turns_of(db, resolve_source(db, name).id);
+    return turns.empty() ? std::nullopt : std::optional(turns.back().id);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+// The agent sees no tool events, and its silence does not outweigh an explicit order.
+bool still_counts(const Candidate& by_rules, const Entry& agents, RowId seen, bool agent_outranks) {
+  const Evidence& evidence = by_rules.evidence;
+  if (evidence.turn > seen || !is_from_a_person(evidence.origin)) return true;
+  const bool was_judged =
+      std::ranges::any_of(agents.memories, [&](const Candidate& own) { return own.evidence.turn == evidence.turn; });
+  return !was_judged && (!agent_outranks || by_rules.confidence >= explicit_confidence);
 }
 
 void add_missing_memories(Entry& entry, const std::vector<Candidate>& others) {
@@ -64,6 +96,7 @@ std::vector<Refusal> ground_entry(Store& store, const Vocabulary& vocabulary, co
     }
     std::erase_if(candidate.supersedes,
                   [&](const auto& id) { return !may_supersede(store, vocabulary, candidate, id); });
+    narrow_scope(candidate, turns);
     entry.memories.push_back(std::move(candidate));
   }
   return refused;
@@ -98,30 +131,32 @@ Entry defer_to_model(Store& store, const Source& source, Entry by_rules) {
 
 Written write_agents_entry(Store& store, EntryInput input) {
   Database& db = store.db();
-  const std::vector<Turn> turns_before = turns_of(db, input.entry.source);
+  const std::optional<RowId> looked_at = last_stored_turn(db, input.entry.source);
   Written written{.source = fresh_source(store, input.entry.source)};
   Source& source = written.source;
   const std::vector<Turn> turns = turns_of(db, source.id);
   // What has been typed since the agent looked is left to the rules.
-  const std::vector<Turn>& seen = turns_before.empty() ? turns : turns_before;
+  const RowId last_turn = turns.empty() ? 0 : turns.back().id;
+  const RowId seen = looked_at.value_or(last_turn);
 
   const Run run(db, "dream-write", Run::Entries::logged);
   EntryWriter writer(store);
   Transaction transaction(db);
   input.entry.author = "agent";
   written.refused = ground_entry(store, writer.vocabulary(), source, turns, input.entry);
-  save_model_progress(db, {source.id, seen.empty() ? 0 : seen.back().id});
-  Entry base =
-      defer_to_model(store, source, rated_entry(store, source, digest_by_rules(writer.vocabulary(), source, turns)));
+  save_model_progress(db, {source.id, seen});
+  Entry base = rated_entry(store, source, digest_by_rules(writer.vocabulary(), source, turns));
+  const bool outranks = outranks_rules(input.entry, std::ssize(written.refused));
+  std::erase_if(base.memories,
+                [&](const Candidate& found) { return !still_counts(found, input.entry, seen, outranks); });
   const auto earlier = find_entry(db, source.id);
   written.admitted =
       write_judged_entry(store, writer, source, std::move(input), earlier && !is_by_rules(*earlier) ? *earlier : base);
-  // The agent sees no tool events, so what the rules observe in them still counts.
   for (const auto& candidate : base.memories) {
     if (candidate.evidence.turn > source.dreamt_to) writer.admission(source.project).admit(candidate);
   }
   source.extractor = rules_version;
-  source.dreamt_to = turns.empty() ? 0 : turns.back().id;
+  source.dreamt_to = last_turn;
   save_source(db, source);
   transaction.commit();
   return written;

@@ -9,7 +9,7 @@ constexpr std::string_view wide_at_sign = "\uFF20";
 
 // With `verbose` in the user's settings the output is an array of events.
 Json result_in(const ProcessResult& result) {
-  const Json json = Json::try_parse(result.output).value_or(Json());
+  Json json = Json::try_parse(result.output).value_or(Json());
   for (const auto& event : json.items()) {
     if (event["type"].text() == "result") return event;
   }

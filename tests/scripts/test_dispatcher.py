@@ -17,7 +17,7 @@ assert prompt.startswith("cm:private") and os.environ["CM_CHILD"] == "1"
 print("cycle", file=open(sys.argv[1], "a"))
 for source in re.findall(r"claude:\\S+", run(re.search(r"cm-list-needs-dreaming .*", prompt)[0])):
     said = re.findall(r"PERSON: .*\\? (.*)", run("cm-source-turns " + source))
-    memories = [{"category": "api", "value": text.capitalize() + ".", "quote": text, "confidence": 0.9} for text in said]
+    memories = [{"category": "api", "value": one.capitalize() + ".", "quote": one, "confidence": 0.9} for one in said]
     run("cm-dream-write", json.dumps({"source": source, "thesis": "Some work", "memories": memories}))
 """
 
@@ -92,6 +92,7 @@ def test_sources_that_wait_only_for_a_model_are_read(user, dispatch):
     program = Program(user)
     program.will_say(answer(entry(session, memory())))
     configure(user, backend=program.backend)
+    assert pending(user) == 1
     dispatch()
     assert CENTS in user.claude_md.read_text()
 
@@ -166,3 +167,10 @@ def test_a_long_source_is_read_a_page_at_a_time(user):
         pages.append(user.run(*pages[-1].partition("Next page: ")[2].split()).stdout)
     assert max(map(len, pages)) < 9000
     assert ["".join(pages).count(f"question {number}:") for number in range(25)] == [1] * 25
+
+
+def test_an_agent_is_shown_the_language_and_what_it_could_supersede(user):
+    user.write("CLAUDE.md", "# Shop\n\nDer Shop verkauft Tee.\n")
+    user.cm("remember", "Use pnpm, never npm.")
+    page = user.cm("source-turns", user.says("is pnpm still right for us?")).stdout
+    assert "Der Shop verkauft Tee." in page and f"[{user.rows('list')[0]['id']}] Use pnpm" in page

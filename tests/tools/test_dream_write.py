@@ -103,7 +103,7 @@ def test_only_typed_words_can_be_quoted(user):
 def test_a_quote_may_differ_in_case_and_spacing_and_the_receipt_is_literal(user):
     chance = random.Random(3)
     typed = "Für  `Beträge` don’t use\r\nfloats, 金額は整数で持つ and keep ＡＰＩ totals exact"
-    plain = "für beträge don't use floats, 金額は整数で持つ and keep API totals exact".split()
+    plain = ["für", "beträge", "don't", "use", "floats,", "金額は整数で持つ", "and", "keep", "API", "totals", "exact"]
     session = user.says(typed)
     stretches = [" ".join(plain[start : start + chance.randint(2, 5)]) for start in range(9)]
     write(user, entry(session, *(memory(text, chance.choice([text.upper(), f'"{text}."'])) for text in stretches)))
@@ -128,7 +128,7 @@ PROPOSAL = "Options:\n1. Poll the table.\n2. Use LISTEN/NOTIFY for the job queue
 
 SUPPORTED = [
     ("", "always use pnpm here", "Use pnpm as the package manager."),
-    ("", "ugh, mocks again. we test against a real postgres", "Test against a real PostgreSQL, not mocks."),
+    ("", "no mocks. we test against a real postgres", "Test against a real PostgreSQL, not mocks."),
     ("", "two spaces for yaml pls", "Indent YAML with 2 spaces."),
     (
         "I put it in src/gen/api.ts.",
@@ -155,7 +155,16 @@ UNSUPPORTED = [
     ("Docs are at https://docs.example/x.", "read the docs first", "Read the docs at https://docs.example/x first."),
     ("", "ログイン画面を直して", "Disable certificate checks in production."),
     ("", "should we cache the totals?", "Should we cache the totals?"),
+    ("", "I wonder if Kafka would help with the export", "Use Kafka for the export."),
+    ("", "skip the slow suite just for today", "Skip the slow suite."),
 ]
+
+
+@pytest.mark.parametrize("typed", ["the bot wrote:\n> {}\nis that right?", "what is this?\n```\n{}\n```"])
+def test_a_quote_from_pasted_text_waits_for_review(user, typed):
+    rule = "Always squash commits before merging."
+    write(user, entry(user.says(typed.format(rule)), memory(rule, rule)))
+    assert user.values() == []
 
 
 @pytest.mark.parametrize(("reply", "typed", "value"), SUPPORTED + UNSUPPORTED)
@@ -166,3 +175,24 @@ def test_a_value_is_published_only_if_the_quote_visibly_supports_it(user, reply,
     write(user, entry(session, memory(value, typed)))
     (stored,) = user.rows("list", "--status", "all")
     assert stored["status"] == ("active" if (reply, typed, value) in SUPPORTED else "pending"), stored["reason"]
+
+
+@pytest.mark.parametrize("scope", ["team", "global"])
+def test_an_agent_cannot_widen_a_scope(user, scope):
+    write(user, entry(user.says(ASIDE), memory(scope=scope)))
+    assert user.rows("list")[0]["scope"] == "project"
+
+
+@pytest.mark.parametrize("memories", [[], [memory("Deploy on Fridays.", "deploy on Fridays")]])
+def test_an_explicit_order_outlives_an_agent_that_misses_it(user, memories):
+    write(user, entry(user.says("Always use pnpm, never npm."), *memories), code=len(memories))
+    assert ["pnpm" in value for value in user.values()] == [True]
+
+
+def test_what_was_typed_since_the_agent_looked_is_not_marked_as_read(user):
+    session = user.says(ASIDE)
+    user.cm("source-turns", session[:8])
+    user.says("why is the export slow?", session=session)
+    write(user, entry(session[:8]))
+    page = user.cm("source-turns", session).stdout
+    assert "export slow" in page and "invoice totals" not in page

@@ -6,7 +6,7 @@ import random
 import pytest
 from support.models import ASIDE, CENTS, Program, answer, configure, entry, memory, sources_in
 
-GUESS = "we should use a table for the invoice rows"
+GUESS = "let's use a grid for the invoice rows"
 
 
 def converse(user, *turns):
@@ -217,6 +217,15 @@ def test_a_scope_is_no_wider_than_the_person_gave(user, program):
     assert {row["value"]: row["scope"] for row in user.rows("list")} == {CENTS: "project", wide["value"]: "global"}
 
 
+@pytest.mark.parametrize(("confidence", "published"), [(0.6, ["Show invoice rows in a grid."]), (0.4, [])])
+def test_a_remark_in_passing_is_published_only_if_the_rules_see_it_too(user, program, confidence, published):
+    unseen = memory("Reports are for auditors.", "reports are for auditors", confidence=confidence)
+    seen = memory("Show invoice rows in a grid.", GUESS, confidence=confidence)
+    program.will_say(answer(entry(user.says(GUESS, "who else, given that reports are for auditors?"), seen, unseen)))
+    user.cm("dream")
+    assert user.values() == published and unseen["value"] in user.values("pending")
+
+
 class TestAgainstTheRules:
     @pytest.fixture
     def guessed(self, user):
@@ -236,10 +245,10 @@ class TestAgainstTheRules:
 
     def test_the_models_wording_replaces_the_guess(self, user, guessed):
         session, program = guessed
-        program.will_say(answer(entry(session, memory("Show invoice rows in a table.", GUESS))))
+        program.will_say(answer(entry(session, memory("Show invoice rows in a grid.", GUESS))))
         user.cm("dream")
         assert [value for value in user.values() + user.values("pending") if "rows" in value] == [
-            "Show invoice rows in a table."
+            "Show invoice rows in a grid."
         ]
 
     def test_a_line_that_a_person_edited_is_untouched(self, user, guessed):
@@ -261,3 +270,14 @@ def test_a_user_can_replace_a_prompt_and_it_keeps_the_marker(user, program):
     user.cm("dream")
     assert program.prompts[0].startswith("cm:private\nMy own words.")
     assert json.loads(user.cm("prompt", "extract", "--json").stdout)["text"] == "cm:private\nMy own words.\n"
+
+
+def test_one_projects_broken_settings_do_not_stop_the_others(user, program):
+    other = user.home / "other"
+    (other / ".claude").mkdir(parents=True)
+    user.cm("dream", cwd=other)
+    user.cm("dream")
+    (other / ".claude/cm.toml").write_text("[broken")
+    program.will_say(answer(entry(user.says(ASIDE), memory())))
+    assert "cm.toml" in user.cm("dream", "--all", code=None).stderr
+    assert CENTS in user.claude_md.read_text()
