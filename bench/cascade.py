@@ -70,9 +70,7 @@ def main() -> None:
     if arguments.errors:
         print_errors(turns)
     print(report(turns))
-    print(
-        f"\n{spent['calls']} calls: {spent['input_tokens']} tokens in and {spent['output_tokens']} out, estimated"
-    )
+    print(f"\n{spent['calls']} calls: {spent['input_tokens']} tokens in and {spent['output_tokens']} out, estimated")
     print(f"{run['model']['refused']} memories refused, {run['model']['waiting']} sources left waiting")
 
 
