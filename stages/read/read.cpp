@@ -142,7 +142,7 @@ void read_sources(Store& store, std::span<const PendingSource> sources,
 
 std::optional<SourceText> peek_transcript(Store& store, const Path& file) {
   for (const Format& format : transcript_formats()) {
-    const auto head = read_head(format, file);
+    const auto head = read_head(format, file, /*is_guess=*/true);
     if (!head) continue;
     SourceText text{source_from(format, file, *head)};
     Privacy privacy(store);

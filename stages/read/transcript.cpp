@@ -144,7 +144,7 @@ std::vector<std::string> find_transcripts(const Format& format, const Path& fold
   return found;
 }
 
-std::optional<Head> read_head(const Format& format, const Path& file) {
+std::optional<Head> read_head(const Format& format, const Path& file, bool is_guess) {
   LineReader lines(file);
   Conversation conversation(file, nullptr);
   const auto reader = format.open(conversation, {});
@@ -155,7 +155,7 @@ std::optional<Head> read_head(const Format& format, const Path& file) {
     if (!reader->read(record, line->number) && !is_ignored(format, record) && line->ended) ++skipped;
     if (conversation.head.complete) return conversation.head;
   }
-  if (skipped > 0) {
+  if (skipped > 0 && !is_guess) {
     warn(
         fmt::format("{} holds no conversation that cm can read: {} skipped", file.string(), count_of(skipped, "line")));
   }

@@ -19,7 +19,8 @@ const Format* format_of(std::string_view kind);
 std::vector<std::string> find_transcripts(const Format& format, const Path& folder);
 
 // Nothing if the file holds no conversation, or none yet. Throws if it cannot be read.
-std::optional<Head> read_head(const Format& format, const Path& file);
+// Warns if its lines are of another format, unless `is_guess` says that they may well be.
+std::optional<Head> read_head(const Format& format, const Path& file, bool is_guess = false);
 
 // The source that a head describes, as yet unread and in no project.
 Source source_from(const Format& format, const Path& file, const Head& head);

@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -67,6 +68,15 @@ def test_excluding_a_project_purges_its_checkpoints(user, session, was_dreamt):
     user.cm("config", "exclude")
     assert user.rows("checkpoint", "list", "--all") == [] and start(user) == ""
     assert not any(b"cart totals" in file.read_bytes() for file in user.cm_home.glob("store.db*"))
+
+
+def test_a_checkpoint_of_codex(user):
+    rows = [("session_meta", {"id": "c1", "cwd": str(user.project), "source": "cli"})]
+    rows += [("event_msg", {"type": "user_message", "message": GOAL})]
+    lines = [json.dumps({"timestamp": user.clock.isoformat(), "type": kind, "payload": body}) for kind, body in rows]
+    user.write("../.codex/sessions/2026/01/01/rollout-c1.jsonl", "\n".join(lines) + "\n")
+    result = user.cm("checkpoint", "save", "cart")
+    assert GOAL in result.stdout and result.stderr == ""
 
 
 def test_checkpoints_can_be_turned_off(user, session):
