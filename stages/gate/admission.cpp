@@ -97,7 +97,7 @@ Admitted Admission::admit(Candidate candidate, std::string id) {
   Judgement judgement = gate_.check(candidate.value);
   if (id.empty()) id = memory_id(db, location_.project, candidate.value);
   // A memory keeps its id when a person edits it, even into its opposite.
-  while (contradicts(judgement, id)) id = memory_id(db, location_.project, id + candidate.value);
+  while (contradicts(judgement, id)) id = memory_id(db, location_.project, id.append(candidate.value));
 
   const std::optional<Memory> twin = stored_twin(candidate, judgement, id);
   Memory memory = twin.value_or(Memory{.id = id, .project = location_.project.id});

@@ -423,5 +423,6 @@ WHEN EXISTS (SELECT 1 FROM idea_evidence WHERE turn = old.id) BEGIN
   DELETE FROM idea_evidence WHERE idea IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
 END;
 PRAGMA writable_schema=OFF;
+CREATE INDEX searched_sources ON sources (project, id, kind, started, ended, hidden) WHERE NOT hidden;
 COMMIT;
 PRAGMA user_version = 1;
