@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <mutex>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -84,7 +86,9 @@ void read_some(Descriptor& from, std::string& into, size_t limit) {
 }
 
 void write_some(Descriptor& to, std::string_view& rest) {
-  // A child that stops reading must not end us.
+  // A child that stops reading must not end us. The handler is the whole process's, so threads take turns.
+  static std::mutex turn;
+  const std::lock_guard lock(turn);
   const auto previous = std::signal(SIGPIPE, SIG_IGN);
   const ssize_t count = write(to.get(), rest.data(), rest.size());
   const bool broken = count < 0 && errno != EINTR && errno != EAGAIN;
@@ -92,6 +96,43 @@ void write_some(Descriptor& to, std::string_view& rest) {
   if (count > 0) rest.remove_prefix(static_cast<size_t>(count));
   if (rest.empty() || broken) to.close();
 }
+
+// A child has a process group of its own, which Ctrl-C does not reach. While one of these lives, a signal that ends
+// us ends that group first.
+class EndedWithUs {
+ public:
+  explicit EndedWithUs(pid_t group) {
+    [[maybe_unused]] static const bool listens = listen();
+    for (auto& slot : groups) {
+      if (pid_t none = 0; slot_ == nullptr && slot.compare_exchange_strong(none, group)) slot_ = &slot;
+    }
+  }
+  EndedWithUs(const EndedWithUs&) = delete;
+  EndedWithUs& operator=(const EndedWithUs&) = delete;
+  ~EndedWithUs() {
+    if (slot_ != nullptr) *slot_ = 0;
+  }
+
+ private:
+  static void end_all(int signal) {
+    for (const auto& slot : groups) {
+      if (const pid_t group = slot; group != 0) kill(-group, SIGKILL);
+    }
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+
+  static bool listen() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+      struct sigaction now{};
+      if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler == SIG_DFL) std::signal(signal, end_all);
+    }
+    return true;
+  }
+
+  static inline std::array<std::atomic<pid_t>, 16> groups{};
+  std::atomic<pid_t>* slot_ = nullptr;
+};
 
 // Leaves the child unreaped, so that its group's id cannot be reused before we signal it.
 bool has_ended(pid_t child) {
@@ -109,6 +150,7 @@ ProcessResult run_process(const Process& process) {
   if (const int error = spawn(process, {input.read_end.get(), output.write_end.get(), errors.write_end.get()}, child)) {
     return {.exit_code = 127, .errors = fmt::format("cannot run {}: {}", process.arguments.front(), errno_text(error))};
   }
+  const EndedWithUs guard(child);
   input.read_end.close();
   output.write_end.close();
   errors.write_end.close();

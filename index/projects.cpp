@@ -39,6 +39,15 @@ std::optional<Location> known_location(Database& db, const Path& folder, const P
   return std::nullopt;
 }
 
+// Whether the repository at `root` began as a clone of `remote`. One whose remote was only renamed did not.
+bool was_cloned_from(const Path& root, const std::string& remote) {
+  constexpr std::string_view sign = "\tclone: from ";
+  const std::string log = read_if_exists(root / ".git/logs/HEAD").value_or("");
+  const std::string_view first = std::string_view(log).substr(0, log.find('\n'));
+  const size_t at = first.find(sign);
+  return at != std::string_view::npos && normalise_remote(first.substr(at + sign.size())) == remote;
+}
+
 void merge_projects(Database& db, RowId from, RowId into) {
   const Strings tables = db.query(R"(SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
                                      WHERE t.sql LIKE 'CREATE TABLE%' AND c.name = 'project')")
@@ -85,6 +94,7 @@ Project ProjectFinder::identify(const std::vector<Path>& roots, const std::strin
   std::vector<Project> same =
       db.query("SELECT id, root, remote FROM projects WHERE remote = ?1 AND ?1 != ''", remote).all(read_project);
   size_t known_roots = 0;
+  std::vector<Path> reused;  // folders that held another repository before
   for (const auto& root : roots) {
     Rows row = db.query(
         "SELECT p.id, p.root, p.remote, c.is_repository FROM checkouts c JOIN projects p ON p.id = c.project WHERE "
@@ -92,6 +102,10 @@ Project ProjectFinder::identify(const std::vector<Path>& roots, const std::strin
         root);
     if (!row.next()) continue;
     const Project other = read_project(row);
+    if (!remote.empty() && !other.remote.empty() && other.remote != remote && was_cloned_from(roots.front(), remote)) {
+      reused.push_back(root);
+      continue;
+    }
     if (row.flag() || !is_repository) ++known_roots;
     if (std::none_of(same.begin(), same.end(), [&](const auto& p) { return p.id == other.id; })) same.push_back(other);
   }
@@ -102,6 +116,7 @@ Project ProjectFinder::identify(const std::vector<Path>& roots, const std::strin
   if (nothing_new || store_.access() == Access::read) return project;
 
   Transaction transaction(db);
+  for (const auto& root : reused) db.execute("DELETE FROM checkouts WHERE root = ?", root);
   if (same.empty()) {
     db.execute("INSERT INTO projects (root, remote) VALUES (?, ?)", project.root, project.remote);
     project.id = db.last_row_id();

@@ -39,7 +39,6 @@ Exit check_batch(const Arguments& arguments, Store& store) {
   Checker checker(store);
   ProjectFinder finder(store);
   const Location usual = arguments.location(store);
-  Exit exit = Exit::done;
   size_t number = 0;
   for (std::string line; std::getline(std::cin, line);) {
     const std::string place = fmt::format("line {} of standard input", ++number);
@@ -55,11 +54,10 @@ Exit check_batch(const Arguments& arguments, Store& store) {
       const std::string message = place + ": " + error.what();
       warn(message);
       print_json(Json::object({{"allow", false}, {"verdict", {}}, {"conflicts", Json::array()}, {"error", message}}));
-      exit = Exit::error;
     }
     std::fflush(stdout);
   }
-  return exit;
+  return Exit::done;
 }
 
 std::string place_of(const Match& match) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "base/hash.h"
 #include "index/memories.h"
 #include "index/usage.h"
@@ -69,7 +70,13 @@ void consolidate(Store& store, const std::optional<Location>& selection) {
   if (selection) {
     consolidate_project(store, words, *selection);
   } else {
-    for (const auto& project : all_projects(db)) consolidate_project(store, words, working_location(db, project));
+    for (const auto& project : all_projects(db)) {
+      try {
+        consolidate_project(store, words, working_location(db, project));
+      } catch (const Error& error) {
+        warn(error.what());  // one project's settings file must not stop the others
+      }
+    }
   }
   if_changed(db, "proposed", std::nullopt, "", [&] { propose_global_preferences(store); });
 }

@@ -92,6 +92,7 @@ void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& reques
   const auto store_all_but = [&](size_t count) {
     while (jobs.size() > count) report.blocked += store_dreamt(store, writer, jobs.take());
   };
+  std::vector<Source> read;
   read_sources(store, batch, [&](const ReadResult& result) {
     report.bytes += result.bytes;
     report.skipped_lines += result.skipped_lines;
@@ -99,6 +100,7 @@ void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& reques
       report.failures.push_back(result.source);
     } else {
       if (!result.source.hidden) {
+        read.push_back({.project = result.source.project, .cwd = result.source.cwd});
         store_all_but(result.bytes > large_source_bytes ? 0 : most_rules_ahead);
         jobs.add([&vocabulary, source = result.source, turns = turns_of(store.db(), result.source.id)] {
           return apply_rules(vocabulary, source, turns);
@@ -110,6 +112,7 @@ void dream_sources(Store& store, EntryWriter& writer, const DreamRequest& reques
         fmt::format("Dreaming: {} of {} sources, {} MB", report.sources, batch.size(), report.bytes >> 20));
   });
   store_all_but(0);
+  note_rules_applied(store, read);
   report.sources += dream_notes(store, writer, request.selection, request.limit - report.sources).dreamt;
   report.waiting = std::max<std::int64_t>(0, pending - report.sources);
 }

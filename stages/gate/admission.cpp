@@ -38,6 +38,7 @@ void tidy(Candidate& candidate, const Vocabulary& vocabulary) {
   candidate.confidence = std::clamp(candidate.confidence, 0.0, 1.0);
   // A quote from a turn was redacted when the turn was read.
   if (candidate.evidence.turn == 0) candidate.evidence.quote = redact(to_valid_utf8(candidate.evidence.quote));
+  for (auto& pattern : candidate.paths) pattern = one_line(redact(to_valid_utf8(pattern)));
   if (!candidate.paths.empty() && candidate.scope == Scope::project) candidate.scope = Scope::workspace;
 }
 
@@ -47,6 +48,18 @@ void take_wording(Memory& memory, const Candidate& candidate) {
   memory.key = candidate.key;
   memory.value = candidate.value;
   memory.paths = candidate.paths;
+}
+
+// A rule for some paths that is said again for others, or given by hand for the whole project, holds there too.
+void widen(Memory& memory, const Candidate& candidate) {
+  if (memory.paths.empty()) return;
+  if (candidate.scope == Scope::project && is_given_by_hand(candidate.evidence)) {
+    memory.scope = Scope::project;
+    memory.paths.clear();
+  }
+  for (const auto& pattern : candidate.paths) {
+    if (!contains(memory.paths, pattern)) memory.paths.push_back(pattern);
+  }
 }
 
 // The gate can miss what is certain here: the same wording, in words that all count as noise.
@@ -140,7 +153,7 @@ Judgement Admission::insist(Memory& memory, std::string reason) {
     const bool displaced =
         match.relation == Verdict::conflict || (match.relation == Verdict::duplicate && memory.pinned);
     auto other = displaced ? find_memory(store_.db(), match.id) : std::nullopt;
-    if (!other || other->pinned || other->project != memory.project) continue;
+    if (!other || other->pinned || other->project != memory.project || other->paths != memory.paths) continue;
     if (other->status != Status::active && other->status != Status::pending) continue;
     retire(*other, memory, match.relation == Verdict::conflict ? "contradicted by" : "repeated by");
   }
@@ -182,8 +195,8 @@ std::vector<Memory> Admission::rivals(const Memory& memory, const Judgement& jud
   for (const auto& id : ids) {
     auto other = find_memory(store_.db(), id);
     if (!other || id == memory.id || (other->project != memory.project && other->scope != Scope::global)) continue;
-    // Each package of a monorepo may have its own way.
-    if (!other->paths.empty() && !memory.paths.empty() && other->paths != memory.paths) continue;
+    // Each package of a monorepo may have its own way, which overturns nothing elsewhere.
+    if (!memory.paths.empty() && other->paths != memory.paths) continue;
     if (other->status == Status::active || other->status == Status::pending) found.push_back(std::move(*other));
   }
   return found;
@@ -215,6 +228,7 @@ void Admission::strengthen(Memory& memory, const Candidate& candidate, const std
     memory.heading = memory.verbatim = "";
   }
   if (memory.scope == Scope::session) memory.scope = candidate.scope;
+  if (is_firm(candidate) && candidate.evidence.origin == Origin::person) widen(memory, candidate);
   memory.confidence = starts_over ? candidate.confidence : confirmed_confidence(memory.confidence, earlier, candidate);
   memory.stated = std::max(memory.stated, candidate.evidence.time);
   if (lifts_hold) memory.held = false;
@@ -225,7 +239,9 @@ std::string Admission::reason_to_wait(const Memory& memory, const std::vector<Ev
     return "an agent wrote it, and no person has said it";
   }
   if (memory.confidence < settings_.number("memory.publish_confidence")) return "low confidence";
-  if (settings_.flag("memory.require_review") && std::ranges::none_of(evidence, is_given_by_hand)) {
+  // A repository's settings can turn it on, but not off.
+  const bool reviews_all = settings_.flag("memory.require_review") || store_.settings.flag("memory.require_review");
+  if (reviews_all && std::ranges::none_of(evidence, is_given_by_hand)) {
     return "memory.require_review is on";
   }
   return "";

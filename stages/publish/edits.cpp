@@ -51,7 +51,8 @@ void settle_intent(Snapshot& snapshot, const std::optional<Block>& found) {
 void identify_team_lines(Database& db, RowId project, Block& block) {
   for (auto& item : block.items) {
     const auto known = item.id.empty() && !item.text.empty() ? memory_worded(db, project, item.value()) : std::nullopt;
-    if (known && known->scope == Scope::team) item.id = known->id;
+    const bool is_taken = known && std::ranges::find(block.items, known->id, &BlockItem::id) != block.items.end();
+    if (known && known->scope == Scope::team && !is_taken) item.id = known->id;
   }
 }
 
@@ -98,6 +99,8 @@ class Absorber {
     auto known = memory_worded(store_.db(), location_.project.id, item.value());
     // A colleague's line in a shared file is theirs, even where we have learnt the same.
     if (known && audience_.scope == Scope::team && known->scope != Scope::team) known.reset();
+    // The same words under a second heading stay as the person's own text.
+    if (known && std::ranges::find(block_.items, known->id, &BlockItem::id) != block_.items.end()) return;
     const auto earlier = std::ranges::find(gone_, known ? known->id : "no id", &BlockItem::id);
     const bool is_rewording = earlier != gone_.end();
     if (is_rewording) gone_.erase(earlier);
@@ -219,9 +222,10 @@ Strings absorb_edits(Store& store, const Location& location, const Audience& aud
 }
 
 void identify_items(Database& db, RowId project, Block& block) {
+  std::set<std::string> taken;
   for (auto& item : block.items) {
     const auto known = memory_worded(db, project, item.value());
-    item.id = known ? known->id : is_topic_pointer(item) ? std::string(topic_pointer_id) : "";
+    item.id = known && taken.insert(known->id).second ? known->id : is_topic_pointer(item) ? std::string(topic_pointer_id) : "";
   }
 }
 

@@ -175,6 +175,7 @@ class CheckoutPages {
 enum class Step { read, write };
 
 void visit_checkout(Store& store, const Location& location, Step step, Publication& report) {
+  if (is_excluded(store, location)) return;
   if (!is_folder(location.checkout)) {
     report.skipped = fmt::format("{} does not exist, so nothing is written there.", location.checkout.string());
   } else if (const auto reason = reason_to_wait(location.checkout)) {
@@ -219,13 +220,14 @@ std::vector<Publication> visit(Store& store, const std::optional<Location>& sele
       save_state(store.db(), errors_state,
                  report.error.empty() ? errors.erase(place.native()) : errors.set(place.native(), report.error));
     }
-    reports.push_back(std::move(report));
+    const bool is_excluded = report.target.empty() && report.skipped.empty() && report.error.empty();
+    if (step == Step::read || !is_excluded) reports.push_back(std::move(report));
   };
   if (const auto file = enrolled_global_file(store)) {
     attempt(*file, [&](Publication& report) { visit_global_file(store, *file, step, report); });
   }
   for (const auto& location : enrolled_locations(store.db())) {
-    if ((selection && selection->checkout != location.checkout) || is_excluded(store, location)) continue;
+    if (selection && selection->checkout != location.checkout) continue;
     attempt(location.checkout, [&](Publication& report) { visit_checkout(store, location, step, report); });
   }
   return reports;

@@ -65,7 +65,14 @@ Targets choose_targets(Store& store, const Location& location) {
   }
   Targets targets = usual_target(location.checkout);
   const auto checkout = repository_of(location);
-  if (!checkout || !checkout->tracks(real_path(targets.team)) || !others_commit(*checkout)) return targets;
+  if (!checkout) return targets;
+  if (!checkout->tracks(real_path(targets.team))) {
+    // A git that refuses to answer must not pass for one that says no.
+    if (!is_file(checkout->git_folder / "index") || checkout->git({"rev-parse", "--git-dir"})) return targets;
+    fail("git does not work in {}, so cm cannot tell which files are shared; see what `git status` says there",
+         checkout->root.string());
+  }
+  if (!others_commit(*checkout)) return targets;
   const bool beside_agents = targets.team.filename() == "AGENTS.md";
   targets.personal = location.checkout / (beside_agents ? ".claude/rules/cm-memory.md" : "CLAUDE.local.md");
   targets.why = fmt::format("other people commit to {}, so only team lines go there", targets.team.filename().string());

@@ -35,7 +35,7 @@ std::vector<Path> sorted_entries(const Path& folder) {
 class LineFilter {
  public:
   std::string operator()(std::string_view line) {
-    if (contains(line, block_start_marker)) in_block_ = true;
+    if (trim(line) == block_start_marker) in_block_ = true;
     const bool hidden = in_block_;
     if (contains(line, block_end_marker)) in_block_ = false;
     return hidden ? "" : without_private(trim_right(line), private_depth_);

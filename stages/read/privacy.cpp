@@ -41,6 +41,10 @@ void add_pattern(Strings& patterns, const std::string& written, const Places& pl
   }
 }
 
+std::string digest_of(const PrivacyRules& rules) {
+  return hash_hex(join(rules.excluded, "\n") + "\n\n" + join(rules.markers, "\n"));
+}
+
 void purge_turns(Store& store, const Source& source, const PrivacyRules& rules) {
   for (const Turn& turn : turns_of(store.db(), source.id)) {
     if (turn.is_typed() && turn.origin != Origin::agent && rules.has_marker(turn.text)) {
@@ -173,6 +177,16 @@ void purge_excluded_checkpoints(Store& store) {
 
 }  // namespace
 
+void note_rules_applied(Store& store, std::span<const Source> read) {
+  Privacy privacy(store);
+  Strings applied = load_state(store.db(), "privacy.applied").texts();
+  for (const Source& source : read) {
+    const std::string digest = digest_of(privacy.rules_in(source.cwd, source.project));
+    if (!contains(applied, digest)) applied.push_back(digest);
+  }
+  if (!read.empty()) save_state(store.db(), "privacy.applied", applied);
+}
+
 std::int64_t purge_excluded(Store& store) {
   Database& db = store.db();
   purge_excluded_checkpoints(store);
@@ -190,7 +204,7 @@ std::int64_t purge_excluded(Store& store) {
     try {
       const PrivacyRules& rules = privacy.rules_in(source.cwd, source.project);
       std::string& digest = digests[&rules];
-      if (digest.empty()) digest = hash_hex(join(rules.excluded, "\n") + "\n\n" + join(rules.markers, "\n"));
+      if (digest.empty()) digest = digest_of(rules);
       if (privacy.is_switched_off(source.id)) {
         hide_source(store, source.id);
         ++count;

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -53,5 +54,8 @@ void hide_source(Store& store, std::string_view id, const Path& file = {});
 
 // Purges what is stored of sources that the settings now exclude. Returns how many there were.
 std::int64_t purge_excluded(Store& store);
+
+// For sources that were read after purge_excluded: it need not look through their turns next time.
+void note_rules_applied(Store& store, std::span<const Source> read);
 
 }  // namespace cm

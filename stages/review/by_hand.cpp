@@ -30,6 +30,18 @@ int liveliness(Status status) {
   return status == Status::active ? 2 : status == Status::pending ? 1 : 0;
 }
 
+void require_room_in_global_file(Store& store, const Memory& memory) {
+  const Vocabulary vocabulary(store.db());
+  Gate gate(store, vocabulary, ProjectFinder(store).locate(store.places.claude));
+  for (const auto& match : gate.check(memory.value, {.memory = memory.id}).matches) {
+    if (match.relation == Verdict::fresh) continue;
+    if (match.kind == MatchKind::instruction) fail("{} was not promoted: {}", memory.id, objection_of(match));
+    if (match.kind == MatchKind::memory && match.relation == Verdict::conflict) {
+      fail("{} contradicts \"{}\"; to replace that, first run `cm forget {}`", memory.id, match.text, match.id);
+    }
+  }
+}
+
 }  // namespace
 
 bool is_run_by_agent() {
@@ -103,8 +115,10 @@ void promote(Store& store, Memory& memory, Scope scope) {
          name_of(memory.status), memory.id);
   }
   if (scope == Scope::workspace || scope == Scope::session) fail("a memory is promoted to project, team or global");
+  if (scope == Scope::global) require_room_in_global_file(store, memory);
   Transaction transaction(store.db());
   memory.scope = scope;
+  memory.heading = memory.verbatim = "";  // as typed into one file, and so not redacted
   memory.paths.clear();
   save_memory(store.db(), memory);
   if (scope == Scope::global) {

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "base/diff.h"
+#include "base/git.h"
+#include "index/sources.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 
@@ -106,13 +108,17 @@ bool concerns(Database& db, const RunRecord& run, const Location& location) {
   bool names_a_project = false;
   for (const auto& change : row_changes_of(db, run.id)) {
     const Json& row = change.after.is_null() ? change.before : change.after;
-    if (row["project"].is_null()) continue;
-    if (row["project"].integer() == location.project.id || row["scope"].text() == "global") return true;
+    const auto source = row["project"].is_null() ? find_source(db, row["source"].text(row["id"].text())) : std::nullopt;
+    if (!source && row["project"].is_null()) continue;
+    if ((source ? source->project : row["project"].integer()) == location.project.id || row["scope"].text() == "global") return true;
     names_a_project = true;
   }
-  const std::vector<Location> enrolled = enrolled_locations(db);
+  std::vector<Location> known = enrolled_locations(db);
+  for (const auto& project : all_projects(db)) {
+    if (Checkout::containing(project.root)) known.push_back({project, project.root});
+  }
   for (const auto& change : file_changes_of(db, run.id)) {
-    for (const auto& other : enrolled) names_a_project = names_a_project || is_within(change.file, other.checkout);
+    for (const auto& other : known) names_a_project = names_a_project || is_within(change.file, other.checkout);
     if (is_within(change.file, location.checkout)) return true;
   }
   return !names_a_project;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/git.h"
 #include "index/memories.h"
 #include "stages/gate/admission.h"
 #include "stages/publish/edits.h"
@@ -133,6 +134,10 @@ Undone undo(Store& store, RowId id) {
   for (const auto& change : files) {
     const auto bytes = read_if_exists(change.file);
     if (bytes == change.before) continue;
+    const auto checkout = Checkout::containing(change.file.parent_path());
+    if (const auto operation = checkout ? checkout->operation_in_progress() : std::nullopt) {
+      fail("a {} is under way in {}, so nothing was undone", *operation, checkout->root.string());
+    }
     if (bytes == change.after) {
       undone.restored.push_back({change.file, change.after, change.before});
     } else if (block_in(change.before).says_same_as(block_in(change.after)) &&

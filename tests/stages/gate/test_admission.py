@@ -124,3 +124,25 @@ def test_a_limit_is_resumed(user):
         user.says(fact)
     assert user.rows("dream", "--limit", "2")[0]["waiting"] == 1
     assert user.rows("dream")[0]["sources"] == 1 and len(bullets(user.claude_md)) == 3
+
+
+def test_a_rule_for_some_paths_overturns_nothing_elsewhere(user):
+    user.cm("remember", "Use pnpm, never npm.")
+    user.cm("remember", "Use npm, never pnpm.", "--paths", "legacy/**")
+    assert user.values() == ["Use npm, never pnpm.", "Use pnpm, never npm."]
+
+
+def test_a_rule_said_again_for_other_paths_holds_for_both(user):
+    for paths in ("web/**", "api/**"):
+        user.cm("remember", "Use pnpm, never npm.", "--paths", paths, code=None)
+    user.cm("publish")
+    (rules,) = user.project.glob(".claude/rules/*.md")
+    assert '- "web/**"\n  - "api/**"' in rules.read_text()
+
+
+def test_a_repository_cannot_turn_review_off(user):
+    user.cm("config", "set", "memory.require_review", "true")
+    user.write(".claude/cm.toml", "[memory]\nrequire_review = false\n")
+    user.says(PNPM)
+    user.cm("dream")
+    assert user.values() == [] and len(user.values("pending")) == 1

@@ -154,3 +154,11 @@ def test_nothing_is_written_during_a_merge(history):
     history.git("commit", "-qm", "merge")
     history.cm("publish")
     assert FACTS[3] in history.claude_md.read_text()
+
+
+def test_one_line_under_two_headings_stays_twice(user):
+    publish(user, FACTS[0])
+    replace(user.claude_md, END, f"\n### Web\n- Run make test\n\n### API\n- Run make test\n{END}")
+    publish(user, FACTS[1])
+    user.cm("publish")
+    assert user.claude_md.read_text().count("- Run make test") == 2

@@ -111,3 +111,13 @@ def test_a_rule_written_by_hand_later_leaves_the_block(user):
     user.write("CLAUDE.md", f"- {FACTS[1]}\n\n" + user.claude_md.read_text())
     user.cm("publish")
     assert user.claude_md.read_text().count(FACTS[1]) == 1
+
+
+def test_nothing_is_written_where_git_does_not_work(user):
+    user.git("init", "-q")
+    user.write("CLAUDE.md", "# Shop\n")
+    user.commit()
+    user.cm("remember", FACTS[0])
+    user.write(".git/config", "[broken\n")
+    assert "git status" in user.cm("publish", code=2).stderr
+    assert user.claude_md.read_text() == "# Shop\n"
