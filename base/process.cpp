@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <mutex>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/places.h"

@@ -15,7 +15,8 @@ class Checker {
  public:
   explicit Checker(Store& store) : store_(store), vocabulary_(store.db()) {}
 
-  Judgement check(const Location& location, const std::string& kind, const std::string& text, const std::string& angle) {
+  Judgement check(const Location& location, const std::string& kind, const std::string& text,
+                  const std::string& angle) {
     if (trim(text).empty()) fail("there is nothing to check: give a statement, as in `cm ideas-check \"Use pnpm\"`");
     if (kind == "topic") return opened(topic_gates_, location).check(text, angle);
     if (kind != "memory") fail("\"kind\" must be memory or topic, not \"{}\"", kind);

@@ -225,7 +225,9 @@ void identify_items(Database& db, RowId project, Block& block) {
   std::set<std::string> taken;
   for (auto& item : block.items) {
     const auto known = memory_worded(db, project, item.value());
-    item.id = known && taken.insert(known->id).second ? known->id : is_topic_pointer(item) ? std::string(topic_pointer_id) : "";
+    item.id = known && taken.insert(known->id).second ? known->id
+              : is_topic_pointer(item)                ? std::string(topic_pointer_id)
+                                                      : "";
   }
 }
 

@@ -7,9 +7,9 @@
 
 #include "base/diff.h"
 #include "base/git.h"
-#include "index/sources.h"
 #include "index/memories.h"
 #include "index/record_json.h"
+#include "index/sources.h"
 
 namespace cm {
 namespace {
@@ -110,7 +110,8 @@ bool concerns(Database& db, const RunRecord& run, const Location& location) {
     const Json& row = change.after.is_null() ? change.before : change.after;
     const auto source = row["project"].is_null() ? find_source(db, row["source"].text(row["id"].text())) : std::nullopt;
     if (!source && row["project"].is_null()) continue;
-    if ((source ? source->project : row["project"].integer()) == location.project.id || row["scope"].text() == "global") return true;
+    if ((source ? source->project : row["project"].integer()) == location.project.id || row["scope"].text() == "global")
+      return true;
     names_a_project = true;
   }
   std::vector<Location> known = enrolled_locations(db);

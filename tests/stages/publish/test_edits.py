@@ -37,7 +37,8 @@ def test_an_edited_line_keeps_its_id_and_is_never_superseded(user):
 
 def test_what_a_person_adds_is_kept_as_written(user):
     publish(user, FACTS[0])
-    own = "\n### Ours\n* Lunch is at noon\n  * bring a fork\n\nA paragraph\nof two lines.\n\n```sh\nmake feast\n\nmake tea\n```\n"
+    own = "\n### Ours\n* Lunch is at noon\n  * bring a fork\n\nA paragraph\nof two lines.\n\n"
+    own += "```sh\nmake feast\n\nmake tea\n```\n"
     replace(user.claude_md, END, own + END)
     user.cm("publish")
     lunch = memory(user, "Lunch")
