@@ -8,7 +8,6 @@ HELP = "a CM_HOME in which `cm models pull` was run: use its model, and its vect
 
 
 def borrow_model(lender: Path | None, cm_home: Path) -> None:
-    """Call it before anything is written to `cm_home`."""
     if lender is None:
         return
     lender = lender.resolve()
@@ -16,5 +15,6 @@ def borrow_model(lender: Path | None, cm_home: Path) -> None:
     settings = {"folder": str(lender / "models"), "runtime": str(lender / "runtime")} | chosen
     cm_home.mkdir(exist_ok=True)
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()]
-    (cm_home / "config.toml").write_text("[embeddings]\n" + "".join(lines), encoding="utf-8")
+    with (cm_home / "config.toml").open("a", encoding="utf-8") as config:
+        config.writelines(["[embeddings]\n", *lines])
     (cm_home / "vectors.db").symlink_to(lender / "vectors.db")

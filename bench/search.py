@@ -62,8 +62,8 @@ def main() -> None:
     arguments = parser.parse_args()
     programs, data = arguments.bin_folder.resolve(), arguments.recall_folder.resolve()
     with tempfile.TemporaryDirectory() as home:
-        borrow_model(arguments.embeddings, Path(home) / "cm")
         env = environment(Path(home), data)
+        borrow_model(arguments.embeddings, Path(home) / "cm")
         run([str(programs / "cm"), "dream", "--all"], env)
         lines = (data / "questions.jsonl").read_text(encoding="utf-8").splitlines()
         report_quality(str(programs / "cm"), env, [json.loads(line) for line in lines])

@@ -8,8 +8,8 @@ target_link_libraries(cm_base PRIVATE ${MD_LIBRARY})
 # In this layer only the tokenizer uses simdjson.
 target_link_libraries(cm_index PRIVATE $<TARGET_LINKER_FILE:simdjson::simdjson>)
 set_source_files_properties(index/embeddings/tokenizer.cpp PROPERTIES
-  COMPILE_DEFINITIONS $<TARGET_PROPERTY:simdjson::simdjson,INTERFACE_COMPILE_DEFINITIONS>
-  INCLUDE_DIRECTORIES $<TARGET_PROPERTY:simdjson::simdjson,INTERFACE_INCLUDE_DIRECTORIES>)
+  COMPILE_DEFINITIONS $<TARGET_PROPERTY:simdjson::simdjson,INTERFACE_COMPILE_DEFINITIONS>)
+target_include_directories(cm_index SYSTEM PRIVATE $<TARGET_PROPERTY:simdjson::simdjson,INTERFACE_INCLUDE_DIRECTORIES>)
 if(TARGET links_alone_base)
   target_link_libraries(links_alone_base PRIVATE ${MD_LIBRARY})
   target_link_libraries(links_alone_index PRIVATE simdjson::simdjson)

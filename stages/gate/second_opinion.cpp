@@ -5,15 +5,20 @@
 namespace cm {
 namespace {
 
-// docs/embeddings.md says how these were chosen. A duplicate of a memory is merged unseen, so it takes more.
+// docs/embeddings.md says how these were chosen.
 constexpr double closeness_weight = 0.2;
-constexpr double neutral_for_line = 1.05;
-constexpr double neutral_for_memory = 1.3;
-constexpr double benefit_of_doubt = 0.02;
-constexpr double few_words_shared = 0.4;
-constexpr double sure_for_line = 1.35;
-constexpr double sure_for_memory = 1.5;
+constexpr double neutral_closeness = 1.1;
+constexpr double most_closeness = 1.4;       // two rules on one subject come this close, so more tells nothing more
 constexpr double highest_similarity = 0.99;  // 1 is for the same words
+constexpr double retold_similarity = 0.5;
+
+// Closeness that shared words do not explain: a translation, or a rewording from end to end. Where most words agree,
+// the one that does not is the point, and vectors barely see it.
+bool is_retold(double by_words, double closeness, Against against) {
+  // A duplicate of a memory is merged unseen, so it takes more.
+  const double margin = against == Against::memory ? 0.15 : 0;
+  return by_words <= 0.4 && closeness >= (by_words <= 0.1 ? 1.45 : 1.75) + margin;
+}
 
 }  // namespace
 
@@ -45,20 +50,15 @@ std::vector<float> SecondOpinion::closeness_to(const std::string& candidate) {
 
 Comparison with_meaning(Comparison words, double closeness, Against against) {
   if (closeness == 0 || words.similarity >= 1) return words;
-  const bool is_memory = against == Against::memory;
   const double by_words = words.similarity;
-  const double shift = closeness_weight * (closeness - (is_memory ? neutral_for_memory : neutral_for_line));
-  words.similarity = std::clamp(by_words + shift, 0.0, highest_similarity);
-  if (words.relation == Verdict::duplicate && !is_memory && words.similarity < words.needed - benefit_of_doubt) {
-    words.relation = Verdict::fresh;
+  if (against == Against::instruction) {
+    const double shift = closeness_weight * (std::min(closeness, most_closeness) - neutral_closeness);
+    words.similarity = std::clamp(by_words + shift, 0.0, highest_similarity);
   }
-  if (words.relation != Verdict::fresh || words.differs || words.needed >= 1) return words;
-  // Where most words agree, the one that does not is the point, and vectors barely see it.
-  if (is_memory && by_words > few_words_shared) return words;
-  const bool is_retold = by_words <= few_words_shared && closeness >= (is_memory ? sure_for_memory : sure_for_line);
-  if (is_retold || words.similarity >= words.needed) {
+  if (words.relation != Verdict::fresh || words.differs) return words;
+  if (words.similarity >= words.needed || is_retold(by_words, closeness, against)) {
     words.relation = Verdict::duplicate;
-    words.similarity = std::max(words.similarity, words.needed);
+    words.similarity = std::max(words.similarity, std::min(words.needed, retold_similarity));
   }
   return words;
 }

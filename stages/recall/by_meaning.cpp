@@ -24,7 +24,7 @@ constexpr double assumed_prominence = 3;
 // With no word in common, only what is near is a result at all.
 constexpr size_t most_without_words = 50;
 constexpr double turn_closeness = 0.3;
-constexpr double memory_closeness = 0.5;
+constexpr double memory_closeness = 0.35;
 constexpr double neighbour_words_share = 0.8;
 
 double dot(const Vector& left, const Vector& right) {

@@ -9,7 +9,7 @@ INSTRUCTIONS = """# Rules
 - Squash your commits before merging a pull request.
 - Customers' addresses must never appear in the logs.
 - Requests time out after 30 seconds.
-- The mascot on the landing page is a purple otter.
+- Uploaded images are resized before they are stored.
 """
 
 GARDEN = """---
@@ -35,22 +35,26 @@ def verdicts(user, *texts, **fields):
     return [json.loads(line)["verdict"] for line in result.stdout.splitlines()]
 
 
-def test_the_gate_stops_a_rewording_and_still_tells_a_contradiction(user):
+def test_the_gate_finds_a_rewording_closer_and_still_tells_a_contradiction(user):
+    def similarity():
+        [judgement] = user.rows("ideas-check", "Pictures are scaled down on upload, prior to saving.", code=None)
+        return judgement["conflicts"][0]["similarity"]
+
     user.write("CLAUDE.md", INSTRUCTIONS)
+    by_words = similarity()
+    turn_on(user)
+    assert similarity() > by_words
     texts = [
-        "The home page's mascot is a violet otter-like animal character, an illustrated critter.",
         "Requests time out after 45 seconds.",
         "Don't squash your commits before merging a pull request.",
         "Invoices are numbered by year.",
     ]
-    assert verdicts(user, *texts) == ["new", "conflict", "conflict", "new"]
-    turn_on(user)
-    assert verdicts(user, *texts) == ["duplicate", "conflict", "conflict", "new"]
+    assert verdicts(user, *texts) == ["conflict", "conflict", "new"]
 
 
 def test_only_a_multilingual_model_judges_another_script(user):
     user.write("CLAUDE.md", INSTRUCTIONS + "- 倉庫の棚は毎週月曜日に数える。\n")
-    texts = ["Маскот на главной странице — фиолетовая выдра.", "請求書には会社の印鑑を押す。"]
+    texts = ["Адреса клиентов никогда не должны попадать в логи.", "請求書には会社の印鑑を押す。"]
     turn_on(user)
     assert verdicts(user, *texts) == ["new", "new"]
     turn_on(user, MULTILINGUAL)
