@@ -82,9 +82,9 @@ def test_a_refused_memory_can_be_corrected_and_the_others_stay(user):
     nightly = memory("The staging box rebuilds every night.", "the staging box rebuilds every night")
     error = write(user, entry(session, memory(), nightly), code=1).stderr
     assert "memories[1]" in error and "The closest turn is: the staging box rebuilds every nigth" in error
-    assert user.values("all") == [CENTS]
+    assert user.values() == [CENTS] and nightly["value"] not in user.values("all")
     write(user, entry(session, nightly | {"quote": "rebuilds every nigth"}))
-    assert len(user.values()) == len(user.rows("entry")[0]["memories"]) == 2
+    assert user.values() == [CENTS, nightly["value"]] and len(user.rows("entry")[0]["memories"]) == 2
 
 
 def test_only_typed_words_can_be_quoted(user):
