@@ -89,10 +89,6 @@ std::optional<RunRecord> find_run(Database& db, RowId id) {
   return db.query("SELECT * FROM runs WHERE id = ?", id).first(read_run);
 }
 
-RowId newest_run(Database& db) {
-  return db.integer("SELECT max(id) FROM runs");
-}
-
 std::vector<RunRecord> list_runs(Database& db) {
   return db.query("SELECT * FROM runs ORDER BY id DESC").all(read_run);
 }

@@ -57,8 +57,6 @@ RowId begin_current_run(Database& db);
 void log_file_change(Database& db, const FileChange& change);
 
 std::optional<RunRecord> find_run(Database& db, RowId id);
-// 0 if there is none.
-RowId newest_run(Database& db);
 // Newest first.
 std::vector<RunRecord> list_runs(Database& db);
 // In the order in which they happened.

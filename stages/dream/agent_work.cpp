@@ -8,6 +8,7 @@
 #include "stages/dream/dream.h"
 #include "stages/dream/exchanges.h"
 #include "stages/dream/rules.h"
+#include "stages/dream/rules_queue.h"
 #include "stages/notes/dream_notes.h"
 #include "stages/notes/notes.h"
 #include "stages/read/read.h"
@@ -24,18 +25,20 @@ std::optional<Location> leave_work_for_an_agent(Store& store, const std::optiona
   std::erase_if(survey.pending, [](const PendingSource& item) { return item.source.kind == note_kind; });
   const std::vector<RowId> open = projects_open_to_models(store, std::nullopt);
   std::optional<Location> work;
+  RulesQueue rules(store, writer);
   read_sources(store, survey.pending, [&](const ReadResult& result) {
     const Source& source = result.source;
     if (!source.error.empty()) warn(source.error);
     if (source.hidden || !source.error.empty()) return true;
     if (std::ranges::count(open, source.project) == 0 ||
         exchanges_of(turns_of(db, source.id), model_progress(db, source.id).read_to).empty()) {
-      dream_source(store, writer, source);
+      rules.add(source);
     } else if (!work) {
       work = selection ? *selection : working_location(db, *find_project(db, source.project));
     }
     return true;
   });
+  rules.finish();
   if (work) return work;
   // They count as pending, so the agent is given them too.
   const auto due = sources_due_for_model(store, selection ? std::optional(selection->project.id) : std::nullopt);

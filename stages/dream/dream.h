@@ -35,9 +35,6 @@ struct DreamReport {
 // so a dream that is killed goes on where it stopped.
 DreamReport dream(Store& store, const DreamRequest& request);
 
-// Has the rules dream one source that has been read. Gives how many of its candidates the agent already loads.
-std::int64_t dream_source(Store& store, EntryWriter& writer, const Source& source);
-
 // The upkeep that follows any dream, also an agent's.
 void finish_dream(Store& store);
 

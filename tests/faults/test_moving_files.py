@@ -31,7 +31,7 @@ def test_each_turn_is_stored_once(user, rules, damage):
     prompts = [f"look at step {number}" for number in range(40)]
     for prompt in prompts:
         user.says(prompt, session="long")
-        user.append("long", *call(user, "long", "Bash", {"command": "make"}, "ok " * 50_000))
+        user.append("long", *call(user, "long", "Bash", {"command": "cat log"}, "ok " * 50_000))
     path = user.transcript("long")
     whole = path.read_bytes()
     with subprocess.Popen([BIN / "cm", "dream"], cwd=user.project, env=user.env, stdout=subprocess.DEVNULL) as dream:

@@ -16,7 +16,7 @@ def other(user):
 def test_a_broken_settings_file_stops_only_its_project(user, rules, other):
     publish(user, FACTS[0], cwd=other)
     settings = user.write("../atlas/.claude/cm.toml", "<<<<<<< HEAD\n")
-    assert str(settings) in user.cm("dream", "--all", code=None).stderr
+    assert str(settings.resolve()) in user.cm("dream", "--all", code=None).stderr
     assert len(bullets(user.claude_md)) == len(rules)
 
 

@@ -68,7 +68,7 @@ def test_each_line_of_a_batch_has_its_own_project(user):
 
 def test_a_bad_line_keeps_the_answers_in_step(user):
     bad = ["{broken", "[]", {"text": 3}, {"text": " "}, {"text": "Use pnpm", "kind": "poem"}]
-    answers = batch(user, *bad, {"text": "Use pnpm"}, code=2)
+    answers = batch(user, *bad, {"text": "Use pnpm"})
     assert [answer["error"].split(" of ")[0] for answer in answers[:-1]] == [f"line {n + 1}" for n in range(len(bad))]
     assert [answer["allow"] for answer in answers] == [False] * len(bad) + [True]
 
