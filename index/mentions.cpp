@@ -10,7 +10,9 @@ std::vector<Mention> mentions_of(Database& db, std::string_view canonical_name, 
                 WHERE concept = ? AND (? OR project = ? OR kind = 'note')
                 GROUP BY source ORDER BY score DESC, started DESC, source)",
              canonical_name, !project, project.value_or(0))
-      .all([](Rows& row) { return Mention{row.text(), row.text(), row.text(), row.small_integer(), row.json().texts()}; });
+      .all([](Rows& row) {
+        return Mention{row.text(), row.text(), row.text(), row.small_integer(), row.json().texts()};
+      });
 }
 
 std::map<std::string, std::int64_t> mention_counts(Database& db, std::optional<RowId> project) {

@@ -56,7 +56,8 @@ Variables new_settings(const Arguments& arguments, const Settings& saved, const 
   } else if (const auto answer = ask_for_model(arguments, saved, agents)) {
     values["model.backend"] = *answer;
   }
-  std::erase_if(values, [&](const auto& pair) { return saved.is_set(pair.first) && saved.text(pair.first) == pair.second; });
+  std::erase_if(values,
+                [&](const auto& pair) { return saved.is_set(pair.first) && saved.text(pair.first) == pair.second; });
   return values;
 }
 

@@ -51,7 +51,8 @@ std::string agent_title(const std::string& agent) {
 
 Strings found_agents(const Places& places) {
   Strings agents = known_agents();
-  std::erase_if(agents, [&](const auto& agent) { return !is_folder(folder_of(places, agent)) && !find_program(agent); });
+  std::erase_if(agents,
+                [&](const auto& agent) { return !is_folder(folder_of(places, agent)) && !find_program(agent); });
   return agents;
 }
 
