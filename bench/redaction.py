@@ -124,8 +124,11 @@ def count_kept(cm: Path, templates: dict[str, str], each: int, seed: int) -> Cou
     chance = random.Random(seed)
     samples = [make_sample(kind, template, chance) for kind, template in templates.items() for _ in range(each)]
     stored = stored_text(cm, [sample.text for sample in samples])
-    # Half of a secret is a leak too.
-    pieces = (lambda core: [core]) if templates is LOOK_ALIKES else (lambda core: [core[:8], core[-8:]])
+
+    def pieces(core: str) -> list[str]:
+        # Half of a secret is a leak too.
+        return [core] if templates is LOOK_ALIKES else [core[:8], core[-8:]]
+
     return Counter(sample.kind for sample in samples if any(piece in stored for piece in pieces(sample.core)))
 
 

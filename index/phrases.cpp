@@ -43,7 +43,9 @@ bool splits_katakana(std::span<const Word> words, size_t at) {
 
 void PhraseTable::add(std::string_view phrase, size_t value) {
   const bool only_as_name = phrase.starts_with('=');
-  const bool inflects = inflection_ == Inflection::any && !only_as_name && !phrase.starts_with('!');
+  // The S of iOS or CORS is no plural ending.
+  const bool is_fixed = only_as_name || phrase.starts_with('!') || phrase.ends_with('S');
+  const bool inflects = inflection_ == Inflection::any && !is_fixed;
   const auto words = words_of(phrase);
   const auto insert = [&](Nodes& nodes, bool stems) {
     std::string path;

@@ -57,7 +57,8 @@ Candidates extract_agent_memory(const Source& source, std::span<const Turn> turn
     const auto sentences = typed_sentences(turn.text);
     if (candidates.size() > before || sentences.empty() || turn.text.size() > longest_note) continue;
     const std::string core = wording_of(sentences.front().text).core;
-    const bool is_whole = core.size() >= 20 && !is_hanging(core) && !has_cue("temporary", core);
+    const bool is_one_word = is_english(core) && !contains(core, " ");
+    const bool is_whole = core.size() >= 20 && !is_one_word && !is_hanging(core) && !has_cue("temporary", core);
     if (is_whole && !has_cue("question", sentences.front().text))
       add(as_sentence(core), noted_confidence, sentences.front().text);
   }

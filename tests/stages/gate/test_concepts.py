@@ -107,3 +107,10 @@ def test_merged_rivals_no_longer_conflict(user):
 @pytest.mark.parametrize("words", [["merge", "nonesuch", "Redis"], ["alias", "Redis"], ["alias", "Redis", "!!"], ["x"]])
 def test_a_wrong_request_is_an_error(user, words):
     assert user.cm("concepts", *words, code=2).stderr
+
+
+def test_the_last_letter_of_an_acronym_is_no_plural(user):
+    user.says("move the docs from shop.io to the new domain")
+    user.says("the iOS app crashes at start")
+    user.cm("dream")
+    assert found(user, "ios") == {"iOS": 1}
