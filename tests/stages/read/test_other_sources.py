@@ -57,6 +57,12 @@ def test_memory_files_are_read_and_never_written(user):
     assert (files[0].read_text(), pending(user), user.values()) == (text, {}, [])
 
 
+def test_a_lone_identifier_in_a_memory_file_is_no_fact(user):
+    (auto_memory(user) / "ports.md").write_text("SOME_LONG_PLACEHOLDER_NAME\n")
+    user.cm("dream")
+    assert user.values("all") == []
+
+
 def test_published_lines_never_come_back(user):
     user.says("Always use pnpm here, never npm.")
     user.cm("dream")
