@@ -82,7 +82,7 @@ std::int64_t bytes_in_use(Database& db) {
 }
 
 void compact(Database& db) {
-  db.execute_script("PRAGMA temp_store = FILE; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  db.execute_script("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
 }  // namespace cm

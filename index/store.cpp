@@ -61,10 +61,9 @@ Store::Store(Access access)
   migrate(*database_, file);
   // With WAL, NORMAL survives a crash intact. secure_delete keeps purged text out of free pages.
   database_->execute_script("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
-  // A backfill touches index pages all over the file, and each savepoint would otherwise copy pages to a temporary one.
+  // A backfill touches index pages all over the file.
   if (access == Access::write) {
-    database_->execute_script(
-        "PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000");
+    database_->execute_script("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000");
   }
 }
 

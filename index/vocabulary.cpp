@@ -1,7 +1,9 @@
 #include "index/vocabulary.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/unicode.h"
@@ -101,15 +103,22 @@ struct Vocabulary::Tables {
   std::map<std::string, size_t, std::less<>> by_name;
   std::optional<PhraseTable> built_phrases;
   std::optional<Meanings> built_meanings;
-  bool has_seen_a_text = false;
+  std::atomic<bool> has_seen_a_text = false;
+  std::mutex building;  // threads may share a vocabulary that is loaded and no longer learns
 
   const PhraseTable& phrases() {
+    const std::lock_guard lock(building);
     if (built_phrases) return *built_phrases;
     built_phrases.emplace();
     for (size_t index = 0; index < groups.size(); ++index) {
       for (const auto& spelling : groups[index].spellings) built_phrases->add(spelling, index);
     }
     return *built_phrases;
+  }
+
+  const Meanings& meanings() {
+    const std::lock_guard lock(building);
+    return built_meanings ? *built_meanings : built_meanings.emplace(groups);
   }
 
   // A process that looks at one short text, as a search does, needs only the spellings that start like one of its
@@ -231,7 +240,7 @@ Strings Vocabulary::concepts_in(std::string_view text) const {
   std::vector<size_t> order;
   std::map<size_t, int> counts;
   const auto words = words_of(text);
-  const bool is_first = !std::exchange(tables().has_seen_a_text, true) && !tables().built_phrases;
+  const bool is_first = !tables().has_seen_a_text.exchange(true);
   const bool is_ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
   for (const auto& found :
        is_first&& is_ascii ? tables().phrases_near(words).find_all(words) : tables().phrases().find_all(words)) {
@@ -273,9 +282,7 @@ Strings Vocabulary::terms(std::string_view text, Noise noise) const {
 }
 
 std::vector<Term> Vocabulary::terms(std::span<const Word> words, Noise noise) const {
-  Tables& loaded = tables();
-  if (!loaded.built_meanings) loaded.built_meanings.emplace(loaded.groups);
-  return loaded.built_meanings->terms(words, noise);
+  return tables().meanings().terms(words, noise);
 }
 
 std::string Vocabulary::term_of(std::string_view canonical_name) {

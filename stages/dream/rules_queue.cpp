@@ -92,9 +92,7 @@ struct RulesQueue::State {
     if (copy && new_names.size() - names_in_copy < most_names_behind) return;
     copy = std::make_shared<const Vocabulary>(store.db());
     names_in_copy = new_names.size();
-    // Its tables are built on first use, and only then can threads share them.
-    copy->concepts_in("");
-    copy->terms("");
+    copy->concepts_in("");  // loads it now, since only this thread may use the store
   }
 
   Store& store;

@@ -19,11 +19,12 @@ def test_claude_code_may_run_the_commands_of_the_draft_prompt(user, clients, tmp
     project = f"--project {user.project}"
     text = '---\ntitle: "Charged twice"\ndraft: true\n---\n\nA webhook came again.\n\n## Sources\n\nOne conversation.\n'
     commands = [
-        f"cm-draft-outline {project} --print",
-        f"cm-draft-append {project} {slug} --restart --chunk 1 <<'END'\n{text}END",
-        f"cm-draft-commit {project} {slug}",
+        (f"cm-draft-outline {project} --print", ""),
+        (f"cm-draft-append {project} {slug} --restart --chunk 1", text),
+        (f"cm-draft-commit {project} {slug}", ""),
     ]
-    replies = [{"tool": "Bash", "input": {"command": command}} for command in commands] + [{"text": "done"}]
+    calls = [{"words": command.split(), "input": stdin} for command, stdin in commands]
+    replies = [{"tool": "mcp__cm_stages__run", "input": call} for call in calls] + [{"text": "done"}]
     dispatcher = shutil.copy(ROOT / "scripts/dispatcher.sh", tmp_path)
     exchange = clients.run(dispatcher, "draft", "--agent", "claude", script={"Write the first draft": replies})
     assert "idempotency key" in exchange.sent
