@@ -57,7 +57,8 @@ class Walker {
   std::vector<std::string_view> lines_of(cmark_node* block) const {
     std::vector<std::string_view> lines;
     const int first = cmark_node_get_start_line(block);
-    for (int number = first; number <= std::min<int>(cmark_node_get_end_line(block), std::ssize(lines_)); ++number) {
+    const int last = std::min(cmark_node_get_end_line(block), static_cast<int>(lines_.size()));
+    for (int number = first; number <= last; ++number) {
       const std::string_view line = lines_[static_cast<size_t>(number - 1)];
       const size_t start = number == first ? static_cast<size_t>(cmark_node_get_start_column(block) - 1)
                                            : line.find_first_not_of(" \t>");
