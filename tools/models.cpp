@@ -120,8 +120,7 @@ void embed(const Store& store) {
   for (size_t index = 0; index < texts.size(); ++index) {
     const auto listed = [](const auto& numbers) {
       std::string list;
-      for (const auto number : numbers)
-        fmt::format_to(std::back_inserter(list), "{}{}", list.empty() ? "" : ",", number);
+      for (const auto number : numbers) list += fmt::format("{}{}", list.empty() ? "" : ",", number);
       return list;
     };
     // Written by hand, since as doubles these floats would take twice the digits.
