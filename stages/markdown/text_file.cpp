@@ -17,7 +17,8 @@ TextFile::TextFile(std::string_view bytes)
     bytes.remove_prefix(std::min(end + 1, bytes.size()));
   }
   if (crlf_count * 2 > lines_.size() - (lacks_final_end_ ? 1 : 0)) usual_end_ = "\r\n";
-  if (lacks_final_end_) lines_.back().end = usual_end_;
+  // A lone LF after a last CR would read as a line end of two bytes, and take the CR with it when it goes.
+  if (lacks_final_end_) lines_.back().end = lines_.back().text.ends_with('\r') ? "\r\n" : usual_end_;
 }
 
 Strings TextFile::lines(size_t first, size_t count) const {

@@ -7,8 +7,10 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
+#include "base/version.h"
 #include "index/memories.h"
 #include "stages/gate/admission.h"
+#include "stages/gate/instructions.h"
 #include "stages/maintain/backups.h"
 #include "stages/publish/page.h"
 #include "stages/publish/target.h"
@@ -116,6 +118,9 @@ class CheckoutPages {
       return memory.pinned || (memory.reviewed && memory.scope != Scope::global);
     });
     if (memories.empty()) return;
+    const std::string state = "compared:" + location_.checkout.string();
+    const std::string instructions = hand_written_text();
+    if (load_state(store_.db(), state).text() == digest_of(instructions, memories)) return;
     const Vocabulary vocabulary(store_.db());
     Gate gate(store_, vocabulary, location_);
     for (auto& memory : memories) {
@@ -131,6 +136,26 @@ class CheckoutPages {
       change_status(store_.db(), memory, Status::pending, objection_of(*line));
       report_.notes.push_back(fmt::format("Taken out, {}: {}", memory.reason, memory.value));
     }
+    std::erase_if(memories, std::not_fn(is_publishable));
+    if (redundant_.empty()) save_state(store_.db(), state, digest_of(instructions, memories));
+  }
+
+  // All that the verdicts of check_against_instructions rest on, besides the memories.
+  std::string hand_written_text() const {
+    std::string text = std::string(version()) + read_if_exists(store_.places.config_file()).value_or("") +
+                       read_if_exists(project_settings_file(location_.checkout)).value_or("");
+    for (const auto& file : instruction_files(store_, location_)) {
+      text += try_find_block(file.content) ? with_block(file.file, file.content, std::nullopt) : file.content;
+    }
+    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
+      for (const auto& item : snapshot.block.items) text += item.id.empty() ? item.text : "";
+    }
+    return text;
+  }
+
+  static std::string digest_of(std::string text, const std::vector<Memory>& memories) {
+    for (const auto& memory : memories) text += memory.value;
+    return hash_hex(text);
   }
 
   std::vector<Memory> write_destined(const Page& page, const Budget& budget) {

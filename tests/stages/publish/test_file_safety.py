@@ -11,6 +11,7 @@ from support.blocks import END, FACTS, START, bullets, publish
     [
         b"# Shop\n",
         b"# Shop",
+        b"# Shop\nlast\r",
         b"\xef\xbb\xbf# Shop\r\n\r\ntext\r\n",
         b"mixed\r\nends\nhere\r\n",
         "# 店\n\n\n".encode(),
