@@ -3,6 +3,7 @@ project(cm VERSION 0.1.0 LANGUAGES CXX)
 
 option(CM_BUILD_TESTS "Build the unit tests" OFF)
 option(CM_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(CM_QUICK_BUILD "Precompile headers, and compile the files of a folder together" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -24,31 +25,69 @@ if(CM_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+add_compile_options(-ffunction-sections -fdata-sections)
+add_link_options("$<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip$<COMMA>-dead_strip_dylibs,LINKER:--gc-sections$<COMMA>--as-needed>")
+
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without these two, ccache passes over whatever uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
 include(cmake/dependencies.cmake)
-include(cmake/layers.cmake)
+include(cmake/folder.cmake)
 include(cmake/resources.cmake)
 
-cm_add_layer(base USES fmt::fmt Threads::Threads ${CMAKE_DL_LIBS}
-             PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc PkgConfig::xxhash tomlplusplus::tomlplusplus)
+# The folders, and what each may use. docs/architecture.md says what belongs where.
+cm_folder(base LINKS Threads::Threads ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+          PkgConfig::utf8proc PkgConfig::xxhash cm::curl cm::dtl cm::md)
+cm_folder(text USES base
+          LINKS PkgConfig::cmark PkgConfig::utf8proc Iconv::Iconv tomlplusplus::tomlplusplus cm::stemmer cm::yaml)
+target_link_libraries(cm_text PUBLIC PkgConfig::re2)
+cm_folder(index USES text LINKS SQLite::SQLite3 Eigen3::Eigen PkgConfig::zstd)
+cm_folder(index/embeddings USES index LINKS Eigen3::Eigen PkgConfig::utf8proc simdjson::simdjson)
+cm_folder(agents WITH_SUBFOLDERS USES index LINKS PkgConfig::zstd simdjson::simdjson)
+
+cm_folder(stages/model USES agents)
+cm_folder(stages/gate USES agents index/embeddings)
+
+cm_folder(stages/read USES agents)
+cm_folder(stages/dream USES stages/gate)
+cm_folder(stages/dream/rules USES stages/dream)
+cm_folder(stages/dream/reading USES stages/dream/rules stages/model)
+cm_folder(stages/consolidate USES stages/gate stages/model)
+cm_folder(stages/publish USES stages/gate)
+cm_folder(stages/recall USES agents index/embeddings)
+cm_folder(stages/mine USES stages/gate stages/model)
+cm_folder(stages/review USES stages/consolidate stages/mine stages/publish)
+cm_folder(stages/night USES stages/read stages/dream/reading stages/consolidate stages/publish)
+
+cm_folder(tools/hook USES stages/read stages/publish)
+cm_folder(tools/mcp USES stages/read stages/recall stages/review tools/hook)
+cm_folder(tools/regions USES agents)
+cm_folder(tools/lint USES stages/gate tools/regions)
+cm_folder(tools/serve USES stages/night stages/review tools/lint LINKS PkgConfig::md4c cm::httplib)
+cm_folder(tools/setup USES stages/publish LINKS tomlplusplus::tomlplusplus)
+cm_folder(tools/maintain USES stages/night stages/review tools/hook tools/setup)
+cm_folder(tools/models USES stages/gate)
+cm_folder(tools/transfer USES stages/gate)
+cm_folder(tools/cli USES stages/review tools/setup)
+# An object library, since each command registers itself and nothing calls it by name.
+cm_folder(tools OBJECT USES tools/cli tools/lint tools/maintain tools/mcp tools/models tools/transfer)
+
 cm_embed_resources(cm_base data/* prompts/* web/* index/*.sql)
-target_include_directories(cm_base SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
-target_compile_definitions(cm_base PRIVATE CM_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE base/resources.cpp PROPERTY COMPILE_DEFINITIONS CM_VERSION="${PROJECT_VERSION}")
+# Below -O3, GCC does not vectorise the widening of bytes to floats.
+set_source_files_properties(index/embeddings/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+# dtl 1.20 has a member template that cannot compile. Nothing calls it, but Clang 19 and later look at it all the same.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  set_source_files_properties(base/diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
+    "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
+endif()
 
-cm_add_layer(index USES cm_base PkgConfig::re2 PRIVATE SQLite::SQLite3 Eigen3::Eigen PkgConfig::utf8proc ${STEMMER_LIBRARY})
-cm_add_layer(stages USES cm_index PRIVATE simdjson::simdjson PkgConfig::zstd PkgConfig::cmark)
-
-file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.cpp tools/cli/*.cpp)
-add_executable(cm ${tool_sources})
-target_link_libraries(cm PRIVATE cm_stages CLI11::CLI11)
-set_target_properties(cm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_custom_command(TARGET cm POST_BUILD VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DCM=$<TARGET_FILE:cm> -P ${PROJECT_SOURCE_DIR}/cmake/link_verbs.cmake)
-
-# Each optional part or further program describes its own build.
-file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
-foreach(part IN LISTS parts)
-  include(${part})
-endforeach()
+include(cmake/programs.cmake)
 include(cmake/package.cmake)
 
 if(CM_BUILD_TESTS)

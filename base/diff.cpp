@@ -1,10 +1,9 @@
 #include "base/diff.h"
 
 #include <fmt/core.h>
-
 #include <dtl/dtl.hpp>
 
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 namespace {

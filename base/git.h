@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 

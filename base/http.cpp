@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "base/places.h"
-#include "base/version.h"
+#include "base/resources.h"
 
 namespace cm {
 namespace {

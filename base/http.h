@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 

@@ -1,11 +1,12 @@
 // A JSON value over nlohmann/json, whose header costs seconds in every file that includes it. Only json.cpp does.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>

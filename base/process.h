@@ -3,10 +3,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 
@@ -38,5 +39,9 @@ std::optional<Path> find_program(const std::string& name);
 
 // One word for /bin/sh, quoted only if it needs it.
 std::string shell_quote(std::string_view word);
+
+// The first line that a shell command prints or, with no command, the value of `variable`, which may be empty. Throws
+// if the command fails, naming it by its `setting`.
+std::string find_secret(const std::string& command, std::string_view setting, const char* variable);
 
 }  // namespace cm

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/places.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 namespace {
@@ -42,6 +42,10 @@ std::vector<std::string> list_resource(std::string_view name) {
     if (!line.empty() && !line.starts_with('#')) lines.emplace_back(line);
   }
   return lines;
+}
+
+std::string_view version() {
+  return CM_VERSION;
 }
 
 }  // namespace cm

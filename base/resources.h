@@ -28,4 +28,6 @@ std::string overridable_resource(std::string_view name);
 // Our lines, then the user's: trimmed, without blank lines and lines that start with '#'.
 std::vector<std::string> list_resource(std::string_view name);
 
+std::string_view version();
+
 }  // namespace cm

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "base/text.h"
+#include "base/strings.h"
 
 namespace cm {
 namespace {

@@ -6,8 +6,8 @@
 #include <random>
 
 #include "base/error.h"
-#include "index/word_groups.h"
 #include "stages/gate/collection.h"
+#include "text/phrases.h"
 
 namespace {
 
@@ -23,7 +23,7 @@ cm::Strings make_statements(size_t count) {
   cm::Strings words;
   for (const auto* list :
        {"data/vocabulary/synonyms.txt", "data/vocabulary/concepts.txt", "data/vocabulary/tools.txt"}) {
-    for (const auto& group : cm::word_groups(list)) words.push_back(group.name);
+    for (const auto& group : cm::text::word_groups(list)) words.push_back(group.name);
   }
   std::vector<double> weights(words.size());
   for (size_t rank = 0; rank < weights.size(); ++rank) weights[rank] = 1.0 / static_cast<double>(rank + 10);
@@ -41,14 +41,14 @@ cm::Strings make_statements(size_t count) {
 
 void measure() {
   const cm::Strings statements = make_statements(memory_count + check_count);
-  cm::Store store(cm::Access::read);
+  cm::index::Store store(cm::index::Access::read);
   const double start = cpu_milliseconds();
-  const cm::Vocabulary vocabulary(store.db());
-  const cm::ClaimReader reader(vocabulary);
+  const cm::index::Vocabulary vocabulary(store.db());
+  const cm::gate::ClaimReader reader(vocabulary);
   const double ready = cpu_milliseconds();
-  cm::Collection memories(reader, cm::Against::memory);
+  cm::gate::Collection memories(reader, cm::gate::Against::memory);
   for (const auto& text : std::span(statements).first(memory_count)) {
-    memories.add({.match = {.kind = cm::MatchKind::memory, .text = text}});
+    memories.add({.match = {.kind = cm::gate::MatchKind::memory, .text = text}});
   }
   fmt::print("word lists: {:.1f} ms\n{} memories loaded: {:.0f} ms\n", ready - start, memory_count,
              cpu_milliseconds() - ready);
@@ -57,7 +57,7 @@ void measure() {
   size_t stopped = 0;
   for (const auto& text : std::span(statements).last(check_count)) {
     const double before = cpu_milliseconds();
-    if (!cm::judgement_of(memories.matches(reader.read(text))).allows()) ++stopped;
+    if (!cm::gate::judgement_of(memories.matches(reader.read(text))).allows()) ++stopped;
     times.push_back(cpu_milliseconds() - before);
   }
   std::ranges::sort(times);

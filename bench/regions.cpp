@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "base/error.h"
-#include "stages/regions/region_edits.h"
+#include "tools/regions/region_edits.h"
 
 namespace cm {
 namespace {
@@ -16,8 +16,9 @@ bool survives(const std::string& text) {
   const std::string crlf = std::string(utf8_bom) + replace_all(text, "\n", "\r\n");
   for (const auto& variant : {text, crlf, std::string(trim_right(text))}) {
     for (const bool at_start : {false, true}) {
-      const std::string added = add_region(Document(variant), "bench", "## Heading\n\n@README.md", {at_start});
-      if (delete_region(Document(added), "bench") != variant) return false;
+      const std::string added =
+          regions::add_region(regions::Document(variant), "bench", "## Heading\n\n@README.md", {at_start});
+      if (regions::delete_region(regions::Document(added), "bench") != variant) return false;
     }
   }
   return true;
@@ -25,12 +26,12 @@ bool survives(const std::string& text) {
 
 // The parser's most work: the file repeated or cut to 10 KB, all of it inside one region.
 std::string sample_of(const std::string& file_text) {
-  const Document document(file_text);
+  const regions::Document document(file_text);
   const std::string_view text = document.bytes(0, document.unclosed_fence().value_or(document.lines().size()));
   std::string body;
   for (bool in_code = false; !text.empty();) {
     for (const auto line : split_lines(text)) {
-      if (body.size() >= sample_bytes && !in_code) return add_region(Document(""), "all", body, {});
+      if (body.size() >= sample_bytes && !in_code) return regions::add_region(regions::Document(""), "all", body, {});
       if (trim(line).starts_with("```")) in_code = !in_code;
       body.append(line).append("\n");
     }
@@ -45,7 +46,7 @@ double milliseconds_to_parse(const std::string& text) {
   for (auto& time : times) {
     const std::clock_t start = std::clock();
     for (int run = 0; run < batch; ++run) {
-      if (Document(text).region("all").items.empty()) fail("the sample has no items");
+      if (regions::Document(text).region("all").items.empty()) fail("the sample has no items");
     }
     time = 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / batch;
   }

@@ -1,6 +1,6 @@
 #include "index/blocks.h"
 
-namespace cm {
+namespace cm::index {
 
 void save_block(Database& db, const BlockRecord& record) {
   db.execute(R"(INSERT INTO blocks VALUES (?1, ?2, ?3)
@@ -17,4 +17,4 @@ std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout) {
       .all([](Rows& row) { return BlockRecord{row.text(), row.text(), row.json()}; });
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -5,7 +5,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 struct BlockRecord {
   Path file;
@@ -18,4 +18,4 @@ void save_block(Database& db, const BlockRecord& record);
 void remove_block(Database& db, const Path& file);
 std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout);
 
-}  // namespace cm
+}  // namespace cm::index

@@ -1,6 +1,6 @@
 #include "index/checkpoints.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 Checkpoint read_checkpoint(Rows& row) {
@@ -66,4 +66,20 @@ void remove_checkpoints_and_notes(Database& db, RowId project) {
   db.execute("DELETE FROM working_notes WHERE project = ?", project);
 }
 
-}  // namespace cm
+void save_working_note(Database& db, RowId project, const WorkingNote& note) {
+  Transaction transaction(db);
+  db.execute("INSERT OR REPLACE INTO working_notes VALUES (?, ?, ?, ?, ?)", project, note.space, note.key, note.value,
+             note.expires);
+  db.execute("DELETE FROM working_notes WHERE expires <= ? OR value = ''", now());
+  transaction.commit();
+}
+
+std::vector<WorkingNote> working_notes(Database& db, RowId project, std::string_view space) {
+  return db
+      .query(R"(SELECT namespace, key, value, expires FROM working_notes
+                WHERE project = ? AND namespace = ? AND expires > ? ORDER BY key)",
+             project, space, now())
+      .all([](Rows& row) { return WorkingNote{row.text(), row.text(), row.text(), row.integer()}; });
+}
+
+}  // namespace cm::index

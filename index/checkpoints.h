@@ -6,7 +6,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 // Where a conversation stood.
 struct Checkpoint {
@@ -38,4 +38,18 @@ void remove_checkpoint(Database& db, const Checkpoint& checkpoint);
 std::vector<RowId> projects_with_checkpoints_or_notes(Database& db);
 void remove_checkpoints_and_notes(Database& db, RowId project);
 
-}  // namespace cm
+// Keyed notes that agents share while they work. They expire, and nothing dreams, searches or publishes them.
+
+struct WorkingNote {
+  std::string space;
+  std::string key;
+  std::string value;
+  Time expires = 0;
+};
+
+// An empty value removes the note. Also drops every note that has expired.
+void save_working_note(Database& db, RowId project, const WorkingNote& note);
+// Those that have not expired, in order of key.
+std::vector<WorkingNote> working_notes(Database& db, RowId project, std::string_view space);
+
+}  // namespace cm::index

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace cm {
+namespace cm::index {
 
 Rows::Rows(Database& database, std::string_view sql)
     : database_(&database), idle_(&database.idle_statements_[std::string(sql)]) {
@@ -162,4 +162,4 @@ void Transaction::commit() {
   open_ = false;
 }
 
-}  // namespace cm
+}  // namespace cm::index

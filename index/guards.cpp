@@ -1,6 +1,6 @@
 #include "index/guards.h"
 
-namespace cm {
+namespace cm::index {
 
 void save_guard(Database& db, const Guard& guard) {
   db.execute("INSERT OR REPLACE INTO guards VALUES (?, ?, ?, ?)", guard.project, guard.command,
@@ -19,4 +19,4 @@ void remove_guard(Database& db, const Guard& guard) {
   db.execute("DELETE FROM guards WHERE project = ? AND command = ?", guard.project, guard.command);
 }
 
-}  // namespace cm
+}  // namespace cm::index

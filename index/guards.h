@@ -6,7 +6,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 struct Guard {
   RowId project = 0;    // 0 for every project
@@ -20,4 +20,4 @@ void save_guard(Database& db, const Guard& guard);
 std::vector<Guard> list_guards(Database& db, std::optional<RowId> project);
 void remove_guard(Database& db, const Guard& guard);
 
-}  // namespace cm
+}  // namespace cm::index

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 
-namespace cm {
+namespace cm::index {
 
 std::string idea_id(const Project& project, std::string_view title) {
   return hash_hex("idea\n" + project.root.string() + "\n" + fold(title), 8);
@@ -60,4 +60,4 @@ void save_draft_chunks(Database& db, RowId project, std::string_view slug, const
   transaction.commit();
 }
 
-}  // namespace cm
+}  // namespace cm::index

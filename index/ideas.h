@@ -7,7 +7,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 std::string idea_id(const Project& project, std::string_view title);
 
@@ -30,4 +30,4 @@ std::optional<Grounds> grounds_of(Database& db, std::string_view idea);
 Strings draft_chunks(Database& db, RowId project, std::string_view slug);
 void save_draft_chunks(Database& db, RowId project, std::string_view slug, const Strings& chunks);
 
-}  // namespace cm
+}  // namespace cm::index

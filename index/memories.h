@@ -2,12 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 // Made from the project's remote (or its folder's name) and the wording, so two machines agree on it.
 std::string memory_id(Database& db, const Project& project, std::string_view value);
@@ -33,4 +34,23 @@ bool is_known_evidence(Database& db, const Evidence& evidence);
 // Oldest first.
 std::vector<Evidence> evidence_of(Database& db, std::string_view memory);
 
-}  // namespace cm
+// Candidates that the gate called duplicates, kept with their closest lines so that a person can overrule it.
+
+struct Blocked {
+  std::string id;  // the one that it would have as a memory
+  RowId project = 0;
+  Candidate candidate;
+  Json matches;  // closest first
+  Time time = 0;
+};
+
+// The first record under an id stays.
+void add_blocked(Database& db, const Blocked& blocked);
+void remove_blocked(Database& db, std::string_view id);
+// Oldest first; of every project if none is given.
+std::vector<Blocked> list_blocked(Database& db, std::optional<RowId> project = std::nullopt);
+
+// Empties the memories of every project, with their evidence. Only for a copy of the store that replays history.
+void erase_memories(Database& db);
+
+}  // namespace cm::index

@@ -1,6 +1,6 @@
 #include "index/model_ledger.h"
 
-namespace cm {
+namespace cm::index {
 
 RowId book_call(Database& db, std::string_view model, std::int64_t input_tokens) {
   db.execute("INSERT INTO model_calls VALUES (NULL, ?, ?, ?, 0, 0)", now(), model, input_tokens);
@@ -70,4 +70,4 @@ Strings memories_citing(Database& db, std::string_view source) {
   return db.query("SELECT DISTINCT memory FROM evidence WHERE source = ?", source).texts();
 }
 
-}  // namespace cm
+}  // namespace cm::index

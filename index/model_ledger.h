@@ -8,7 +8,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 struct Spending {
   std::int64_t calls = 0;
@@ -46,4 +46,4 @@ bool is_backed_by_model(Database& db, std::string_view memory);
 // The ids of the memories that have evidence from a source.
 Strings memories_citing(Database& db, std::string_view source);
 
-}  // namespace cm
+}  // namespace cm::index

@@ -2,7 +2,7 @@
 
 #include "index/sources.h"
 
-namespace cm {
+namespace cm::index {
 
 void save_note_folder(Database& db, const NoteFolder& folder) {
   db.execute("INSERT OR REPLACE INTO note_folders VALUES (?, ?)", folder.path, folder.project);
@@ -40,4 +40,35 @@ void remove_note_source(Database& db, std::string_view id) {
   db.execute("DELETE FROM sources WHERE id = ?", id);
 }
 
-}  // namespace cm
+void Mean::add(std::optional<double> value, std::int64_t views) {
+  if (!value) return;
+  sum += *value * static_cast<double>(views);
+  weight += static_cast<double>(views);
+}
+
+void PageViews::add(const PageViews& other) {
+  views += other.views;
+  scroll = {scroll.sum + other.scroll.sum, scroll.weight + other.scroll.weight};
+  dwell = {dwell.sum + other.dwell.sum, dwell.weight + other.dwell.weight};
+}
+
+void save_page_views(Database& db, const PageViews& row) {
+  db.execute("INSERT OR REPLACE INTO page_views VALUES (?, ?, ?, nullif(?, -1), nullif(?, -1))", row.page, row.day,
+             row.views, row.scroll.value().value_or(-1), row.dwell.value().value_or(-1));
+}
+
+std::vector<PageViews> list_page_views(Database& db, const Period& period) {
+  return db
+      .query(R"(SELECT page, day, views, coalesce(scroll, -1), coalesce(dwell, -1) FROM page_views
+                WHERE day = 0 OR day > ? AND day <= ?)",
+             period.since - one_day, period.until)
+      .all([](Rows& row) {
+        PageViews result{row.text(), row.integer(), row.integer()};
+        for (Mean* mean : {&result.scroll, &result.dwell}) {
+          if (const double value = row.number(); value >= 0) mean->add(value, result.views);
+        }
+        return result;
+      });
+}
+
+}  // namespace cm::index

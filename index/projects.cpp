@@ -6,7 +6,7 @@
 
 #include "base/git.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 Project read_project(Rows& row) {
@@ -167,4 +167,4 @@ Location working_location(Database& db, const Project& project) {
   return {project, existing == roots.end() ? project.root : Path(*existing)};
 }
 
-}  // namespace cm
+}  // namespace cm::index

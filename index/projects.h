@@ -6,7 +6,7 @@
 
 #include "index/store.h"
 
-namespace cm {
+namespace cm::index {
 
 // A folder's project, and the root of the working tree that the folder is in.
 struct Location {
@@ -42,4 +42,4 @@ bool is_enrolled(Database& db, RowId project);
 // Where to look for a project's files: an enrolled checkout that exists, else any that exists, else its root.
 Location working_location(Database& db, const Project& project);
 
-}  // namespace cm
+}  // namespace cm::index

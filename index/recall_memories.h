@@ -7,7 +7,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 // Active and pending; of every project if none is given. Has only the id, project, key, value, status and time stated.
 std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> project);
@@ -37,4 +37,9 @@ RowId project_at(Database& db, const Path& root);
 // The files that hold the project's block and the global one: those of this checkout, or if it has none, of another.
 std::vector<Path> block_files(Database& db, RowId project, const Path& checkout);
 
-}  // namespace cm
+// The words that a project's prompts keep using, such as its own name. Hooks take them for no sign of a subject.
+
+// From the project's latest conversations. habits_of() in recall_memories.h reads them.
+void learn_habits(Database& db, RowId project);
+
+}  // namespace cm::index

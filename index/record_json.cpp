@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 double rounded(double confidence) {
@@ -52,7 +52,7 @@ Json to_json(const Candidate& candidate) {
 }
 
 Json to_json(const Entry& entry) {
-  const auto data_point = [](const DataPoint& point) {
+  const auto data_point = [](const text::DataPoint& point) {
     return Json::object({{"name", point.name}, {"value", point.value}});
   };
   return Json::object(
@@ -116,4 +116,4 @@ Entry entry_from_json(const Json& json) {
   return entry;
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -3,7 +3,7 @@
 
 #include "index/records.h"
 
-namespace cm {
+namespace cm::index {
 
 // Null for an unknown time.
 Json time_json(Time time);
@@ -15,8 +15,8 @@ Json to_json(const Candidate& candidate);
 Json to_json(const Entry& entry);
 Json to_json(const Memory& memory, const Project& project, const std::vector<Evidence>& evidence);
 
-// For JSON that we wrote. What comes from outside is checked first, by stages/dream/entry_input.h.
+// For JSON that we wrote. What comes from outside is checked first, by stages/dream/reading/entry_input.h.
 Candidate candidate_from_json(const Json& json);
 Entry entry_from_json(const Json& json);
 
-}  // namespace cm
+}  // namespace cm::index

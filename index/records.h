@@ -11,32 +11,13 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "base/text.h"
+#include "base/names.h"
+#include "base/strings.h"
+#include "text/data_points.h"
 
-namespace cm {
+namespace cm::index {
 
 using RowId = std::int64_t;
-
-// Each enum has a names_of() in the order of its values. The names are stored and printed, so they never change.
-template <typename Enum>
-std::string_view name_of(Enum value) {
-  return names_of(value).at(static_cast<size_t>(value));
-}
-
-template <typename Enum>
-std::optional<Enum> from_name(std::string_view name) {
-  const auto names = names_of(Enum{});
-  for (size_t index = 0; index < names.size(); ++index) {
-    if (names[index] == name) return static_cast<Enum>(index);
-  }
-  return std::nullopt;
-}
-
-template <typename Enum>
-Strings all_names() {
-  const auto names = names_of(Enum{});
-  return {names.begin(), names.end()};
-}
 
 enum class Category {
   design,
@@ -121,6 +102,8 @@ struct Turn {
   bool is_typed() const { return kind == TurnKind::prompt || kind == TurnKind::refusal || kind == TurnKind::answer; }
 };
 
+inline constexpr std::string_view note_kind = "note";
+
 struct Source {
   std::string id;    // "claude:SESSION", "codex:ID", "gemini:ID"
   std::string kind;  // the part of the id before the colon
@@ -195,11 +178,6 @@ struct Importance {
   Json factors = Json::object();
 };
 
-struct DataPoint {
-  std::string name;
-  std::string value;
-};
-
 struct Section {
   std::string id;
   std::string title;
@@ -216,7 +194,7 @@ struct Entry {
   std::string thesis;
   Importance importance;
   Strings concepts;
-  std::vector<DataPoint> data_points;
+  std::vector<text::DataPoint> data_points;
   std::vector<Section> sections;
   std::vector<Candidate> memories;
   std::string author = "rules";  // or "agent", or a model's name
@@ -234,4 +212,4 @@ struct Idea {
   Time added = 0;
 };
 
-}  // namespace cm
+}  // namespace cm::index

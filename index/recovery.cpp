@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "index/store.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 constexpr const char* purge_flag = "backups_hold_purged_text";
@@ -109,4 +109,4 @@ void relink_evidence(Database& db) {
                 WHERE evidence.turn = 0 AND t.source = evidence.source AND t.line = evidence.line)");
 }
 
-}  // namespace cm
+}  // namespace cm::index

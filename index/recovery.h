@@ -5,7 +5,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 enum class Depth { pages, indexes };
 // What is wrong with a database file, or nothing if it is sound. Never throws.
@@ -30,4 +30,4 @@ void forget_blocks(Database& db);
 // After apply_ledger, and once the transcripts are read again: points each receipt at its turn's new id.
 void relink_evidence(Database& db);
 
-}  // namespace cm
+}  // namespace cm::index

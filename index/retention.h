@@ -1,9 +1,12 @@
 // Letting go of old rows. Memories, their receipts and the turns that those cite are never touched.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 // Each gives the number of rows that it removed or compressed.
 std::int64_t drop_tool_events(Database& db, Time before);
@@ -20,4 +23,12 @@ std::int64_t bytes_in_use(Database& db);
 // Gives free pages back to the file system and empties the write-ahead log.
 void compact(Database& db);
 
-}  // namespace cm
+// `cm gc` compresses the long texts of old turns in place. Whatever reads turns.text passes it through thawed().
+
+// A zstd frame, whose first bytes no valid UTF-8 starts with.
+std::string frozen(std::string_view text);
+
+// Any other text comes back as it is.
+std::string thawed(std::string stored);
+
+}  // namespace cm::index

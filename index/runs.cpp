@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 // Each has a one-column primary key named `id`, and no blob.
@@ -144,4 +144,4 @@ void mark_undone(Database& db, RowId run, RowId by) {
   db.execute("UPDATE runs SET undoes = ? WHERE id = ?", run, by);
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -8,7 +8,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 struct RowChange {
   RowId run = 0;
@@ -68,4 +68,4 @@ std::vector<FileChange> file_changes_of(Database& db, RowId run);
 void revert(Database& db, const RowChange& change);
 void mark_undone(Database& db, RowId run, RowId by);
 
-}  // namespace cm
+}  // namespace cm::index

@@ -9,7 +9,7 @@
 #include "index/recovery.h"
 #include "index/sources.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 // These hold paths and ids, or are handled one by one below.
@@ -148,4 +148,4 @@ std::int64_t scrub_store(Database& db, const TextPattern& pattern) {
   return rows;
 }
 
-}  // namespace cm
+}  // namespace cm::index

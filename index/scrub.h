@@ -11,7 +11,7 @@ namespace re2 {
 class RE2;
 }
 
-namespace cm {
+namespace cm::index {
 
 // Finds any of some texts, in any case and with any spacing.
 class TextPattern {
@@ -30,4 +30,4 @@ class TextPattern {
 // Gives the number of rows.
 std::int64_t scrub_store(Database& db, const TextPattern& pattern);
 
-}  // namespace cm
+}  // namespace cm::index

@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include "base/job_queue.h"
-#include "index/cold_text.h"
 #include "index/entries.h"
-#include "index/habits.h"
-#include "index/search_terms.h"
+#include "index/recall_memories.h"
+#include "index/retention.h"
 #include "index/sources.h"
+#include "text/search_terms.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 // A rowid holds, from the top: the source, the ordinal, whether it is talk, and the length on a log scale.
@@ -35,8 +35,8 @@ struct Terms {
   std::string spaced;
   std::int64_t count = 0;
 
-  void add(SearchAnalyser& analyser, std::string_view text) {
-    for_each_search_word(text, [&](const SearchWord& word) {
+  void add(text::SearchAnalyser& analyser, std::string_view text) {
+    text::for_each_search_word(text, [&](const text::SearchWord& word) {
       const std::string& term = analyser.term_of(word.text);
       if (term.empty()) return;
       spaced.append(term).push_back(' ');
@@ -85,7 +85,7 @@ SourceRows rows_of(Database& db, const IndexedSource& source, RowId after, RowId
 }
 
 SourceRows with_terms(SourceRows found) {
-  thread_local SearchAnalyser analyser;
+  thread_local text::SearchAnalyser analyser;
   for (auto& row : found.rows) row.terms.add(analyser, row.text);
   return found;
 }
@@ -125,7 +125,7 @@ void index_some_turns(Database& db, JobQueue<SourceRows>& jobs) {
 }
 
 void index_entries(Database& db) {
-  SearchAnalyser analyser;
+  text::SearchAnalyser analyser;
   Transaction transaction(db);
   for (const auto& id : db.query("SELECT id FROM unindexed_entries").texts()) {
     db.execute("DELETE FROM entry_text WHERE rowid = (SELECT number FROM search_sources WHERE source = ?)", id);
@@ -216,4 +216,4 @@ std::string searchable_text(const Entry& entry) {
   return join(parts, "\n");
 }
 
-}  // namespace cm
+}  // namespace cm::index

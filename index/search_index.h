@@ -7,7 +7,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 // Indexes what was stored since the last call, in short transactions. Only reads if there is nothing new.
 void update_search_index(Database& db);
@@ -51,4 +51,4 @@ std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int
 // The words by which an entry is found.
 std::string searchable_text(const Entry& entry);
 
-}  // namespace cm
+}  // namespace cm::index

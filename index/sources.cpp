@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "index/cold_text.h"
 #include "index/recovery.h"
+#include "index/retention.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 Source read_source(Rows& row) {
@@ -193,4 +193,4 @@ void erase_purged_text(Database& db) {
   if (!db.in_transaction()) db.execute("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -6,7 +6,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 void save_source(Database& db, const Source& source);
 std::optional<Source> find_source(Database& db, std::string_view id);
@@ -44,4 +44,4 @@ void remove_source(Database& db, std::string_view source);
 // After a purge: clears the old pages from the write-ahead log. Does nothing inside a transaction.
 void erase_purged_text(Database& db);
 
-}  // namespace cm
+}  // namespace cm::index

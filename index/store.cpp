@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/resources.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 // The files in index/schema/N/ take a store from format N - 1 to N. A released step never changes: add another.
@@ -76,4 +76,4 @@ void save_state(Database& db, std::string_view name, const Json& value) {
   db.execute("INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2", name, value);
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -8,7 +8,7 @@
 #include "base/settings.h"
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 enum class Access {
   read,      // creates nothing: a store that does not exist reads as empty
@@ -41,4 +41,4 @@ class Store {
 Json load_state(Database& db, std::string_view name);
 void save_state(Database& db, std::string_view name, const Json& value);
 
-}  // namespace cm
+}  // namespace cm::index

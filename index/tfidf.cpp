@@ -7,7 +7,7 @@
 #include <map>
 #include <unordered_map>
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 using Vector = Eigen::SparseVector<float>;
@@ -18,7 +18,7 @@ constexpr double imagined_documents = 10;
 // Lengths depend on every weight, so they are kept until the collection has changed by this share.
 constexpr double tolerated_drift = 0.1;
 
-struct Posting {
+struct Occurrence {
   std::uint32_t document;
   float count;
 };
@@ -35,7 +35,7 @@ void keep_best(std::vector<TfIdf::Hit>& hits, size_t limit) {
 
 struct TfIdf::State {
   TermIds ids;
-  std::vector<std::vector<Posting>> postings;
+  std::vector<std::vector<Occurrence>> postings;
   std::vector<Vector> documents;  // damped term counts
   std::vector<float> lengths;
   size_t living = 0;
@@ -108,7 +108,7 @@ void TfIdf::remove(size_t document) {
   if (counts.nonZeros() == 0) return;
   for (Vector::InnerIterator entry(counts); entry; ++entry) {
     std::erase_if(state_->postings[static_cast<size_t>(entry.index())],
-                  [&](const Posting& posting) { return posting.document == document; });
+                  [&](const Occurrence& posting) { return posting.document == document; });
   }
   counts.setZero();
   --state_->living;
@@ -156,4 +156,4 @@ double TfIdf::cosine(const Strings& left, const Strings& right) const {
   return State::cosine(first, state_->weighted(state_->counts_of(right, unknown)));
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "base/text.h"
+#include "base/strings.h"
 
-namespace cm {
+namespace cm::index {
 
 // TF-IDF cosine over documents that are lists of terms, with an inverted index. For one thread.
 class TfIdf {
@@ -41,4 +41,4 @@ class TfIdf {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace cm
+}  // namespace cm::index

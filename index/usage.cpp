@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 Path log_in(const Path& data_folder) {
@@ -64,4 +64,4 @@ void absorb_noted_use(Database& db, const Path& data_folder) {
   fs::remove(taken);
 }
 
-}  // namespace cm
+}  // namespace cm::index

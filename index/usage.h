@@ -6,7 +6,7 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::index {
 
 enum class Use {
   hit,   // found by a search, or injected
@@ -32,4 +32,4 @@ void note_use(const Path& data_folder, const Strings& ids, Use use);
 // Moves what note_use wrote into the store.
 void absorb_noted_use(Database& db, const Path& data_folder);
 
-}  // namespace cm
+}  // namespace cm::index

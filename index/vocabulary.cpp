@@ -8,11 +8,10 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/entries.h"
-#include "index/phrases.h"
-#include "index/word_groups.h"
-#include "index/word_starts.h"
+#include "text/phrases.h"
+#include "text/search_terms.h"
 
-namespace cm {
+namespace cm::index {
 namespace {
 
 constexpr std::string_view concept_sign = "§";
@@ -42,30 +41,30 @@ class Meanings {
     for (const auto& group : concepts) {
       if (!group.learnt || group.spellings.size() > 1) add(group.name, group.spellings);
     }
-    for (auto& group : word_groups("data/vocabulary/synonyms.txt")) {
+    for (auto& group : text::word_groups("data/vocabulary/synonyms.txt")) {
       group.members.insert(group.members.begin(), group.name);
       add(unmarked(group.name), group.members);
     }
   }
 
-  std::vector<Term> terms(std::span<const Word> words, Noise noise) const {
+  std::vector<text::Term> terms(std::span<const text::Word> words, text::Noise noise) const {
     const auto phrases = phrases_.find_all(words);
-    std::vector<Word> rest(words.begin(), words.end());
-    std::vector<const PhraseTable::Found*> phrase_at(words.size());
-    std::vector<Term> terms;
+    std::vector<text::Word> rest(words.begin(), words.end());
+    std::vector<const text::PhraseTable::Found*> phrase_at(words.size());
+    std::vector<text::Term> terms;
     for (const auto& phrase : phrases) {
       add_terms(terms, phrase, noise);
       for (size_t index = phrase.first; index < phrase.end; ++index) {
         phrase_at[index] = &phrase;
-        if (rest[index].script != Script::spaced) rest[index].script = Script::hiragana;
+        if (rest[index].script != text::Script::spaced) rest[index].script = text::Script::hiragana;
       }
     }
-    for (auto& term : terms_of_words(rest, noise)) {
+    for (auto& term : text::terms_of_words(rest, noise)) {
       if (phrase_at[term.first] != nullptr && phrase_at[term.first] == phrase_at[term.last]) continue;
       term.text = term_for_stem(term.text);
       terms.push_back(std::move(term));
     }
-    std::ranges::stable_sort(terms, {}, &Term::first);
+    std::ranges::stable_sort(terms, {}, &text::Term::first);
     return terms;
   }
 
@@ -81,18 +80,18 @@ class Meanings {
   }
 
   // The words of a longer name count too: 単体テスト is "unit testing", and so it is about testing.
-  void add_terms(std::vector<Term>& terms, const PhraseTable::Found& phrase, Noise noise) const {
+  void add_terms(std::vector<text::Term>& terms, const text::PhraseTable::Found& phrase, text::Noise noise) const {
     const std::string& name = names_[phrase.value];
-    if (noise == Noise::drop && is_noise_word(name)) return;
+    if (noise == text::Noise::drop && text::is_noise_word(name)) return;
     const bool has_parts = contains(name, " ");
     terms.push_back({Vocabulary::term_of(name), phrase.first, phrase.end - 1, has_parts});
     if (!has_parts) return;
-    for (const auto& part : terms_of_words(words_of(name), noise)) {
+    for (const auto& part : text::terms_of_words(text::words_of(name), noise)) {
       if (!part.is_compound) terms.push_back({term_for_stem(part.text), phrase.first, phrase.end - 1});
     }
   }
 
-  PhraseTable phrases_;
+  text::PhraseTable phrases_;
   Strings names_;
 };
 
@@ -101,12 +100,12 @@ class Meanings {
 struct Vocabulary::Tables {
   std::vector<Group> groups;
   std::map<std::string, size_t, std::less<>> by_name;
-  std::optional<PhraseTable> built_phrases;
+  std::optional<text::PhraseTable> built_phrases;
   std::optional<Meanings> built_meanings;
   std::atomic<bool> has_seen_a_text = false;
   std::mutex building;  // threads may share a vocabulary that is loaded and no longer learns
 
-  const PhraseTable& phrases() {
+  const text::PhraseTable& phrases() {
     const std::lock_guard lock(building);
     if (built_phrases) return *built_phrases;
     built_phrases.emplace();
@@ -123,10 +122,10 @@ struct Vocabulary::Tables {
 
   // A process that looks at one short text, as a search does, needs only the spellings that start like one of its
   // words.
-  PhraseTable phrases_near(std::span<const Word> words) const {
-    WordStarts starts;
+  text::PhraseTable phrases_near(std::span<const text::Word> words) const {
+    text::WordStarts starts;
     for (const auto& word : words) starts.add(word.text);
-    PhraseTable near;
+    text::PhraseTable near;
     for (size_t index = 0; index < groups.size(); ++index) {
       for (const auto& spelling : groups[index].spellings) {
         const size_t first = spelling.find_first_not_of("=!.@#");
@@ -178,7 +177,7 @@ Vocabulary::Tables& Vocabulary::tables() const {
   if (tables_) return *tables_;
   auto loaded = std::make_unique<Tables>();
   for (const auto* list : {"data/vocabulary/concepts.txt", "data/vocabulary/tools.txt"}) {
-    for (const auto& group : word_groups(list)) {
+    for (const auto& group : text::word_groups(list)) {
       const size_t index = loaded->group_named(group.name, false);
       for (const auto& member : group.members) loaded->add_spelling(index, member);
     }
@@ -202,12 +201,12 @@ bool Vocabulary::knows(std::string_view name) const {
 
 std::string Vocabulary::learn(std::string_view name) {
   std::string known = canonical(name);
-  if (!knows(name) && !terms_of(known, Noise::keep).empty()) tables().store_link(db_, known, known);
+  if (!knows(name) && !text::terms_of(known, text::Noise::keep).empty()) tables().store_link(db_, known, known);
   return known;
 }
 
 bool Vocabulary::learn_alias(std::string_view alias, std::string_view name) {
-  if (words_of(alias).empty() || words_of(name).empty()) return false;
+  if (text::words_of(alias).empty() || text::words_of(name).empty()) return false;
   if (knows(alias)) return canonical(alias) == canonical(name);
   const std::string target = learn(name);
   if (!knows(alias)) tables().store_link(db_, tidied(alias), target);
@@ -239,7 +238,7 @@ void Vocabulary::merge(std::string_view from, std::string_view into) {
 Strings Vocabulary::concepts_in(std::string_view text) const {
   std::vector<size_t> order;
   std::map<size_t, int> counts;
-  const auto words = words_of(text);
+  const auto words = text::words_of(text);
   const bool is_first = !tables().has_seen_a_text.exchange(true);
   const bool is_ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
   for (const auto& found :
@@ -275,13 +274,13 @@ std::vector<Concept> Vocabulary::concepts() const {
   return all;
 }
 
-Strings Vocabulary::terms(std::string_view text, Noise noise) const {
+Strings Vocabulary::terms(std::string_view text, text::Noise noise) const {
   Strings texts;
-  for (auto& term : terms(words_of(text), noise)) texts.push_back(std::move(term.text));
+  for (auto& term : terms(text::words_of(text), noise)) texts.push_back(std::move(term.text));
   return texts;
 }
 
-std::vector<Term> Vocabulary::terms(std::span<const Word> words, Noise noise) const {
+std::vector<text::Term> Vocabulary::terms(std::span<const text::Word> words, text::Noise noise) const {
   return tables().meanings().terms(words, noise);
 }
 
@@ -289,4 +288,4 @@ std::string Vocabulary::term_of(std::string_view canonical_name) {
   return std::string(concept_sign) + fold(canonical_name);
 }
 
-}  // namespace cm
+}  // namespace cm::index

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "index/database.h"
-#include "index/terms.h"
+#include "text/terms.h"
 
-namespace cm {
+namespace cm::index {
 
 struct Concept {
   std::string name;
@@ -42,8 +42,8 @@ class Vocabulary {
   std::vector<Concept> concepts() const;
 
   // As terms_of(), but every spelling of a concept, and every listed synonym of a word, gives the same one term.
-  Strings terms(std::string_view text, Noise noise = Noise::drop) const;
-  std::vector<Term> terms(std::span<const Word> words, Noise noise) const;
+  Strings terms(std::string_view text, text::Noise noise = text::Noise::drop) const;
+  std::vector<text::Term> terms(std::span<const text::Word> words, text::Noise noise) const;
   // The term that stands for a concept. No plain word gives it.
   static std::string term_of(std::string_view canonical_name);
 
@@ -55,4 +55,4 @@ class Vocabulary {
   mutable std::unique_ptr<Tables> tables_;
 };
 
-}  // namespace cm
+}  // namespace cm::index

@@ -1,24 +1,24 @@
+#include "index/privacy.h"
 #include "index/runs.h"
-#include "stages/dream/agent_work.h"
-#include "stages/dream/dream.h"
 #include "stages/model/agent.h"
 #include "stages/model/model.h"
-#include "stages/read/privacy.h"
+#include "stages/night/agent_work.h"
+#include "stages/night/night.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // Gives up the writer's lock before the agent's own commands need it.
-std::optional<Location> find_work(const Arguments& arguments, bool is_dream) {
-  Store store(Access::write);
-  const Run run(store.db(), "agent-cycle");
-  const std::optional<Location> selection = arguments.selection(store);
-  if (is_dream) return prepare_agent_work(store, selection);
+std::optional<index::Location> find_work(const Arguments& arguments, bool is_dream) {
+  index::Store store(index::Access::write);
+  const index::Run run(store.db(), "agent-cycle");
+  const std::optional<index::Location> selection = arguments.selection(store);
+  if (is_dream) return night::prepare_agent_work(store, selection);
   if (!selection) fail("this prompt works on one project: leave out --all");
-  purge_excluded(store);
-  return is_excluded(store, *selection) ? std::nullopt : selection;
+  index::purge_excluded(store);
+  return index::is_excluded(store, *selection) ? std::nullopt : selection;
 }
 
 Exit stop(const Arguments& arguments, const std::string& why) {
@@ -30,11 +30,12 @@ Exit stop(const Arguments& arguments, const std::string& why) {
   return Exit::refused;
 }
 
-Exit start_agent(const Arguments& arguments, const std::string& prompt, const Location& location, std::int64_t limit) {
-  Store store(Access::append);
+Exit start_agent(const Arguments& arguments, const std::string& prompt, const index::Location& location,
+                 std::int64_t limit) {
+  index::Store store(index::Access::append);
   try {
-    const Reply reply = run_agent(store, arguments.text("--agent"), prompt, location.checkout, limit);
-    const std::string said = safe_message(reply.text);
+    const model::Reply reply = model::run_agent(store, arguments.text("--agent"), prompt, location.checkout, limit);
+    const std::string said = model::safe_message(reply.text);
     if (arguments.json()) {
       print_json(Json::object({{"ran", true},
                                {"project", location.project.root.native()},
@@ -45,29 +46,29 @@ Exit start_agent(const Arguments& arguments, const std::string& prompt, const Lo
           said.empty() ? "." : ": " + said);
     }
     return Exit::done;
-  } catch (const ModelFailure& failure) {
-    if (failure.trouble == Trouble::capped) return stop(arguments, failure.what());
-    fail("the agent failed: {}", safe_message(failure.what()));
+  } catch (const model::ModelFailure& failure) {
+    if (failure.trouble == model::Trouble::capped) return stop(arguments, failure.what());
+    fail("the agent failed: {}", model::safe_message(failure.what()));
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit agent_cycle_main(const Arguments& arguments) {
   if (!arguments.has("--agent")) fail("say which agent: --agent claude, codex or 'COMMAND'");
   const std::string prompt = arguments.text("--prompt", "dream");
-  const std::int64_t limit = arguments.count("--limit", sources_in_a_cycle);
+  const std::int64_t limit = arguments.count("--limit", model::sources_in_a_cycle);
   const bool is_dream = prompt == "dream";
-  const std::optional<Location> location = find_work(arguments, is_dream);
+  const std::optional<index::Location> location = find_work(arguments, is_dream);
   const char* no_work = arguments.has("--all") ? "no enrolled project needs it (`cm dream` in a project enrols it)"
                                                : "no source needs it";
   const Exit exit = location ? start_agent(arguments, prompt, *location, limit) : stop(arguments, no_work);
   if (is_dream) {
-    Store store(Access::write);
-    finish_dream(store);
+    index::Store store(index::Access::write);
+    night::finish_dream(store);
   }
   return exit;
 }
 
-const Registration registration([] {
+const Registration agent_cycle_command([] {
   return Command{"agent-cycle",
                  Group::stages,
                  "Start an agent once on a prompt, within the daily cap; the dispatcher repeats this",
@@ -75,8 +76,8 @@ const Registration registration([] {
                  {{"--agent", "claude, codex, or a shell command that reads the prompt", "AGENT"},
                   {"--prompt", "The prompt's name (default: dream)", "NAME"},
                   {"--limit", "How many sources it is asked to read", "N"}},
-                 run};
+                 agent_cycle_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

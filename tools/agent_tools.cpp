@@ -1,16 +1,17 @@
 // The MCP server through which Claude Code and Codex, which get no shell from us, run the commands of one prompt.
 #include "base/process.h"
-#include "stages/install/programs.h"
+#include "base/programs.h"
 #include "stages/model/agent.h"
 #include "stages/model/prompts.h"
 #include "tools/cli/command.h"
 #include "tools/mcp/server.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 Json describe_tool(const Strings& commands) {
-  const Json schema = object_schema({{"words", list_schema(plain_schema("string"))}, {"input", plain_schema("string")}})
+  const Json schema = model::object_schema({{"words", model::list_schema(model::plain_schema("string"))},
+                                            {"input", model::plain_schema("string")}})
                           .set("required", Strings{"words"});
   const std::string description = fmt::format(
       "Runs one of {}. `words` is the command and its arguments; `input` is its standard input.", join(commands, ", "));
@@ -29,21 +30,21 @@ std::string run_command(const Strings& commands, const Json& given) {
   return result.output + result.errors;
 }
 
-Exit run(const Arguments& arguments) {
-  const Strings commands = tools_of_prompt(arguments.text("PROMPT"));
-  serve_mcp({.tools = Json::array({describe_tool(commands)}),
-             .run = [&](const std::string& /*name*/, const Json& given) { return run_command(commands, given); }});
+Exit agent_tools_main(const Arguments& arguments) {
+  const Strings commands = model::tools_of_prompt(arguments.text("PROMPT"));
+  mcp::serve_mcp({.tools = Json::array({describe_tool(commands)}),
+                  .run = [&](const std::string& /*name*/, const Json& given) { return run_command(commands, given); }});
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration agent_tools_command([] {
   return Command{"agent-tools",
                  Group::stages,
                  "Serve the commands that a prompt names over MCP, to an agent with no shell",
                  "cm agent-tools dream",
                  {{"PROMPT", "The prompt's name"}},
-                 run};
+                 agent_tools_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -1,22 +1,21 @@
-#include "stages/backtest/backtest.h"
-
+#include "stages/night/backtest.h"
 #include "base/unicode.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-void show_quote(std::string_view label, const Evidence& evidence) {
+void show_quote(std::string_view label, const index::Evidence& evidence) {
   say("  {:<9} {}  \"{}\"", label, format_date(evidence.time), shorten(one_line(evidence.quote), 200));
   if (!evidence.file.empty()) say("{:24}{}:{}", "", short_path(evidence.file), evidence.line);
 }
 
-std::string cell(const Friction& friction) {
+std::string cell(const night::Friction& friction) {
   return fmt::format("{} / {} / {}", friction.corrections, friction.failures, friction.conversations);
 }
 
-void show_rules(const Backtest& result, bool every_rule) {
+void show_rules(const night::Backtest& result, bool every_rule) {
   int hidden = 0;
   bool headed = false;
   for (const auto& rule : result.rules) {
@@ -34,7 +33,7 @@ void show_rules(const Backtest& result, bool every_rule) {
   if (hidden > 0) say("{} met no correction or failure once published; --rules lists them.", count_of(hidden, "rule"));
 }
 
-void show(const Backtest& result, bool every_rule) {
+void show(const night::Backtest& result, bool every_rule) {
   if (!result.nothing_found.empty()) return print_line(result.nothing_found);
   for (const auto& repeat : result.repeats) {
     say("{}  (block: {} tokens)", repeat.value, repeat.block_tokens);
@@ -56,14 +55,15 @@ void show(const Backtest& result, bool every_rule) {
 }
 
 std::optional<Path> selected_folder(const Arguments& arguments) {
-  Store store(Access::read);
+  index::Store store(index::Access::read);
   const auto selection = arguments.selection(store);
   return selection ? std::optional(selection->checkout) : std::nullopt;
 }
 
-Exit run(const Arguments& arguments) {
+Exit backtest_main(const Arguments& arguments) {
   ProgressLine progress;
-  const Backtest result = backtest(selected_folder(arguments), [&](std::string_view line) { progress.show(line); });
+  const night::Backtest result =
+      night::backtest(selected_folder(arguments), [&](std::string_view line) { progress.show(line); });
   progress.clear();
   if (!arguments.json()) {
     show(result, arguments.has("--rules"));
@@ -71,18 +71,18 @@ Exit run(const Arguments& arguments) {
   }
   for (const auto& repeat : result.repeats) print_json(to_json(repeat));
   for (const auto& rule : result.rules) print_json(to_json(rule));
-  print_json(summary_json(result));
+  print_json(night::summary_json(result));
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration backtest_command([] {
   return Command{"backtest",
                  Group::look_up,
                  "Replay your history and list what you would not have had to repeat",
                  "cm backtest --all",
                  {{"--rules", "List every rule, also those that met no correction or failure"}},
-                 run};
+                 backtest_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

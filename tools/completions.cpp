@@ -1,7 +1,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 std::vector<Option> flags_of(const Command& command) {
@@ -77,20 +77,20 @@ void print_fish(const std::vector<Command>& commands) {
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit completions_main(const Arguments& arguments) {
   const std::string shell = arguments.one_of("SHELL", {"bash", "zsh", "fish"});
   (shell == "bash" ? print_bash : shell == "zsh" ? print_zsh : print_fish)(all_commands());
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration completions_command([] {
   return Command{"completions",
                  Group::set_up,
                  "Print the tab completions for a shell",
                  "cm completions bash > ~/.local/share/bash-completion/completions/cm",
                  {{"SHELL", "bash, zsh or fish"}},
-                 run};
+                 completions_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -2,17 +2,17 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "index/mentions.h"
+#include "index/entries.h"
 #include "index/runs.h"
 #include "index/vocabulary.h"
-#include "stages/embeddings/aliases.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
+#include "tools/models/aliases.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-void show(const Concept& subject, std::int64_t sources, bool json) {
+void show(const index::Concept& subject, std::int64_t sources, bool json) {
   if (json) {
     return print_json(Json::object(
         {{"concept", subject.name}, {"aliases", subject.aliases}, {"learnt", subject.learnt}, {"sources", sources}}));
@@ -21,18 +21,19 @@ void show(const Concept& subject, std::int64_t sources, bool json) {
 }
 
 void list(const Arguments& arguments) {
-  Store store(Access::read);
-  auto counts = mention_counts(store.db(), arguments.selected_project(store));
-  auto concepts = Vocabulary(store.db()).concepts();
+  index::Store store(index::Access::read);
+  auto counts = index::mention_counts(store.db(), arguments.selected_project(store));
+  auto concepts = index::Vocabulary(store.db()).concepts();
   if (arguments.has("--used"))
-    std::erase_if(concepts, [&](const Concept& subject) { return !counts.contains(subject.name); });
-  std::ranges::stable_sort(concepts, std::greater{}, [&](const Concept& subject) { return counts[subject.name]; });
+    std::erase_if(concepts, [&](const index::Concept& subject) { return !counts.contains(subject.name); });
+  std::ranges::stable_sort(concepts, std::greater{},
+                           [&](const index::Concept& subject) { return counts[subject.name]; });
   for (const auto& subject : concepts) show(subject, counts[subject.name], arguments.json());
 }
 
 void suggest(const Arguments& arguments) {
-  Store store(Access::read);
-  const auto proposals = propose_aliases(store, arguments.selected_project(store));
+  index::Store store(index::Access::read);
+  const auto proposals = models::propose_aliases(store, arguments.selected_project(store));
   for (const auto& [alias, name, closeness] : proposals) {
     arguments.json() ? print_json(Json::object({{"alias", alias}, {"concept", name}, {"closeness", closeness}}))
                      : say("cm concepts merge {} {}", shell_quote(alias), shell_quote(name));
@@ -41,8 +42,8 @@ void suggest(const Arguments& arguments) {
 }
 
 // Takes the two names in either order, as long as only one is known.
-std::string add_alias(Vocabulary& vocabulary, std::string name, std::string alias) {
-  if (words_of(name).empty() || words_of(alias).empty()) fail("a concept's name needs a letter or a digit");
+std::string add_alias(index::Vocabulary& vocabulary, std::string name, std::string alias) {
+  if (text::words_of(name).empty() || text::words_of(alias).empty()) fail("a concept's name needs a letter or a digit");
   if (!vocabulary.knows(name) && vocabulary.knows(alias)) std::swap(name, alias);
   if (vocabulary.learn_alias(alias, name)) return name;
   fail("\"{0}\" already names the concept {1}; `cm concepts merge \"{0}\" \"{2}\"` makes the two one", alias,
@@ -50,10 +51,10 @@ std::string add_alias(Vocabulary& vocabulary, std::string name, std::string alia
 }
 
 void change(const Arguments& arguments, const Strings& words) {
-  Store store(Access::write);
-  Vocabulary vocabulary(store.db());
-  const Run run(store.db(), "concepts " + join(words, " "), Run::Entries::logged);
-  Transaction transaction(store.db());
+  index::Store store(index::Access::write);
+  index::Vocabulary vocabulary(store.db());
+  const index::Run run(store.db(), "concepts " + join(words, " "), index::Run::Entries::logged);
+  index::Transaction transaction(store.db());
   std::string name = words[0] == "merge" ? words[2] : words[1];
   if (words[0] == "merge") vocabulary.merge(words[1], words[2]);
   for (size_t index = 2; words[0] == "alias" && index < words.size(); ++index)
@@ -61,11 +62,11 @@ void change(const Arguments& arguments, const Strings& words) {
   transaction.commit();
   name = vocabulary.canonical(name);
   for (const auto& subject : vocabulary.concepts()) {
-    if (subject.name == name) show(subject, mention_counts(store.db(), std::nullopt)[name], arguments.json());
+    if (subject.name == name) show(subject, index::mention_counts(store.db(), std::nullopt)[name], arguments.json());
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit concepts_main(const Arguments& arguments) {
   const Strings words = arguments.list("WORDS");
   if (words.empty() || words == Strings{"list"}) {
     list(arguments);
@@ -80,15 +81,15 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration concepts_command([] {
   return Command{"concepts",
                  Group::look_up,
                  "List concepts with how many sources cover each, give one an alias, or merge two",
                  "cm concepts --used\ncm concepts alias PostgreSQL pg\ncm concepts merge \"job runner\" \"job queue\"",
                  {{"[WORDS...]", "list, suggest, alias CONCEPT ALIAS... or merge FROM INTO"},
                   {"--used", "List only the concepts that a source covers"}},
-                 run};
+                 concepts_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

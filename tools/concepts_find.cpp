@@ -1,14 +1,14 @@
 #include "base/error.h"
-#include "stages/gate/concept_search.h"
+#include "stages/recall/concept_search.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 constexpr size_t most_shown = 10;
 
-void show(const ConceptUses& uses) {
+void show(const recall::ConceptUses& uses) {
   const Strings& aliases = uses.subject.aliases;
   say("{}{}", uses.subject.name, aliases.empty() ? "" : " (" + join(aliases, ", ") + ")");
   for (const auto& memory : uses.memories)
@@ -20,12 +20,12 @@ void show(const ConceptUses& uses) {
   if (uses.sources.size() > most_shown) say("  and {} more; --json lists all", uses.sources.size() - most_shown);
 }
 
-Exit run(const Arguments& arguments) {
+Exit concepts_find_main(const Arguments& arguments) {
   const std::string pattern(trim(arguments.text("PATTERN")));
   if (pattern.empty()) fail("the pattern is empty; `cm concepts` lists every concept in use");
-  Store store(Access::read);
-  const Vocabulary vocabulary(store.db());
-  const auto found = find_concepts(store.db(), vocabulary, pattern, arguments.selected_project(store));
+  index::Store store(index::Access::read);
+  const index::Vocabulary vocabulary(store.db());
+  const auto found = recall::find_concepts(store.db(), vocabulary, pattern, arguments.selected_project(store));
   for (const auto& uses : found) {
     if (!arguments.json()) {
       show(uses);
@@ -40,14 +40,14 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration concepts_find_command([] {
   return Command{"concepts-find",
                  Group::look_up,
                  "Find the sources and memories that cover a concept, by any of its names",
                  "cm concepts-find postgres\ncm concepts-find 'auth*' --all",
                  {{"PATTERN...", "Whole words in any language; * matches anything"}},
-                 run};
+                 concepts_find_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -1,13 +1,13 @@
 #include "base/error.h"
 #include "base/places.h"
 #include "base/settings.h"
-#include "stages/maintain/backups.h"
+#include "index/backups.h"
+#include "index/privacy.h"
 #include "stages/model/backend.h"
-#include "stages/read/privacy.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 void show_all(const Settings& settings, bool json) {
@@ -37,9 +37,9 @@ Json with_items(const Strings& list, const Strings& items, bool wanted) {
 
 std::int64_t purge_newly_excluded() {
   if (!is_file(Places::from_environment().store_file())) return 0;
-  Store store(Access::write);
-  const std::int64_t purged = purge_excluded(store);
-  back_up_if_due(store);
+  index::Store store(index::Access::write);
+  const std::int64_t purged = index::purge_excluded(store);
+  index::back_up_if_due(store);
   return purged;
 }
 
@@ -50,7 +50,8 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
     fail("`cm config {} {}` {}", action, spec.key, values.empty() ? "needs a value" : "takes no value");
   Json value;
   if (action == "set") value = parse_setting(spec, join(values, " "));
-  if (spec.key == "model.backend" || spec.key == "model.triage") ModelChoice::parse(value.text(), Settings::load(file));
+  if (spec.key == "model.backend" || spec.key == "model.triage")
+    model::ModelChoice::parse(value.text(), Settings::load(file));
   if (action == "add" || action == "remove") {
     if (!spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
     value = with_items(Settings::load(file).list(spec.key), values, action == "add");
@@ -71,8 +72,8 @@ Strings exclusions(const Strings& typed, const Places& places, const Path& check
   return patterns.empty() ? Strings{checkout} : patterns;
 }
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
+Exit config_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
   const Path checkout = arguments.location(store).checkout;
   const Settings settings = store.settings.for_project(checkout);
   const Path file = arguments.has("--local") ? project_settings_file(checkout) : store.places.config_file();
@@ -100,7 +101,7 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration config_command([] {
   return Command{"config",
                  Group::set_up,
                  "Show or change settings, or exclude a project or a path",
@@ -109,8 +110,8 @@ const Registration registration([] {
                    "list, path, get KEY, set KEY VALUE, unset KEY, add KEY ITEM, remove KEY ITEM, "
                    "exclude [PATH], include [PATH]"},
                   {"--local", "Change the project's .claude/cm.toml instead of your config.toml"}},
-                 run};
+                 config_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -2,20 +2,20 @@
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit draft_append_main(const Arguments& arguments) {
   const std::string chunk = read_standard_input();
   const std::string slug = arguments.text("SLUG");
-  Store store(Access::append);
-  const Location location = arguments.location(store);
+  index::Store store(index::Access::append);
+  const index::Location location = arguments.location(store);
   std::optional<size_t> number;
   if (arguments.has("--chunk")) number = static_cast<size_t>(arguments.count("--chunk", 0));
 
-  Transaction transaction(store.db());
-  if (arguments.has("--restart")) discard_draft(store, location, slug);
-  const Appended result = append_to_draft(store, location, slug, chunk, number);
+  index::Transaction transaction(store.db());
+  if (arguments.has("--restart")) mine::discard_draft(store, location, slug);
+  const mine::Appended result = mine::append_to_draft(store, location, slug, chunk, number);
   transaction.commit();
   if (arguments.json()) {
     print_json(Json::object(
@@ -27,7 +27,7 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration draft_append_command([] {
   return Command{"draft-append",
                  Group::stages,
                  "Add a chunk from standard input to a draft; one that is sent again is kept once",
@@ -35,8 +35,8 @@ const Registration registration([] {
                  {{"SLUG", "The draft's name"},
                   {"--chunk", "The chunk's number, from 1: it replaces the one that had it", "N"},
                   {"--restart", "First drop the chunks that were sent so far"}},
-                 run};
+                 draft_append_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

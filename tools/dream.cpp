@@ -2,12 +2,12 @@
 #include <csignal>
 
 #include "base/error.h"
-#include "stages/dream/dream.h"
+#include "stages/night/night.h"
 #include "stages/review/history.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
@@ -18,8 +18,8 @@ void stop_gently(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
-Json report_json(const DreamReport& report, const std::vector<MemoryEvent>& events, RowId run) {
-  const auto failure_json = [](const Source& source) {
+Json report_json(const night::DreamReport& report, const std::vector<review::MemoryEvent>& events, index::RowId run) {
+  const auto failure_json = [](const index::Source& source) {
     return Json::object({{"source", source.id}, {"file", source.file.native()}, {"error", source.error}});
   };
   return Json::object(
@@ -36,9 +36,9 @@ Json report_json(const DreamReport& report, const std::vector<MemoryEvent>& even
        {"published", Json::array_of(report.publications, [](const auto& part) { return to_json(part); })}});
 }
 
-void print_summary(const DreamReport& report, const std::vector<MemoryEvent>& events) {
+void print_summary(const night::DreamReport& report, const std::vector<review::MemoryEvent>& events) {
   Strings parts;
-  if (!events.empty()) parts.push_back(tally(events));
+  if (!events.empty()) parts.push_back(review::tally(events));
   if (report.blocked > 0) parts.push_back(fmt::format("{} already in your instructions", report.blocked));
   if (report.sources > 0) {
     say("Dreamt {}: {}.", count_of(report.sources, "source"),
@@ -49,15 +49,16 @@ void print_summary(const DreamReport& report, const std::vector<MemoryEvent>& ev
   for (const auto& line : describe(report.cascade)) print_line(line);
   if (report.skipped_lines > 0) say("Skipped {} that could not be read.", count_of(report.skipped_lines, "line"));
   if (report.waiting > 0) say("Still pending: {}; run `cm dream` again to go on.", count_of(report.waiting, "source"));
-  if (std::ranges::count(events, "pooled", &MemoryEvent::what) > 0) say("`cm review` shows what waits in the pool.");
+  if (std::ranges::count(events, "pooled", &review::MemoryEvent::what) > 0)
+    say("`cm review` shows what waits in the pool.");
 }
 
-Exit run(const Arguments& arguments) {
+Exit dream_main(const Arguments& arguments) {
   const bool dry = arguments.has("--dry-run");
-  DreamRequest request;
+  night::DreamRequest request;
   request.limit = arguments.count("--limit", request.limit);
-  Store store(dry ? Access::rehearse : Access::write);
-  if (arguments.has("--model")) choose_model(store, arguments.text("--model"));
+  index::Store store(dry ? index::Access::rehearse : index::Access::write);
+  if (arguments.has("--model")) reading::choose_model(store, arguments.text("--model"));
   request.selection = arguments.selection(store);
   ProgressLine progress;
   request.go_on = [&](std::string_view line) {
@@ -66,10 +67,10 @@ Exit run(const Arguments& arguments) {
   };
   std::signal(SIGINT, stop_gently);
 
-  const Run run(store.db(), "dream");
-  const DreamReport report = dream(store, request);
+  const index::Run run(store.db(), "dream");
+  const night::DreamReport report = night::dream(store, request);
   progress.clear();
-  const std::vector<MemoryEvent> events = events_of_run(store.db(), {.id = run.id()});
+  const std::vector<review::MemoryEvent> events = review::events_of_run(store.db(), {.id = run.id()});
   if (!report.nothing_found.empty()) warn(report.nothing_found);
   for (const auto& source : report.failures) warn(source.error);
   if (arguments.json()) {
@@ -80,12 +81,12 @@ Exit run(const Arguments& arguments) {
   for (const auto& note : report.notes) print_line(note);
   const Exit exit = print_publications(report.publications, false);
   print_summary(report, events);
-  if (const auto hint = report.sources > 0 ? take_model_hint(store) : std::nullopt) print_line(*hint);
+  if (const auto hint = report.sources > 0 ? reading::take_model_hint(store) : std::nullopt) print_line(*hint);
   if (dry) say("This was a dry run: nothing was changed.");
   return exit;
 }
 
-const Registration registration([] {
+const Registration dream_command([] {
   return Command{
       "dream",
       Group::everyday,
@@ -95,8 +96,8 @@ const Registration registration([] {
        {"--dry-run", "Show the diff and change nothing"},
        {"--model", "For this run: none, claude, codex, anthropic, openai, ollama or command, with an optional :NAME",
         "BACKEND"}},
-      run};
+      dream_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

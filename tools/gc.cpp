@@ -1,15 +1,14 @@
-#include "stages/maintain/gc.h"
-
+#include "stages/night/gc.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit gc_main(const Arguments& arguments) {
   const bool dry = arguments.has("--dry-run");
-  Store store(dry ? Access::rehearse : Access::write);
-  const Sweep done = collect_garbage(store);
+  index::Store store(dry ? index::Access::rehearse : index::Access::write);
+  const night::Sweep done = night::collect_garbage(store);
   if (arguments.json()) {
     print_json(Json::object({{"turns", done.turns},
                              {"records", done.records},
@@ -25,14 +24,14 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration gc_command([] {
   return Command{"gc",
                  Group::set_up,
                  "Drop and compress old history, as the retention settings say",
                  "cm gc --dry-run",
                  {{"--dry-run", "Say what would go and change nothing"}},
-                 run};
+                 gc_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

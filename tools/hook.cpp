@@ -1,27 +1,26 @@
-#include "stages/hooks/hook.h"
-
-#include "stages/hooks/call.h"
-#include "stages/hooks/errands.h"
+#include "tools/hook/hook.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
+#include "tools/hook/call.h"
+#include "tools/hook/errands.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit hook_main(const Arguments& arguments) {
   if (arguments.has("--profile")) {
-    Store store(Access::read);
-    print_json(to_json(make_profile(store, arguments.location(store))));
+    index::Store store(index::Access::read);
+    print_json(to_json(hook::make_profile(store, arguments.location(store))));
   } else if (arguments.has("--follow-up")) {
-    follow_up(arguments.text("--transcript"), arguments.text("--source"),
-              moment_of(arguments.text("EVENT")) != Moment::compaction);
+    hook::follow_up(arguments.text("--transcript"), arguments.text("--source"),
+                    hook::moment_of(arguments.text("EVENT")) != hook::Moment::compaction);
   } else {
-    run_hook(arguments.text("EVENT"), arguments.text("--agent"));
+    hook::run_hook(arguments.text("EVENT"), arguments.text("--agent"));
   }
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration hook_command([] {
   return Command{"hook",
                  Group::stages,
                  "Answer an agent's hook; the program cm-hook does the same, faster",
@@ -32,8 +31,8 @@ const Registration registration([] {
                   {"--follow-up", "For cm-hook: store a checkpoint and start a dream that is due"},
                   {"--transcript", "With --follow-up: the conversation's file", "FILE"},
                   {"--source", "With --follow-up: the conversation's id", "ID"}},
-                 run};
+                 hook_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

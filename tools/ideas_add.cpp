@@ -3,17 +3,16 @@
 #include "stages/gate/topics.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
-#include "tools/cli/remembrance.h"
-#include "tools/cli/topic_output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit add_topic(const Arguments& arguments, Store& store, const Location& location) {
+Exit add_topic(const Arguments& arguments, index::Store& store, const index::Location& location) {
   const std::string title = arguments.text("TEXT");
-  const Vocabulary vocabulary(store.db());
-  const Judgement judgement = TopicGate(store, vocabulary, location).admit(title, arguments.text("--angle"));
-  const std::string id = idea_id(location.project, title);
+  const index::Vocabulary vocabulary(store.db());
+  const gate::Judgement judgement =
+      gate::TopicGate(store, vocabulary, location).admit(title, arguments.text("--angle"));
+  const std::string id = index::idea_id(location.project, title);
   if (arguments.json()) {
     print_json(to_json(judgement).set("id", judgement.allows() ? Json(id) : Json()));
   } else if (judgement.allows()) {
@@ -25,20 +24,20 @@ Exit add_topic(const Arguments& arguments, Store& store, const Location& locatio
   return judgement.allows() ? Exit::done : Exit::refused;
 }
 
-Exit run(const Arguments& arguments) {
+Exit ideas_add_main(const Arguments& arguments) {
   const bool is_topic = arguments.one_of("--kind", {"memory", "topic"}) == "topic";
   if (!is_topic && arguments.has("--angle")) fail("only a topic has an angle; add --kind topic");
-  Remembrance request = remembrance_from(arguments);
-  Store store(Access::write);
-  const Location location = arguments.location(store);
-  const Run run(store.db(), "ideas-add");
+  review::Remembrance request = remembrance_from(arguments);
+  index::Store store(index::Access::write);
+  const index::Location location = arguments.location(store);
+  const index::Run run(store.db(), "ideas-add");
   if (is_topic) return add_topic(arguments, store, location);
-  absorb_all_edits(store, location);
+  publish::absorb_all_edits(store, location);
   request.hold_reason = "added as an idea";
-  return print_admitted(remember(store, location, request), arguments.json());
+  return print_admitted(review::remember(store, location, request), arguments.json());
 }
 
-const Registration registration([] {
+const Registration ideas_add_command([] {
   return Command{
       "ideas-add",
       Group::stages,
@@ -47,8 +46,8 @@ const Registration registration([] {
       with_remembrance_options({{"TEXT...", "A statement, or a topic's title"},
                                 {"--kind", "memory (the default) or topic", "KIND"},
                                 {"--angle", "What the topic would say", "TEXT"}}),
-      run};
+      ideas_add_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -7,16 +7,16 @@
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // Opens each project's gates once.
 class Checker {
  public:
-  explicit Checker(Store& store) : store_(store), vocabulary_(store.db()) {}
+  explicit Checker(index::Store& store) : store_(store), vocabulary_(store.db()) {}
 
-  Judgement check(const Location& location, const std::string& kind, const std::string& text,
-                  const std::string& angle) {
+  gate::Judgement check(const index::Location& location, const std::string& kind, const std::string& text,
+                        const std::string& angle) {
     if (trim(text).empty()) fail("there is nothing to check: give a statement, as in `cm ideas-check \"Use pnpm\"`");
     if (kind == "topic") return opened(topic_gates_, location).check(text, angle);
     if (kind != "memory") fail("\"kind\" must be memory or topic, not \"{}\"", kind);
@@ -25,21 +25,21 @@ class Checker {
 
  private:
   template <typename AnyGate>
-  AnyGate& opened(std::map<Path, AnyGate>& gates, const Location& location) {
+  AnyGate& opened(std::map<Path, AnyGate>& gates, const index::Location& location) {
     return gates.try_emplace(location.checkout, store_, vocabulary_, location).first->second;
   }
 
-  Store& store_;
-  Vocabulary vocabulary_;
-  std::map<Path, Gate> gates_;
-  std::map<Path, TopicGate> topic_gates_;
+  index::Store& store_;
+  index::Vocabulary vocabulary_;
+  std::map<Path, gate::Gate> gates_;
+  std::map<Path, gate::TopicGate> topic_gates_;
 };
 
 // A bad line gets an answer too, so that the answers stay in step with the questions.
-Exit check_batch(const Arguments& arguments, Store& store) {
+Exit check_batch(const Arguments& arguments, index::Store& store) {
   Checker checker(store);
-  ProjectFinder finder(store);
-  const Location usual = arguments.location(store);
+  index::ProjectFinder finder(store);
+  const index::Location usual = arguments.location(store);
   size_t number = 0;
   for (std::string line; std::getline(std::cin, line);) {
     const std::string place = fmt::format("line {} of standard input", ++number);
@@ -48,7 +48,7 @@ Exit check_batch(const Arguments& arguments, Store& store) {
       const auto request = Json::try_parse(line);
       if (!request || !(*request)["text"].is_text()) fail(R"(expected JSON such as {{"text": "Use pnpm"}})");
       const std::string project = (*request)["project"].text();
-      const Location location = project.empty() ? usual : finder.locate(real_path(store.places.expand(project)));
+      const index::Location location = project.empty() ? usual : finder.locate(real_path(store.places.expand(project)));
       print_json(to_json(checker.check(location, (*request)["kind"].text(arguments.text("--kind", "memory")),
                                        (*request)["text"].text(), (*request)["angle"].text())));
     } catch (const Error& error) {
@@ -61,27 +61,27 @@ Exit check_batch(const Arguments& arguments, Store& store) {
   return Exit::done;
 }
 
-std::string place_of(const Match& match) {
-  if (match.kind == MatchKind::instruction) return fmt::format("{}:{}", short_path(match.file), match.line);
+std::string place_of(const gate::Match& match) {
+  if (match.kind == gate::MatchKind::instruction) return fmt::format("{}:{}", short_path(match.file), match.line);
   const std::string name = match.slug.empty() ? match.id : match.slug;
   return fmt::format("{} {}{}", name_of(match.kind), name, match.section.empty() ? "" : " §" + match.section);
 }
 
-void show(const Judgement& judgement) {
+void show(const gate::Judgement& judgement) {
   print_line(name_of(judgement.verdict));
   for (const auto& match : judgement.matches) {
-    const std::string_view relation = match.relation == Verdict::fresh ? "close" : name_of(match.relation);
+    const std::string_view relation = match.relation == index::Verdict::fresh ? "close" : name_of(match.relation);
     say("  {:.2f} {}{}  {}\n       {}", match.similarity, relation, match.why.empty() ? "" : " (" + match.why + ")",
         place_of(match), match.text);
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit ideas_check_main(const Arguments& arguments) {
   const std::string kind = arguments.has("--kind") ? arguments.one_of("--kind", {"memory", "topic"}) : "memory";
   if (arguments.has("--batch") && arguments.has("TEXT")) fail("--batch reads standard input and takes no text");
-  Store store(Access::read);
+  index::Store store(index::Access::read);
   if (arguments.has("--batch")) return check_batch(arguments, store);
-  const Judgement judgement =
+  const gate::Judgement judgement =
       Checker(store).check(arguments.location(store), kind, arguments.text("TEXT"), arguments.text("--angle"));
   if (arguments.json()) {
     print_json(to_json(judgement));
@@ -91,7 +91,7 @@ Exit run(const Arguments& arguments) {
   return judgement.allows() ? Exit::done : Exit::refused;
 }
 
-const Registration registration([] {
+const Registration ideas_check_command([] {
   return Command{"ideas-check",
                  Group::stages,
                  "Ask the gate whether a statement or topic is new, a duplicate or a conflict; stores nothing",
@@ -100,8 +100,8 @@ const Registration registration([] {
                   {"--kind", "memory (the default) or topic", "KIND"},
                   {"--angle", "What the topic would add", "TEXT"},
                   {"--batch", "Read {text, kind, angle, project} lines and print one JSON line for each"}},
-                 run};
+                 ideas_check_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -1,5 +1,3 @@
-#include "stages/transfer/import.h"
-
 #include <fstream>
 #include <iostream>
 
@@ -9,12 +7,13 @@
 #include "tools/cli/command.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
+#include "tools/transfer/import.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-PathMap map_of(const Arguments& arguments, const Places& places) {
-  PathMap map;
+transfer::PathMap map_of(const Arguments& arguments, const Places& places) {
+  transfer::PathMap map;
   for (const auto& pair : arguments.list("--map")) {
     const size_t sign = pair.find('=');
     if (sign == 0 || sign >= pair.size() - 1) fail("--map takes OLD=NEW, not \"{}\"", pair);
@@ -24,8 +23,8 @@ PathMap map_of(const Arguments& arguments, const Places& places) {
   return map;
 }
 
-void show(const ImportReport& report, const Arguments& arguments) {
-  const MemoryCounts& memories = report.memories;
+void show(const transfer::ImportReport& report, const Arguments& arguments) {
+  const transfer::MemoryCounts& memories = report.memories;
   if (arguments.json()) {
     const auto project = [](const auto& pair) {
       return Json::object({{"from", pair.first.native()}, {"to", pair.second.native()}});
@@ -48,23 +47,24 @@ void show(const ImportReport& report, const Arguments& arguments) {
   if (report.excluded > 0) say("Your privacy settings keep out {}.", count_of(report.excluded, "source"));
 }
 
-Exit run(const Arguments& arguments) {
+Exit import_main(const Arguments& arguments) {
   const std::string name = arguments.text("FILE", "-");
   std::ifstream file;
   if (name != "-") file.open(name, std::ios::binary);
   if (name != "-" && !file) fail("cannot read {}: {}", name, errno_text(errno));
 
-  Store store(arguments.has("--dry-run") ? Access::rehearse : Access::write);
-  const PathMap map = map_of(arguments, store.places);
-  const Run logged(store.db(), "import");
-  absorb_all_edits(store, std::nullopt);
-  show(name == "-" ? import_archive(store, std::cin, "standard input", map) : import_archive(store, file, name, map),
+  index::Store store(arguments.has("--dry-run") ? index::Access::rehearse : index::Access::write);
+  const transfer::PathMap map = map_of(arguments, store.places);
+  const index::Run logged(store.db(), "import");
+  publish::absorb_all_edits(store, std::nullopt);
+  show(name == "-" ? transfer::import_archive(store, std::cin, "standard input", map)
+                   : transfer::import_archive(store, file, name, map),
        arguments);
-  if (store.access() == Access::write) update_search_index(store.db());
-  return print_publications(publish(store, std::nullopt), arguments.json());
+  if (store.access() == index::Access::write) index::update_search_index(store.db());
+  return print_publications(publish::publish(store, std::nullopt), arguments.json());
 }
 
-const Registration registration([] {
+const Registration import_command([] {
   return Command{"import",
                  Group::set_up,
                  "Merge what `cm export` wrote into this store, through the gate",
@@ -72,8 +72,8 @@ const Registration registration([] {
                  {{"[FILE]", "The export; standard input if left out"},
                   {"--map", "Where a folder of the other machine is on this one", "OLD=NEW..."},
                   {"--dry-run", "Say what would change and change nothing"}},
-                 run};
+                 import_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

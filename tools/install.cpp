@@ -1,18 +1,19 @@
 #include "base/error.h"
 #include "base/process.h"
-#include "stages/install/agents.h"
-#include "stages/install/programs.h"
+#include "base/programs.h"
 #include "stages/publish/target.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
+#include "tools/setup/agents.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Wishes wishes_of(const Arguments& arguments, Store& store, const Installer& installer) {
-  Wishes wishes{.agents = arguments.has("--agent") ? Strings() : found_agents(store.places)};
+setup::Wishes wishes_of(const Arguments& arguments, index::Store& store, const setup::Installer& installer) {
+  setup::Wishes wishes{.agents = arguments.has("--agent") ? Strings() : setup::found_agents(store.places)};
   for (const auto& agent : arguments.list("--agent")) {
-    if (!contains(known_agents(), agent)) fail("--agent must be {}, not \"{}\"", join(known_agents(), ", "), agent);
+    if (!contains(setup::known_agents(), agent))
+      fail("--agent must be {}, not \"{}\"", join(setup::known_agents(), ", "), agent);
     if (!contains(wishes.agents, agent)) wishes.agents.push_back(agent);
   }
   if (wishes.agents.empty()) warn("found no Claude Code, Codex or Gemini CLI; name one with --agent");
@@ -41,7 +42,8 @@ std::optional<std::string> ask_for_model(const Arguments& arguments, const Setti
         "         Only from projects in which you have run `cm dream`.\n"
         "  Costs: at most {} calls and {} tokens a day, from your subscription or API account.\n"
         "Let it do the dreaming?",
-        agent_title(agent), agent, settings.integer("model.daily_calls"), settings.integer("model.daily_tokens"));
+        setup::agent_title(agent), agent, settings.integer("model.daily_calls"),
+        settings.integer("model.daily_tokens"));
     return agrees(question) ? agent : "none";
   }
   return std::nullopt;
@@ -67,27 +69,27 @@ void save_settings(const Path& file, const Variables& values) {
   }
 }
 
-void say_what_next(const std::vector<Step>& steps) {
+void say_what_next(const std::vector<setup::Step>& steps) {
   say("Installed. Run `cm dream` once in each project that cm may write to; `cm doctor` checks the set-up.");
-  for (const Step& step : steps) {
+  for (const setup::Step& step : steps) {
     if (step.changes() && step.part.owner == "codex" && !step.part.hooks.is_null()) {
       say("Codex runs hooks only once you trust them: start `codex` and accept them when it asks.");
     }
   }
 }
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
+Exit install_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
   const Settings saved = store.settings;
   if (arguments.has("--scheduler")) {
     store.settings.override_with("install.scheduler",
                                  parse_setting(setting_spec("install.scheduler"), arguments.text("--scheduler")));
   }
-  Installer installer(store.places, store.settings);
-  const Wishes wishes = wishes_of(arguments, store, installer);
+  setup::Installer installer(store.places, store.settings);
+  const setup::Wishes wishes = wishes_of(arguments, store, installer);
   installer.plan_install(wishes);  // a file that does not parse stops us before any question
   const Variables settings = new_settings(arguments, saved, wishes.agents);
-  const bool enrols = contains(wishes.agents, "claude") && !enrolled_global_file(store);
+  const bool enrols = contains(wishes.agents, "claude") && !publish::enrolled_global_file(store);
 
   const bool changes = show_steps(arguments, installer.plan_install(wishes)) || enrols || !settings.empty();
   for (const auto& [key, value] : settings) {
@@ -100,16 +102,16 @@ Exit run(const Arguments& arguments) {
   }
 
   // Planned again, since a running agent may have written its settings while we waited for the answer.
-  const std::vector<Step> steps = installer.plan_install(wishes);
+  const std::vector<setup::Step> steps = installer.plan_install(wishes);
   installer.apply(steps);
   save_settings(store.places.config_file(), settings);
-  Store writable(Access::append);
-  if (enrols) enrol_global_file(writable);
+  index::Store writable(index::Access::append);
+  if (enrols) publish::enrol_global_file(writable);
   if (!arguments.json()) changes ? say_what_next(steps) : say("Already installed.");
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration install_command([] {
   return Command{"install",
                  Group::set_up,
                  "Wire cm into your agents and schedule the nightly run",
@@ -121,8 +123,8 @@ const Registration registration([] {
                   {"--scheduler", "auto, systemd, launchd, cron or none", "NAME"},
                   {"--git-hook", "Also add a post-commit hook to this repository"},
                   {"--decisions", "Also ask Claude Code to keep .claude/decisions.log in this project"}},
-                 run};
+                 install_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -1,41 +1,41 @@
-#include "stages/lint/lint.h"
-
 #include <algorithm>
 
 #include "base/diff.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/runs.h"
-#include "stages/regions/operations.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
+#include "tools/lint/lint.h"
+#include "tools/regions/operations.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-std::vector<LintScope> scopes_of(const Arguments& arguments, Store& store) {
+std::vector<lint::LintScope> scopes_of(const Arguments& arguments, index::Store& store) {
   std::vector<Path> files;
   for (const auto& name : arguments.list("FILE")) files.push_back(real_path(store.places.expand(name)));
   if (!files.empty()) {
-    const Location location = arguments.has("--project") ? arguments.location(store)
-                                                         : ProjectFinder(store).locate(files.front().parent_path());
-    return {LintScope::of_files(store, location, files)};
+    const index::Location location = arguments.has("--project")
+                                         ? arguments.location(store)
+                                         : index::ProjectFinder(store).locate(files.front().parent_path());
+    return {lint::LintScope::of_files(store, location, files)};
   }
-  if (const auto location = arguments.selection(store)) return {LintScope::of_project(store, *location)};
-  std::vector<LintScope> scopes;
-  for (const auto& project : all_projects(store.db())) {
-    const Location location = working_location(store.db(), project);
-    if (is_folder(location.checkout)) scopes.push_back(LintScope::of_project(store, location));
+  if (const auto location = arguments.selection(store)) return {lint::LintScope::of_project(store, *location)};
+  std::vector<lint::LintScope> scopes;
+  for (const auto& project : index::all_projects(store.db())) {
+    const index::Location location = index::working_location(store.db(), project);
+    if (is_folder(location.checkout)) scopes.push_back(lint::LintScope::of_project(store, location));
   }
   return scopes;
 }
 
 // The user's own files are loaded in every project, and are reported once.
-LintFindings findings_of(const std::vector<LintScope>& scopes) {
-  LintFindings all;
+lint::LintFindings findings_of(const std::vector<lint::LintScope>& scopes) {
+  lint::LintFindings all;
   for (const auto& scope : scopes) {
-    for (auto& finding : lint(scope)) {
-      const auto is_same = [&](const LintFinding& other) {
+    for (auto& finding : lint::lint(scope)) {
+      const auto is_same = [&](const lint::LintFinding& other) {
         return other.line == finding.line && other.file == finding.file && other.message == finding.message;
       };
       if (std::ranges::none_of(all, is_same)) all.push_back(std::move(finding));
@@ -44,40 +44,40 @@ LintFindings findings_of(const std::vector<LintScope>& scopes) {
   return all;
 }
 
-std::vector<FileChange> planned_repairs(const std::vector<LintScope>& scopes) {
-  std::vector<FileChange> changes;
+std::vector<index::FileChange> planned_repairs(const std::vector<lint::LintScope>& scopes) {
+  std::vector<index::FileChange> changes;
   for (const auto& scope : scopes) {
-    const LintFindings findings = lint(scope);
+    const lint::LintFindings findings = lint::lint(scope);
     for (const auto& file : scope.files) {
-      LintFindings own = findings;
-      std::erase_if(own, [&](const LintFinding& found) { return found.file != file.file || !found.repair; });
-      if (own.empty() || !scope.may_edit(file) || std::ranges::count(changes, file.file, &FileChange::file) > 0)
+      lint::LintFindings own = findings;
+      std::erase_if(own, [&](const lint::LintFinding& found) { return found.file != file.file || !found.repair; });
+      if (own.empty() || !scope.may_edit(file) || std::ranges::count(changes, file.file, &index::FileChange::file) > 0)
         continue;
       const std::string whole = read_file(file.file);
       if (!whole.starts_with(file.content)) fail("{} changed meanwhile; try again", file.file.string());
-      changes.push_back({file.file, whole, repaired(whole, own)});
+      changes.push_back({file.file, whole, lint::repaired(whole, own)});
     }
   }
   return changes;
 }
 
-void repair(const Arguments& arguments, const std::vector<FileChange>& changes) {
+void repair(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
   if (changes.empty()) return;
   for (const auto& change : changes) {
     const std::string diff = unified_diff(short_path(change.file), change.before, change.after);
     arguments.json() ? fmt::print(stderr, "{}", diff) : print_diff(diff);
   }
   if (arguments.has("--dry-run")) return;
-  Store store(Access::write);
-  const Run logged(store.db(), "lint --fix");
+  index::Store store(index::Access::write);
+  const index::Run logged(store.db(), "lint --fix");
   for (const auto& change : changes) {
-    if (!save_edit(store, change.file, change.before, *change.after))
+    if (!regions::save_edit(store, change.file, change.before, *change.after))
       fail("{} changed meanwhile; try again", change.file.string());
   }
   if (!arguments.json()) say("Fixed {}. `cm undo` takes it back.\n", count_of(std::ssize(changes), "file"));
 }
 
-void show_sizes(const std::vector<LintScope>& scopes, bool json) {
+void show_sizes(const std::vector<lint::LintScope>& scopes, bool json) {
   for (const auto& scope : scopes) {
     if (scope.files.empty() && !json) say("No instruction files in {}.", scope.checkout.string());
     for (const auto& file : scope.files) {
@@ -95,24 +95,24 @@ void show_sizes(const std::vector<LintScope>& scopes, bool json) {
   }
 }
 
-void report(const LintFindings& findings) {
+void report(const lint::LintFindings& findings) {
   say("");
   for (const auto& found : findings)
     say("{}:{}: {}: {}", short_path(found.file), found.line, name_of(found.rule), found.message);
   const auto fixable =
-      std::ranges::count_if(findings, [](const LintFinding& found) { return found.repair.has_value(); });
+      std::ranges::count_if(findings, [](const lint::LintFinding& found) { return found.repair.has_value(); });
   say("{}{}", findings.empty() ? "No findings." : count_of(std::ssize(findings), "finding") + ".",
       fixable > 0 ? fmt::format(" `cm lint --fix` repairs {}.", fixable) : "");
 }
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
+Exit lint_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
   if (arguments.has("--fix")) repair(arguments, planned_repairs(scopes_of(arguments, store)));
   const auto scopes = scopes_of(arguments, store);
   if (arguments.has("--sizes") || !arguments.json()) show_sizes(scopes, arguments.json());
   if (arguments.has("--sizes")) return Exit::done;
 
-  const LintFindings findings = findings_of(scopes);
+  const lint::LintFindings findings = findings_of(scopes);
   if (arguments.json()) {
     for (const auto& finding : findings) print_json(to_json(finding));
   } else {
@@ -121,7 +121,7 @@ Exit run(const Arguments& arguments) {
   return findings.empty() ? Exit::done : Exit::refused;
 }
 
-const Registration registration([] {
+const Registration lint_command([] {
   return Command{"lint",
                  Group::everyday,
                  "Check the instruction files that your agents load",
@@ -130,8 +130,8 @@ const Registration registration([] {
                   {"--fix", "Repair what lies inside regions, and show the diff"},
                   {"--dry-run", "With --fix, change nothing"},
                   {"--sizes", "Print only each file's size in tokens"}},
-                 run};
+                 lint_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

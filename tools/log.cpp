@@ -4,14 +4,14 @@
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-void print_run(Database& db, const RunRecord& run, bool in_full) {
-  const std::vector<MemoryEvent> events = events_of_run(db, run);
-  const std::vector<FileChange> files = file_changes_of(db, run.id);
+void print_run(index::Database& db, const index::RunRecord& run, bool in_full) {
+  const std::vector<review::MemoryEvent> events = review::events_of_run(db, run);
+  const std::vector<index::FileChange> files = index::file_changes_of(db, run.id);
   Strings parts;
-  if (!events.empty()) parts.push_back(tally(events));
+  if (!events.empty()) parts.push_back(review::tally(events));
   for (const auto& change : files) parts.push_back("wrote " + short_path(change.file));
   if (run.undone_by != 0) parts.push_back(fmt::format("undone by run {}", run.undone_by));
   say("{:>4}  {}  {}{}", run.id, format_time(run.time), run.command, parts.empty() ? "" : ": " + join(parts, "; "));
@@ -20,31 +20,32 @@ void print_run(Database& db, const RunRecord& run, bool in_full) {
   for (const auto& change : files) print_diff(unified_diff(short_path(change.file), change.before, change.after));
 }
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
-  std::vector<RunRecord> runs;
+Exit log_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
+  std::vector<index::RunRecord> runs;
   if (arguments.has("RUN")) {
-    const auto found = find_run(store.db(), arguments.count("RUN", 0));
+    const auto found = index::find_run(store.db(), arguments.count("RUN", 0));
     if (!found) fail("there is no run {}; `cm log` lists them", arguments.text("RUN"));
     runs.push_back(*found);
   } else {
-    runs = runs_of(store.db(), arguments.selection(store), static_cast<size_t>(arguments.count("--limit", 20)));
+    runs = review::runs_of(store.db(), arguments.selection(store), static_cast<size_t>(arguments.count("--limit", 20)));
   }
   for (const auto& found : runs) {
-    arguments.json() ? print_json(to_json(store.db(), found)) : print_run(store.db(), found, arguments.has("RUN"));
+    arguments.json() ? print_json(review::to_json(store.db(), found))
+                     : print_run(store.db(), found, arguments.has("RUN"));
   }
   if (runs.empty() && !arguments.json()) say("No run has changed anything yet.");
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration log_command([] {
   return Command{"log",
                  Group::by_hand,
                  "List the runs that changed something, or show one",
                  "cm log\ncm log 12",
                  {{"[RUN]", "Show this run's changes and diffs"}, {"--limit", "At most this many runs (20)", "N"}},
-                 run};
+                 log_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

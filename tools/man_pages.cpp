@@ -1,11 +1,10 @@
 #include "base/resources.h"
 #include "base/settings.h"
 #include "base/unicode.h"
-#include "base/version.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // Text that starts a line also needs "\&" before it, or a full stop would make it a request.
@@ -66,7 +65,7 @@ std::string overview_page(const std::vector<Command>& commands) {
   return page;
 }
 
-Exit run(const Arguments& arguments) {
+Exit man_pages_main(const Arguments& arguments) {
   const Path folder = arguments.text("DIR");
   const std::vector<Command> commands = all_commands();
   write_file(folder / "cm.1", overview_page(commands));
@@ -75,14 +74,14 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration man_pages_command([] {
   return Command{"man-pages",
                  Group::set_up,
                  "Write a man page for cm and for each command",
                  "cm man-pages ~/.local/share/man/man1",
                  {{"DIR", "The folder to write them to"}},
-                 run};
+                 man_pages_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

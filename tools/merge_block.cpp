@@ -1,15 +1,16 @@
-#include "stages/team/block_merge.h"
+#include "stages/publish/block_merge.h"
 #include "tools/cli/command.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
-  const bool clean = merge_instruction_files(arguments.text("BASE"), arguments.text("OURS"), arguments.text("THEIRS"));
+Exit merge_block_main(const Arguments& arguments) {
+  const bool clean =
+      publish::merge_instruction_files(arguments.text("BASE"), arguments.text("OURS"), arguments.text("THEIRS"));
   return clean ? Exit::done : Exit::refused;
 }
 
-const Registration registration([] {
+const Registration merge_block_command([] {
   return Command{"merge-block",
                  Group::stages,
                  "Git's merge driver for a file that holds the block",
@@ -17,8 +18,8 @@ const Registration registration([] {
                  {{"BASE", "A scratch copy of the common ancestor"},
                   {"OURS", "Our version, which the result replaces"},
                   {"THEIRS", "A scratch copy of their version"}},
-                 run};
+                 merge_block_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -4,19 +4,19 @@
 
 #include "base/error.h"
 #include "index/embeddings/meaning.h"
-#include "stages/embeddings/health.h"
-#include "stages/embeddings/pull.h"
 #include "stages/gate/topic_meaning.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
+#include "tools/maintain/doctor.h"
+#include "tools/models/pull.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // On a terminal one line that changes; in a log, a line for each step.
 class Steps {
  public:
-  GoOn reporter() {
+  embeddings::GoOn reporter() {
     return [this](std::string_view text) {
       if (isatty(STDERR_FILENO) != 0) {
         line_.show(text);
@@ -33,12 +33,14 @@ class Steps {
   std::string last_;
 };
 
-Exit show(const Arguments& arguments, Store& store) {
-  const Diagnosis health = embeddings_health(store);
+Exit show(const Arguments& arguments, index::Store& store) {
+  const maintain::Diagnosis health = maintain::embeddings_health(store);
   std::int64_t turns = 0;
-  const auto meaning = health.health == Health::ok ? Meaning::open(store) : nullptr;
-  const bool works = meaning && meaning->attempt([&](Encoder&, VectorStore& vectors) { turns = vectors.turn_count(); });
-  const Strings pulled = pulled_models(models_folder(store.places, store.settings));
+  const auto meaning = health.health == maintain::Health::ok ? embeddings::Meaning::open(store) : nullptr;
+  const bool works = meaning && meaning->attempt([&](embeddings::Encoder&, embeddings::VectorStore& vectors) {
+    turns = vectors.turn_count();
+  });
+  const Strings pulled = embeddings::pulled_models(embeddings::models_folder(store.places, store.settings));
   if (arguments.json()) {
     print_json(Json::object({{"model", store.settings.text("embeddings.model")},
                              {"works", works},
@@ -55,60 +57,62 @@ Exit show(const Arguments& arguments, Store& store) {
   return Exit::done;
 }
 
-Exit catch_up(const Arguments& arguments, Store& store) {
+Exit catch_up(const Arguments& arguments, index::Store& store) {
   if (is_file(store.places.store_file())) {
     ProgressLine line;
-    const TurnsEmbedded done = embed_new_turns(store, std::nullopt, [&](std::string_view text) {
+    const embeddings::TurnsEmbedded done = embeddings::embed_new_turns(store, std::nullopt, [&](std::string_view text) {
       line.show(text);
       return true;
     });
     line.show("Embedding notes");
-    embed_new_sections(store);
+    gate::embed_new_sections(store);
     line.clear();
     if (done.waiting_sources > 0) warn(count_of(done.waiting_sources, "source") + " left for the next dreams to embed");
   }
   return show(arguments, store);
 }
 
-void pull(Store& store, const std::string& wanted, bool may_install) {
+void pull(index::Store& store, const std::string& wanted, bool may_install) {
   Steps steps;
   try {
-    load_runtime(store.places, store.settings);
+    embeddings::load_runtime(store.places, store.settings);
   } catch (const Error&) {
     if (!may_install || store.settings.is_set("embeddings.runtime")) throw;
-    install_runtime(store.places, steps.reporter());
+    models::install_runtime(store.places, steps.reporter());
   }
-  const LocalModel model = pull_model(store, wanted, steps.reporter());
+  const embeddings::LocalModel model = models::pull_model(store, wanted, steps.reporter());
   // The nightly run has none of this shell's variables, by which the runtime may have been found.
-  const Path library = load_runtime(store.places, store.settings).library;
-  if (!store.settings.is_set("embeddings.runtime") && !is_within(library, own_runtime_folder(store.places))) {
-    save_setting(store, "embeddings.runtime", library.parent_path());
+  const Path library = embeddings::load_runtime(store.places, store.settings).library;
+  if (!store.settings.is_set("embeddings.runtime") &&
+      !is_within(library, embeddings::own_runtime_folder(store.places))) {
+    models::save_setting(store, "embeddings.runtime", library.parent_path());
   }
-  save_setting(store, "embeddings.url", "");
-  save_setting(store, "embeddings.model", model.name);
+  models::save_setting(store, "embeddings.url", "");
+  models::save_setting(store, "embeddings.model", model.name);
 }
 
-void choose_runtime(const Arguments& arguments, Store& store, const std::string& place) {
+void choose_runtime(const Arguments& arguments, index::Store& store, const std::string& place) {
   const Path given = place.empty() ? Path() : real_path(store.places.expand(place));
-  const auto library = place.empty() ? std::nullopt : runtime_library_in(given);
+  const auto library = place.empty() ? std::nullopt : embeddings::runtime_library_in(given);
   if (!place.empty() && !library) fail("there is no libonnxruntime at {}", given.string());
-  const Runtime runtime = library ? open_runtime(*library) : install_runtime(store.places, Steps().reporter());
-  save_setting(store, "embeddings.runtime", given);
+  const embeddings::Runtime runtime =
+      library ? embeddings::open_runtime(*library) : models::install_runtime(store.places, Steps().reporter());
+  models::save_setting(store, "embeddings.runtime", given);
   if (!arguments.json()) return say("ONNX Runtime {}: {}", runtime.release, runtime.library.string());
   print_json(Json::object({{"release", runtime.release}, {"library", runtime.library.native()}}));
 }
 
-void use_server(Store& store, const std::string& url, const std::string& model) {
+void use_server(index::Store& store, const std::string& url, const std::string& model) {
   Settings trial = store.settings;
   trial.override_with("embeddings.url", url);
   trial.override_with("embeddings.model", model);
-  server_encoder(trial)->encode({&model, 1}, Role::text);
-  save_setting(store, "embeddings.url", url);
-  save_setting(store, "embeddings.model", model);
+  embeddings::server_encoder(trial)->encode({&model, 1}, embeddings::Role::text);
+  models::save_setting(store, "embeddings.url", url);
+  models::save_setting(store, "embeddings.model", model);
 }
 
-void embed(const Store& store) {
-  const auto encoder = chosen_encoder(store.places, store.settings);
+void embed(const index::Store& store) {
+  const auto encoder = embeddings::chosen_encoder(store.places, store.settings);
   if (!encoder) fail("embeddings are off; `cm models pull` turns them on");
   const std::string input = read_standard_input();
   Strings texts;
@@ -116,7 +120,7 @@ void embed(const Store& store) {
     const Json text = Json::try_parse(line).value_or(Json())["text"];
     texts.push_back(text.text(line));
   }
-  const std::vector<Vector> vectors = encoder->encode(texts, Role::text);
+  const std::vector<embeddings::Vector> vectors = encoder->encode(texts, embeddings::Role::text);
   for (size_t index = 0; index < texts.size(); ++index) {
     const auto listed = [](const auto& numbers) {
       std::string list;
@@ -128,8 +132,8 @@ void embed(const Store& store) {
   }
 }
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
+Exit models_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
   const Strings words = arguments.list("WORDS");
   const std::string action = words.empty() ? "status" : words.front();
   const auto is = [&](std::string_view name, size_t fewest, size_t most) {
@@ -150,16 +154,16 @@ Exit run(const Arguments& arguments) {
   } else if (is("server", 2, 2)) {
     use_server(store, operand, words[2]);
   } else if (is("off", 0, 0)) {
-    save_setting(store, "embeddings.model", "");
+    models::save_setting(store, "embeddings.model", "");
   } else if (is("rebuild", 0, 0)) {
-    delete_vectors(store.places);
+    embeddings::delete_vectors(store.places);
   } else {
     fail("expected status, pull [NAME|DIR], runtime [PATH], server URL MODEL, rebuild, embed or off");
   }
   return catch_up(arguments, store);
 }
 
-const Registration registration([] {
+const Registration models_command([] {
   return Command{
       "models",
       Group::set_up,
@@ -169,8 +173,8 @@ const Registration registration([] {
         "status, pull [NAME|DIR], runtime [PATH], server URL MODEL, rebuild, off, or embed (a vector for each "
         "line of standard input)"},
        {"--no-install", "With pull: fail if there is no ONNX Runtime, instead of installing one"}},
-      run};
+      models_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

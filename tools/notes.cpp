@@ -1,17 +1,16 @@
-#include "stages/notes/notes.h"
-
 #include <set>
 
 #include "base/error.h"
 #include "index/entries.h"
-#include "stages/notes/catalogue.h"
+#include "index/note_catalogue.h"
+#include "stages/read/notes.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-void report_folder(const Path& folder, const std::vector<NoteFile>& notes, bool json) {
+void report_folder(const Path& folder, const std::vector<index::NoteFile>& notes, bool json) {
   std::int64_t count = 0;
   std::set<std::string> works;
   std::set<std::string> locales;
@@ -34,25 +33,25 @@ void report_folder(const Path& folder, const std::vector<NoteFile>& notes, bool 
 }
 
 void add(const Arguments& arguments, const Strings& typed) {
-  Store store(Access::write);
+  index::Store store(index::Access::write);
   std::vector<Path> folders;
   for (const auto& name : typed) {
     folders.push_back(real_path(store.places.expand(name)));
     if (!is_folder(folders.back())) fail("{} is not a folder", name);
   }
-  const RowId project = arguments.location(store).project.id;
-  for (const auto& folder : folders) save_note_folder(store.db(), {folder, project});
-  const auto notes = find_notes(store);
+  const index::RowId project = arguments.location(store).project.id;
+  for (const auto& folder : folders) index::save_note_folder(store.db(), {folder, project});
+  const auto notes = index::find_notes(store);
   for (const auto& folder : folders) report_folder(folder, notes, arguments.json());
   if (!arguments.json()) say("Topics are checked against them from now on. `cm dream` adds them to the index.");
 }
 
 void remove(const Arguments& arguments, const Strings& typed) {
-  Store store(Access::write);
+  index::Store store(index::Access::write);
   for (const auto& name : typed) {
     const Path folder = real_path(store.places.expand(name));
-    if (!remove_note_folder(store.db(), folder)) fail("{} is not enrolled; `cm notes list` shows what is", name);
-    const std::int64_t removed = drop_removed_notes(store);
+    if (!index::remove_note_folder(store.db(), folder)) fail("{} is not enrolled; `cm notes list` shows what is", name);
+    const std::int64_t removed = read::drop_removed_notes(store);
     if (arguments.json()) {
       print_json(Json::object({{"folder", folder.native()}, {"removed", removed}}));
     } else {
@@ -62,10 +61,10 @@ void remove(const Arguments& arguments, const Strings& typed) {
 }
 
 void list(const Arguments& arguments) {
-  Store store(Access::read);
-  const auto notes = find_notes(store);
+  index::Store store(index::Access::read);
+  const auto notes = index::find_notes(store);
   for (const auto& note : notes) {
-    const auto entry = find_entry(store.db(), note.id());
+    const auto entry = index::find_entry(store.db(), note.id());
     if (!arguments.json()) {
       say("{:>2}  {}  {}", entry ? std::to_string(entry->importance.score) : "-", note.id(), note.title);
       continue;
@@ -79,12 +78,12 @@ void list(const Arguments& arguments) {
                              {"importance", entry ? Json(entry->importance.score) : Json()}}));
   }
   if (arguments.json()) return;
-  const auto folders = list_note_folders(store.db());
+  const auto folders = index::list_note_folders(store.db());
   for (const auto& folder : folders) report_folder(folder.path, notes, false);
   if (folders.empty()) say("No folder is enrolled. `cm notes add DIR` enrols one.");
 }
 
-Exit run(const Arguments& arguments) {
+Exit notes_main(const Arguments& arguments) {
   const std::string action = arguments.has("ACTION") ? arguments.one_of("ACTION", {"add", "list", "remove"}) : "list";
   const Strings folders = arguments.list("DIR");
   if (folders.empty() != (action == "list"))
@@ -95,14 +94,14 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration notes_command([] {
   return Command{"notes",
                  Group::set_up,
                  "Enrol a folder of Markdown as a source, list its notes, or take it out again",
                  "cm notes add ~/blog/articles",
                  {{"[ACTION]", "add, list or remove"}, {"[DIR...]", "The folder"}},
-                 run};
+                 notes_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -3,15 +3,15 @@
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
-  const Strings names = arguments.has("NAME") ? arguments.list("NAME") : prompt_names();
+Exit prompt_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
+  const Strings names = arguments.has("NAME") ? arguments.list("NAME") : model::prompt_names();
   for (const auto& name : names) {
-    const std::string text =
-        agent_prompt(name, arguments.location(store).checkout, arguments.count("--limit", sources_in_a_cycle));
+    const std::string text = model::agent_prompt(name, arguments.location(store).checkout,
+                                                 arguments.count("--limit", model::sources_in_a_cycle));
     if (arguments.json()) {
       print_json(Json::object({{"name", name}, {"text", text}}));
     } else {
@@ -21,14 +21,14 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration prompt_command([] {
   return Command{"prompt",
                  Group::stages,
                  "Print one of the prompts that cm gives to models and agents, or list them",
                  "cm prompt dream",
                  {{"[NAME]", "Such as dream or extract"}, {"--limit", "How much work the prompt asks for", "N"}},
-                 run};
+                 prompt_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

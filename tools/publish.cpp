@@ -1,15 +1,15 @@
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
-  Store store(arguments.has("--dry-run") ? Access::rehearse : Access::write);
+Exit publish_main(const Arguments& arguments) {
+  index::Store store(arguments.has("--dry-run") ? index::Access::rehearse : index::Access::write);
   const auto selection = arguments.selection(store);
-  if (selection) enrol(store.db(), *selection);
-  const Run run(store.db(), "publish");
-  const std::vector<Publication> publications = publish(store, selection);
+  if (selection) index::enrol(store.db(), *selection);
+  const index::Run run(store.db(), "publish");
+  const std::vector<publish::Publication> publications = publish::publish(store, selection);
   for (const auto& publication : publications) {
     const bool is_settled = publication.changes.empty() && publication.error.empty() && publication.skipped.empty();
     if (arguments.json()) {
@@ -24,14 +24,14 @@ Exit run(const Arguments& arguments) {
   return print_publications(publications, arguments.json());
 }
 
-const Registration registration([] {
+const Registration publish_command([] {
   return Command{"publish",
                  Group::stages,
                  "Take in your edits to the block, and write it",
                  "cm publish --dry-run",
                  {{"--dry-run", "Show the diff and change nothing"}},
-                 run};
+                 publish_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -4,12 +4,11 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/runs.h"
-#include "stages/regions/operations.h"
-#include "stages/regions/templates.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
+#include "tools/regions/operations.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // The words that follow each action, named as the operation's fields. One in brackets may be left out.
@@ -57,7 +56,7 @@ Json operation_of(const Arguments& arguments) {
   for (const std::string name : {"after", "template", "into", "type"}) {
     if (arguments.has("--" + name)) operation.set(name, arguments.text("--" + name));
   }
-  if (arguments.has("--type")) arguments.one_of("--type", all_names<ItemType>());
+  if (arguments.has("--type")) arguments.one_of("--type", all_names<regions::ItemType>());
   if (arguments.has("--position")) operation.set("position", arguments.count("--position", 0));
 
   Json fields = Json::object();
@@ -80,7 +79,7 @@ Json operation_of(const Arguments& arguments) {
   return operation;
 }
 
-void list_regions(const Document& document, const Path& file, bool json) {
+void list_regions(const regions::Document& document, const Path& file, bool json) {
   if (document.regions().empty() && !json)
     say("{} has no regions. Add one with `cm region add NAME`.", short_path(file));
   for (const auto& region : document.regions()) {
@@ -94,10 +93,10 @@ void list_regions(const Document& document, const Path& file, bool json) {
   }
 }
 
-void show_items(const Region& region, bool json) {
-  const Strings addresses = addresses_of(region.items);
+void show_items(const regions::Region& region, bool json) {
+  const Strings addresses = regions::addresses_of(region.items);
   for (size_t index = 0; index < addresses.size(); ++index) {
-    const Item& item = region.items[index];
+    const regions::Item& item = region.items[index];
     if (json) {
       print_json(to_json(item).set("address", addresses[index]).set("line", item.first + 1));
     } else {
@@ -107,14 +106,14 @@ void show_items(const Region& region, bool json) {
 }
 
 void list_templates(const Places& places, bool json) {
-  for (const auto& [name, markdown] : region_templates(places))
+  for (const auto& [name, markdown] : regions::region_templates(places))
     json ? print_json(Json::object({{"name", name}, {"text", markdown}})) : print_line(name);
 }
 
 void look(const Json& operation, const Path& file, bool json) {
   const std::string text = read_file(file);
-  const Document document(text);
-  require_sound_markers(document, file);
+  const regions::Document document(text);
+  regions::require_sound_markers(document, file);
   const std::string action = operation["action"].text();
   const Json name = operation["region"];
   if (action == "list") return list_regions(document, file, json);
@@ -123,15 +122,16 @@ void look(const Json& operation, const Path& file, bool json) {
   fmt::print("{}\n", exported.dump(json ? -1 : 2));
 }
 
-void change(const Arguments& arguments, const Json& operation, const FileSite& site) {
+void change(const Arguments& arguments, const Json& operation, const regions::FileSite& site) {
   const auto before = read_if_exists(site.file);
-  const std::string after = apply_operation(before.value_or(""), operation, site);
+  const std::string after = regions::apply_operation(before.value_or(""), operation, site);
   const bool changes = after != before.value_or("");
   const bool writes = changes && !arguments.has("--dry-run");
   if (writes) {
-    Store store(Access::write);
-    const Run logged(store.db(), "region " + operation["action"].text());
-    if (!save_edit(store, site.file, before, after)) fail("{} changed meanwhile; try again", site.file.string());
+    index::Store store(index::Access::write);
+    const index::Run logged(store.db(), "region " + operation["action"].text());
+    if (!regions::save_edit(store, site.file, before, after))
+      fail("{} changed meanwhile; try again", site.file.string());
   }
   const std::string diff = changes ? unified_diff(short_path(site.file), before, after) : "";
   if (arguments.json())
@@ -139,15 +139,16 @@ void change(const Arguments& arguments, const Json& operation, const FileSite& s
   changes ? print_diff(diff) : print_line("Nothing to change.");
 }
 
-Exit run(const Arguments& arguments) {
+Exit region_main(const Arguments& arguments) {
   if (arguments.has("--all")) fail("`cm region` edits one file; name it with --file or --project");
   const Json operation = operation_of(arguments);
-  Store store(Access::read);
+  index::Store store(index::Access::read);
   const Path named = fs::absolute(store.places.expand(arguments.text("--file", "."))).lexically_normal();
   const Path folder = real_path(named.parent_path());
   const bool follows_file = arguments.has("--file") && !arguments.has("--project");
-  const Path checkout = (follows_file ? ProjectFinder(store).locate(folder) : arguments.location(store)).checkout;
-  const Path file = arguments.has("--file") ? folder / named.filename() : main_instruction_file(checkout);
+  const Path checkout =
+      (follows_file ? index::ProjectFinder(store).locate(folder) : arguments.location(store)).checkout;
+  const Path file = arguments.has("--file") ? folder / named.filename() : regions::main_instruction_file(checkout);
 
   const std::string action = operation["action"].text();
   if (action == "templates") {
@@ -160,7 +161,7 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration region_command([] {
   return Command{"region",
                  Group::by_hand,
                  "Edit the named regions of an instruction file",
@@ -182,8 +183,8 @@ const Registration registration([] {
                   {"--description", "An indirect reference's description, one bullet a line", "TEXT"},
                   {"--language", "A code block's language", "NAME"},
                   {"--dry-run", "Show the diff and change nothing"}},
-                 run};
+                 region_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

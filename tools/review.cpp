@@ -6,9 +6,8 @@
 #include "stages/review/queue.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
-#include "tools/cli/terminal.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 struct Decision {
@@ -17,49 +16,50 @@ struct Decision {
   std::string wording;
 };
 
-void print_item(const ReviewItem& item) {
+void print_item(const review::ReviewItem& item) {
   if (item.is_idea())
     return say("{}  {}: {}\n  {}", item.memory.id, item.memory.key, item.memory.value, item.memory.reason);
   print_memory(item.memory);
   say("  {}, confidence {:.2f}: {}", name_of(item.question), item.memory.confidence, item.memory.reason);
 }
 
-Exit settle_idea(Store& store, const ReviewItem& item, bool accepts, bool json) {
-  const Ruled ruled = rule_on(store, item, accepts ? Ruling::accept : Ruling::reject);
+Exit settle_idea(index::Store& store, const review::ReviewItem& item, bool accepts, bool json) {
+  const mine::Ruled ruled = review::rule_on(store, item, accepts ? mine::Ruling::accept : mine::Ruling::reject);
   json ? print_json(to_json(ruled.judgement)
                         .set("id", item.memory.id)
                         .set("kind", name_of(item.question))
-                        .set("file", text_or_null(ruled.file.native())))
+                        .set("file", index::text_or_null(ruled.file.native())))
        : print_line(ruled.summary);
   return ruled.judgement.allows() ? Exit::done : Exit::refused;
 }
 
 // Each takes the store for itself, so that a person who is thinking holds up no dream.
 Exit carry_out(const Arguments& arguments, const Decision& decision) {
-  Store store(Access::write);
-  if (decision.accepts && is_run_by_agent() && !store.settings.flag("memory.trust_agents")) {
+  index::Store store(index::Access::write);
+  if (decision.accepts && review::is_run_by_agent() && !store.settings.flag("memory.trust_agents")) {
     fail("only a person can accept a memory or a skill; run this in your own terminal, outside the agent");
   }
-  const Location here = arguments.location(store);
-  const Run run(store.db(), decision.accepts ? "review accept" : "review reject");
-  absorb_all_edits(store, here);
-  std::vector<ReviewItem> items;
-  for (const auto& id : decision.ids) items.push_back(find_review_item(store, id));
+  const index::Location here = arguments.location(store);
+  const index::Run run(store.db(), decision.accepts ? "review accept" : "review reject");
+  publish::absorb_all_edits(store, here);
+  std::vector<review::ReviewItem> items;
+  for (const auto& id : decision.ids) items.push_back(review::find_review_item(store, id));
   Exit exit = Exit::done;
   for (const auto& item : items) {
     if (item.is_idea() && decision.wording.empty()) {
       exit = std::max(exit, settle_idea(store, item, decision.accepts, arguments.json()));
       continue;
     }
-    const Memory memory = decision.accepts ? accept(store, item, decision.wording) : reject(store, item);
+    const index::Memory memory =
+        decision.accepts ? review::accept(store, item, decision.wording) : review::reject(store, item);
     arguments.json() ? print_json(memory_json(store.db(), memory))
                      : say("{} {}: {}", decision.accepts ? "Accepted" : "Rejected", memory.id, memory.value);
-    exit = std::max(exit, publish_change(store, reach_of(store, memory, here), arguments.json()));
+    exit = std::max(exit, publish_change(store, review::reach_of(store, memory, here), arguments.json()));
   }
   return exit;
 }
 
-Exit ask_about(const Arguments& arguments, const std::vector<ReviewItem>& queue) {
+Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>& queue) {
   Exit exit = Exit::done;
   for (size_t index = 0; index < queue.size(); ++index) {
     say("\n{} of {}", index + 1, queue.size());
@@ -80,10 +80,10 @@ Exit ask_about(const Arguments& arguments, const std::vector<ReviewItem>& queue)
 }
 
 Exit show_queue(const Arguments& arguments) {
-  std::vector<ReviewItem> queue;
+  std::vector<review::ReviewItem> queue;
   {
-    Store store(Access::read);
-    queue = review_queue(store, arguments.selected_project(store));
+    index::Store store(index::Access::read);
+    queue = review::review_queue(store, arguments.selected_project(store));
     if (arguments.json()) {
       for (const auto& item : queue) print_json(to_json(store.db(), item));
       return Exit::done;
@@ -96,7 +96,7 @@ Exit show_queue(const Arguments& arguments) {
   return Exit::done;
 }
 
-Exit run(const Arguments& arguments) {
+Exit review_main(const Arguments& arguments) {
   Strings words = arguments.list("WORDS");
   for (const char* action : {"accept", "reject", "edit"}) {
     Strings given = arguments.list(std::string("--") + action);
@@ -114,7 +114,7 @@ Exit run(const Arguments& arguments) {
   return carry_out(arguments, {action == "accept", {words.begin() + 1, words.end()}});
 }
 
-const Registration registration([] {
+const Registration review_command([] {
   return Command{"review",
                  Group::everyday,
                  "Decide on what waits: the pool, conflicts, skills and blocked duplicates",
@@ -123,8 +123,8 @@ const Registration registration([] {
                   {"--accept", "Publish these", "ID..."},
                   {"--reject", "Forget these", "ID..."},
                   {"--edit", "Publish this one in your own words", "ID TEXT..."}},
-                 run};
+                 review_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

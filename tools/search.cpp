@@ -1,35 +1,34 @@
-#include "stages/recall/search.h"
-
 #include <iostream>
 
 #include "base/error.h"
 #include "stages/recall/pull.h"
+#include "stages/recall/search.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 void print_text(std::string_view text) {
   for (const auto line : split_lines(text)) print_line(line);
 }
 
-Search from_flags(const Arguments& arguments, Store& store) {
-  Search search{.query = arguments.text("QUERY"),
-                .project = arguments.selected_project(store),
-                .limit = static_cast<size_t>(arguments.count("--limit", 10))};
+recall::Search from_flags(const Arguments& arguments, index::Store& store) {
+  recall::Search search{.query = arguments.text("QUERY"),
+                        .project = arguments.selected_project(store),
+                        .limit = static_cast<size_t>(arguments.count("--limit", 10))};
   Json filters = Json::object();
   for (const std::string name : {"agent", "kind", "since", "until"}) {
     if (arguments.has("--" + name)) filters.set(name, arguments.text("--" + name));
   }
-  read_filters(search, filters);
+  recall::read_filters(search, filters);
   return search;
 }
 
 // A bad line gets an answer too, so that answers and questions stay in step.
-Exit run_batch(Store& store, const Search& defaults) {
-  Searcher searcher(store);
-  ProjectFinder finder(store);
+Exit run_batch(index::Store& store, const recall::Search& defaults) {
+  recall::Searcher searcher(store);
+  index::ProjectFinder finder(store);
   Exit exit = Exit::done;
   std::string line;
   for (int number = 1; std::getline(std::cin, line); ++number) {
@@ -37,14 +36,14 @@ Exit run_batch(Store& store, const Search& defaults) {
     try {
       const Json request = Json::parse(line, "not JSON");
       if (!request["query"].is_text()) fail(R"(expected {{"query": "…"}})");
-      Search search = defaults;
+      recall::Search search = defaults;
       search.query = request["query"].text();
       if (const std::string folder = request["project"].text(); !folder.empty()) {
         search.project = finder.locate(real_path(store.places.expand(folder))).project.id;
       }
-      read_filters(search, request);
-      print_json(
-          Json::object({{"hits", Json::array_of(searcher.find(search), [](const Hit& hit) { return to_json(hit); })}}));
+      recall::read_filters(search, request);
+      print_json(Json::object(
+          {{"hits", Json::array_of(searcher.find(search), [](const recall::Hit& hit) { return to_json(hit); })}}));
     } catch (const Error& error) {
       warn(fmt::format("line {} of standard input: {}", number, error.what()));
       print_json(Json::object({{"hits", Json::array()}, {"error", error.what()}}));
@@ -55,26 +54,26 @@ Exit run_batch(Store& store, const Search& defaults) {
   return exit;
 }
 
-void show(const Arguments& arguments, Store& store) {
+void show_turn(const Arguments& arguments, index::Store& store) {
   const std::string id = arguments.text("--show");
-  const std::string text = pull(store, id, static_cast<size_t>(arguments.count("--around", 2)));
+  const std::string text = recall::pull(store, id, static_cast<size_t>(arguments.count("--around", 2)));
   if (arguments.json()) return print_json(Json::object({{"id", id}, {"text", text}}));
   print_text(text);
 }
 
-Exit run(const Arguments& arguments) {
+Exit search_main(const Arguments& arguments) {
   if (int{arguments.has("QUERY")} + int{arguments.has("--batch")} + int{arguments.has("--show")} != 1) {
     fail("give a query, --batch or --show ID\nExample: cm search why did we drop redis");
   }
-  Store store(Access::read);
+  index::Store store(index::Access::read);
   if (arguments.has("--show")) {
-    show(arguments, store);
+    show_turn(arguments, store);
     return Exit::done;
   }
-  const Search search = from_flags(arguments, store);
+  const recall::Search search = from_flags(arguments, store);
   if (arguments.has("--batch")) return run_batch(store, search);
 
-  const std::vector<Hit> hits = Searcher(store).find(search);
+  const std::vector<recall::Hit> hits = recall::Searcher(store).find(search);
   if (arguments.json()) {
     for (const auto& hit : hits) print_json(to_json(hit));
   } else if (hits.empty()) {
@@ -87,7 +86,7 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration search_command([] {
   return Command{"search",
                  Group::everyday,
                  "Find turns, entries and memories in every agent's history",
@@ -102,8 +101,8 @@ const Registration registration([] {
                   {"--show", "Print more of a result", "ID"},
                   {"--around", "With --show, how many turns on each side (2)", "N"},
                   {"--batch", "Read {query, project} lines and print one {hits} line for each"}},
-                 run};
+                 search_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

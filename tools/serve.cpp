@@ -3,20 +3,20 @@
 #include <cerrno>
 
 #include "base/error.h"
-#include "stages/install/programs.h"
+#include "base/programs.h"
 #include "tools/cli/command.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // The server is a program of its own, because its HTTP library loads OpenSSL and would slow every command's start.
-Exit run(const Arguments& arguments) {
+Exit serve_main(const Arguments& arguments) {
   constexpr std::int64_t highest_port = 65535;
   const std::int64_t port = arguments.count("--port", 0);
   if (port > highest_port) fail("--port must be at most {}", highest_port);
   Path checkout;
   {
-    Store store(Access::read);
+    index::Store store(index::Access::read);
     checkout = arguments.location(store).checkout;
   }
   const Path server = our_program("cm-web");
@@ -26,14 +26,14 @@ Exit run(const Arguments& arguments) {
   fail("cannot start {}: {}", server.string(), errno_text(errno));
 }
 
-const Registration registration([] {
+const Registration serve_command([] {
   return Command{"serve",
                  Group::everyday,
                  "Edit instruction files and review memories in your browser",
                  "cm serve\ncm serve --port 7411",
                  {{"--port", "Listen on this port of 127.0.0.1, instead of any free one", "N"}},
-                 run};
+                 serve_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -4,15 +4,15 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/usage.h"
-#include "stages/dream/dream.h"
-#include "stages/dream/rules.h"
+#include "stages/dream/rules/rules.h"
+#include "stages/night/night.h"
 #include "stages/publish/target.h"
 #include "stages/read/read.h"
 #include "stages/review/history.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // Each part prints for people, or adds its fields to the one JSON object.
@@ -26,10 +26,10 @@ struct Sheet {
   }
 };
 
-void add_project(Sheet& sheet, Store& store, const Location& location) {
-  const bool excluded = is_excluded(store, location);
-  const bool enrolled = is_enrolled(store.db(), location.project.id);
-  const Targets targets = choose_targets(store, location);
+void add_project(Sheet& sheet, index::Store& store, const index::Location& location) {
+  const bool excluded = index::is_excluded(store, location);
+  const bool enrolled = index::is_enrolled(store.db(), location.project.id);
+  const publish::Targets targets = publish::choose_targets(store, location);
   sheet.json.set("project", location.project.root.native()).set("enrolled", enrolled).set("excluded", excluded);
   sheet.json.set("target", targets.personal.native()).set("why", targets.why);
   sheet.add("Project", "{}, {}", location.checkout.string(),
@@ -39,19 +39,20 @@ void add_project(Sheet& sheet, Store& store, const Location& location) {
   sheet.add("Block", "{}, because {}", short_path(targets.personal), targets.why);
 }
 
-void add_sources(Sheet& sheet, Store& store, const std::optional<Location>& selection) {
-  const Survey survey = survey_sources(store, selection, rules_version);
+void add_sources(Sheet& sheet, index::Store& store, const std::optional<index::Location>& selection) {
+  const read::Survey survey = read::survey_sources(store, selection, dream::rules_version);
   std::int64_t stored = 0;
   std::int64_t skipped = 0;
-  for (const auto& source : list_sources(store.db(), selection ? std::optional(selection->project.id) : std::nullopt)) {
+  for (const auto& source :
+       index::list_sources(store.db(), selection ? std::optional(selection->project.id) : std::nullopt)) {
     stored += source.hidden ? 0 : 1;
     skipped += source.skipped_lines;
   }
   sheet.add("Sources", "{} stored, {} pending, {} skipped", stored, survey.pending.size(), count_of(skipped, "line"));
-  if (survey.files_found == 0 && stored == 0) sheet.add("", "{}", nothing_found_message(survey));
+  if (survey.files_found == 0 && stored == 0) sheet.add("", "{}", read::nothing_found_message(survey));
   Json failures = Json::array();
   for (const auto& pending : survey.pending) {
-    if (pending.state != SourceState::failed) continue;
+    if (pending.state != read::SourceState::failed) continue;
     failures.push(Json::object(
         {{"source", pending.source.id}, {"file", pending.source.file.native()}, {"error", pending.source.error}}));
     sheet.add("Failed", "{}", pending.source.error);
@@ -62,12 +63,12 @@ void add_sources(Sheet& sheet, Store& store, const std::optional<Location>& sele
       .set("failures", failures);
 }
 
-void add_memories(Sheet& sheet, Database& db, std::optional<RowId> project) {
-  const std::vector<Memory> memories = list_memories(db, project);
+void add_memories(Sheet& sheet, index::Database& db, std::optional<index::RowId> project) {
+  const std::vector<index::Memory> memories = index::list_memories(db, project);
   Json counts = Json::object();
   Strings parts;
-  for (const auto& name : all_names<Status>()) {
-    const auto count = std::ranges::count(memories, from_name<Status>(name), &Memory::status);
+  for (const auto& name : all_names<index::Status>()) {
+    const auto count = std::ranges::count(memories, from_name<index::Status>(name), &index::Memory::status);
     counts.set(name, count);
     if (count > 0 || parts.empty()) parts.push_back(fmt::format("{} {}", count, name));
   }
@@ -77,12 +78,12 @@ void add_memories(Sheet& sheet, Database& db, std::optional<RowId> project) {
   // Hot ones are recalled or said again; cold ones have had neither for a long time.
   constexpr size_t most_shown = 3;
   constexpr Time cold_after = 90 * one_day;
-  std::vector<std::pair<std::int64_t, const Memory*>> hot;
-  std::vector<std::pair<std::int64_t, const Memory*>> cold;
+  std::vector<std::pair<std::int64_t, const index::Memory*>> hot;
+  std::vector<std::pair<std::int64_t, const index::Memory*>> cold;
   for (const auto& memory : memories) {
-    if (memory.status != Status::active) continue;
-    const Usage usage = usage_of(db, memory.id);
-    const std::int64_t uses = usage.hits + usage.pulls + std::ssize(evidence_of(db, memory.id)) - 1;
+    if (memory.status != index::Status::active) continue;
+    const index::Usage usage = index::usage_of(db, memory.id);
+    const std::int64_t uses = usage.hits + usage.pulls + std::ssize(index::evidence_of(db, memory.id)) - 1;
     const Time idle = now() - std::max(usage.last, memory.stated);
     if (idle > cold_after) cold.emplace_back(idle / one_day, &memory);
     if (idle <= cold_after && uses > 0) hot.emplace_back(uses, &memory);
@@ -96,26 +97,27 @@ void add_memories(Sheet& sheet, Database& db, std::optional<RowId> project) {
   }
 }
 
-void add_model(Sheet& sheet, Store& store, std::optional<RowId> project) {
-  const ModelStatus status = model_status(store, project);
+void add_model(Sheet& sheet, index::Store& store, std::optional<index::RowId> project) {
+  const reading::ModelStatus status = reading::model_status(store, project);
   sheet.json.set("model", status.json);
   for (const auto& line : status.lines) sheet.add(&line == &status.lines.front() ? "Model" : "", "{}", line);
 }
 
-void add_runs(Sheet& sheet, Store& store, const std::optional<Location>& selection) {
-  const Time dreamt = last_dream_time(store.places);
-  sheet.json.set("last_dream", time_json(dreamt)).set("last_run", Json());
+void add_runs(Sheet& sheet, index::Store& store, const std::optional<index::Location>& selection) {
+  const Time dreamt = night::last_dream_time(store.places);
+  sheet.json.set("last_dream", index::time_json(dreamt)).set("last_run", Json());
   sheet.add("Last dream", "{}", dreamt == 0 ? "never" : format_time(dreamt));
-  for (const auto& run : runs_of(store.db(), selection, 1)) {
-    const std::string changes = tally(events_of_run(store.db(), run));
+  for (const auto& run : review::runs_of(store.db(), selection, 1)) {
+    const std::string changes = review::tally(review::events_of_run(store.db(), run));
     sheet.json.set(
         "last_run",
-        Json::object({{"id", run.id}, {"time", time_json(run.time)}, {"command", run.command}, {"changes", changes}}));
+        Json::object(
+            {{"id", run.id}, {"time", index::time_json(run.time)}, {"command", run.command}, {"changes", changes}}));
     sheet.add("Last change", "run {} ({}, {}){}", run.id, run.command, format_time(run.time),
               changes.empty() ? "" : ": " + changes);
   }
   Strings errors;
-  for (const auto& [checkout, error] : publishing_errors(store.db())) {
+  for (const auto& [checkout, error] : publish::publishing_errors(store.db())) {
     if (selection && checkout != selection->checkout) continue;
     errors.push_back(error);
     sheet.add("Unwritten", "{}", error);
@@ -123,8 +125,8 @@ void add_runs(Sheet& sheet, Store& store, const std::optional<Location>& selecti
   sheet.json.set("unwritten", errors);
 }
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
+Exit status_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
   const auto selection = arguments.selection(store);
   const auto project = arguments.selected_project(store);
   Sheet sheet;
@@ -139,11 +141,11 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration status_command([] {
   return Command{
-      "status", Group::everyday, "Show what is pending, what failed and what the last run did", "cm status --all", {},
-      run};
+      "status", Group::everyday, "Show what is pending, what failed and what the last run did", "cm status --all",
+      {},       status_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -3,14 +3,14 @@
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::write);
-  const RowId id =
-      arguments.has("RUN") ? arguments.count("RUN", 0) : run_to_undo(store.db(), arguments.selection(store));
-  const Undone undone = undo(store, id);
+Exit undo_main(const Arguments& arguments) {
+  index::Store store(index::Access::write);
+  const index::RowId id =
+      arguments.has("RUN") ? arguments.count("RUN", 0) : review::run_to_undo(store.db(), arguments.selection(store));
+  const review::Undone undone = review::undo(store, id);
   Strings files;
   for (const auto& change : undone.restored) {
     files.push_back(change.file);
@@ -25,14 +25,14 @@ Exit run(const Arguments& arguments) {
   return exit;
 }
 
-const Registration registration([] {
+const Registration undo_command([] {
   return Command{"undo",
                  Group::by_hand,
                  "Take back a run, in the store and in the files",
                  "cm undo\ncm undo 12",
                  {{"[RUN]", "Its number in `cm log`; the project's last run if left out"}},
-                 run};
+                 undo_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -1,19 +1,19 @@
 #include "base/diff.h"
 #include "base/error.h"
-#include "stages/install/agents.h"
-#include "stages/install/blocks.h"
-#include "stages/publish/block.h"
+#include "stages/publish/block_merge.h"
 #include "stages/publish/target.h"
-#include "stages/team/block_merge.h"
+#include "text/block.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
+#include "tools/setup/agents.h"
+#include "tools/setup/blocks.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 // See Part::owner.
 Strings owners_of(const Arguments& arguments) {
-  Strings choices = known_agents();
+  Strings choices = setup::known_agents();
   choices.insert(choices.end(), {"schedule", "git-hook", "decisions"});
   Strings owners = arguments.list("PART");
   for (const auto& owner : owners) {
@@ -26,27 +26,27 @@ Strings owners_of(const Arguments& arguments) {
 // A store that cannot be opened must not keep anyone from uninstalling.
 void release_store() {
   try {
-    Store store(Access::write);
-    for (const auto& location : enrolled_locations(store.db())) unregister_merge_drivers(location);
+    index::Store store(index::Access::write);
+    for (const auto& location : index::enrolled_locations(store.db())) publish::unregister_merge_drivers(location);
     // While the global file has a block, the projects' blocks must not repeat its lines.
-    const auto global = enrolled_global_file(store);
-    if (global && !try_find_block(read_if_exists(*global))) enrol_global_file(store, false);
+    const auto global = publish::enrolled_global_file(store);
+    if (global && !text::try_find_block(read_if_exists(*global))) publish::enrol_global_file(store, false);
   } catch (const Error& error) {
     warn(error.what());
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit uninstall_main(const Arguments& arguments) {
   const Places places = Places::from_environment();
   const Settings settings = Settings::load(places.config_file());
-  Installer installer(places, settings);
+  setup::Installer installer(places, settings);
   const Strings owners = owners_of(arguments);
 
   bool changes = show_steps(arguments, installer.plan_uninstall(owners));
-  std::vector<FileChange> blocks;
+  std::vector<index::FileChange> blocks;
   if (arguments.has("--blocks")) {
-    Store store(Access::read);
-    blocks = plan_block_removal(store);
+    index::Store store(index::Access::read);
+    blocks = setup::plan_block_removal(store);
   }
   for (const auto& [file, before, after] : blocks) {
     show_change(arguments, "remove", "the published block", file, unified_diff(file.native(), before, after));
@@ -59,9 +59,9 @@ Exit run(const Arguments& arguments) {
 
   installer.apply(installer.plan_uninstall(owners));
   if (!blocks.empty()) {
-    Store store(Access::write);
-    const Run logged(store.db(), "uninstall");
-    remove_blocks(store, blocks);
+    index::Store store(index::Access::write);
+    const index::Run logged(store.db(), "uninstall");
+    setup::remove_blocks(store, blocks);
   }
   if (owners.empty() && is_file(places.store_file())) release_store();
   if (!arguments.json()) {
@@ -70,7 +70,7 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration uninstall_command([] {
   return Command{"uninstall",
                  Group::set_up,
                  "Take out what `cm install` added",
@@ -79,8 +79,8 @@ const Registration registration([] {
                   {"--yes", "Ask nothing"},
                   {"--dry-run", "Show the diff of each file and change nothing"},
                   {"--blocks", "Also take the published blocks out of your instruction files"}},
-                 run};
+                 uninstall_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

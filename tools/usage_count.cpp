@@ -5,17 +5,17 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/usage.h"
-#include "stages/notes/dream_notes.h"
-#include "stages/notes/readership.h"
-#include "stages/notes/usage_import.h"
+#include "stages/dream/note_entries.h"
+#include "stages/dream/note_importance.h"
+#include "stages/read/usage_import.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-ImportHints hints_from(const Arguments& arguments) {
-  ImportHints hints{.table = arguments.text("--table")};
+read::ImportHints hints_from(const Arguments& arguments) {
+  read::ImportHints hints{.table = arguments.text("--table")};
   const Strings roles{"page", "views", "scroll", "dwell", "date", "locale"};
   for (const auto& given : arguments.list("--column")) {
     const size_t sign = given.find('=');
@@ -27,42 +27,42 @@ ImportHints hints_from(const Arguments& arguments) {
   if (arguments.has("--decimal"))
     hints.decimal_mark = arguments.one_of("--decimal", {"point", "comma"}) == "comma" ? ',' : '.';
   if (arguments.has("--dates")) {
-    hints.date_order =
-        arguments.one_of("--dates", {"dmy", "mdy"}) == "dmy" ? DateOrder::day_first : DateOrder::month_first;
+    hints.date_order = arguments.one_of("--dates", {"dmy", "mdy"}) == "dmy" ? read::DateOrder::day_first
+                                                                            : read::DateOrder::month_first;
   }
   return hints;
 }
 
 void import_views(const Arguments& arguments) {
-  Store store(Access::write);
+  index::Store store(index::Access::write);
   const Path file = store.places.expand(arguments.text("--import"));
-  const auto rows = read_page_views(file, hints_from(arguments));
-  const Readership readership(store.db(), find_notes(store), {});
+  const auto rows = read::read_page_views(file, hints_from(arguments));
+  const dream::Readership readership(store.db(), index::find_notes(store), {});
   std::set<std::string> unknown;
   std::int64_t views = 0;
-  Transaction transaction(store.db());
+  index::Transaction transaction(store.db());
   for (const auto& row : rows) {
-    save_page_views(store.db(), row);
+    index::save_page_views(store.db(), row);
     views += row.views;
     if (!readership.slug_of_page(row.page)) unknown.insert("/" + row.page);
   }
-  refresh_note_usage(store);
+  dream::refresh_note_usage(store);
   transaction.commit();
   fmt::print(stderr, "Imported {} from {}.\n", count_of(views, "view"), short_path(file));
   if (!unknown.empty())
     warn(fmt::format("no note was found for {}, such as {}", count_of(std::ssize(unknown), "page"), *unknown.begin()));
 }
 
-Json rounded(const Mean& mean) {
+Json rounded(const index::Mean& mean) {
   return mean.value() ? Json(std::round(*mean.value() * 1000) / 1000) : Json();
 }
 
-void show(const std::string& source, const std::string& slug, const SourceUse& use, bool json) {
-  const int usage_points = with_usage({}, use.uses(), false).score - Importance().score;
+void show(const std::string& source, const std::string& slug, const dream::SourceUse& use, bool json) {
+  const int usage_points = index::with_usage({}, use.uses(), false).score - index::Importance().score;
   const int depth_points = use.is_read_in_depth() ? 1 : 0;
   if (json) {
     return print_json(Json::object({{"source", source},
-                                    {"slug", text_or_null(slug)},
+                                    {"slug", index::text_or_null(slug)},
                                     {"hits", use.hits},
                                     {"pulls", use.pulls},
                                     {"views", use.pages.views},
@@ -78,43 +78,43 @@ void show(const std::string& source, const std::string& slug, const SourceUse& u
   say("{} (+{} for use, +{} for depth)", line, usage_points, depth_points);
 }
 
-Period period_from(const Arguments& arguments, const Settings& settings) {
-  Period period = usage_period(settings);
+index::Period period_from(const Arguments& arguments, const Settings& settings) {
+  index::Period period = dream::usage_period(settings);
   if (arguments.has("--days")) period.since = now() - std::min<Time>(arguments.count("--days", 0), 100'000) * one_day;
-  if (arguments.has("--since")) period.since = read_moment(arguments.text("--since"), "--since");
+  if (arguments.has("--since")) period.since = read::read_moment(arguments.text("--since"), "--since");
   if (arguments.has("--until"))
-    period.until = read_moment(arguments.text("--until"), "--until") / one_day * one_day + one_day - 1;
+    period.until = read::read_moment(arguments.text("--until"), "--until") / one_day * one_day + one_day - 1;
   if (period.since > period.until) fail("the period ends before it starts");
   return period;
 }
 
-Exit run(const Arguments& arguments) {
+Exit usage_count_main(const Arguments& arguments) {
   if (arguments.has("--import")) import_views(arguments);
-  Store store(Access::append);
-  absorb_noted_use(store.db(), store.places.data);
-  const auto notes = find_notes(store);
-  const Readership readership(store.db(), notes, period_from(arguments, store.settings));
+  index::Store store(index::Access::append);
+  index::absorb_noted_use(store.db(), store.places.data);
+  const auto notes = index::find_notes(store);
+  const dream::Readership readership(store.db(), notes, period_from(arguments, store.settings));
   if (arguments.has("SOURCE")) {
-    const auto note = note_named(notes, arguments.text("SOURCE"));
-    const std::string id = note ? note->id() : resolve_source(store.db(), arguments.text("SOURCE")).id;
+    const auto note = index::note_named(notes, arguments.text("SOURCE"));
+    const std::string id = note ? note->id() : index::resolve_source(store.db(), arguments.text("SOURCE")).id;
     show(id, note ? note->slug : "", readership.of(id), arguments.json());
     return Exit::done;
   }
   std::set<std::string> shown;
   const auto show_if_used = [&](const std::string& id, const std::string& slug) {
-    const SourceUse use = readership.of(id);
+    const dream::SourceUse use = readership.of(id);
     if (use.hits + use.pulls + use.pages.views > 0 && shown.insert(slug.empty() ? id : slug).second)
       show(id, slug, use, arguments.json());
   };
   for (const auto& note : notes) show_if_used(note.id(), note.slug);
-  for (const auto& source : list_sources(store.db(), arguments.selected_project(store))) {
+  for (const auto& source : index::list_sources(store.db(), arguments.selected_project(store))) {
     if (source.kind != "note") show_if_used(source.id, "");
   }
   if (shown.empty() && !arguments.json()) say("No source was used in that period.");
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration usage_count_command([] {
   return Command{"usage-count",
                  Group::stages,
                  "Count how much sources were recalled and read, or import page views",
@@ -128,8 +128,8 @@ const Registration registration([] {
                   {"--column", "Name the column for page, views, scroll, dwell, date or locale", "ROLE=HEADING..."},
                   {"--decimal", "point or comma, if the file leaves it open", "MARK"},
                   {"--dates", "dmy or mdy, if the file leaves it open", "ORDER"}},
-                 run};
+                 usage_count_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

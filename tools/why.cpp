@@ -1,24 +1,24 @@
 #include <algorithm>
 
-#include "stages/review/receipt.h"
+#include "stages/review/queue.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
-  Store store(Access::read);
+Exit why_main(const Arguments& arguments) {
+  index::Store store(index::Access::read);
   const std::string name = arguments.text("WHAT");
-  const Receipt receipt = receipt_for(store, arguments.selected_project(store), name);
+  const review::Receipt receipt = review::receipt_for(store, arguments.selected_project(store), name);
   if (arguments.json()) {
     print_json(to_json(store.db(), receipt));
     return Exit::done;
   }
-  const Memory& memory = receipt.item.memory;
+  const index::Memory& memory = receipt.item.memory;
   print_memory(memory);
   say("{}{}; {} scope, confidence {:.2f}, importance {}{}",
-      receipt.item.question == Question::blocked ? "blocked" : name_of(memory.status),
+      receipt.item.question == review::Question::blocked ? "blocked" : name_of(memory.status),
       memory.reason.empty() ? "" : fmt::format(" ({})", memory.reason), name_of(memory.scope), memory.confidence,
       memory.importance, memory.pinned ? ", pinned" : "");
   say("\nFrom:");
@@ -33,14 +33,14 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration([] {
+const Registration why_command([] {
   return Command{"why",
                  Group::everyday,
                  "Show the words that a memory came from, and its history",
                  "cm why pnpm",
                  {{"WHAT...", "A memory's id, or some of its words"}},
-                 run};
+                 why_main};
 });
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli

@@ -10,7 +10,7 @@
 #include "index/embeddings/tokenizer.h"
 #include "index/embeddings/vectors.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 // Some models want to be told whether a text is looked for or looked among.
 enum class Role { query, text };
@@ -36,4 +36,4 @@ std::unique_ptr<Encoder> server_encoder(const Settings& settings);
 // The one that the settings choose; null if embeddings are off. Throws for a model that is missing or damaged.
 std::unique_ptr<Encoder> chosen_encoder(const Places& places, const Settings& settings);
 
-}  // namespace cm
+}  // namespace cm::embeddings

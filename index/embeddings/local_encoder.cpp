@@ -3,7 +3,7 @@
 #include "index/embeddings/encoder.h"
 #include "index/embeddings/network.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 class LocalEncoder : public Encoder {
@@ -62,4 +62,4 @@ std::unique_ptr<Encoder> chosen_encoder(const Places& places, const Settings& se
   return local_encoder(places, settings, open_model(folder_of_model(places, settings, name), name));
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

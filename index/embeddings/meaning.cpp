@@ -11,7 +11,7 @@
 #include "base/unicode.h"
 #include "index/projects.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 constexpr size_t texts_a_transaction = 512;
@@ -73,12 +73,13 @@ VectorTable kept_table(Encoder& encoder, VectorStore& store, const Strings& text
 
 }  // namespace
 
-Meaning::Meaning(std::shared_ptr<Encoder> encoder, const Store& store)
-    : encoder_(std::move(encoder)), vectors_(store.places, encoder_->identity(), store.access() != Access::rehearse) {
+Meaning::Meaning(std::shared_ptr<Encoder> encoder, const index::Store& store)
+    : encoder_(std::move(encoder)),
+      vectors_(store.places, encoder_->identity(), store.access() != index::Access::rehearse) {
   calibrate();
 }
 
-std::shared_ptr<Meaning> Meaning::open(const Store& store) {
+std::shared_ptr<Meaning> Meaning::open(const index::Store& store) {
   if (store.settings.text("embeddings.model").empty()) return nullptr;
   std::shared_ptr<Meaning> meaning;
   guarded([&] {
@@ -90,9 +91,9 @@ std::shared_ptr<Meaning> Meaning::open(const Store& store) {
   return meaning;
 }
 
-std::shared_ptr<Meaning> Meaning::open(Store& store, RowId project) {
+std::shared_ptr<Meaning> Meaning::open(index::Store& store, index::RowId project) {
   auto meaning = open(store);
-  return meaning && meaning->encoder_->is_remote() && !is_enrolled(store.db(), project) ? nullptr : meaning;
+  return meaning && meaning->encoder_->is_remote() && !index::is_enrolled(store.db(), project) ? nullptr : meaning;
 }
 
 void Meaning::calibrate() {
@@ -159,4 +160,4 @@ bool Meaning::understands(std::string_view text) const {
   return letters > 0 && (is_multilingual_ || foreign * 10 < letters);
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -10,15 +10,15 @@
 #include "index/embeddings/encoder.h"
 #include "index/embeddings/vector_store.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 // For one thread.
 class Meaning {
  public:
   // Null if embeddings are off or broken. The model is loaded when a text first needs it, and once for all who ask.
-  static std::shared_ptr<Meaning> open(const Store& store);
+  static std::shared_ptr<Meaning> open(const index::Store& store);
   // For a project's own text: also null if that would leave this machine and the project is not enrolled.
-  static std::shared_ptr<Meaning> open(Store& store, RowId project);
+  static std::shared_ptr<Meaning> open(index::Store& store, index::RowId project);
 
   // A row for each text. They are kept, so that each is computed once.
   std::optional<VectorTable> table_of(const Strings& texts);
@@ -35,7 +35,7 @@ class Meaning {
   bool attempt(const std::function<void(Encoder&, VectorStore&)>& work);
 
  private:
-  Meaning(std::shared_ptr<Encoder> encoder, const Store& store);
+  Meaning(std::shared_ptr<Encoder> encoder, const index::Store& store);
   void calibrate();
 
   std::shared_ptr<Encoder> encoder_;
@@ -45,4 +45,4 @@ class Meaning {
   bool is_multilingual_ = false;
 };
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "base/checksum.h"
 #include "base/error.h"
 #include "base/hash.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 constexpr std::string_view manifest_name = "manifest.json";
@@ -109,4 +108,4 @@ Strings pulled_models(const Path& folder) {
   return names;
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -7,7 +7,7 @@
 
 #include "index/store.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 inline constexpr std::string_view network_file_name = "model.onnx";
 inline constexpr std::string_view tokenizer_file_name = "tokenizer.json";
@@ -45,4 +45,4 @@ LocalModel open_model(const Path& folder, std::string_view name);
 // The names in the manifests under `folder`, in order.
 Strings pulled_models(const Path& folder);
 
-}  // namespace cm
+}  // namespace cm::embeddings

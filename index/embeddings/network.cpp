@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/unicode.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 // Enough rows for matrix products to run at full speed, and few enough to stay in the processor's cache.
@@ -158,4 +158,4 @@ void Network::run_batch(std::span<const Tokens> texts, std::span<const size_t> b
   }
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -9,7 +9,7 @@
 #include "index/embeddings/runtime.h"
 #include "index/embeddings/tokenizer.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 class Network {
  public:
@@ -39,4 +39,4 @@ class Network {
   std::string output_;
 };
 
-}  // namespace cm
+}  // namespace cm::embeddings

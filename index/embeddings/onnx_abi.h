@@ -17,7 +17,7 @@ struct OrtStatus;
 struct OrtTensorTypeAndShapeInfo;
 struct OrtValue;
 
-namespace cm::onnx {
+namespace cm::embeddings::onnx {
 
 inline constexpr std::uint32_t api_version = 17;  // that of release 1.17
 
@@ -74,4 +74,4 @@ inline constexpr Slot<void(OrtTensorTypeAndShapeInfo*)> release_tensor_type_and_
 inline constexpr Slot<void(OrtSessionOptions*)> release_session_options{100};
 inline constexpr Fallible<OrtSessionOptions*, const char*, const char*> add_session_config_entry{130};
 
-}  // namespace cm::onnx
+}  // namespace cm::embeddings::onnx

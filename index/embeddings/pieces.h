@@ -7,7 +7,7 @@
 
 #include "index/embeddings/tokenizer.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 // The views point into the parsed tokenizer.json.
 struct Pieces {
@@ -40,4 +40,4 @@ struct Unigram {
 // Unicode's White_Space.
 bool is_white_space(char32_t letter);
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/resources.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 constexpr std::string_view remedy = "`cm models runtime` installs one";
@@ -111,4 +111,4 @@ const Runtime& load_runtime(const Places& places, const Settings& settings) {
   return runtime;
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

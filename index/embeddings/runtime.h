@@ -7,7 +7,7 @@
 #include "index/embeddings/onnx_abi.h"
 #include "index/store.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 struct Runtime {
   Path library;
@@ -33,4 +33,4 @@ Runtime open_runtime(const Path& library);
 // saying how to get one.
 const Runtime& load_runtime(const Places& places, const Settings& settings);
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -6,11 +6,11 @@
 
 #include "base/error.h"
 #include "base/http.h"
-#include "base/secret.h"
+#include "base/process.h"
 #include "base/unicode.h"
 #include "index/embeddings/encoder.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 constexpr size_t texts_a_request = 64;
@@ -102,4 +102,4 @@ std::unique_ptr<Encoder> server_encoder(const Settings& settings) {
   return std::make_unique<ServerEncoder>(settings);
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

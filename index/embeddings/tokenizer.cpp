@@ -7,10 +7,10 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "base/text.h"
+#include "base/strings.h"
 #include "index/embeddings/pieces.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 // No token is longer on average, so the rest of a longer text would be cut anyway.
@@ -162,4 +162,4 @@ Tokens Tokenizer::encode(std::string_view text, size_t most) const {
   return tokens;
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -10,7 +10,7 @@
 
 #include "base/files.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 using TokenIds = std::vector<std::int32_t>;
 
@@ -33,4 +33,4 @@ class Tokenizer {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace cm
+}  // namespace cm::embeddings

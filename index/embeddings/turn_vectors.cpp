@@ -11,19 +11,19 @@
 #include "index/search_index.h"
 #include "index/sources.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 // A vector of much more than this is the mean of too many things. Words still find the rest of a long message.
 constexpr size_t embedded_bytes = 700;
 
-bool is_message(TurnKind kind) {
-  return kind != TurnKind::command && kind != TurnKind::write;
+bool is_message(index::TurnKind kind) {
+  return kind != index::TurnKind::command && kind != index::TurnKind::write;
 }
 
 // Returns how many turns were new to it.
-std::int64_t embed_source(Database& db, const IndexedSource& source, const Meaning& meaning, Encoder& encoder,
-                          VectorStore& store) {
+std::int64_t embed_source(index::Database& db, const index::IndexedSource& source, const Meaning& meaning,
+                          Encoder& encoder, VectorStore& store) {
   const SourceVectors before = store.source_vectors(source.id).value_or(SourceVectors());
   std::map<std::uint32_t, std::string> rows;
   for (size_t index = 0; index < before.keys.size(); ++index) rows[before.keys[index].text] = before.table.row(index);
@@ -31,8 +31,8 @@ std::int64_t embed_source(Database& db, const IndexedSource& source, const Meani
   SourceVectors after{source.turns, source.words};
   Strings missing;
   std::uint32_t ordinal = 0;
-  for (const auto& turn : turns_of(db, source.id)) {
-    if (turn.kind == TurnKind::read || turn.kind == TurnKind::interrupt) continue;
+  for (const auto& turn : index::turns_of(db, source.id)) {
+    if (turn.kind == index::TurnKind::read || turn.kind == index::TurnKind::interrupt) continue;
     const std::string text = shorten(turn.text, embedded_bytes);
     if (is_message(turn.kind) && ordinal < source.turns && meaning.understands(text)) {
       after.keys.push_back({ordinal, static_cast<std::uint32_t>(hash64(text))});
@@ -50,35 +50,38 @@ std::int64_t embed_source(Database& db, const IndexedSource& source, const Meani
 }
 
 // Those whose vectors are missing or out of date, newest first.
-std::vector<IndexedSource> waiting_sources(Database& db, std::optional<RowId> project, VectorStore& store) {
+std::vector<index::IndexedSource> waiting_sources(index::Database& db, std::optional<index::RowId> project,
+                                                  VectorStore& store) {
   const auto done = store.sources();
   std::set<std::string> present;
-  for (const auto& source : indexed_sources(db, std::nullopt)) present.insert(source.id);
+  for (const auto& source : index::indexed_sources(db, std::nullopt)) present.insert(source.id);
   for (const auto& [id, sizes] : done) {
     if (!present.contains(id)) store.remove_source(id);
   }
-  std::vector<IndexedSource> sources = indexed_sources(db, project);
-  std::erase_if(sources, [&](const IndexedSource& source) {
+  std::vector<index::IndexedSource> sources = index::indexed_sources(db, project);
+  std::erase_if(sources, [&](const index::IndexedSource& source) {
     const auto found = done.find(source.id);
     return source.turns == 0 || (found != done.end() && found->second == std::pair(source.turns, source.words));
   });
-  std::ranges::stable_sort(sources, std::greater(), &IndexedSource::ended);
+  std::ranges::stable_sort(sources, std::greater(), &index::IndexedSource::ended);
   return sources;
 }
 
 }  // namespace
 
-TurnsEmbedded embed_new_turns(Store& store, std::optional<RowId> project, const GoOn& go_on) {
-  const auto meaning = store.access() == Access::rehearse ? nullptr : Meaning::open(store);
+TurnsEmbedded embed_new_turns(index::Store& store, std::optional<index::RowId> project, const GoOn& go_on) {
+  const auto meaning = store.access() == index::Access::rehearse ? nullptr : Meaning::open(store);
   if (!meaning) return {};
-  Database& db = store.db();
-  update_search_index(db);
+  index::Database& db = store.db();
+  index::update_search_index(db);
   const std::int64_t most = store.settings.integer("embeddings.turns_per_run");
   TurnsEmbedded done;
   meaning->attempt([&](Encoder& encoder, VectorStore& vectors) {
     auto sources = waiting_sources(db, project, vectors);
     if (encoder.is_remote()) {
-      std::erase_if(sources, [&](const auto& source) { return !is_enrolled(db, find_source(db, source.id)->project); });
+      std::erase_if(sources, [&](const auto& source) {
+        return !index::is_enrolled(db, index::find_source(db, source.id)->project);
+      });
     }
     done.waiting_sources = std::ssize(sources);
     for (const auto& source : sources) {
@@ -92,4 +95,4 @@ TurnsEmbedded embed_new_turns(Store& store, std::optional<RowId> project, const 
   return done;
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -7,7 +7,7 @@
 
 #include "index/store.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 // Gets a line of progress now and then, and stops the work by returning false.
 using GoOn = std::function<bool(std::string_view)>;
@@ -19,6 +19,6 @@ struct TurnsEmbedded {
 
 // Of one project or of all: the newest sources first, up to embeddings.turns_per_run. Also drops the vectors of sources
 // that are gone. Does nothing with embeddings off, or in a rehearsal. Call it outside any transaction.
-TurnsEmbedded embed_new_turns(Store& store, std::optional<RowId> project, const GoOn& go_on = {});
+TurnsEmbedded embed_new_turns(index::Store& store, std::optional<index::RowId> project, const GoOn& go_on = {});
 
-}  // namespace cm
+}  // namespace cm::embeddings

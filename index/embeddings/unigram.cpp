@@ -6,7 +6,7 @@
 #include "base/unicode.h"
 #include "index/embeddings/pieces.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 constexpr char32_t word_mark = U'▁';
@@ -141,4 +141,4 @@ void Unigram::cut(std::string_view text, const Pieces& pieces, TokenIds& ids) co
   cut_word(word, *this, pieces, ids);
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

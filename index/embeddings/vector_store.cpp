@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 // Every row names its model, since a process that still has the last one may be writing too.
@@ -41,10 +41,10 @@ VectorStore::VectorStore(const Places& places, std::string model, bool keeps)
 }
 
 void VectorStore::open(const Path& file) {
-  db_ = std::make_unique<Database>(file);
+  db_ = std::make_unique<index::Database>(file);
   db_->execute_script(schema);
   if (!keeps_ || db_->integer("SELECT id FROM models WHERE name = ?", model_) != 0) return;
-  Transaction transaction(*db_);
+  index::Transaction transaction(*db_);
   db_->execute_script("DELETE FROM models; DELETE FROM texts; DELETE FROM sources");
   db_->execute("INSERT INTO models (name) VALUES (?)", model_);
   transaction.commit();
@@ -52,12 +52,12 @@ void VectorStore::open(const Path& file) {
 
 std::optional<std::string> VectorStore::text_vector(std::uint64_t text) {
   static const std::string sql = fmt::format("SELECT vector FROM texts WHERE model = {} AND hash = ?2", own_model);
-  return db_->query(sql, model_, text).first([](Rows& row) { return row.text(); });
+  return db_->query(sql, model_, text).first([](index::Rows& row) { return row.text(); });
 }
 
 void VectorStore::save_text_vectors(const std::map<std::uint64_t, std::string>& vectors) {
   if (!keeps_) return;
-  Transaction transaction(*db_);
+  index::Transaction transaction(*db_);
   for (const auto& [text, vector] : vectors) {
     db_->execute("REPLACE INTO texts SELECT ?2, id, CAST(?3 AS BLOB) FROM models WHERE name = ?1", model_, text,
                  vector);
@@ -68,7 +68,7 @@ void VectorStore::save_text_vectors(const std::map<std::uint64_t, std::string>& 
 std::optional<SourceVectors> VectorStore::source_vectors(std::string_view source) {
   static const std::string sql =
       fmt::format("SELECT turns, words, width, keys, vectors FROM sources WHERE model = {} AND id = ?2", own_model);
-  Rows row = db_->query(sql, model_, source);
+  index::Rows row = db_->query(sql, model_, source);
   if (!row.next()) return std::nullopt;
   SourceVectors found{row.integer(), row.integer()};
   const auto width = static_cast<size_t>(row.integer());
@@ -95,7 +95,8 @@ void VectorStore::remove_source(std::string_view source) {
 
 std::map<std::string, std::pair<std::int64_t, std::int64_t>> VectorStore::sources() {
   std::map<std::string, std::pair<std::int64_t, std::int64_t>> all;
-  Rows rows = db_->query(fmt::format("SELECT id, turns, words FROM sources WHERE model = {}", own_model), model_);
+  index::Rows rows =
+      db_->query(fmt::format("SELECT id, turns, words FROM sources WHERE model = {}", own_model), model_);
   while (rows.next()) {
     auto& sizes = all[rows.text()];
     sizes = {rows.integer(), rows.integer()};
@@ -112,4 +113,4 @@ void delete_vectors(const Places& places) {
   for (const char* ending : {"", "-wal", "-shm"}) fs::remove(vectors_file(places).native() + ending);
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -12,7 +12,7 @@
 #include "index/embeddings/vectors.h"
 #include "index/store.h"
 
-namespace cm {
+namespace cm::embeddings {
 
 // The vectors of one source's turns.
 struct SourceVectors {
@@ -47,9 +47,9 @@ class VectorStore {
 
   std::string model_;
   bool keeps_;
-  std::unique_ptr<Database> db_;
+  std::unique_ptr<index::Database> db_;
 };
 
 void delete_vectors(const Places& places);
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 constexpr float largest_byte = 127;
@@ -84,4 +84,4 @@ std::vector<size_t> highest(std::span<const float> scores, size_t count) {
   return places;
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cm {
+namespace cm::embeddings {
 
 using Vector = std::vector<float>;
 
@@ -42,4 +42,4 @@ class VectorTable {
 // The places of the `count` highest scores, highest first.
 std::vector<size_t> highest(std::span<const float> scores, size_t count);
 
-}  // namespace cm
+}  // namespace cm::embeddings

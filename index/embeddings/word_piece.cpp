@@ -7,7 +7,7 @@
 #include "base/unicode.h"
 #include "index/embeddings/pieces.h"
 
-namespace cm {
+namespace cm::embeddings {
 namespace {
 
 utf8proc_category_t category_of(char32_t letter) {
@@ -107,4 +107,4 @@ void WordPiece::cut(std::string_view text, const Pieces& pieces, TokenIds& ids) 
   end_word();
 }
 
-}  // namespace cm
+}  // namespace cm::embeddings

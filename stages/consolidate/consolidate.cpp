@@ -13,14 +13,14 @@
 #include "stages/consolidate/staleness.h"
 #include "stages/gate/claim.h"
 
-namespace cm {
+namespace cm::consolidate {
 namespace {
 
 // Differs once a memory of the project is published, retired or reworded.
-std::string fingerprint(Database& db, std::optional<RowId> project) {
+std::string fingerprint(index::Database& db, std::optional<index::RowId> project) {
   std::string all;
-  for (const auto& memory : list_memories(db, project)) {
-    if (memory.status != Status::active && memory.status != Status::stale) continue;
+  for (const auto& memory : index::list_memories(db, project)) {
+    if (memory.status != index::Status::active && memory.status != index::Status::stale) continue;
     all.append(memory.id).append(name_of(memory.status)).append(name_of(memory.scope)).append(memory.value);
   }
   return all.empty() ? all : hash_hex(all);
@@ -28,33 +28,33 @@ std::string fingerprint(Database& db, std::optional<RowId> project) {
 
 // Runs `step` unless the memories and `input` are as it left them the last time.
 template <typename Step>
-void if_changed(Database& db, std::string_view name, std::optional<RowId> project, const std::string& input,
-                Step step) {
+void if_changed(index::Database& db, std::string_view name, std::optional<index::RowId> project,
+                const std::string& input, Step step) {
   const std::string key = fmt::format("{}:{}", name, project.value_or(0));
-  if (load_state(db, key).text() == input + fingerprint(db, project)) return;
+  if (index::load_state(db, key).text() == input + fingerprint(db, project)) return;
   step();
-  save_state(db, key, input + fingerprint(db, project));
+  index::save_state(db, key, input + fingerprint(db, project));
 }
 
 // Read when the first project needs them, and kept for the others.
 struct WordLists {
-  Vocabulary vocabulary;
-  std::shared_ptr<const ClaimReader> reader;
+  index::Vocabulary vocabulary;
+  std::shared_ptr<const gate::ClaimReader> reader;
 };
 
-void consolidate_project(Store& store, WordLists& words, const Location& location) {
-  Database& db = store.db();
-  const RowId project = location.project.id;
-  if (list_memories(db, project).empty()) return;
+void consolidate_project(index::Store& store, WordLists& words, const index::Location& location) {
+  index::Database& db = store.db();
+  const index::RowId project = location.project.id;
+  if (index::list_memories(db, project).empty()) return;
   const auto checkout = is_folder(location.checkout) ? Checkout::containing(location.checkout) : std::nullopt;
   if (const auto tip = checkout && checkout->root == location.checkout ? default_branch_tip(*checkout) : std::nullopt) {
     if_changed(db, "checked", project, *tip, [&] { check_against_repository(store, location, *tip); });
   }
   if_changed(db, "merged", project, store.settings.text("model.backend"), [&] {
-    words.reader = ClaimReader::shared(words.vocabulary);
+    words.reader = gate::ClaimReader::shared(words.vocabulary);
     merge_memories(store, words.vocabulary, location);
   });
-  Transaction transaction(db);
+  index::Transaction transaction(db);
   fade(store, location);
   reweigh(store, project);
   transaction.commit();
@@ -62,17 +62,17 @@ void consolidate_project(Store& store, WordLists& words, const Location& locatio
 
 }  // namespace
 
-void consolidate(Store& store, const std::optional<Location>& selection) {
-  Database& db = store.db();
-  if (store.access() != Access::rehearse) absorb_noted_use(db, store.places.data);
+void consolidate(index::Store& store, const std::optional<index::Location>& selection) {
+  index::Database& db = store.db();
+  if (store.access() != index::Access::rehearse) index::absorb_noted_use(db, store.places.data);
   reweigh_entries(db);
-  WordLists words{Vocabulary(db)};
+  WordLists words{index::Vocabulary(db)};
   if (selection) {
     consolidate_project(store, words, *selection);
   } else {
-    for (const auto& project : all_projects(db)) {
+    for (const auto& project : index::all_projects(db)) {
       try {
-        consolidate_project(store, words, working_location(db, project));
+        consolidate_project(store, words, index::working_location(db, project));
       } catch (const Error& error) {
         warn(error.what());  // one project's settings file must not stop the others
       }
@@ -81,4 +81,4 @@ void consolidate(Store& store, const std::optional<Location>& selection) {
   if_changed(db, "proposed", std::nullopt, "", [&] { propose_global_preferences(store); });
 }
 
-}  // namespace cm
+}  // namespace cm::consolidate

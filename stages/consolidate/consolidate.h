@@ -4,11 +4,11 @@
 
 #include "index/projects.h"
 
-namespace cm {
+namespace cm::consolidate {
 
 // Tidies the memories of one project, or of all, under the living Run: merges, settles conflicts, fades, checks against
 // the repository and proposes global preferences. What cannot have changed since the last time is skipped. Call it
 // outside any transaction.
-void consolidate(Store& store, const std::optional<Location>& selection);
+void consolidate(index::Store& store, const std::optional<index::Location>& selection);
 
-}  // namespace cm
+}  // namespace cm::consolidate

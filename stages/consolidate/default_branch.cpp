@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace cm {
+namespace cm::consolidate {
 namespace {
 
 using Names = std::map<std::string, Time, std::less<>>;
@@ -137,4 +137,4 @@ std::optional<Removals> removals_on(const Checkout& checkout, const std::string&
   return removals;
 }
 
-}  // namespace cm
+}  // namespace cm::consolidate

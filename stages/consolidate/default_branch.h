@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/git.h"
 
-namespace cm {
+namespace cm::consolidate {
 
 // The commit at its tip: the local branch, or the remote's if that is ahead. Nothing if no branch can be told to be it.
 std::optional<std::string> default_branch_tip(const Checkout& checkout);
@@ -23,4 +23,4 @@ struct Removals {
 // Nothing if git fails.
 std::optional<Removals> removals_on(const Checkout& checkout, const std::string& tip);
 
-}  // namespace cm
+}  // namespace cm::consolidate

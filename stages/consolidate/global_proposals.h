@@ -6,14 +6,14 @@
 
 #include "index/store.h"
 
-namespace cm {
+namespace cm::consolidate {
 
-void propose_global_preferences(Store& store);
+void propose_global_preferences(index::Store& store);
 
 // One memory for each proposal, with a `reason` that says so: that of `project`, or any if none is given.
-std::vector<Memory> global_proposals(Database& db, std::optional<RowId> project);
-bool is_proposed_for_global(Database& db, const Memory& memory);
+std::vector<index::Memory> global_proposals(index::Database& db, std::optional<index::RowId> project);
+bool is_proposed_for_global(index::Database& db, const index::Memory& memory);
 
-void decline_global_proposal(Database& db, const std::string& memory);
+void decline_global_proposal(index::Database& db, const std::string& memory);
 
-}  // namespace cm
+}  // namespace cm::consolidate

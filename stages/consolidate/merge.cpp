@@ -7,48 +7,50 @@
 #include <tuple>
 
 #include "index/memories.h"
+#include "stages/consolidate/pairs.h"
 #include "stages/gate/compare.h"
 #include "stages/gate/gate.h"
 #include "stages/gate/standing.h"
-#include "stages/gate/wording.h"
-#include "stages/model/pairs.h"
+#include "text/publishable.h"
 
-namespace cm {
+namespace cm::consolidate {
 namespace {
 
-bool is_protected(const Memory& memory) {
-  return memory.pinned || memory.reviewed || memory.scope == Scope::team || memory.scope == Scope::global;
+bool is_protected(const index::Memory& memory) {
+  return memory.pinned || memory.reviewed || memory.scope == index::Scope::team || memory.scope == index::Scope::global;
 }
 
-void supersede(Database& db, Memory& loser, const Memory& winner, std::string_view how) {
+void supersede(index::Database& db, index::Memory& loser, const index::Memory& winner, std::string_view how) {
   loser.superseded_by = winner.id;
-  change_status(db, loser, Status::superseded, fmt::format("{} {}", how, winner.id));
+  index::change_status(db, loser, index::Status::superseded, fmt::format("{} {}", how, winner.id));
 }
 
-void merge_into(Database& db, Memory& keeper, Memory& copy) {
-  for (const auto& evidence : evidence_of(db, copy.id)) add_evidence(db, keeper.id, evidence);
+void merge_into(index::Database& db, index::Memory& keeper, index::Memory& copy) {
+  for (const auto& evidence : index::evidence_of(db, copy.id)) index::add_evidence(db, keeper.id, evidence);
   keeper.confidence = std::max(keeper.confidence, copy.confidence);
   keeper.stated = std::max(keeper.stated, copy.stated);
-  keeper.importance = std::max(keeper.importance, memory_importance(keeper, evidence_of(db, keeper.id)));
-  save_memory(db, keeper);
+  keeper.importance = std::max(keeper.importance, gate::memory_importance(keeper, index::evidence_of(db, keeper.id)));
+  index::save_memory(db, keeper);
   supersede(db, copy, keeper, "merged into");
 }
 
 // Both as they now are, if both are still active and speak of the same part of the project for as long.
-std::optional<std::pair<Memory, Memory>> comparable(Database& db, const std::string& first, const std::string& second) {
-  auto a = find_memory(db, first);
-  auto b = find_memory(db, second);
-  if (!a || !b || a->status != Status::active || b->status != Status::active) return std::nullopt;
-  if (a->paths != b->paths || (a->scope == Scope::session) != (b->scope == Scope::session)) return std::nullopt;
+std::optional<std::pair<index::Memory, index::Memory>> comparable(index::Database& db, const std::string& first,
+                                                                  const std::string& second) {
+  auto a = index::find_memory(db, first);
+  auto b = index::find_memory(db, second);
+  if (!a || !b || a->status != index::Status::active || b->status != index::Status::active) return std::nullopt;
+  if (a->paths != b->paths || (a->scope == index::Scope::session) != (b->scope == index::Scope::session))
+    return std::nullopt;
   return std::pair(std::move(*a), std::move(*b));
 }
 
 // For a duplicate, `other` says all that `memory` says.
-void settle(Database& db, Memory& memory, Memory& other, Verdict relation) {
-  if (relation == Verdict::duplicate && !is_protected(memory)) merge_into(db, other, memory);
-  if (relation != Verdict::conflict) return;
+void settle(index::Database& db, index::Memory& memory, index::Memory& other, index::Verdict relation) {
+  if (relation == index::Verdict::duplicate && !is_protected(memory)) merge_into(db, other, memory);
+  if (relation != index::Verdict::conflict) return;
   const bool is_older = std::tie(memory.stated, memory.id) < std::tie(other.stated, other.id);
-  Memory& older = is_older ? memory : other;
+  index::Memory& older = is_older ? memory : other;
   if (!is_protected(older)) supersede(db, older, is_older ? other : memory, "contradicted by the newer");
 }
 
@@ -56,22 +58,24 @@ void settle(Database& db, Memory& memory, Memory& other, Verdict relation) {
 using UnclearPairs = std::map<std::pair<std::string, std::string>, double>;
 
 // Gives `keeper` a wording that covers both, if the gate finds no fault with it. The two memories stay if it does.
-bool take_merged_wording(Gate& gate, Memory& keeper, const Memory& copy, const std::string& proposed) {
-  const std::string wording = publishable_value(proposed);
+bool take_merged_wording(gate::Gate& gate, index::Memory& keeper, const index::Memory& copy,
+                         const std::string& offered) {
+  const std::string wording = text::publishable_value(offered);
   if (wording.empty() || wording == keeper.value) return true;
-  const std::vector<Match> matches = gate.check(wording).matches;
-  const bool is_faulty = std::ranges::any_of(matches, [&](const Match& match) {
+  const std::vector<gate::Match> matches = gate.check(wording).matches;
+  const bool is_faulty = std::ranges::any_of(matches, [&](const gate::Match& match) {
     const bool is_one_of_them = match.id == keeper.id || match.id == copy.id;
-    return match.relation == Verdict::conflict || (match.relation == Verdict::duplicate && !is_one_of_them);
+    return match.relation == index::Verdict::conflict ||
+           (match.relation == index::Verdict::duplicate && !is_one_of_them);
   });
   if (is_faulty || is_protected(keeper)) return false;
   keeper.value = wording;
   return true;
 }
 
-void ask_model(Store& store, RowId project, Gate& gate, const UnclearPairs& unclear) {
+void ask_model(index::Store& store, index::RowId project, gate::Gate& gate, const UnclearPairs& unclear) {
   constexpr size_t most_pairs = 20;
-  Database& db = store.db();
+  index::Database& db = store.db();
   std::vector<std::pair<std::pair<std::string, std::string>, double>> closest(unclear.begin(), unclear.end());
   std::erase_if(closest, [&](const auto& item) { return !comparable(db, item.first.first, item.first.second); });
   std::ranges::stable_sort(closest, std::greater(), [](const auto& item) { return item.second; });
@@ -79,11 +83,11 @@ void ask_model(Store& store, RowId project, Gate& gate, const UnclearPairs& uncl
   std::vector<StatementPair> questions;
   questions.reserve(closest.size());
   for (const auto& [ids, similarity] : closest)
-    questions.push_back({find_memory(db, ids.first)->value, find_memory(db, ids.second)->value});
+    questions.push_back({index::find_memory(db, ids.first)->value, index::find_memory(db, ids.second)->value});
   if (questions.empty()) return;
 
   const auto verdicts = judge_pairs(store, project, questions);
-  Transaction transaction(db);
+  index::Transaction transaction(db);
   for (size_t index = 0; index < verdicts.size(); ++index) {
     auto pair =
         verdicts[index] ? comparable(db, closest[index].first.first, closest[index].first.second) : std::nullopt;
@@ -99,23 +103,23 @@ void ask_model(Store& store, RowId project, Gate& gate, const UnclearPairs& uncl
 
 }  // namespace
 
-void merge_memories(Store& store, const Vocabulary& vocabulary, const Location& location) {
-  Database& db = store.db();
-  std::vector<Memory> memories = list_memories(db, location.project.id);
-  std::erase_if(memories, [](const Memory& memory) { return memory.status != Status::active; });
+void merge_memories(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location) {
+  index::Database& db = store.db();
+  std::vector<index::Memory> memories = index::list_memories(db, location.project.id);
+  std::erase_if(memories, [](const index::Memory& memory) { return memory.status != index::Status::active; });
   if (memories.empty()) return;
   // The weakest first, so that of two that say the same the stronger stays.
-  std::ranges::stable_sort(memories, {}, &Memory::importance);
-  Gate gate(store, vocabulary, location);
+  std::ranges::stable_sort(memories, {}, &index::Memory::importance);
+  gate::Gate gate(store, vocabulary, location);
   constexpr double unclear_similarity = 0.3;
   UnclearPairs unclear;
-  Transaction transaction(db);
+  index::Transaction transaction(db);
   for (const auto& memory : memories) {
     for (const auto& match : gate.check(memory.value, {.memory = memory.id}).matches) {
-      auto pair = match.kind == MatchKind::memory ? comparable(db, memory.id, match.id) : std::nullopt;
+      auto pair = match.kind == gate::MatchKind::memory ? comparable(db, memory.id, match.id) : std::nullopt;
       if (!pair) continue;
       settle(db, pair->first, pair->second, match.relation);
-      if (match.relation != Verdict::fresh || match.similarity < unclear_similarity) continue;
+      if (match.relation != index::Verdict::fresh || match.similarity < unclear_similarity) continue;
       const bool is_older = std::tie(memory.stated, memory.id) < std::tie(pair->second.stated, match.id);
       unclear[is_older ? std::pair(memory.id, match.id) : std::pair(match.id, memory.id)] = match.similarity;
     }
@@ -124,17 +128,18 @@ void merge_memories(Store& store, const Vocabulary& vocabulary, const Location& 
   ask_model(store, location.project.id, gate, unclear);
 }
 
-void retire_copies_of(Store& store, const Memory& global) {
-  Database& db = store.db();
-  const Vocabulary vocabulary(db);
-  const ClaimReader reader(vocabulary);
-  Memory keeper = global;
-  for (auto& memory : list_memories(db)) {
-    if (memory.id == global.id || memory.status != Status::active || memory.pinned || memory.scope == Scope::team)
+void retire_copies_of(index::Store& store, const index::Memory& global) {
+  index::Database& db = store.db();
+  const index::Vocabulary vocabulary(db);
+  const gate::ClaimReader reader(vocabulary);
+  index::Memory keeper = global;
+  for (auto& memory : index::list_memories(db)) {
+    if (memory.id == global.id || memory.status != index::Status::active || memory.pinned ||
+        memory.scope == index::Scope::team)
       continue;
-    if (compare_statements(reader, memory.value, global.value).relation == Verdict::duplicate)
+    if (gate::compare_statements(reader, memory.value, global.value).relation == index::Verdict::duplicate)
       merge_into(db, keeper, memory);
   }
 }
 
-}  // namespace cm
+}  // namespace cm::consolidate

@@ -9,7 +9,7 @@
 #include "index/memories.h"
 #include "stages/consolidate/default_branch.h"
 
-namespace cm {
+namespace cm::consolidate {
 namespace {
 
 constexpr std::string_view deleted_ending = " was deleted on the default branch";
@@ -46,7 +46,7 @@ std::optional<Loss> lost_path(std::string_view word, const Removals& removals, c
   return Loss{found->first, found->second};
 }
 
-std::optional<Loss> first_loss(const Memory& memory, const Removals& removals, const Checkout& checkout) {
+std::optional<Loss> first_loss(const index::Memory& memory, const Removals& removals, const Checkout& checkout) {
   static const RE2 token(R"(([@\w./:-]*[\w/]))");
   static const Strings runners = list_resource("data/consolidate/script_runners.txt");
   static const Strings dependency_cues = list_resource("data/consolidate/dependency_cues.txt");
@@ -71,21 +71,23 @@ std::optional<Loss> first_loss(const Memory& memory, const Removals& removals, c
 
 }  // namespace
 
-void check_against_repository(Store& store, const Location& location, const std::string& tip) {
+void check_against_repository(index::Store& store, const index::Location& location, const std::string& tip) {
   const auto checkout = Checkout::containing(location.checkout);
   const auto removals = checkout ? removals_on(*checkout, tip) : std::nullopt;
   if (!removals) return;
-  for (auto& memory : list_memories(store.db(), location.project.id)) {
-    const bool went_stale = memory.status == Status::stale && memory.reason.ends_with(deleted_ending);
-    if ((memory.status != Status::active && !went_stale) || memory.pinned || memory.scope == Scope::global) continue;
+  for (auto& memory : index::list_memories(store.db(), location.project.id)) {
+    const bool went_stale = memory.status == index::Status::stale && memory.reason.ends_with(deleted_ending);
+    if ((memory.status != index::Status::active && !went_stale) || memory.pinned ||
+        memory.scope == index::Scope::global)
+      continue;
     const auto loss = first_loss(memory, *removals, *checkout);
-    if (went_stale && !loss) change_status(store.db(), memory, Status::active, "what it names is back");
+    if (went_stale && !loss) index::change_status(store.db(), memory, index::Status::active, "what it names is back");
     if (went_stale || !loss) continue;
     const bool kept_knowingly = memory.reviewed && memory.decided >= loss->time + one_second;
     const bool restored = memory.reviewed && memory.reason.starts_with("restored") && memory.decided >= loss->time;
     if (!kept_knowingly && !restored)
-      change_status(store.db(), memory, Status::stale, loss->name + std::string(deleted_ending));
+      index::change_status(store.db(), memory, index::Status::stale, loss->name + std::string(deleted_ending));
   }
 }
 
-}  // namespace cm
+}  // namespace cm::consolidate

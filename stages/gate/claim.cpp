@@ -5,9 +5,9 @@
 
 #include "base/resources.h"
 #include "base/unicode.h"
-#include "index/word_groups.h"
+#include "text/phrases.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // Weights of a term, against 1 for a plain word.
@@ -29,10 +29,10 @@ constexpr double purpose_credit = 0.9;
 constexpr size_t longest_statement = 4000;
 
 bool is_listed(std::string_view term) {
-  return term.starts_with(Vocabulary::term_of(""));
+  return term.starts_with(index::Vocabulary::term_of(""));
 }
 
-bool is_or(std::span<const Word> words, size_t index) {
+bool is_or(std::span<const text::Word> words, size_t index) {
   constexpr auto spellings = std::to_array<std::string_view>({"or", "nor", "或", "や"});
   return index < words.size() && std::ranges::find(spellings, words[index].text) != spellings.end();
 }
@@ -43,11 +43,11 @@ void credit(Claim& claim, const std::string& term, double share) {
 }
 
 // A path or identifier counts for little more than one word, however many parts it has.
-double share_of_compound(std::span<const Term> terms, const Term& term) {
+double share_of_compound(std::span<const text::Term> terms, const text::Term& term) {
   size_t widest = 1;
   for (const auto& whole : terms) {
     if (!whole.is_compound || whole.first > term.first || whole.last < term.last) continue;
-    const auto parts = std::ranges::count_if(terms, [&](const Term& part) {
+    const auto parts = std::ranges::count_if(terms, [&](const text::Term& part) {
       return !part.is_compound && part.first >= whole.first && part.last <= whole.last;
     });
     widest = std::max(widest, static_cast<size_t>(parts));
@@ -56,13 +56,14 @@ double share_of_compound(std::span<const Term> terms, const Term& term) {
 }
 
 // A stop word that is a code span by itself, such as `any` or `this`, is a keyword.
-void add_keywords(std::vector<Term>& terms, std::span<const Word> words, std::span<const WordStance> stances) {
+void add_keywords(std::vector<text::Term>& terms, std::span<const text::Word> words,
+                  std::span<const WordStance> stances) {
   for (size_t index = 0; index < words.size(); ++index) {
     const bool is_alone = stances[index].in_code && (index == 0 || !stances[index - 1].in_code) &&
                           (index + 1 == words.size() || !stances[index + 1].in_code);
-    if (!is_alone || !is_stop_word(words[index].text)) continue;
-    terms.insert(std::ranges::lower_bound(terms, index, {}, &Term::first),
-                 {Vocabulary::term_of(words[index].text), index, index});
+    if (!is_alone || !text::is_stop_word(words[index].text)) continue;
+    terms.insert(std::ranges::lower_bound(terms, index, {}, &text::Term::first),
+                 {index::Vocabulary::term_of(words[index].text), index, index});
   }
 }
 
@@ -164,11 +165,11 @@ bool Claim::has_as(const std::string& term, Stance stance) const {
   return std::ranges::any_of(terms, [&](const auto& own) { return own.stance == stance && own.text == term; });
 }
 
-ClaimReader::ClaimReader(const Vocabulary& vocabulary) : vocabulary_(vocabulary) {
+ClaimReader::ClaimReader(const index::Vocabulary& vocabulary) : vocabulary_(vocabulary) {
   load_families("data/gate/rivals.txt", Family::Kind::rivals);
   load_families("data/gate/choices.txt", Family::Kind::choices);
   load_families("data/gate/scopes.txt", Family::Kind::scopes);
-  for (const auto& group : word_groups("data/gate/kinds.txt")) {
+  for (const auto& group : text::word_groups("data/gate/kinds.txt")) {
     const std::string broader = term_for(group.name);
     for (const auto& member : group.members) {
       const std::string narrower = term_for(member);
@@ -177,14 +178,14 @@ ClaimReader::ClaimReader(const Vocabulary& vocabulary) : vocabulary_(vocabulary)
     }
   }
   for (const auto& line : list_resource("data/gate/light_words.txt")) {
-    for (auto& term : vocabulary.terms(replace_all(line, " ", ", "), Noise::keep)) light_.insert(std::move(term));
+    for (auto& term : vocabulary.terms(replace_all(line, " ", ", "), text::Noise::keep)) light_.insert(std::move(term));
   }
-  for (const auto& group : word_groups("data/vocabulary/tools.txt")) {
-    tools_.insert(Vocabulary::term_of(group.name.substr(group.name.find_first_not_of("=!"))));
+  for (const auto& group : text::word_groups("data/vocabulary/tools.txt")) {
+    tools_.insert(index::Vocabulary::term_of(group.name.substr(group.name.find_first_not_of("=!"))));
   }
 }
 
-std::shared_ptr<const ClaimReader> ClaimReader::shared(const Vocabulary& vocabulary) {
+std::shared_ptr<const ClaimReader> ClaimReader::shared(const index::Vocabulary& vocabulary) {
   thread_local std::weak_ptr<const ClaimReader> latest;
   auto reader = latest.lock();
   if (!reader || &reader->vocabulary_ != &vocabulary) latest = reader = std::make_shared<ClaimReader>(vocabulary);
@@ -192,7 +193,7 @@ std::shared_ptr<const ClaimReader> ClaimReader::shared(const Vocabulary& vocabul
 }
 
 void ClaimReader::load_families(std::string_view resource, Family::Kind kind) {
-  for (const auto& group : word_groups(resource)) {
+  for (const auto& group : text::word_groups(resource)) {
     Family& family = *families_.emplace_back(std::make_unique<Family>(Family{kind}));
     if (kind == Family::Kind::rivals) family.purposes = vocabulary_.terms(group.name.substr(0, group.name.find(';')));
     if (kind != Family::Kind::scopes) family.uses = vocabulary_.terms(group.name);
@@ -202,13 +203,14 @@ void ClaimReader::load_families(std::string_view resource, Family::Kind kind) {
 
 // A phrase of several words has a term for the whole, which comes first if it is listed and last if not.
 std::string ClaimReader::term_for(const std::string& phrase) const {
-  const Strings terms = vocabulary_.terms("`" + phrase + "`", Noise::keep);
+  const Strings terms = vocabulary_.terms("`" + phrase + "`", text::Noise::keep);
   if (terms.empty()) return "";
   return vocabulary_.knows(phrase) || contains(phrase, " ") ? terms.front() : terms.back();
 }
 
-void ClaimReader::add_terms(Claim& claim, std::span<const Word> words, std::span<const WordStance> stances) const {
-  auto terms = vocabulary_.terms(words, Noise::keep);
+void ClaimReader::add_terms(Claim& claim, std::span<const text::Word> words,
+                            std::span<const WordStance> stances) const {
+  auto terms = vocabulary_.terms(words, text::Noise::keep);
   add_keywords(terms, words, stances);
   for (const auto& term : terms) {
     const WordStance& stance = stances[term.last];
@@ -227,11 +229,11 @@ void ClaimReader::add_terms(Claim& claim, std::span<const Word> words, std::span
                     .is_compound = term.is_compound,
                     .reverses = stances[term.first].reverses};
     if (const auto found = families_of_.find(term.text); found != families_of_.end()) added.families = found->second;
-    const Script script = words[term.first].script;
+    const text::Script script = words[term.first].script;
     if (!added.is_listed) {
-      added.weight = script == Script::spaced     ? unlisted_weight
-                     : script == Script::katakana ? katakana_weight
-                                                  : han_weight;
+      added.weight = script == text::Script::spaced     ? unlisted_weight
+                     : script == text::Script::katakana ? katakana_weight
+                                                        : han_weight;
     }
     if (added.is_light) added.weight *= light_weight;
     if (stance.is_reason) added.weight *= reason_weight;
@@ -242,8 +244,8 @@ void ClaimReader::add_terms(Claim& claim, std::span<const Word> words, std::span
 
 void ClaimReader::add_context(Claim& claim, std::string_view text, double share) const {
   if (text.empty()) return;
-  const auto words = words_of(text);
-  for (const auto& term : vocabulary_.terms(words, Noise::keep)) credit(claim, term.text, share);
+  const auto words = text::words_of(text);
+  for (const auto& term : vocabulary_.terms(words, text::Noise::keep)) credit(claim, term.text, share);
   for (auto& literal : literals_of(text, words, stances_of(text, words, false))) {
     claim.context_literals.push_back(std::move(literal));
   }
@@ -252,12 +254,12 @@ void ClaimReader::add_context(Claim& claim, std::string_view text, double share)
 Claim ClaimReader::read(std::string_view text, const Surroundings& surroundings) const {
   Claim claim{.text = std::make_shared<const std::string>(shorten(
                   surroundings.is_code_block ? with_command_quoted(text) : std::string(text), longest_statement))};
-  const auto words = words_of(*claim.text);
+  const auto words = text::words_of(*claim.text);
   const bool forbidden = is_forbidding(surroundings.lead) || is_forbidding(surroundings.heading);
   const auto stances = stances_of(*claim.text, words, forbidden);
   for (size_t index = 0; index < words.size(); ++index) {
     claim.wording += (stances[index].stance == Stance::negative ? "!" : " ") + words[index].text;
-    claim.is_cjk = claim.is_cjk || words[index].script != Script::spaced;
+    claim.is_cjk = claim.is_cjk || words[index].script != text::Script::spaced;
   }
   add_terms(claim, words, stances);
   claim.literals = literals_of(*claim.text, words, stances);
@@ -283,7 +285,7 @@ Claim ClaimReader::read(std::string_view text, const Surroundings& surroundings)
 }
 
 Strings ClaimReader::keys_of(std::string_view text) const {
-  Strings keys = vocabulary_.terms(shorten(text, longest_statement), Noise::keep);
+  Strings keys = vocabulary_.terms(shorten(text, longest_statement), text::Noise::keep);
   for (size_t index = 0, count = keys.size(); index < count; ++index) {
     const auto found = families_of_.find(keys[index]);
     if (found == families_of_.end()) continue;
@@ -294,4 +296,4 @@ Strings ClaimReader::keys_of(std::string_view text) const {
   return keys;
 }
 
-}  // namespace cm
+}  // namespace cm::gate

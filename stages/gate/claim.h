@@ -11,7 +11,7 @@
 #include "index/vocabulary.h"
 #include "stages/gate/literals.h"
 
-namespace cm {
+namespace cm::gate {
 
 // Things of which a statement picks one: rival tools, or scopes such as the front end and the back end.
 struct Family {
@@ -85,9 +85,9 @@ struct Claim {
 // `vocabulary` must outlive it, and it must outlive its claims.
 class ClaimReader {
  public:
-  explicit ClaimReader(const Vocabulary& vocabulary);
+  explicit ClaimReader(const index::Vocabulary& vocabulary);
   // The reader that is in use for this vocabulary, if there is one: making one takes a few milliseconds.
-  static std::shared_ptr<const ClaimReader> shared(const Vocabulary& vocabulary);
+  static std::shared_ptr<const ClaimReader> shared(const index::Vocabulary& vocabulary);
 
   Claim read(std::string_view text, const Surroundings& surroundings = {}) const;
   // What to index and look up a statement by: its terms, and the purposes of the tools that it names.
@@ -96,10 +96,10 @@ class ClaimReader {
  private:
   void load_families(std::string_view resource, Family::Kind kind);
   std::string term_for(const std::string& phrase) const;
-  void add_terms(Claim& claim, std::span<const Word> words, std::span<const WordStance> stances) const;
+  void add_terms(Claim& claim, std::span<const text::Word> words, std::span<const WordStance> stances) const;
   void add_context(Claim& claim, std::string_view text, double credit) const;
 
-  const Vocabulary& vocabulary_;
+  const index::Vocabulary& vocabulary_;
   std::vector<std::unique_ptr<Family>> families_;
   std::unordered_map<std::string, std::vector<const Family*>> families_of_;
   std::unordered_map<std::string, Strings> kin_of_;  // the broader and the narrower terms
@@ -107,4 +107,4 @@ class ClaimReader {
   std::unordered_set<std::string> tools_;
 };
 
-}  // namespace cm
+}  // namespace cm::gate

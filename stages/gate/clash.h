@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "index/tfidf.h"
 #include "stages/gate/claim.h"
 
-namespace cm {
+namespace cm::gate {
 
 enum class ClashKind { negation, rival, number, path, name };
 
@@ -28,4 +29,24 @@ bool are_about_different_kinds(const Claim& left, const Claim& right, const Clas
 // The kinds of scope in which the two differ, as one about unit tests differs from one about end-to-end tests.
 std::vector<Clash> scopes_apart(const Claim& left, const Claim& right);
 
-}  // namespace cm
+// How much of one statement's TF-IDF weight another has.
+
+struct Overlap {
+  double total = 0;
+  double shared = 0;
+  double longest_gap = 0;  // the weight of the longest run of terms that the other lacks
+  bool has_key_term = false;
+
+  bool lacks_key_term = false;
+  bool lacks_listed_term = false;  // a key term that the vocabulary would have found in any spelling
+  bool lacks_last_key_term = false;
+
+  // `bridge` is the weight of something further that the two have in common.
+  double share(double bridge = 0) const { return total + bridge > 0 ? (shared + bridge) / (total + bridge) : 0; }
+};
+
+// `collection` tells which terms are rare. With `differing`, those words are left out and stances are not minded.
+Overlap overlap(const Claim& claim, const Claim& other, const index::TfIdf& collection,
+                const WordRange* differing = nullptr);
+
+}  // namespace cm::gate

@@ -5,7 +5,7 @@
 
 #include "base/unicode.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 constexpr size_t shortlist = 24;
@@ -17,7 +17,7 @@ constexpr double merely_close = 0.15;
 // Statements with no terms, such as "do it", can still be found by their exact words.
 std::string wording_key(std::string_view text) {
   std::string key = "wording";
-  for (const auto& word : words_of(text)) key += " " + word.text;
+  for (const auto& word : text::words_of(text)) key += " " + word.text;
   return key;
 }
 
@@ -27,7 +27,7 @@ bool is_ignored(const Collection::Item& item, const Ignoring& ignoring) {
   return ignoring.line == 0 || (ignoring.line >= item.match.line && ignoring.line <= item.last_line);
 }
 
-std::string paragraph_around(const std::vector<Statement>& statements, size_t index) {
+std::string paragraph_around(const std::vector<text::Statement>& statements, size_t index) {
   std::string text;
   for (size_t at = index - std::min(index, neighbours); at < std::min(statements.size(), index + neighbours + 1);
        ++at) {
@@ -38,7 +38,7 @@ std::string paragraph_around(const std::vector<Statement>& statements, size_t in
 
 }  // namespace
 
-void Collection::consult(std::shared_ptr<Meaning> meaning) {
+void Collection::consult(std::shared_ptr<embeddings::Meaning> meaning) {
   if (meaning) second_opinion_.emplace(std::move(meaning));
 }
 
@@ -52,10 +52,10 @@ size_t Collection::add(Item item) {
   return index_.add(keys);
 }
 
-void Collection::add_file(const Path& file, const std::vector<Statement>& statements,
-                          const std::function<bool(const Statement&)>& skip) {
+void Collection::add_file(const Path& file, const std::vector<text::Statement>& statements,
+                          const std::function<bool(const text::Statement&)>& skip) {
   for (size_t index = 0; index < statements.size(); ++index) {
-    const Statement& statement = statements[index];
+    const text::Statement& statement = statements[index];
     if (skip && skip(statement)) continue;
     const std::string section = statement.headings.empty() ? "" : statement.headings.back();
     add({{.text = statement.text, .file = file, .line = statement.line, .section = section},
@@ -63,7 +63,7 @@ void Collection::add_file(const Path& file, const std::vector<Statement>& statem
          statement.lead,
          paragraph_around(statements, index),
          statement.headings,
-         statement.kind == StatementKind::code});
+         statement.kind == text::StatementKind::code});
   }
 }
 
@@ -92,14 +92,14 @@ std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& i
   std::vector<size_t> numbers;
   for (const auto& hit : index_.closest(keys, shortlist)) numbers.push_back(hit.document);
   const auto closeness = second_opinion_ ? second_opinion_->closeness_to(*candidate.text) : std::vector<float>();
-  for (const size_t number : highest(closeness, shortlist_by_meaning)) {
+  for (const size_t number : embeddings::highest(closeness, shortlist_by_meaning)) {
     if (closeness[number] > 0 && std::ranges::find(numbers, number) == numbers.end()) numbers.push_back(number);
   }
   for (const size_t number : numbers) {
     if (is_ignored(items_[number], ignoring)) continue;
     Comparison comparison = compare(candidate, claim_of(number), against_, index_);
     if (!closeness.empty()) comparison = with_meaning(std::move(comparison), closeness[number], against_);
-    if (comparison.relation == Verdict::fresh && comparison.similarity < merely_close) continue;
+    if (comparison.relation == index::Verdict::fresh && comparison.similarity < merely_close) continue;
     Match& match = found.emplace_back(items_[number].match);
     match.relation = comparison.relation;
     match.similarity = comparison.similarity;
@@ -114,22 +114,22 @@ Judgement judgement_of(std::vector<Match> matches) {
   size_t close = 0;
   // Among instructions, the closest line speaks for the files: a weaker one that disagrees with it is about something
   // else.
-  Verdict of_files = Verdict::fresh;
+  index::Verdict of_files = index::Verdict::fresh;
   for (auto& match : matches) {
-    if (match.kind == MatchKind::instruction && match.relation != Verdict::fresh) {
-      if (of_files == Verdict::fresh) of_files = match.relation;
+    if (match.kind == MatchKind::instruction && match.relation != index::Verdict::fresh) {
+      if (of_files == index::Verdict::fresh) of_files = match.relation;
       if (match.relation != of_files) {
-        match.relation = Verdict::fresh;
+        match.relation = index::Verdict::fresh;
         match.why.clear();
       }
     }
     const bool decides =
-        match.kind != MatchKind::forgotten || (match.relation == Verdict::duplicate && match.is_tombstone);
-    if (decides && judgement.verdict == Verdict::fresh) judgement.verdict = match.relation;
-    if (match.relation != Verdict::fresh || ++close <= merely_close_shown)
+        match.kind != MatchKind::forgotten || (match.relation == index::Verdict::duplicate && match.is_tombstone);
+    if (decides && judgement.verdict == index::Verdict::fresh) judgement.verdict = match.relation;
+    if (match.relation != index::Verdict::fresh || ++close <= merely_close_shown)
       judgement.matches.push_back(std::move(match));
   }
   return judgement;
 }
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -8,9 +8,9 @@
 #include "stages/gate/compare.h"
 #include "stages/gate/gate.h"
 #include "stages/gate/second_opinion.h"
-#include "stages/markdown/statements.h"
+#include "text/statements.h"
 
-namespace cm {
+namespace cm::gate {
 
 // Statements that candidates are compared with: TF-IDF finds the closest, and compare() judges each of those.
 // `reader` must outlive it.
@@ -28,12 +28,12 @@ class Collection {
   Collection(const ClaimReader& reader, Against against) : reader_(reader), against_(against) {}
 
   // Call it before anything is added. Null leaves the collection to words alone.
-  void consult(std::shared_ptr<Meaning> meaning);
+  void consult(std::shared_ptr<embeddings::Meaning> meaning);
 
   size_t add(Item item);
   // The statements of one file, but for those that `skip` picks.
-  void add_file(const Path& file, const std::vector<Statement>& statements,
-                const std::function<bool(const Statement&)>& skip = {});
+  void add_file(const Path& file, const std::vector<text::Statement>& statements,
+                const std::function<bool(const text::Statement&)>& skip = {});
   void remove(size_t number);
 
   // The closest items, with their relation to the candidate, in no order.
@@ -44,7 +44,7 @@ class Collection {
 
   const ClaimReader& reader_;
   Against against_;
-  TfIdf index_;
+  index::TfIdf index_;
   std::optional<SecondOpinion> second_opinion_;
   std::vector<Item> items_;
   std::vector<std::unique_ptr<Claim>> claims_;  // read when first needed
@@ -53,4 +53,4 @@ class Collection {
 // Orders the matches, drops the weak ones, and gives the verdict of the closest one that decides.
 Judgement judgement_of(std::vector<Match> matches);
 
-}  // namespace cm
+}  // namespace cm::gate

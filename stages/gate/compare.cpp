@@ -4,9 +4,8 @@
 #include <cmath>
 
 #include "stages/gate/clash.h"
-#include "stages/gate/overlap.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // The known statement may say much more than the candidate, so its own share counts for little.
@@ -153,8 +152,8 @@ double needed_to_repeat(const Claim& candidate, const Claim& known, const Overla
 
 }  // namespace
 
-Comparison compare(const Claim& candidate, const Claim& known, Against against, const TfIdf& collection) {
-  if (!candidate.wording.empty() && candidate.wording == known.wording) return {Verdict::duplicate, 1};
+Comparison compare(const Claim& candidate, const Claim& known, Against against, const index::TfIdf& collection) {
+  if (!candidate.wording.empty() && candidate.wording == known.wording) return {index::Verdict::duplicate, 1};
   const Overlaps whole{overlap(candidate, known, collection), overlap(known, candidate, collection)};
   Comparison result{.similarity = similarity_of(candidate, known, whole)};
 
@@ -170,19 +169,19 @@ Comparison compare(const Claim& candidate, const Claim& known, Against against, 
     strongest = score;
     result.why = clash.why;
   }
-  if (strongest > 0) return {Verdict::conflict, std::max(result.similarity, strongest * 0.9), result.why, true};
+  if (strongest > 0) return {index::Verdict::conflict, std::max(result.similarity, strongest * 0.9), result.why, true};
 
   result.differs = !scopes.empty() || adds_detail(candidate, known) ||
                    std::ranges::any_of(clashes, [](const Clash& clash) { return clash.kind != ClashKind::name; });
   result.needed = needed_to_repeat(candidate, known, whole, against);
   if (!result.differs && result.similarity >= result.needed) {
-    result.relation = Verdict::duplicate;
+    result.relation = index::Verdict::duplicate;
   }
   return result;
 }
 
 Comparison compare_statements(const ClaimReader& reader, std::string_view candidate, std::string_view known) {
-  return compare(reader.read(candidate), reader.read(known), Against::memory, TfIdf());
+  return compare(reader.read(candidate), reader.read(known), Against::memory, index::TfIdf());
 }
 
-}  // namespace cm
+}  // namespace cm::gate

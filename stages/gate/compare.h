@@ -7,10 +7,10 @@
 #include "index/tfidf.h"
 #include "stages/gate/claim.h"
 
-namespace cm {
+namespace cm::gate {
 
 struct Comparison {
-  Verdict relation = Verdict::fresh;
+  index::Verdict relation = index::Verdict::fresh;
   double similarity = 0;
   std::string why;  // for a conflict: "negated", "npm against pnpm"
   // In polarity, value, rival or scope, or by a detail that only the candidate has: no likeness makes it a duplicate.
@@ -22,9 +22,9 @@ struct Comparison {
 enum class Against { memory, instruction };
 
 // Not symmetric: a candidate is a duplicate if `known` says all that it says. `collection` tells which terms are rare.
-Comparison compare(const Claim& candidate, const Claim& known, Against against, const TfIdf& collection);
+Comparison compare(const Claim& candidate, const Claim& known, Against against, const index::TfIdf& collection);
 
 // For two texts with no collection behind them. Keep one reader for many: it takes a few milliseconds to start.
 Comparison compare_statements(const ClaimReader& reader, std::string_view candidate, std::string_view known);
 
-}  // namespace cm
+}  // namespace cm::gate

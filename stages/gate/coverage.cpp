@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "stages/notes/data_points.h"
-#include "stages/notes/locale.h"
-#include "stages/notes/signs.h"
+#include "text/data_points.h"
+#include "text/locale.h"
+#include "text/signs.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // How often a term counts as said, for standing in the heading or in code.
@@ -30,7 +30,7 @@ constexpr double unknown_name_weight = 2.5;
 constexpr double unknown_word_weight = 0.5;
 constexpr double name_weight = 1.3;
 constexpr double untranslated_weight = 0.3;
-constexpr double compound_weight = 0.7;
+constexpr double covered_compound_weight = 0.7;
 // A few words are found together by chance more easily than this many.
 constexpr double usual_terms = 14;
 // Among few notes no word is common, so one alone would weigh too much.
@@ -40,19 +40,19 @@ constexpr double same_heading_score = 0.6;
 constexpr double figure_bonus = 0.12;
 constexpr size_t most_works_with_figure = 3;
 
-bool is_name(const Word& word, bool starts_sentence) {
+bool is_name(const text::Word& word, bool starts_sentence) {
   const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
   return std::ranges::any_of(word.written.substr(starts_sentence ? 1 : 0), is_upper);
 }
 
 // In "How To Size A Pool" a capital shows nothing.
-bool is_title_case(std::span<const Word> words) {
-  const auto is_long = [](const Word& word) { return word.text.size() > 3; };
-  const auto is_lower = [&](const Word& word) { return is_long(word) && word.written == word.text; };
+bool is_title_case(std::span<const text::Word> words) {
+  const auto is_long = [](const text::Word& word) { return word.text.size() > 3; };
+  const auto is_lower = [&](const text::Word& word) { return is_long(word) && word.written == word.text; };
   return std::ranges::count_if(words, is_long) > 1 && std::ranges::none_of(words, is_lower);
 }
 
-bool follows_stop(std::string_view text, const Word& word) {
+bool follows_stop(std::string_view text, const text::Word& word) {
   const std::string_view before = trim_right(text.substr(0, static_cast<size_t>(word.written.data() - text.data())));
   return before.empty() || (!word.attached && contains(".!?:", before.substr(before.size() - 1)));
 }
@@ -66,7 +66,7 @@ std::set<std::string> without_numbers(std::set<std::string> terms) {
 
 std::vector<Covering> best_of_each_work(std::vector<Covering> all) {
   std::ranges::stable_sort(all, std::greater(), &Covering::score);
-  std::set<const Work*> seen;
+  std::set<const index::Work*> seen;
   std::erase_if(all,
                 [&](const Covering& covering) { return covering.score <= 0 || !seen.insert(covering.work).second; });
   return all;
@@ -74,10 +74,11 @@ std::vector<Covering> best_of_each_work(std::vector<Covering> all) {
 
 }  // namespace
 
-Coverage::Coverage(const Vocabulary& vocabulary, const std::vector<Work>& works) : vocabulary_(vocabulary) {
+Coverage::Coverage(const index::Vocabulary& vocabulary, const std::vector<index::Work>& works)
+    : vocabulary_(vocabulary) {
   for (const auto& work : works) {
-    const Work::Version& lead = work.versions.front();
-    std::map<const Passage*, std::vector<Strings>> leading;
+    const index::Work::Version& lead = work.versions.front();
+    std::map<const text::Passage*, std::vector<Strings>> leading;
     for (const auto& passage : lead.article.passages) leading[&passage] = add_unit(work, lead, passage);
     for (const auto& version : std::span(work.versions).subspan(1)) {
       for (const auto& passage : version.article.passages) {
@@ -94,7 +95,8 @@ Coverage::Coverage(const Vocabulary& vocabulary, const std::vector<Work>& works)
 }
 
 // Returns the terms of the heading, then of each paragraph.
-std::vector<Strings> Coverage::add_unit(const Work& work, const Work::Version& version, const Passage& passage) {
+std::vector<Strings> Coverage::add_unit(const index::Work& work, const index::Work::Version& version,
+                                        const text::Passage& passage) {
   const bool is_opening = passage.depth == 0;
   std::vector<Strings> parts{vocabulary_.terms(is_opening ? version.note.title : passage.title)};
   for (const auto& paragraph : passage.paragraphs) parts.push_back(vocabulary_.terms(paragraph));
@@ -104,7 +106,7 @@ std::vector<Strings> Coverage::add_unit(const Work& work, const Work::Version& v
 
   Unit unit{.place = {&work, &version, &passage},
             .length = static_cast<double>(all.size()),
-            .figures = figures_in(passage.prose())};
+            .figures = text::figures_in(passage.prose())};
   for (size_t position = 0; position < all.size(); ++position) {
     ++unit.counts[all[position]];
     unit.positions[all[position]].push_back(position);
@@ -125,15 +127,15 @@ std::vector<Strings> Coverage::add_unit(const Work& work, const Work::Version& v
 
 Coverage::Query Coverage::query_in(const std::string& locale, std::string_view title, std::string_view angle) const {
   const Language& language = languages_.at(locale);
-  const std::string own_locale = locale_by_script(std::string(title) + std::string(angle));
+  const std::string own_locale = text::locale_by_script(std::string(title) + std::string(angle));
   Query query;
   for (const auto text : {title, angle}) {
-    const std::vector<Word> words = words_of(text);
+    const std::vector<text::Word> words = text::words_of(text);
     const bool capitals_tell = !is_title_case(words);
-    for (auto& term : vocabulary_.terms(words, Noise::drop)) {
-      const Word& word = words[term.first];
+    for (auto& term : vocabulary_.terms(words, text::Noise::drop)) {
+      const text::Word& word = words[term.first];
       const bool named = is_name(word, !capitals_tell || follows_stop(text, word));
-      double weight = term.is_compound ? compound_weight : 1;
+      double weight = term.is_compound ? covered_compound_weight : 1;
       if (own_locale != locale && !language.frequency.contains(term.text)) {
         const auto translation = lexicon_.translate(term.text, own_locale, locale);
         if (!translation && !named) weight *= untranslated_weight;
@@ -223,12 +225,12 @@ void Coverage::add_figures(Covering& covering, const Unit& unit, const std::set<
 }
 
 std::vector<Covering> Coverage::of_idea(std::string_view title, std::string_view angle) const {
-  const auto figures = figures_in(std::string(title) + "\n" + std::string(angle));
+  const auto figures = text::figures_in(std::string(title) + "\n" + std::string(angle));
   const Strings of_title = vocabulary_.terms(title);
   const auto title_terms = without_numbers({of_title.begin(), of_title.end()});
   // An angle may take a title of one word anywhere.
-  const bool title_tells =
-      !title_terms.empty() && !has_sign("stock_heading", title) && (angle.empty() || words_of(title).size() > 1);
+  const bool title_tells = !title_terms.empty() && !text::has_sign("stock_heading", title) &&
+                           (angle.empty() || text::words_of(title).size() > 1);
   std::vector<Covering> all;
   for (const auto& [locale, language] : languages_) {
     const Query query = query_in(locale, title, angle);
@@ -244,7 +246,7 @@ std::vector<Covering> Coverage::of_idea(std::string_view title, std::string_view
 }
 
 std::vector<Covering> Coverage::of_text(std::string_view text) const {
-  const auto figures = figures_in(text);
+  const auto figures = text::figures_in(text);
   std::vector<Covering> all;
   all.reserve(units_.size());
   for (const auto& unit : units_) all.push_back(unit.place);
@@ -253,4 +255,4 @@ std::vector<Covering> Coverage::of_text(std::string_view text) const {
   return best_of_each_work(std::move(all));
 }
 
-}  // namespace cm
+}  // namespace cm::gate

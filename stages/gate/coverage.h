@@ -10,17 +10,17 @@
 #include <unordered_map>
 #include <vector>
 
+#include "index/note_catalogue.h"
 #include "index/tfidf.h"
 #include "index/vocabulary.h"
 #include "stages/gate/lexicon.h"
-#include "stages/notes/catalogue.h"
 
-namespace cm {
+namespace cm::gate {
 
 struct Covering {
-  const Work* work = nullptr;
-  const Work::Version* version = nullptr;
-  const Passage* passage = nullptr;
+  const index::Work* work = nullptr;
+  const index::Work::Version* version = nullptr;
+  const text::Passage* passage = nullptr;
   double score = 0;
   Strings words;    // of the idea, as written, that the section has: the most telling first
   Strings figures;  // that both give
@@ -29,7 +29,7 @@ struct Covering {
 // `vocabulary` and `works` must outlive it.
 class Coverage {
  public:
-  Coverage(const Vocabulary& vocabulary, const std::vector<Work>& works);
+  Coverage(const index::Vocabulary& vocabulary, const std::vector<index::Work>& works);
 
   // The best section of each work, best first.
   std::vector<Covering> of_idea(std::string_view title, std::string_view angle) const;
@@ -60,19 +60,20 @@ class Coverage {
   };
   using Query = std::map<std::string, Wanted>;
 
-  std::vector<Strings> add_unit(const Work& work, const Work::Version& version, const Passage& passage);
+  std::vector<Strings> add_unit(const index::Work& work, const index::Work::Version& version,
+                                const text::Passage& passage);
   Query query_in(const std::string& locale, std::string_view title, std::string_view angle) const;
   static double weight_in_one_place(const Unit& unit, const Query& query);
   Covering cover(const Unit& unit, const Language& language, const Query& query) const;
   void add_figures(Covering& covering, const Unit& unit, const std::set<std::string>& figures) const;
 
-  const Vocabulary& vocabulary_;
+  const index::Vocabulary& vocabulary_;
   std::vector<Unit> units_;
   std::map<std::string, Language> languages_;
-  std::map<const Work::Version*, std::set<std::string>> terms_of_note_;
-  std::map<std::string, std::set<const Work*>> works_with_figure_;
-  TfIdf texts_;  // numbered as `units_`
+  std::map<const index::Work::Version*, std::set<std::string>> terms_of_note_;
+  std::map<std::string, std::set<const index::Work*>> works_with_figure_;
+  index::TfIdf texts_;  // numbered as `units_`
   Lexicon lexicon_;
 };
 
-}  // namespace cm
+}  // namespace cm::gate

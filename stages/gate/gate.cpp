@@ -5,20 +5,20 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "agents/instructions.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/gate/collection.h"
-#include "stages/gate/instructions.h"
-#include "stages/markdown/code_lines.h"
-#include "stages/markdown/markers.h"
+#include "text/code_lines.h"
+#include "text/markers.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // A text without its markup and punctuation, which publishing may have changed.
 std::string bare_words(std::string_view text) {
   std::string bare;
-  for (const auto& word : words_of(text)) bare += word.text + " ";
+  for (const auto& word : text::words_of(text)) bare += word.text + " ";
   return bare;
 }
 
@@ -30,15 +30,15 @@ std::string_view without_key(std::string_view line) {
 
 // The lines between our markers, by number.
 std::vector<std::pair<std::int64_t, std::string_view>> block_lines(std::string_view content) {
-  if (!contains(content, block_start_marker)) return {};
+  if (!contains(content, text::block_start_marker)) return {};
   const auto lines = split_lines(without_bom(content));
-  const auto in_code = code_lines(content);
+  const auto in_code = text::code_lines(content);
   std::vector<std::pair<std::int64_t, std::string_view>> found;
   bool inside = false;
   for (size_t index = 0; index < lines.size(); ++index) {
     const std::string_view line = trim(lines[index]);
-    if (!in_code[index] && (line == block_start_marker || line == block_end_marker)) {
-      inside = line == block_start_marker;
+    if (!in_code[index] && (line == text::block_start_marker || line == text::block_end_marker)) {
+      inside = line == text::block_start_marker;
     } else if (inside) {
       found.emplace_back(index + 1, line);
     }
@@ -46,9 +46,9 @@ std::vector<std::pair<std::int64_t, std::string_view>> block_lines(std::string_v
   return found;
 }
 
-MatchKind kind_of(Status status) {
-  if (status == Status::active) return MatchKind::memory;
-  return status == Status::pending ? MatchKind::pool_dup : MatchKind::forgotten;
+MatchKind kind_of(index::Status status) {
+  if (status == index::Status::active) return MatchKind::memory;
+  return status == index::Status::pending ? MatchKind::pool_dup : MatchKind::forgotten;
 }
 
 }  // namespace
@@ -59,9 +59,9 @@ struct Gate::State {
   Collection memories{*reader, Against::memory};
   std::unordered_map<std::string, size_t> number_of;  // by memory id
 
-  explicit State(const Vocabulary& vocabulary) : reader(ClaimReader::shared(vocabulary)) {}
+  explicit State(const index::Vocabulary& vocabulary) : reader(ClaimReader::shared(vocabulary)) {}
 
-  void add_instructions(const std::vector<InstructionFile>& files, const std::vector<Memory>& stored) {
+  void add_instructions(const std::vector<agents::InstructionFile>& files, const std::vector<index::Memory>& stored) {
     std::unordered_set<std::string> known;
     for (const auto& file : files) {
       std::set<std::int64_t> ours;
@@ -69,12 +69,12 @@ struct Gate::State {
         if (known.empty()) known = wordings_of(stored);
         if (known.contains(bare_words(line)) || known.contains(bare_words(without_key(line)))) ours.insert(number);
       }
-      instructions.add_file(file.file, statements_of(file.content),
-                            [&](const Statement& statement) { return ours.contains(statement.line); });
+      instructions.add_file(file.file, text::statements_of(file.content),
+                            [&](const text::Statement& statement) { return ours.contains(statement.line); });
     }
   }
 
-  static std::unordered_set<std::string> wordings_of(const std::vector<Memory>& stored) {
+  static std::unordered_set<std::string> wordings_of(const std::vector<index::Memory>& stored) {
     std::unordered_set<std::string> wordings;
     for (const auto& memory : stored) {
       wordings.insert(bare_words(memory.value));
@@ -84,18 +84,19 @@ struct Gate::State {
   }
 };
 
-Gate::Gate(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving)
+Gate::Gate(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
+           const Strings& arriving)
     : state_(std::make_unique<State>(vocabulary)) {
-  const auto meaning = Meaning::open(store, location.project.id);
+  const auto meaning = embeddings::Meaning::open(store, location.project.id);
   state_->instructions.consult(meaning);
   state_->memories.consult(meaning);
-  auto stored = list_memories(store.db(), location.project.id);
-  for (auto& memory : global_memories(store.db())) {
+  auto stored = index::list_memories(store.db(), location.project.id);
+  for (auto& memory : index::global_memories(store.db())) {
     if (memory.project != location.project.id) stored.push_back(std::move(memory));
   }
   for (const auto& memory : stored) note(memory);
   for (const auto& value : arriving) stored.push_back({.value = value});
-  state_->add_instructions(instruction_files(store, location), stored);
+  state_->add_instructions(agents::instruction_files(store, location), stored);
 }
 
 Gate::~Gate() = default;
@@ -111,13 +112,13 @@ Judgement Gate::check_instructions(std::string_view statement, const Ignoring& i
   return judgement_of(state_->instructions.matches(state_->reader->read(statement), ignoring));
 }
 
-void Gate::note(const Memory& memory) {
+void Gate::note(const index::Memory& memory) {
   const auto [number, is_new] = state_->number_of.try_emplace(memory.id);
   if (!is_new) state_->memories.remove(number->second);
   number->second = state_->memories.add({.match = {.kind = kind_of(memory.status),
                                                    .text = memory.value,
                                                    .id = memory.id,
-                                                   .is_tombstone = memory.status == Status::forgotten},
+                                                   .is_tombstone = memory.status == index::Status::forgotten},
                                          .lead = memory.key});
 }
 
@@ -126,12 +127,12 @@ Json to_json(const Match& match) {
                        {"relation", name_of(match.relation)},
                        {"similarity", std::round(match.similarity * 1000) / 1000},
                        {"text", match.text},
-                       {"file", text_or_null(match.file.native())},
+                       {"file", index::text_or_null(match.file.native())},
                        {"line", match.line > 0 ? Json(match.line) : Json()},
-                       {"slug", text_or_null(match.slug)},
-                       {"section", text_or_null(match.section)},
-                       {"id", text_or_null(match.id)},
-                       {"why", text_or_null(match.why)}});
+                       {"slug", index::text_or_null(match.slug)},
+                       {"section", index::text_or_null(match.section)},
+                       {"id", index::text_or_null(match.id)},
+                       {"why", index::text_or_null(match.why)}});
 }
 
 Json to_json(const Judgement& judgement) {
@@ -141,4 +142,4 @@ Json to_json(const Judgement& judgement) {
        {"conflicts", Json::array_of(judgement.matches, [](const Match& match) { return to_json(match); })}});
 }
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -10,7 +10,7 @@
 #include "index/projects.h"
 #include "index/vocabulary.h"
 
-namespace cm {
+namespace cm::gate {
 
 enum class MatchKind { instruction, memory, forgotten, flagship_concept, section, pool_dup };
 constexpr auto names_of(MatchKind /*tag*/) {
@@ -20,7 +20,7 @@ constexpr auto names_of(MatchKind /*tag*/) {
 
 struct Match {
   MatchKind kind = MatchKind::instruction;
-  Verdict relation = Verdict::fresh;  // to this one line; `fresh` means merely close
+  index::Verdict relation = index::Verdict::fresh;  // to this one line; `fresh` means merely close
   double similarity = 0;
   std::string text;
   Path file;
@@ -40,11 +40,11 @@ struct Ignoring {
 };
 
 struct Judgement {
-  Verdict verdict = Verdict::fresh;
+  index::Verdict verdict = index::Verdict::fresh;
   // Closest first: every duplicate and conflict, and a few lines that are merely close.
   std::vector<Match> matches;
 
-  bool allows() const { return verdict == Verdict::fresh; }
+  bool allows() const { return verdict == index::Verdict::fresh; }
 };
 
 Json to_json(const Match& match);
@@ -58,7 +58,8 @@ Json to_json(const Judgement& judgement);
 class Gate {
  public:
   // `arriving` are values about to be stored whose lines git has already put into the block.
-  Gate(Store& store, const Vocabulary& vocabulary, const Location& location, const Strings& arriving = {});
+  Gate(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
+       const Strings& arriving = {});
   ~Gate();
 
   Judgement check(std::string_view statement, const Ignoring& ignoring = {});
@@ -66,11 +67,11 @@ class Gate {
   Judgement check_instructions(std::string_view statement, const Ignoring& ignoring = {});
 
   // Keeps the gate in step with a memory that was just added or changed.
-  void note(const Memory& memory);
+  void note(const index::Memory& memory);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-}  // namespace cm
+}  // namespace cm::gate

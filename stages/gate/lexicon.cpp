@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cm {
+namespace cm::gate {
 
 void Lexicon::Side::add(Strings terms) {
   std::ranges::sort(terms);
@@ -39,4 +39,4 @@ std::optional<std::string> Lexicon::translate(const std::string& term, const std
   return translation;
 }
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/text.h"
+#include "base/strings.h"
 
-namespace cm {
+namespace cm::gate {
 
 class Lexicon {
  public:
@@ -29,4 +29,4 @@ class Lexicon {
   std::map<std::pair<std::string, std::string>, Side> sides_;  // by its own locale, then the other
 };
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "base/unicode.h"
-#include "index/phrases.h"
-#include "index/word_groups.h"
+#include "text/phrases.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 struct Unit {
@@ -19,22 +19,22 @@ struct Unit {
 
 struct Lists {
   std::vector<Unit> units;
-  PhraseTable unit_names{PhraseTable::Inflection::none};
+  text::PhraseTable unit_names{text::PhraseTable::Inflection::none};
   Strings value_after;
   Strings between;
   Strings before_command;
   Strings after_command;
-  PhraseTable value_before{PhraseTable::Inflection::none};
+  text::PhraseTable value_before{text::PhraseTable::Inflection::none};
 
   Lists() {
-    for (const auto& group : word_groups("data/gate/units.txt")) {
+    for (const auto& group : text::word_groups("data/gate/units.txt")) {
       const auto fields = split(group.name, ' ');
       const auto size = parse_number(fields.back());
       if (fields.size() != 2 || !size) fail("data/gate/units.txt: \"{}\" is not like \"time 1000\"", group.name);
       for (const auto& member : group.members) unit_names.add(member, units.size());
       units.push_back({std::string(fields.front()), *size});
     }
-    for (const auto& group : word_groups("data/gate/value_cues.txt")) {
+    for (const auto& group : text::word_groups("data/gate/value_cues.txt")) {
       for (const auto& member : group.members) {
         if (group.name == "before") value_before.add(member, 0);
         if (group.name == "after") value_after.push_back(member);
@@ -51,24 +51,21 @@ const Lists& lists() {
   return loaded;
 }
 
-bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
 bool is_number(std::string_view word) {
   return !word.empty() && is_digit(word.front()) && word.find_first_not_of("0123456789.") == std::string_view::npos;
 }
 
 class LiteralReader {
  public:
-  LiteralReader(std::string_view text, std::span<const Word> words, std::span<const WordStance> stances)
+  LiteralReader(std::string_view text, std::span<const text::Word> words, std::span<const WordStance> stances)
       : text_(text), words_(words), stances_(stances) {}
 
   std::vector<Literal> read() {
     for (size_t first = 0; first < words_.size();) {
       size_t last = first;
-      const bool spaced = words_[first].script == Script::spaced;
+      const bool spaced = words_[first].script == text::Script::spaced;
       while (spaced && last + 1 < words_.size() && words_[last + 1].attached &&
-             words_[last + 1].script == Script::spaced) {
+             words_[last + 1].script == text::Script::spaced) {
         ++last;
       }
       const auto kind = spaced ? kind_of(first, last) : std::nullopt;
@@ -107,7 +104,7 @@ class LiteralReader {
     if (mark == '/' || (mark == '.' && opens) || after(last).starts_with('/')) return LiteralKind::path;
     if (last > first && RE2::FullMatch(span, file_name)) return LiteralKind::path;
     const bool pairs_words =
-        last == first + 1 && !stances_[first].in_code && (is_stop_word(words_[first].text) || span.front() < 'a');
+        last == first + 1 && !stances_[first].in_code && (text::is_stop_word(words_[first].text) || span.front() < 'a');
     if (contains(span, "/") && !pairs_words) return LiteralKind::path;
     const bool is_colour = mark == '#' && span.size() >= 3 && opens;
     const bool may_be_identifier = last > first || span != words_[first].text;
@@ -121,7 +118,7 @@ class LiteralReader {
     const std::string_view word = words_[index].written;
     if (index == 0 || word.size() < 3 || word[0] < 'A' || word[0] > 'Z' || word[1] < 'a') return false;
     const size_t previous_end = before(index - 1).size() + words_[index - 1].written.size();
-    return trim(before(index).substr(previous_end)).empty() && !is_stop_word(words_[index].text);
+    return trim(before(index).substr(previous_end)).empty() && !text::is_stop_word(words_[index].text);
   }
 
   bool is_value(size_t first, size_t last) const {
@@ -155,14 +152,14 @@ class LiteralReader {
   }
 
   void add_number(size_t index) {
-    const Word& word = words_[index];
+    const text::Word& word = words_[index];
     std::string digits = word.text.starts_with('v') ? word.text.substr(1) : word.text;
     const Unit* unit = nullptr;
     size_t last = index;
     if (const auto [spelt, length] = unit_at(index); spelt != nullptr && spelt->dimension == "number") {
       digits = fmt::format("{}", spelt->size);
       last = index + length - 1;
-    } else if (const Strings parts = parts_of(word); parts.size() == 2) {
+    } else if (const Strings parts = text::parts_of(word); parts.size() == 2) {
       digits = is_number(parts[0]) ? parts[0] : parts[1];
       if (const auto known = lists().unit_names.value_of(parts[1])) unit = &lists().units[*known];
     }
@@ -180,7 +177,7 @@ class LiteralReader {
   }
 
   std::string_view text_;
-  std::span<const Word> words_;
+  std::span<const text::Word> words_;
   std::span<const WordStance> stances_;
   std::vector<Literal> literals_;
 };
@@ -196,7 +193,7 @@ bool ends_in(std::string_view longer, std::string_view shorter) {
 
 }  // namespace
 
-std::vector<Literal> literals_of(std::string_view text, std::span<const Word> words,
+std::vector<Literal> literals_of(std::string_view text, std::span<const text::Word> words,
                                  std::span<const WordStance> stances) {
   return LiteralReader(text, words, stances).read();
 }
@@ -211,4 +208,4 @@ bool agree(const Literal& left, const Literal& right) {
   return left.kind == LiteralKind::path && (extends(longer, shorter, '/') || ends_in(longer, shorter));
 }
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -8,7 +8,7 @@
 
 #include "stages/gate/stance.h"
 
-namespace cm {
+namespace cm::gate {
 
 enum class LiteralKind { number, path, flag, name };
 
@@ -25,10 +25,10 @@ struct Literal {
   bool is_proper = false;  // a name that only its capital marks
 };
 
-std::vector<Literal> literals_of(std::string_view text, std::span<const Word> words,
+std::vector<Literal> literals_of(std::string_view text, std::span<const text::Word> words,
                                  std::span<const WordStance> stances);
 
 // Equal, or one is a shorter form of the other: 3.11 and 3.11.4, retry.ts and src/retry.ts.
 bool agree(const Literal& left, const Literal& right);
 
-}  // namespace cm
+}  // namespace cm::gate

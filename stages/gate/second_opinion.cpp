@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // docs/embeddings.md says how these were chosen.
@@ -55,12 +55,12 @@ Comparison with_meaning(Comparison words, double closeness, Against against) {
     const double shift = closeness_weight * (std::min(closeness, most_closeness) - neutral_closeness);
     words.similarity = std::clamp(by_words + shift, 0.0, highest_similarity);
   }
-  if (words.relation != Verdict::fresh || words.differs) return words;
+  if (words.relation != index::Verdict::fresh || words.differs) return words;
   if (words.similarity >= words.needed || is_retold(by_words, closeness, against)) {
-    words.relation = Verdict::duplicate;
+    words.relation = index::Verdict::duplicate;
     words.similarity = std::max(words.similarity, std::min(words.needed, retold_similarity));
   }
   return words;
 }
 
-}  // namespace cm
+}  // namespace cm::gate

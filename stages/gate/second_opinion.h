@@ -9,11 +9,11 @@
 #include "index/embeddings/meaning.h"
 #include "stages/gate/compare.h"
 
-namespace cm {
+namespace cm::gate {
 
 class SecondOpinion {
  public:
-  explicit SecondOpinion(std::shared_ptr<Meaning> meaning) : meaning_(std::move(meaning)) {}
+  explicit SecondOpinion(std::shared_ptr<embeddings::Meaning> meaning) : meaning_(std::move(meaning)) {}
 
   // Numbered from 0, as the collection's items are. Embedded when the next candidate comes.
   void add(const std::string& text, const std::string& lead);
@@ -23,14 +23,14 @@ class SecondOpinion {
   std::vector<float> closeness_to(const std::string& candidate);
 
  private:
-  std::shared_ptr<Meaning> meaning_;
+  std::shared_ptr<embeddings::Meaning> meaning_;
   std::vector<bool> counts_;
   std::vector<size_t> numbers_;  // of the table's rows, and then of those that wait
   Strings waiting_;
-  VectorTable table_;
+  embeddings::VectorTable table_;
 };
 
 // `words` with the closeness of the two statements weighed in.
 Comparison with_meaning(Comparison words, double closeness, Against against);
 
-}  // namespace cm
+}  // namespace cm::gate

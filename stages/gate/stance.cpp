@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "index/phrases.h"
 #include "index/records.h"
-#include "index/word_groups.h"
+#include "text/phrases.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // data/gate/cues.txt explains each.
@@ -63,17 +62,17 @@ constexpr auto names_of(Role /*tag*/) {
 }
 
 struct Cues {
-  PhraseTable general{PhraseTable::Inflection::none};
-  PhraseTable japanese{PhraseTable::Inflection::none};
-  PhraseTable leads{PhraseTable::Inflection::none};
+  text::PhraseTable general{text::PhraseTable::Inflection::none};
+  text::PhraseTable japanese{text::PhraseTable::Inflection::none};
+  text::PhraseTable leads{text::PhraseTable::Inflection::none};
 
   Cues() {
-    for (const auto& group : word_groups("data/gate/cues.txt")) {
+    for (const auto& group : text::word_groups("data/gate/cues.txt")) {
       const auto role = from_name<Role>(group.name);
       if (!role) fail("data/gate/cues.txt: \"{}\" is not a role; use {}", group.name, join(all_names<Role>(), ", "));
-      PhraseTable& table = role == Role::forbidding_lead       ? leads
-                           : role == Role::japanese_not_before ? japanese
-                                                               : general;
+      text::PhraseTable& table = role == Role::forbidding_lead       ? leads
+                                 : role == Role::japanese_not_before ? japanese
+                                                                     : general;
       for (const auto& phrase : group.members) table.add(phrase, static_cast<size_t>(*role));
     }
   }
@@ -86,11 +85,12 @@ const Cues& cues() {
 
 class StanceReader {
  public:
-  StanceReader(std::string_view text, std::span<const Word> words)
+  StanceReader(std::string_view text, std::span<const text::Word> words)
       : text_(text),
         words_(words),
         result_(words.size()),
-        japanese_(std::ranges::any_of(words, [](const Word& word) { return word.script == Script::hiragana; })) {}
+        japanese_(
+            std::ranges::any_of(words, [](const text::Word& word) { return word.script == text::Script::hiragana; })) {}
 
   std::vector<WordStance> read() {
     mark_code();
@@ -132,7 +132,7 @@ class StanceReader {
     constexpr size_t longest_item = 3;
     for (size_t at = index, length = 0; at < words_.size() && length <= longest_item; ++at) {
       if (words_[at].text == "or" || words_[at].text == "nor") return true;
-      if (is_stop_word(words_[at].text)) return false;
+      if (text::is_stop_word(words_[at].text)) return false;
       length = contains(gap_before(at), ",") ? 1 : length + (words_[at].attached ? 0 : 1);
     }
     return false;
@@ -172,17 +172,17 @@ class StanceReader {
   }
 
   // The "no" of no-console and --no-verify is part of a name.
-  bool stands_alone(const PhraseTable::Found& cue) const {
-    if (words_[cue.first].script != Script::spaced) return true;
+  bool stands_alone(const text::PhraseTable::Found& cue) const {
+    if (words_[cue.first].script != text::Script::spaced) return true;
     const auto glued = [&](size_t at) {
       return at > 0 && at < words_.size() && words_[at].attached && words_[at].script == words_[at - 1].script;
     };
     return !result_[cue.first].in_code && !glued(cue.first) && !glued(cue.end);
   }
 
-  Role role_of(const PhraseTable::Found& cue) const {
+  Role role_of(const text::PhraseTable::Found& cue) const {
     const auto role = static_cast<Role>(cue.value);
-    if (!japanese_ || role != Role::denies || words_[cue.first].script == Script::spaced) return role;
+    if (!japanese_ || role != Role::denies || words_[cue.first].script == text::Script::spaced) return role;
     if (cues().japanese.find_all(words_.subspan(cue.first, cue.end - cue.first)).empty()) return Role::plain;
     // 不要な is an adjective: "unneeded files".
     return cue.end < words_.size() && words_[cue.end].text == "な" ? Role::plain : Role::not_before;
@@ -205,8 +205,9 @@ class StanceReader {
   // Where the Japanese noun phrase that ends at `end` starts.
   size_t phrase_start(size_t end) const {
     size_t start = end;
-    while (start > clause_.start && words_[start - 1].script == Script::hiragana) --start;
-    while (start > clause_.start && (words_[start - 1].script != Script::hiragana || words_[start - 1].text == "の")) {
+    while (start > clause_.start && words_[start - 1].script == text::Script::hiragana) --start;
+    while (start > clause_.start &&
+           (words_[start - 1].script != text::Script::hiragana || words_[start - 1].text == "の")) {
       --start;
     }
     return start;
@@ -298,7 +299,7 @@ class StanceReader {
   };
 
   std::string_view text_;
-  std::span<const Word> words_;
+  std::span<const text::Word> words_;
   std::vector<Marked> result_;
   bool japanese_;
   Clause clause_;
@@ -306,7 +307,7 @@ class StanceReader {
 
 }  // namespace
 
-std::vector<WordStance> stances_of(std::string_view text, std::span<const Word> words, bool forbidden) {
+std::vector<WordStance> stances_of(std::string_view text, std::span<const text::Word> words, bool forbidden) {
   auto stances = StanceReader(text, words).read();
   const bool negates = std::ranges::any_of(stances, [](const auto& word) { return word.stance == Stance::negative; });
   if (!negates && (forbidden || text.starts_with("❌") || text.starts_with("🚫"))) {
@@ -321,4 +322,4 @@ bool is_forbidding(std::string_view lead) {
   return cues().leads.value_of(lead).has_value();
 }
 
-}  // namespace cm
+}  // namespace cm::gate

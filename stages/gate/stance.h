@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "index/terms.h"
+#include "text/terms.h"
 
-namespace cm {
+namespace cm::gate {
 
 // `open` is mentioned and neither asked for nor ruled out: a subject, a condition or a reason.
 enum class Stance { positive, negative, open };
@@ -23,9 +23,9 @@ struct WordStance {
 };
 
 // One for each of `words`, which are those of `text`. With `forbidden`, a text that negates nothing is negated whole.
-std::vector<WordStance> stances_of(std::string_view text, std::span<const Word> words, bool forbidden);
+std::vector<WordStance> stances_of(std::string_view text, std::span<const text::Word> words, bool forbidden);
 
 // Whether a heading or lead-in, such as "Never:", forbids the items under it.
 bool is_forbidding(std::string_view lead);
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -4,35 +4,36 @@
 #include <cmath>
 #include <set>
 
-namespace cm {
+namespace cm::gate {
 
-bool has_origin(std::span<const Evidence> evidence, Origin origin) {
-  return std::ranges::any_of(evidence, [&](const Evidence& piece) { return piece.origin == origin; });
+bool has_origin(std::span<const index::Evidence> evidence, index::Origin origin) {
+  return std::ranges::any_of(evidence, [&](const index::Evidence& piece) { return piece.origin == origin; });
 }
 
-double confirmed_confidence(double confidence, std::span<const Evidence> earlier, const Candidate& candidate) {
-  const Evidence& latest = candidate.evidence;
+double confirmed_confidence(double confidence, std::span<const index::Evidence> earlier,
+                            const index::Candidate& candidate) {
+  const index::Evidence& latest = candidate.evidence;
   const bool same_source =
       std::ranges::any_of(earlier, [&](const auto& piece) { return piece.source == latest.source; });
   const double stronger = std::max(confidence, candidate.confidence);
-  if (same_source || latest.origin == Origin::script || latest.origin == Origin::agent) return stronger;
-  const double weight = latest.origin == Origin::person ? 1 : 0.25;
+  if (same_source || latest.origin == index::Origin::script || latest.origin == index::Origin::agent) return stronger;
+  const double weight = latest.origin == index::Origin::person ? 1 : 0.25;
   const double combined = 1 - (1 - stronger) * (1 - weight * std::min(confidence, candidate.confidence));
   return std::max(stronger, std::min(0.99, std::round(combined * 100) / 100));
 }
 
-int memory_importance(const Memory& memory, std::span<const Evidence> evidence, std::int64_t uses) {
+int memory_importance(const index::Memory& memory, std::span<const index::Evidence> evidence, std::int64_t uses) {
   std::set<std::string_view> conversations;
   for (const auto& piece : evidence) {
-    if (piece.origin == Origin::person) conversations.insert(piece.source);
+    if (piece.origin == index::Origin::person) conversations.insert(piece.source);
   }
   const auto said = static_cast<double>(conversations.size());
   double score = 1 + 4 * memory.confidence;
   if (said > 0) score += 1 + std::min(3.0, 1.5 * std::log2(said));
   if (memory.pinned || memory.reviewed) score += 1;
-  if (memory.category == Category::pitfalls) score += 1;
+  if (memory.category == index::Category::pitfalls) score += 1;
   score += std::min(2.0, std::log10(1 + static_cast<double>(uses)) * 1.5);
   return std::clamp(static_cast<int>(std::lround(score)), 1, 10);
 }
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "stages/notes/locale.h"
+#include "text/locale.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 // About what a small model reads at once.
@@ -26,7 +26,7 @@ double foreign_shift(double closeness) {
 }
 
 // Whole paragraphs under the section's heading.
-Strings chunks_of(const NoteFile& note, const Passage& passage) {
+Strings chunks_of(const index::NoteFile& note, const text::Passage& passage) {
   const std::string heading = (passage.depth == 0 ? note.title : passage.title) + ".";
   Strings chunks;
   for (const auto& paragraph : passage.paragraphs) {
@@ -39,13 +39,13 @@ Strings chunks_of(const NoteFile& note, const Passage& passage) {
 
 }  // namespace
 
-TopicMeaning::TopicMeaning(std::shared_ptr<Meaning> meaning, const std::vector<Work>& works)
+TopicMeaning::TopicMeaning(std::shared_ptr<embeddings::Meaning> meaning, const std::vector<index::Work>& works)
     : meaning_(std::move(meaning)) {
   if (!meaning_) return;
   Strings texts;
   for (const auto& work : works) {
     // Translations say the same, so one version is enough.
-    const Work::Version& version = work.versions.front();
+    const index::Work::Version& version = work.versions.front();
     for (const auto& passage : version.article.passages) {
       for (auto& chunk : chunks_of(version.note, passage)) {
         if (!meaning_->understands(chunk)) continue;
@@ -58,12 +58,13 @@ TopicMeaning::TopicMeaning(std::shared_ptr<Meaning> meaning, const std::vector<W
 }
 
 std::vector<Covering> TopicMeaning::weigh(std::vector<Covering> by_words, const std::string& idea) const {
-  const auto vector = table_ && meaning_->understands(idea) ? meaning_->vector_of(idea, Role::query) : std::nullopt;
+  const auto vector =
+      table_ && meaning_->understands(idea) ? meaning_->vector_of(idea, embeddings::Role::query) : std::nullopt;
   if (!vector) return by_words;
-  std::map<const Passage*, double> closeness;
-  std::map<const Work*, Covering> nearest;
+  std::map<const text::Passage*, double> closeness;
+  std::map<const index::Work*, Covering> nearest;
   const std::vector<float> cosines = table_->cosines(*vector);
-  for (const size_t row : highest(cosines, cosines.size())) {
+  for (const size_t row : embeddings::highest(cosines, cosines.size())) {
     closeness.try_emplace(places_[row].passage, meaning_->closeness(cosines[row]));
     nearest.try_emplace(places_[row].work, places_[row]);
   }
@@ -71,11 +72,11 @@ std::vector<Covering> TopicMeaning::weigh(std::vector<Covering> by_words, const 
     if (std::ranges::find(by_words, work, &Covering::work) == by_words.end()) by_words.push_back(place);
   }
 
-  const std::string locale = locale_by_script(idea);
+  const std::string locale = text::locale_by_script(idea);
   for (Covering& covering : by_words) {
     if (!nearest.contains(covering.work)) continue;
     const bool is_foreign = std::ranges::none_of(
-        covering.work->versions, [&](const Work::Version& version) { return version.note.locale == locale; });
+        covering.work->versions, [&](const index::Work::Version& version) { return version.note.locale == locale; });
     const auto shift = [&](double near) { return is_foreign ? foreign_shift(near) : own_shift(near); };
     Covering other = nearest.at(covering.work);
     other.score = other_section_share * covering.score + shift(closeness.at(other.passage));
@@ -89,11 +90,11 @@ std::vector<Covering> TopicMeaning::weigh(std::vector<Covering> by_words, const 
   return by_words;
 }
 
-void embed_new_sections(Store& store) {
-  auto meaning = store.access() == Access::rehearse ? nullptr : Meaning::open(store);
+void embed_new_sections(index::Store& store) {
+  auto meaning = store.access() == index::Access::rehearse ? nullptr : embeddings::Meaning::open(store);
   if (!meaning) return;
-  const std::vector<Work> works = load_works(find_notes(store));
+  const std::vector<index::Work> works = index::load_works(index::find_notes(store));
   const TopicMeaning embedded(std::move(meaning), works);
 }
 
-}  // namespace cm
+}  // namespace cm::gate

@@ -8,32 +8,33 @@
 #include "index/ideas.h"
 #include "stages/gate/coverage.h"
 #include "stages/gate/topic_meaning.h"
-#include "stages/notes/note_digest.h"
-#include "stages/read/redact.h"
+#include "text/article.h"
+#include "text/redact.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 constexpr size_t most_merely_close = 3;
 constexpr size_t concepts_of_flagship = 6;
 
-std::vector<Work> works_in_scope(Store& store, const Settings& settings, const Location& location) {
-  std::vector<NoteFile> notes = find_notes(store);
+std::vector<index::Work> works_in_scope(index::Store& store, const Settings& settings,
+                                        const index::Location& location) {
+  std::vector<index::NoteFile> notes = index::find_notes(store);
   if (settings.text("notes.scope") == "project") {
-    std::erase_if(notes, [&](const NoteFile& note) { return note.folder.project != location.project.id; });
+    std::erase_if(notes, [&](const index::NoteFile& note) { return note.folder.project != location.project.id; });
   }
-  return load_works(notes);
+  return index::load_works(notes);
 }
 
-Verdict verdict_if(bool is_duplicate) {
-  return is_duplicate ? Verdict::duplicate : Verdict::fresh;
+index::Verdict verdict_if(bool is_duplicate) {
+  return is_duplicate ? index::Verdict::duplicate : index::Verdict::fresh;
 }
 
 // A translation's section is named as in the leading version, which is the one that the slug pulls.
 Match section_match(const Covering& covering, double threshold) {
-  const Passage* leading = covering.work->in_lead(*covering.version, *covering.passage);
-  const NoteFile& note = leading != nullptr ? covering.work->versions.front().note : covering.version->note;
-  const Passage& passage = leading != nullptr ? *leading : *covering.passage;
+  const text::Passage* leading = covering.work->in_lead(*covering.version, *covering.passage);
+  const index::NoteFile& note = leading != nullptr ? covering.work->versions.front().note : covering.version->note;
+  const text::Passage& passage = leading != nullptr ? *leading : *covering.passage;
   Strings shared = covering.figures;
   for (const auto& word : covering.words) {
     const auto is_in = [&](const std::string& listed) { return contains(listed, word); };
@@ -54,7 +55,7 @@ Match section_match(const Covering& covering, double threshold) {
 Judgement judgement_of(std::vector<Match> matches) {
   std::ranges::stable_sort(matches, std::greater(),
                            [](const Match& match) { return std::pair(match.relation, match.similarity); });
-  const auto duplicates = static_cast<size_t>(std::ranges::count(matches, Verdict::duplicate, &Match::relation));
+  const auto duplicates = static_cast<size_t>(std::ranges::count(matches, index::Verdict::duplicate, &Match::relation));
   matches.resize(std::min(matches.size(), std::max(duplicates, most_merely_close)));
   return {verdict_if(duplicates > 0), std::move(matches)};
 }
@@ -70,22 +71,22 @@ struct TopicGate::State {
     std::string title;
   };
 
-  State(Store& open_store, const Vocabulary& known, const Location& where)
+  State(index::Store& open_store, const index::Vocabulary& known, const index::Location& where)
       : store(open_store),
         vocabulary(known),
         location(where),
         settings(store.settings.for_project(location.checkout)),
         works(works_in_scope(store, settings, location)),
         coverage(vocabulary, works),
-        meaning(works.empty() ? nullptr : Meaning::open(store, location.project.id), works) {
+        meaning(works.empty() ? nullptr : embeddings::Meaning::open(store, location.project.id), works) {
     for (const auto& work : works) {
       for (const auto& version : work.versions) add_if_flagship(version.note);
     }
-    for (const auto& idea : list_ideas(store.db(), location.project.id)) add_idea(idea);
+    for (const auto& idea : index::list_ideas(store.db(), location.project.id)) add_idea(idea);
   }
 
-  void add_if_flagship(const NoteFile& note) {
-    auto entry = find_entry(store.db(), note.id());
+  void add_if_flagship(const index::NoteFile& note) {
+    auto entry = index::find_entry(store.db(), note.id());
     if (!entry || !entry->is_flagship()) return;
     if (entry->author == "rules") entry->concepts.resize(std::min(entry->concepts.size(), concepts_of_flagship));
     summaries.push_back({{.kind = MatchKind::flagship_concept,
@@ -96,13 +97,13 @@ struct TopicGate::State {
                           .id = note.id()},
                          vocabulary.terms(note.title + "\n" + entry->thesis + "\n" + join(entry->concepts, "\n")),
                          settings.number("gate.topic_flagship_threshold"),
-                         slug_of(note.title)});
+                         text::slug_of(note.title)});
   }
 
-  void add_idea(const Idea& idea) {
-    Match match{.kind = MatchKind::pool_dup, .text = idea.title, .slug = slug_of(idea.title), .id = idea.id};
-    if (idea.status != Status::pending)
-      match.why = idea.status == Status::forgotten ? "rejected before" : "already drafted";
+  void add_idea(const index::Idea& idea) {
+    Match match{.kind = MatchKind::pool_dup, .text = idea.title, .slug = text::slug_of(idea.title), .id = idea.id};
+    if (idea.status != index::Status::pending)
+      match.why = idea.status == index::Status::forgotten ? "rejected before" : "already drafted";
     summaries.push_back({match, vocabulary.terms(idea.title + "\n" + idea.angle),
                          settings.number("gate.topic_pool_threshold"), match.slug});
   }
@@ -113,7 +114,7 @@ struct TopicGate::State {
     size_t shared = 0;
     size_t next_word = 0;
     std::set<std::string> seen;
-    for (const auto& term : vocabulary.terms(words_of(text), Noise::drop)) {
+    for (const auto& term : vocabulary.terms(text::words_of(text), text::Noise::drop)) {
       if (!seen.insert(term.text).second || term.first < next_word) continue;
       ++all;
       if (!contains(other, term.text)) continue;
@@ -133,7 +134,7 @@ struct TopicGate::State {
     const Strings terms = vocabulary.terms(text);
     for (const auto& summary : summaries) {
       Match match = summary.match;
-      const bool has_same_title = summary.title == slug_of(title);
+      const bool has_same_title = summary.title == text::slug_of(title);
       match.similarity = has_same_title ? 1 : coverage.cosine(terms, summary.terms);
       match.relation =
           verdict_if(has_same_title || (match.similarity >= summary.threshold && shares_enough(text, summary.terms)));
@@ -146,41 +147,41 @@ struct TopicGate::State {
     return matches;
   }
 
-  Store& store;
-  const Vocabulary& vocabulary;
-  Location location;
+  index::Store& store;
+  const index::Vocabulary& vocabulary;
+  index::Location location;
   Settings settings;
-  std::vector<Work> works;
+  std::vector<index::Work> works;
   Coverage coverage;
   TopicMeaning meaning;
   std::vector<Summary> summaries;
 };
 
-TopicGate::TopicGate(Store& store, const Vocabulary& vocabulary, const Location& location)
+TopicGate::TopicGate(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location)
     : state_(std::make_unique<State>(store, vocabulary, location)) {}
 TopicGate::~TopicGate() = default;
 
 Judgement TopicGate::check(std::string_view title, std::string_view angle) {
-  if (slug_of(title).empty()) fail("a topic needs a title with a word in it");
+  if (text::slug_of(title).empty()) fail("a topic needs a title with a word in it");
   return judgement_of(state_->matches_of(title, angle));
 }
 
 Judgement TopicGate::admit(std::string_view title, std::string_view angle) {
-  Idea idea{.project = state_->location.project.id,
-            .title = one_line(redact(to_valid_utf8(title))),
-            .angle = one_line(redact(to_valid_utf8(angle))),
-            .added = now()};
-  idea.id = idea_id(state_->location.project, idea.title);
+  index::Idea idea{.project = state_->location.project.id,
+                   .title = one_line(text::redact(to_valid_utf8(title))),
+                   .angle = one_line(text::redact(to_valid_utf8(angle))),
+                   .added = now()};
+  idea.id = index::idea_id(state_->location.project, idea.title);
   Judgement judgement = check(idea.title, idea.angle);
   if (!judgement.allows()) return judgement;
-  save_idea(state_->store.db(), idea);
+  index::save_idea(state_->store.db(), idea);
   state_->add_idea(idea);
   return judgement;
 }
 
-Judgement TopicGate::check_draft(const Article& draft) {
+Judgement TopicGate::check_draft(const text::Article& draft) {
   constexpr size_t fewest_terms = 12;
-  std::vector<Match> matches = state_->matches_of(draft.title, thesis_of(draft));
+  std::vector<Match> matches = state_->matches_of(draft.title, text::thesis_of(draft));
   const double threshold = state_->settings.number("gate.topic_body_threshold");
   for (const auto& passage : draft.passages) {
     // Each paragraph too, so that new text around a copied one does not hide it.
@@ -206,4 +207,4 @@ Judgement TopicGate::check_draft(const Article& draft) {
   return judgement_of(std::move(matches));
 }
 
-}  // namespace cm
+}  // namespace cm::gate

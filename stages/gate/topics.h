@@ -5,10 +5,9 @@
 #include <string_view>
 
 #include "stages/gate/gate.h"
+#include "text/article.h"
 
-namespace cm {
-
-struct Article;
+namespace cm::gate {
 
 // Loads once and then answers many questions. `store` and `vocabulary` must outlive it.
 //
@@ -17,18 +16,18 @@ struct Article;
 // lists the words and figures in common.
 class TopicGate {
  public:
-  TopicGate(Store& store, const Vocabulary& vocabulary, const Location& location);
+  TopicGate(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location);
   ~TopicGate();
 
   Judgement check(std::string_view title, std::string_view angle);
   // The only way into the pool: stores the topic if the check allows it. Its id is idea_id() of its title.
   Judgement admit(std::string_view title, std::string_view angle);
   // Its title and opening as a topic, and each of its sections as a text.
-  Judgement check_draft(const Article& draft);
+  Judgement check_draft(const text::Article& draft);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-}  // namespace cm
+}  // namespace cm::gate

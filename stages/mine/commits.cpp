@@ -5,17 +5,17 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/unicode.h"
-#include "stages/read/privacy.h"
-#include "stages/read/redact.h"
+#include "index/privacy.h"
+#include "text/redact.h"
 
-namespace cm {
+namespace cm::mine {
 
-std::vector<RecentCommit> recent_commits(Store& store, const Location& location, Time since, std::int64_t limit,
-                                         bool with_files) {
+std::vector<RecentCommit> recent_commits(index::Store& store, const index::Location& location, Time since,
+                                         std::int64_t limit, bool with_files) {
   const auto checkout = Checkout::containing(location.checkout);
   if (!checkout) fail("{} is not in a git repository", location.checkout.string());
-  Privacy privacy(store);
-  const PrivacyRules& rules = privacy.rules_in(location.checkout, location.project.id);
+  index::Privacy privacy(store);
+  const index::PrivacyRules& rules = privacy.rules_in(location.checkout, location.project.id);
   if (rules.folder_is_excluded || !checkout->git({"rev-parse", "--verify", "--quiet", "HEAD"})) return {};
 
   // Each commit is an empty field, its heading and then its files, all ended by NUL, which none of them can hold.
@@ -39,11 +39,11 @@ std::vector<RecentCommit> recent_commits(Store& store, const Location& location,
       const auto lines = split(field, '\n');
       is_private = lines.size() < 3 || rules.has_marker(field);
       if (is_private) continue;
-      commits.push_back(
-          {.hash = std::string(lines[0]),
-           .time = parse_integer(lines[1]).value_or(0) * one_second,
-           .subject = one_line(redact(to_valid_utf8(lines[2]))),
-           .body = std::string(trim(redact(to_valid_utf8(join(Strings(lines.begin() + 3, lines.end()), "\n")))))});
+      commits.push_back({.hash = std::string(lines[0]),
+                         .time = parse_integer(lines[1]).value_or(0) * one_second,
+                         .subject = one_line(text::redact(to_valid_utf8(lines[2]))),
+                         .body = std::string(
+                             trim(text::redact(to_valid_utf8(join(Strings(lines.begin() + 3, lines.end()), "\n")))))});
     } else if (!field.empty() && !is_private && !commits.empty() &&
                !rules.excludes((checkout->root / trim(field)).native())) {
       commits.back().files.push_back(to_valid_utf8(trim(field)));
@@ -52,4 +52,4 @@ std::vector<RecentCommit> recent_commits(Store& store, const Location& location,
   return commits;
 }
 
-}  // namespace cm
+}  // namespace cm::mine

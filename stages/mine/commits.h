@@ -5,7 +5,7 @@
 
 #include "index/projects.h"
 
-namespace cm {
+namespace cm::mine {
 
 struct RecentCommit {
   std::string hash;
@@ -16,7 +16,7 @@ struct RecentCommit {
 };
 
 // Newest first, redacted, without merges. Throws outside a repository; gives none for an excluded project.
-std::vector<RecentCommit> recent_commits(Store& store, const Location& location, Time since, std::int64_t limit,
-                                         bool with_files);
+std::vector<RecentCommit> recent_commits(index::Store& store, const index::Location& location, Time since,
+                                         std::int64_t limit, bool with_files);
 
-}  // namespace cm
+}  // namespace cm::mine

@@ -7,14 +7,14 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/ideas.h"
+#include "index/note_catalogue.h"
 #include "index/runs.h"
-#include "stages/markdown/code_lines.h"
 #include "stages/mine/skills.h"
-#include "stages/notes/catalogue.h"
-#include "stages/notes/note_digest.h"
-#include "stages/read/redact.h"
+#include "text/article.h"
+#include "text/code_lines.h"
+#include "text/redact.h"
 
-namespace cm {
+namespace cm::mine {
 namespace {
 
 constexpr size_t largest_draft = size_t{4} << 20U;
@@ -45,9 +45,9 @@ std::string joined(const Strings& chunks) {
   return text;
 }
 
-Article validated(std::string_view slug, const std::string& text) {
+text::Article validated(std::string_view slug, const std::string& text) {
   if (!is_valid_utf8(text) || text.find('\0') != std::string::npos) fail("the draft {} is not UTF-8 text", slug);
-  Article article = parse_article(text);
+  text::Article article = text::parse_article(text);
   const auto refuse = [&](std::string_view cause) {
     fail(
         "the draft {} {}. Its chunks are kept: append the rest, replace one with --chunk N, or start again with "
@@ -57,19 +57,19 @@ Article validated(std::string_view slug, const std::string& text) {
   if (!article.matter.error.empty()) refuse("has wrong front matter at " + article.matter.error);
   if (article.matter.lines == 0 && (text.starts_with("---\n") || text.starts_with("+++\n")))
     refuse("has front matter that is never closed");
-  if (code_lines(text + "\nafter\n").back()) refuse("has a code fence that is never closed");
-  const auto is_empty = [](const Passage& passage) { return passage.paragraphs.empty() && passage.code.empty(); };
+  if (text::code_lines(text + "\nafter\n").back()) refuse("has a code fence that is never closed");
+  const auto is_empty = [](const text::Passage& passage) { return passage.paragraphs.empty() && passage.code.empty(); };
   if (std::ranges::all_of(article.passages, is_empty)) refuse("has no text");
   return article;
 }
 
 }  // namespace
 
-Path drafts_folder(const Store& store, const Location& location) {
+Path drafts_folder(const index::Store& store, const index::Location& location) {
   if (const std::string chosen = store.settings.text("notes.drafts_folder"); !chosen.empty()) {
     return location.checkout / store.places.expand(chosen);
   }
-  Path folder = location.checkout / drafts_folder_name;
+  Path folder = location.checkout / index::drafts_folder_name;
   if (!is_within(real_path(folder), real_path(location.checkout))) {
     fail("{} leads out of the project; if you mean it to, name it in the setting notes.drafts_folder", folder.string());
   }
@@ -81,31 +81,31 @@ bool is_taken(const Path& file) {
   return fs::exists(fs::symlink_status(file, missing));
 }
 
-Path draft_file(const Store& store, const Location& location, std::string_view slug) {
+Path draft_file(const index::Store& store, const index::Location& location, std::string_view slug) {
   check_slug(slug);
   return drafts_folder(store, location) / fmt::format("{}.md", slug);
 }
 
-Path free_draft_file(const Store& store, const Location& location, std::string_view slug) {
+Path free_draft_file(const index::Store& store, const index::Location& location, std::string_view slug) {
   Path file = draft_file(store, location, slug);
   if (is_taken(file)) fail("{} exists and is never overwritten; choose another slug, or move the file", file.string());
   return file;
 }
 
-void create_file(Store& store, const Path& file, const std::string& content) {
-  if (is_taken(file) || (store.access() != Access::rehearse && !swap_file(file, std::nullopt, content))) {
+void create_file(index::Store& store, const Path& file, const std::string& content) {
+  if (is_taken(file) || (store.access() != index::Access::rehearse && !swap_file(file, std::nullopt, content))) {
     fail("{} exists and is never overwritten", file.string());
   }
-  log_file_change(store.db(), {file, std::nullopt, content});
+  index::log_file_change(store.db(), {file, std::nullopt, content});
 }
 
-Appended append_to_draft(Store& store, const Location& location, std::string_view slug, std::string_view chunk,
-                         std::optional<size_t> number) {
+Appended append_to_draft(index::Store& store, const index::Location& location, std::string_view slug,
+                         std::string_view chunk, std::optional<size_t> number) {
   free_draft_file(store, location, slug);
   if (trim(chunk).empty()) fail("there is no chunk on standard input");
-  const std::string text = redact(replace_all(without_bom(chunk), "\r\n", "\n"));
-  Transaction transaction(store.db());
-  Strings chunks = draft_chunks(store.db(), location.project.id, slug);
+  const std::string text = text::redact(replace_all(without_bom(chunk), "\r\n", "\n"));
+  index::Transaction transaction(store.db());
+  Strings chunks = index::draft_chunks(store.db(), location.project.id, slug);
   if (number && (*number == 0 || *number > chunks.size() + 1))
     fail("the next chunk of {} is number {}, not {}", slug, chunks.size() + 1, *number);
 
@@ -117,19 +117,19 @@ Appended append_to_draft(Store& store, const Location& location, std::string_vie
   if (number) chunks[*number - 1] = text;
   const size_t bytes = joined(chunks).size();
   if (bytes > largest_draft) fail("the draft {} would be larger than {} MiB", slug, largest_draft >> 20U);
-  save_draft_chunks(store.db(), location.project.id, slug, chunks);
+  index::save_draft_chunks(store.db(), location.project.id, slug, chunks);
   transaction.commit();
   return {was_retry, chunks.size(), bytes};
 }
 
-void discard_draft(Store& store, const Location& location, std::string_view slug) {
-  save_draft_chunks(store.db(), location.project.id, slug, {});
+void discard_draft(index::Store& store, const index::Location& location, std::string_view slug) {
+  index::save_draft_chunks(store.db(), location.project.id, slug, {});
 }
 
-Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
-                       std::string_view idea_name) {
+Committed commit_draft(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
+                       std::string_view slug, std::string_view idea_name) {
   free_draft_file(store, location, slug);
-  const Strings chunks = draft_chunks(store.db(), location.project.id, slug);
+  const Strings chunks = index::draft_chunks(store.db(), location.project.id, slug);
   if (chunks.empty())
     fail("there is no draft {0}: `cm draft-append {0}` takes its text, and `cm draft-outline` needs none", slug);
   const auto idea = idea_name.empty() ? idea_named(store, location, slug) : topic_named(store, location, idea_name);
@@ -139,64 +139,64 @@ Committed commit_draft(Store& store, const Vocabulary& vocabulary, const Locatio
 }
 
 // An open idea is what a draft is written from, so it blocks nothing. Nor does the draft's own, once its file is gone.
-Committed judge_draft(TopicGate& gate, Store& store, const Location& location, const Article& draft,
-                      std::optional<Idea> own) {
-  Judgement judgement = gate.check_draft(draft);
-  std::erase_if(judgement.matches, [&](const Match& match) {
-    const auto idea = match.kind == MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;
+Committed judge_draft(gate::TopicGate& gate, index::Store& store, const index::Location& location,
+                      const text::Article& draft, std::optional<index::Idea> own) {
+  gate::Judgement judgement = gate.check_draft(draft);
+  std::erase_if(judgement.matches, [&](const gate::Match& match) {
+    const auto idea = match.kind == gate::MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;
     if (!idea) return false;
-    const bool is_open = idea->status == Status::pending;
-    if (!own && is_open && match.relation == Verdict::duplicate && !is_skill(store.db(), *idea)) own = idea;
+    const bool is_open = idea->status == index::Status::pending;
+    if (!own && is_open && match.relation == index::Verdict::duplicate && !is_skill(store.db(), *idea)) own = idea;
     return is_open || (own && idea->id == own->id);
   });
-  if (std::ranges::count(judgement.matches, Verdict::duplicate, &Match::relation) > 0) return {judgement};
-  judgement.verdict = Verdict::fresh;
+  if (std::ranges::count(judgement.matches, index::Verdict::duplicate, &gate::Match::relation) > 0) return {judgement};
+  judgement.verdict = index::Verdict::fresh;
   return {.judgement = judgement, .closed = own};
 }
 
-Committed commit_text(Store& store, const Vocabulary& vocabulary, const Location& location, std::string_view slug,
-                      std::string text, const std::optional<Idea>& own) {
+Committed commit_text(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
+                      std::string_view slug, std::string text, const std::optional<index::Idea>& own) {
   const Path file = free_draft_file(store, location, slug);
   // A secret may have been split between two chunks.
-  text = redact(text);
+  text = text::redact(text);
   if (!text.ends_with('\n')) text += '\n';
-  Article article = validated(slug, text);
-  if (slug_of(article.title).empty()) article.title = own ? own->title : replace_all(slug, "-", " ");
-  TopicGate gate(store, vocabulary, location);
+  text::Article article = validated(slug, text);
+  if (text::slug_of(article.title).empty()) article.title = own ? own->title : replace_all(slug, "-", " ");
+  gate::TopicGate gate(store, vocabulary, location);
   Committed result = judge_draft(gate, store, location, article, own);
   if (!result.judgement.allows()) return result;
 
   // A draft that came from no idea is recorded as one, so that its topic is not proposed again.
-  Idea idea = result.closed.value_or(Idea{.id = idea_id(location.project, article.title),
-                                          .project = location.project.id,
-                                          .title = article.title,
-                                          .angle = thesis_of(article),
-                                          .added = now()});
-  idea.status = Status::superseded;
-  Transaction transaction(store.db());
-  save_idea(store.db(), idea);
+  index::Idea idea = result.closed.value_or(index::Idea{.id = index::idea_id(location.project, article.title),
+                                                        .project = location.project.id,
+                                                        .title = article.title,
+                                                        .angle = text::thesis_of(article),
+                                                        .added = now()});
+  idea.status = index::Status::superseded;
+  index::Transaction transaction(store.db());
+  index::save_idea(store.db(), idea);
   create_file(store, file, text);
   transaction.commit();
   result.file = file;
   return result;
 }
 
-std::string slug_of_idea(const Idea& idea) {
-  return slug_of(shorten(slug_of(idea.title), 200));
+std::string slug_of_idea(const index::Idea& idea) {
+  return text::slug_of(shorten(text::slug_of(idea.title), 200));
 }
 
-std::optional<Idea> idea_named(Store& store, const Location& location, std::string_view name) {
-  for (auto& idea : list_ideas(store.db(), location.project.id)) {
-    if (idea.id == name || slug_of_idea(idea) == slug_of(name)) return idea;
+std::optional<index::Idea> idea_named(index::Store& store, const index::Location& location, std::string_view name) {
+  for (auto& idea : index::list_ideas(store.db(), location.project.id)) {
+    if (idea.id == name || slug_of_idea(idea) == text::slug_of(name)) return idea;
   }
   return std::nullopt;
 }
 
-Idea topic_named(Store& store, const Location& location, std::string_view name) {
+index::Idea topic_named(index::Store& store, const index::Location& location, std::string_view name) {
   const auto idea = idea_named(store, location, name);
   if (!idea) fail("there is no idea \"{}\"; `cm ideas-list` shows the pool", name);
   if (is_skill(store.db(), *idea)) fail("{} is a skill, which is already drafted: `cm review` shows it", name);
   return *idea;
 }
 
-}  // namespace cm
+}  // namespace cm::mine

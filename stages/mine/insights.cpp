@@ -6,13 +6,13 @@
 #include <optional>
 
 #include "base/unicode.h"
-#include "index/terms.h"
-#include "stages/dream/extractors.h"
-#include "stages/markdown/statements.h"
-#include "stages/notes/data_points.h"
-#include "stages/notes/signs.h"
+#include "index/dialogue.h"
+#include "text/data_points.h"
+#include "text/signs.h"
+#include "text/statements.h"
+#include "text/terms.h"
 
-namespace cm {
+namespace cm::mine {
 namespace {
 
 constexpr size_t longest_title = 100;
@@ -50,25 +50,25 @@ std::string title_from(std::string_view sentence) {
 }
 
 double weight_of(std::string_view sentence) {
-  const bool is_measured = has_sign("change", sentence) && data_points_in(sentence).size() >= 2;
-  const bool is_known =
-      has_sign("explains", sentence) || has_sign("decision", sentence) || has_sign("lesson", sentence);
-  const bool gives_reason = has_sign("reason", sentence);
-  if ((!is_measured && !is_known && !gives_reason) || has_sign("unsure", sentence)) return 0;
+  const bool is_measured = text::has_sign("change", sentence) && text::data_points_in(sentence).size() >= 2;
+  const bool is_known = text::has_sign("explains", sentence) || text::has_sign("decision", sentence) ||
+                        text::has_sign("lesson", sentence);
+  const bool gives_reason = text::has_sign("reason", sentence);
+  if ((!is_measured && !is_known && !gives_reason) || text::has_sign("unsure", sentence)) return 0;
   return (is_known ? 2 : gives_reason ? weight_of_reason : 0) + (is_measured ? 2 : 0);
 }
 
 bool may_hold_insight(std::string_view text) {
   return std::ranges::any_of(std::array{"explains", "decision", "lesson", "change", "reason"},
-                             [&](const char* sign) { return has_sign(sign, text); });
+                             [&](const char* sign) { return text::has_sign(sign, text); });
 }
 
 // Its weightiest sentence, and what follows for as long as there is room.
-std::optional<Insight> insight_in(const Source& source, const Turn& turn) {
+std::optional<Insight> insight_in(const index::Source& source, const index::Turn& turn) {
   if (!may_hold_insight(turn.text)) return std::nullopt;
-  std::vector<Statement> sentences = statements_of(turn.text);
+  std::vector<text::Statement> sentences = text::statements_of(turn.text);
   std::erase_if(sentences, [](const auto& part) {
-    return part.kind == StatementKind::code || part.kind == StatementKind::table_row;
+    return part.kind == text::StatementKind::code || part.kind == text::StatementKind::table_row;
   });
   Insight insight;
   size_t best = 0;
@@ -86,50 +86,52 @@ std::optional<Insight> insight_in(const Source& source, const Turn& turn) {
   insight.weight += std::clamp(total - insight.weight, 0.0, 4.0) / 2;
   for (size_t index = best; index < std::min(sentences.size(), best + 4); ++index) {
     const std::string& text = sentences[index].text;
-    if (index > best && (insight.text.size() + text.size() > longest_text || has_sign("unsure", text))) break;
+    if (index > best && (insight.text.size() + text.size() > longest_text || text::has_sign("unsure", text))) break;
     static const RE2 closed(R"((?:^|[.:!?。]\W*)$)");
     insight.text += (insight.text.empty() ? "" : RE2::PartialMatch(insight.text, closed) ? " " : ". ") + text;
     // "Here is the root cause:" only announces it.
-    const bool is_vague = terms_of(insight.title).size() < fewest_terms || has_sign("dangling", insight.title);
+    const bool is_vague =
+        text::terms_of(insight.title).size() < fewest_terms || text::has_sign("dangling", insight.title);
     if (is_vague && (index == best || sentences[index - 1].text.ends_with(':') ||
                      contains(sentences[index - 1].text, "root cause")))
       insight.title = title_from(text);
   }
-  if (has_sign("dangling", insight.title) || terms_of(insight.title).size() < 3) insight.weight /= 2;
-  if (terms_of(insight.title).size() < 2 || terms_of(insight.text).size() < fewest_terms) return std::nullopt;
+  if (text::has_sign("dangling", insight.title) || text::terms_of(insight.title).size() < 3) insight.weight /= 2;
+  if (text::terms_of(insight.title).size() < 2 || text::terms_of(insight.text).size() < fewest_terms)
+    return std::nullopt;
   insight.text = shorten(replace_all(insight.text, "**", ""), longest_text);
-  insight.evidence.push_back(evidence_from(source, turn, insight.text, turn.origin));
+  insight.evidence.push_back(index::evidence_from(source, turn, insight.text, turn.origin));
   return insight;
 }
 
 // A commit or an agent's note was written to be kept, so even a plain one counts for a little.
-Insight written_insight(const Source& source, const Turn& turn) {
+Insight written_insight(const index::Source& source, const index::Turn& turn) {
   const bool is_commit = source.kind == "commit";
   const auto found = insight_in(source, turn);
   const std::string text = shorten(one_line(turn.text), longest_text);
-  const auto first_sentences = sentences_of(split_lines(turn.text).front());
+  const auto first_sentences = text::sentences_of(split_lines(turn.text).front());
   return {
       .title = found && !is_commit ? found->title : title_from(first_sentences.empty() ? "" : first_sentences.front()),
       .text = text,
       .weight = (is_commit ? weight_of_commit : weight_of_note) + (found ? std::max(found->weight, 1.3) : 0),
-      .evidence = {evidence_from(source, turn, text, turn.origin)}};
+      .evidence = {index::evidence_from(source, turn, text, turn.origin)}};
 }
 
 }  // namespace
 
-std::vector<Insight> insights_in(const Source& source, std::span<const Turn> turns) {
+std::vector<Insight> insights_in(const index::Source& source, std::span<const index::Turn> turns) {
   std::vector<Insight> insights;
   const bool is_written = contains({"commit", "memory", "decisions"}, source.kind);
-  const Turn* request = nullptr;
+  const index::Turn* request = nullptr;
   int tool_calls = 0;
   for (const auto& turn : turns) {
-    if (!turn.is_typed() && turn.kind != TurnKind::reply) {
+    if (!turn.is_typed() && turn.kind != index::TurnKind::reply) {
       ++tool_calls;
       continue;
     }
     if (is_written) {
-      const bool is_someone_elses = source.kind == "commit" && turn.origin == Origin::agent;
-      if (!is_someone_elses && terms_of(turn.text).size() >= 2) insights.push_back(written_insight(source, turn));
+      const bool is_someone_elses = source.kind == "commit" && turn.origin == index::Origin::agent;
+      if (!is_someone_elses && text::terms_of(turn.text).size() >= 2) insights.push_back(written_insight(source, turn));
       continue;
     }
     if (turn.is_typed()) std::tie(request, tool_calls) = std::pair(&turn, 0);
@@ -137,13 +139,13 @@ std::vector<Insight> insights_in(const Source& source, std::span<const Turn> tur
     if (!insight) continue;
     // What took long to find is more likely to be worth telling.
     if (!insight->is_faint) insight->weight += std::min(tool_calls, 20) / 20.0;
-    if (request != nullptr && request != &turn && terms_of(request->text).size() >= 3) {
+    if (request != nullptr && request != &turn && text::terms_of(request->text).size() >= 3) {
       insight->evidence.push_back(
-          evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
+          index::evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
     }
     insights.push_back(std::move(*insight));
   }
   return insights;
 }
 
-}  // namespace cm
+}  // namespace cm::mine

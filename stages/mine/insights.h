@@ -7,16 +7,16 @@
 
 #include "index/records.h"
 
-namespace cm {
+namespace cm::mine {
 
 struct Insight {
   std::string title;
   std::string text;
   double weight = 0;  // 2 is enough for a topic; less needs company
-  std::vector<Evidence> evidence;
+  std::vector<index::Evidence> evidence;
   bool is_faint = false;  // a passing reason, which counts only if another source gives it too
 };
 
-std::vector<Insight> insights_in(const Source& source, std::span<const Turn> turns);
+std::vector<Insight> insights_in(const index::Source& source, std::span<const index::Turn> turns);
 
-}  // namespace cm
+}  // namespace cm::mine

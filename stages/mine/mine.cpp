@@ -10,9 +10,9 @@
 #include "index/tfidf.h"
 #include "stages/gate/topics.h"
 #include "stages/mine/insights.h"
-#include "stages/notes/article.h"
+#include "text/article.h"
 
-namespace cm {
+namespace cm::mine {
 namespace {
 
 constexpr double least_score = 2;
@@ -21,23 +21,24 @@ constexpr double same_topic_in_one_source = 0.12;
 constexpr size_t most_evidence = 8;
 
 // A model or an agent that dreamt a source has already said what it found.
-void add_thesis(const Source& source, const Entry& entry, std::span<const Turn> turns, std::vector<Insight>& insights) {
+void add_thesis(const index::Source& source, const index::Entry& entry, std::span<const index::Turn> turns,
+                std::vector<Insight>& insights) {
   if (entry.author == "rules" || !entry.is_flagship() || turns.empty()) return;
-  const Evidence evidence{source.id,    Origin::agent,  source.file,     turns.front().line,
-                          entry.thesis, source.started, turns.front().id};
+  const index::Evidence evidence{source.id,    index::Origin::agent, source.file,     turns.front().line,
+                                 entry.thesis, source.started,       turns.front().id};
   insights.push_back({shorten(entry.thesis, 120), entry.thesis + " " + join(entry.concepts, ", "), 5, {evidence}});
 }
 
-std::vector<Insight> insights_of_project(Database& db, RowId project) {
+std::vector<Insight> insights_of_project(index::Database& db, index::RowId project) {
   std::vector<Insight> all;
-  for (const auto& source : list_sources(db, project)) {
+  for (const auto& source : index::list_sources(db, project)) {
     if (source.kind == "note" || !source.parent.empty()) continue;
-    const std::vector<Turn> turns = turns_of(db, source.id);
+    const std::vector<index::Turn> turns = index::turns_of(db, source.id);
     std::vector<Insight> insights = insights_in(source, turns);
-    if (const auto entry = find_entry(db, source.id)) add_thesis(source, *entry, turns, insights);
+    if (const auto entry = index::find_entry(db, source.id)) add_thesis(source, *entry, turns, insights);
     std::ranges::move(insights, std::back_inserter(all));
   }
-  std::erase_if(all, [](const Insight& insight) { return slug_of(insight.title).empty(); });
+  std::erase_if(all, [](const Insight& insight) { return text::slug_of(insight.title).empty(); });
   std::ranges::stable_sort(all, std::greater(), &Insight::weight);
   return all;
 }
@@ -47,7 +48,7 @@ Proposal proposal_of(const std::vector<const Insight*>& group) {
   const Insight& lead = *group.front();
   Proposal proposal{.idea = {.title = lead.title, .angle = lead.text}};
   std::set<std::string> sources;
-  std::set<RowId> turns;
+  std::set<index::RowId> turns;
   double support = 0;
   for (const Insight* insight : group) {
     const bool is_other_source = sources.insert(insight->evidence.front().source).second;
@@ -61,8 +62,8 @@ Proposal proposal_of(const std::vector<const Insight*>& group) {
   return proposal;
 }
 
-std::vector<Proposal> ranked_proposals(const Vocabulary& vocabulary, const std::vector<Insight>& insights) {
-  TfIdf texts;
+std::vector<Proposal> ranked_proposals(const index::Vocabulary& vocabulary, const std::vector<Insight>& insights) {
+  index::TfIdf texts;
   std::vector<Strings> terms;
   for (const auto& insight : insights) texts.add(terms.emplace_back(vocabulary.terms(insight.text)));
   std::vector<bool> taken(insights.size());
@@ -87,33 +88,34 @@ std::vector<Proposal> ranked_proposals(const Vocabulary& vocabulary, const std::
 
 }  // namespace
 
-std::vector<Proposal> mine_topics(Store& store, const Vocabulary& vocabulary, const Location& location, size_t limit) {
-  Database& db = store.db();
+std::vector<Proposal> mine_topics(index::Store& store, const index::Vocabulary& vocabulary,
+                                  const index::Location& location, size_t limit) {
+  index::Database& db = store.db();
   std::set<std::string> open;
-  for (const auto& idea : list_ideas(db, location.project.id)) {
-    if (idea.status == Status::pending) open.insert(idea.id);
+  for (const auto& idea : index::list_ideas(db, location.project.id)) {
+    if (idea.status == index::Status::pending) open.insert(idea.id);
   }
-  TopicGate gate(store, vocabulary, location);
+  gate::TopicGate gate(store, vocabulary, location);
   std::vector<Proposal> results;
   size_t placed = 0;
   for (auto& proposal : ranked_proposals(vocabulary, insights_of_project(db, location.project.id))) {
     if (placed >= limit) break;
-    proposal.idea.id = idea_id(location.project, proposal.idea.title);
-    if (grounds_of(db, proposal.idea.id)) {
+    proposal.idea.id = index::idea_id(location.project, proposal.idea.title);
+    if (index::grounds_of(db, proposal.idea.id)) {
       placed += open.count(proposal.idea.id);
       continue;
     }
-    Transaction transaction(db);
+    index::Transaction transaction(db);
     proposal.judgement = gate.admit(proposal.idea.title, proposal.idea.angle);
     if (proposal.judgement.allows()) {
-      save_grounds(db, proposal.idea.id, proposal.grounds);
+      index::save_grounds(db, proposal.idea.id, proposal.grounds);
       ++placed;
     }
     transaction.commit();
-    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup)
+    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != gate::MatchKind::pool_dup)
       results.push_back(std::move(proposal));
   }
   return results;
 }
 
-}  // namespace cm
+}  // namespace cm::mine

@@ -6,16 +6,17 @@
 #include "index/ideas.h"
 #include "stages/gate/gate.h"
 
-namespace cm {
+namespace cm::mine {
 
 struct Proposal {
-  Idea idea;
-  Grounds grounds;
-  Judgement judgement;  // if it allows, the idea is now in the pool
-  Path draft;           // of a skill
+  index::Idea idea;
+  index::Grounds grounds;
+  gate::Judgement judgement;  // if it allows, the idea is now in the pool
+  Path draft;                 // of a skill
 };
 
 // Best first, until `limit` of them are open in the pool. Leaves out what an earlier run has dealt with.
-std::vector<Proposal> mine_topics(Store& store, const Vocabulary& vocabulary, const Location& location, size_t limit);
+std::vector<Proposal> mine_topics(index::Store& store, const index::Vocabulary& vocabulary,
+                                  const index::Location& location, size_t limit);
 
-}  // namespace cm
+}  // namespace cm::mine

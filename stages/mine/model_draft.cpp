@@ -8,26 +8,27 @@
 #include "index/sources.h"
 #include "stages/mine/outline.h"
 #include "stages/model/prompts.h"
-#include "stages/notes/data_points.h"
+#include "text/data_points.h"
 
-namespace cm {
+namespace cm::mine {
 namespace {
 
 constexpr std::ptrdiff_t turns_around = 2;
 constexpr size_t longest_turn = 2500;
 constexpr size_t most_material = 30'000;
 
-std::string material_for(Database& db, const Idea& idea, const std::vector<Evidence>& evidence) {
+std::string material_for(index::Database& db, const index::Idea& idea, const std::vector<index::Evidence>& evidence) {
   std::string material = fmt::format("Title: {}\nAngle: {}\n", idea.title, idea.angle);
-  std::set<RowId> given;
+  std::set<index::RowId> given;
   for (const auto& piece : evidence) {
-    std::vector<Turn> turns = turns_of(db, piece.source);
-    std::erase_if(turns, [](const Turn& turn) { return !turn.is_typed() && turn.kind != TurnKind::reply; });
-    const auto place = std::ranges::find(turns, piece.turn, &Turn::id) - turns.begin();
+    std::vector<index::Turn> turns = index::turns_of(db, piece.source);
+    std::erase_if(turns,
+                  [](const index::Turn& turn) { return !turn.is_typed() && turn.kind != index::TurnKind::reply; });
+    const auto place = std::ranges::find(turns, piece.turn, &index::Turn::id) - turns.begin();
     material += fmt::format("\nSource {}: {}\n", piece.source, one_line(piece.quote));
     for (auto index = std::max<std::ptrdiff_t>(place - turns_around, 0);
          index < std::min(place + turns_around + 1, std::ssize(turns)); ++index) {
-      const Turn& turn = turns[static_cast<size_t>(index)];
+      const index::Turn& turn = turns[static_cast<size_t>(index)];
       if (material.size() > most_material || !given.insert(turn.id).second) continue;
       material += fmt::format("  {}: {}\n", name_of(turn.origin), shorten(one_line(turn.text), longest_turn));
     }
@@ -41,10 +42,10 @@ Json body_in(const Json& reply) {
 }
 
 Strings unsupported_figures(std::string_view body, std::string_view material) {
-  const std::set<std::string> known = figures_in(material);
+  const std::set<std::string> known = text::figures_in(material);
   Strings values;
-  for (const auto& point : data_points_in(body)) {
-    if (!std::ranges::includes(known, figures_in(point.value)) && !contains(values, point.value))
+  for (const auto& point : text::data_points_in(body)) {
+    if (!std::ranges::includes(known, text::figures_in(point.value)) && !contains(values, point.value))
       values.push_back(point.value);
   }
   return values;
@@ -52,11 +53,11 @@ Strings unsupported_figures(std::string_view body, std::string_view material) {
 
 }  // namespace
 
-std::string draft_by_model(Store& store, Model& model, const Idea& idea) {
-  const auto evidence = grounds_of(store.db(), idea.id).value_or(Grounds()).evidence;
-  const Prompt prompt{.instructions = prompt_text("article"),
-                      .material = material_for(store.db(), idea, evidence),
-                      .schema = object_schema({{"body", plain_schema("string")}})};
+std::string draft_by_model(index::Store& store, model::Model& model, const index::Idea& idea) {
+  const auto evidence = index::grounds_of(store.db(), idea.id).value_or(index::Grounds()).evidence;
+  const model::Prompt prompt{.instructions = model::prompt_text("article"),
+                             .material = material_for(store.db(), idea, evidence),
+                             .schema = model::object_schema({{"body", model::plain_schema("string")}})};
   std::string body(trim(model.ask(prompt, body_in).text()));
   if (const Strings figures = unsupported_figures(body, prompt.material); !figures.empty()) {
     body += fmt::format("\n\nTODO: no source gives {}.", join(figures, ", "));
@@ -65,4 +66,4 @@ std::string draft_by_model(Store& store, Model& model, const Idea& idea) {
                      front_matter_of(idea), model.label(), body, evidence_list(evidence));
 }
 
-}  // namespace cm
+}  // namespace cm::mine

@@ -5,10 +5,10 @@
 #include "index/projects.h"
 #include "stages/model/model.h"
 
-namespace cm {
+namespace cm::mine {
 
 // One call, given the idea and the turns around its evidence. The text ends with its sources, and lists any figure that
 // they do not give. Throws ModelFailure.
-std::string draft_by_model(Store& store, Model& model, const Idea& idea);
+std::string draft_by_model(index::Store& store, model::Model& model, const index::Idea& idea);
 
-}  // namespace cm
+}  // namespace cm::mine

@@ -8,11 +8,11 @@
 #include <set>
 
 #include "base/resources.h"
+#include "index/dialogue.h"
 #include "index/sources.h"
-#include "stages/dream/extractors.h"
-#include "stages/dream/shell_line.h"
+#include "text/shell_line.h"
 
-namespace cm {
+namespace cm::mine {
 namespace {
 
 constexpr size_t fewest_steps = 3;
@@ -40,25 +40,25 @@ std::string bare(std::string_view command) {
 struct Step {
   std::string shape;
   std::string command;
-  Evidence evidence;
+  index::Evidence evidence;
   std::string request;
 };
 using Conversation = std::vector<Step>;
 
-std::vector<ShellStep> shell_steps(const std::string& line, const Path& folder) {
-  auto steps = steps_of(line, folder);
+std::vector<text::ShellStep> shell_steps(const std::string& line, const Path& folder) {
+  auto steps = text::steps_of(line, folder);
   // A message that spans lines or has brackets, as for `git commit -m`.
   const size_t quote = line.find_first_of("\"'");
-  return !steps.empty() || quote == std::string::npos ? steps : steps_of(line.substr(0, quote) + "\"…\"", folder);
+  return !steps.empty() || quote == std::string::npos ? steps : text::steps_of(line.substr(0, quote) + "\"…\"", folder);
 }
 
-Conversation conversation_of(Database& db, const Source& source) {
+Conversation conversation_of(index::Database& db, const index::Source& source) {
   static const RE2 looks(pattern_of("looks"));
   Conversation steps;
   std::string request;
-  for (const auto& turn : turns_of(db, source.id)) {
-    if (turn.kind == TurnKind::prompt) request = turn.text.substr(0, 300);
-    if (turn.kind != TurnKind::command || turn.outcome != Outcome::ok) continue;
+  for (const auto& turn : index::turns_of(db, source.id)) {
+    if (turn.kind == index::TurnKind::prompt) request = turn.text.substr(0, 300);
+    if (turn.kind != index::TurnKind::command || turn.outcome != index::Outcome::ok) continue;
     for (const auto& step : shell_steps(turn.text, source.cwd)) {
       const std::string shape = shape_of(step.command);
       if (shape.empty() || RE2::PartialMatch(bare(step.command), looks) ||
@@ -66,7 +66,8 @@ Conversation conversation_of(Database& db, const Source& source) {
         continue;
       const std::string command =
           step.folder.empty() ? step.command : "(cd " + step.folder + " && " + step.command + " )";
-      steps.push_back({shape, command, evidence_from(source, turn, step.command, Origin::observed), request});
+      steps.push_back(
+          {shape, command, index::evidence_from(source, turn, step.command, index::Origin::observed), request});
     }
   }
   return steps;
@@ -197,9 +198,9 @@ bool is_routine(std::string_view command) {
   return RE2::PartialMatch(shape_of(command), routine);
 }
 
-std::vector<Procedure> find_procedures(Database& db, RowId project) {
+std::vector<Procedure> find_procedures(index::Database& db, index::RowId project) {
   std::vector<Conversation> conversations;
-  for (const auto& source : list_sources(db, project)) conversations.push_back(conversation_of(db, source));
+  for (const auto& source : index::list_sources(db, project)) conversations.push_back(conversation_of(db, source));
   std::map<std::string, Pattern> starts;
   for (const auto& conversation : conversations) {
     for (size_t place = 0; place < conversation.size(); ++place) {
@@ -224,4 +225,4 @@ std::vector<Procedure> find_procedures(Database& db, RowId project) {
   return procedures;
 }
 
-}  // namespace cm
+}  // namespace cm::mine

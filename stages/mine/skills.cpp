@@ -10,16 +10,16 @@
 #include "index/runs.h"
 #include "stages/mine/drafts.h"
 #include "stages/mine/procedures.h"
-#include "stages/notes/article.h"
-#include "stages/notes/signs.h"
+#include "text/article.h"
+#include "text/signs.h"
 
-namespace cm {
+namespace cm::mine {
 namespace {
 
 constexpr std::string_view title_prefix = "Skill: ";
 constexpr double covering_share = 0.66;
 
-std::string name_of_skill(const Idea& idea) {
+std::string name_of_skill(const index::Idea& idea) {
   return idea.title.substr(title_prefix.size());
 }
 
@@ -28,8 +28,9 @@ std::string name_for(const Procedure& procedure) {
   static const RE2 plain("[a-z][a-z0-9]{2,19}");
   const auto telling_words = [](std::string_view text) {
     Strings words;
-    for (const auto& word : words_of(text)) {
-      const bool tells = RE2::FullMatch(word.text, plain) && !is_stop_word(word.text) && !has_sign("filler", word.text);
+    for (const auto& word : text::words_of(text)) {
+      const bool tells =
+          RE2::FullMatch(word.text, plain) && !text::is_stop_word(word.text) && !text::has_sign("filler", word.text);
       if (tells && !contains(words, word.text)) words.push_back(word.text);
     }
     return words;
@@ -38,10 +39,10 @@ std::string name_for(const Procedure& procedure) {
   Strings order;
   for (const auto& request : procedure.requests) {
     for (const auto& word : telling_words(request)) {
-      if (++counts[stem(word)] == 1) order.push_back(word);
+      if (++counts[text::stem(word)] == 1) order.push_back(word);
     }
   }
-  std::erase_if(order, [&](const auto& word) { return 2 * counts[stem(word)] <= procedure.requests.size(); });
+  std::erase_if(order, [&](const auto& word) { return 2 * counts[text::stem(word)] <= procedure.requests.size(); });
   if (order.empty()) {
     std::string notable;
     for (const auto& step : procedure.steps) notable += is_routine(step) ? "" : shape_of(step) + " ";
@@ -71,7 +72,7 @@ std::string skill_text(const std::string& name, const Strings& steps, size_t con
       numbered);
 }
 
-std::vector<Path> existing_skill_files(const Places& places, const Location& location) {
+std::vector<Path> existing_skill_files(const Places& places, const index::Location& location) {
   std::vector<Path> files;
   for (const Path& root : {location.checkout / ".claude", location.checkout / ".agents", places.claude, places.codex,
                            places.home / ".agents"}) {
@@ -103,35 +104,37 @@ double share_given(const Strings& steps, std::string_view text) {
   return given / notable;
 }
 
-Judgement check_skill(Store& store, const Location& location, const Idea& idea, const Strings& steps) {
-  Judgement judgement;
-  const auto compare = [&](Match match, const std::string& name, std::string_view text) {
+gate::Judgement check_skill(index::Store& store, const index::Location& location, const index::Idea& idea,
+                            const Strings& steps) {
+  gate::Judgement judgement;
+  const auto compare = [&](gate::Match match, const std::string& name, std::string_view text) {
     match.similarity = share_given(steps, text);
     const bool has_same_steps = match.similarity >= covering_share;
     if (!has_same_steps && name != name_of_skill(idea)) return;
-    match.relation = judgement.verdict = Verdict::duplicate;
+    match.relation = judgement.verdict = index::Verdict::duplicate;
     match.text = match.slug = name;
     match.why = has_same_steps ? "the same commands" : "the same name";
     judgement.matches.push_back(std::move(match));
   };
   for (const auto& file : existing_skill_files(store.places, location)) {
     const Path name = file.filename() == "SKILL.md" ? file.parent_path().filename() : file.stem();
-    compare({.kind = MatchKind::instruction, .file = file, .line = 1}, name, read_file(file));
+    compare({.kind = gate::MatchKind::instruction, .file = file, .line = 1}, name, read_file(file));
   }
-  for (const auto& other : list_ideas(store.db(), location.project.id)) {
+  for (const auto& other : index::list_ideas(store.db(), location.project.id)) {
     if (other.id == idea.id || !is_skill(store.db(), other)) continue;
-    compare({.kind = MatchKind::pool_dup, .id = other.id}, name_of_skill(other), other.angle);
+    compare({.kind = gate::MatchKind::pool_dup, .id = other.id}, name_of_skill(other), other.angle);
   }
-  std::ranges::stable_sort(judgement.matches, std::greater(), &Match::similarity);
+  std::ranges::stable_sort(judgement.matches, std::greater(), &gate::Match::similarity);
   return judgement;
 }
 
-Ruled accept_skill(Store& store, const Location& location, const Idea& idea, const std::optional<std::string>& draft) {
-  const Grounds grounds = *grounds_of(store.db(), idea.id);
+Ruled accept_skill(index::Store& store, const index::Location& location, const index::Idea& idea,
+                   const std::optional<std::string>& draft) {
+  const index::Grounds grounds = *index::grounds_of(store.db(), idea.id);
   const std::string name = name_of_skill(idea);
   Ruled ruled{.judgement = check_skill(store, location, idea, grounds.steps)};
   if (!ruled.judgement.allows()) {
-    const Match& match = ruled.judgement.matches.front();
+    const gate::Match& match = ruled.judgement.matches.front();
     ruled.summary = fmt::format("The skill {} was not added: {} has {}", name,
                                 match.file.empty() ? match.text : match.file.string(), match.why);
     return ruled;
@@ -144,9 +147,9 @@ Ruled accept_skill(Store& store, const Location& location, const Idea& idea, con
   return ruled;
 }
 
-void remove_draft(Store& store, const Path& file, const std::string& content) {
+void remove_draft(index::Store& store, const Path& file, const std::string& content) {
   if (!swap_file(file, content, std::nullopt)) return;
-  log_file_change(store.db(), {file, content, std::nullopt});
+  index::log_file_change(store.db(), {file, content, std::nullopt});
   std::error_code not_empty;
   fs::remove(file.parent_path(), not_empty);
   fs::remove(file.parent_path().parent_path(), not_empty);
@@ -154,7 +157,7 @@ void remove_draft(Store& store, const Path& file, const std::string& content) {
 
 }  // namespace
 
-std::vector<Proposal> mine_skills(Store& store, const Location& location) {
+std::vector<Proposal> mine_skills(index::Store& store, const index::Location& location) {
   std::vector<Proposal> proposals;
   for (const auto& procedure : find_procedures(store.db(), location.project.id)) {
     const std::string name = name_for(procedure);
@@ -163,51 +166,51 @@ std::vector<Proposal> mine_skills(Store& store, const Location& location) {
                                .angle = join(procedure.steps, "; "),
                                .added = now()},
                       .grounds = {static_cast<double>(procedure.evidence.size()), procedure.evidence, procedure.steps}};
-    proposal.idea.id = idea_id(location.project, proposal.idea.title);
-    if (grounds_of(store.db(), proposal.idea.id)) continue;
+    proposal.idea.id = index::idea_id(location.project, proposal.idea.title);
+    if (index::grounds_of(store.db(), proposal.idea.id)) continue;
     proposal.judgement = check_skill(store, location, proposal.idea, procedure.steps);
     if (proposal.judgement.allows()) {
       proposal.draft = skill_draft(store, location, proposal.idea);
-      Transaction transaction(store.db());
-      save_idea(store.db(), proposal.idea);
-      save_grounds(store.db(), proposal.idea.id, proposal.grounds);
+      index::Transaction transaction(store.db());
+      index::save_idea(store.db(), proposal.idea);
+      index::save_grounds(store.db(), proposal.idea.id, proposal.grounds);
       if (!is_file(proposal.draft))
         create_file(store, proposal.draft, skill_text(name, procedure.steps, procedure.evidence.size()));
       transaction.commit();
     }
-    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != MatchKind::pool_dup)
+    if (proposal.judgement.allows() || proposal.judgement.matches.front().kind != gate::MatchKind::pool_dup)
       proposals.push_back(std::move(proposal));
   }
   return proposals;
 }
 
-bool is_skill(Database& db, const Idea& idea) {
-  return !grounds_of(db, idea.id).value_or(Grounds()).steps.empty();
+bool is_skill(index::Database& db, const index::Idea& idea) {
+  return !index::grounds_of(db, idea.id).value_or(index::Grounds()).steps.empty();
 }
 
-Path skill_draft(const Store& store, const Location& location, const Idea& idea) {
+Path skill_draft(const index::Store& store, const index::Location& location, const index::Idea& idea) {
   const Path folder = drafts_folder(store, location);
   Path file = folder / "skills" / name_of_skill(idea) / "SKILL.md";
   if (!is_within(real_path(file), real_path(folder))) fail("{} leads out of {}", file.string(), folder.string());
   return file;
 }
 
-Ruled rule_on_idea(Store& store, const Location& location, std::string_view id, Ruling ruling) {
+Ruled rule_on_idea(index::Store& store, const index::Location& location, std::string_view id, Ruling ruling) {
   auto idea = idea_named(store, location, id);
-  if (!idea || idea->status != Status::pending) fail("there is no open idea {}", id);
+  if (!idea || idea->status != index::Status::pending) fail("there is no open idea {}", id);
   const Path file = is_skill(store.db(), *idea) ? skill_draft(store, location, *idea) : Path();
   if (file.empty() && ruling == Ruling::accept) fail("{0} is a topic: `cm draft-outline {0}` drafts it", idea->id);
 
-  Transaction transaction(store.db());
+  index::Transaction transaction(store.db());
   const auto draft = file.empty() ? std::nullopt : read_if_exists(file);
   Ruled ruled = ruling == Ruling::accept ? accept_skill(store, location, *idea, draft)
                                          : Ruled{.summary = "Rejected " + idea->title};
   if (!ruled.judgement.allows()) return ruled;
-  idea->status = ruling == Ruling::accept ? Status::superseded : Status::forgotten;
-  save_idea(store.db(), *idea);
+  idea->status = ruling == Ruling::accept ? index::Status::superseded : index::Status::forgotten;
+  index::save_idea(store.db(), *idea);
   if (draft) remove_draft(store, file, *draft);
   transaction.commit();
   return ruled;
 }
 
-}  // namespace cm
+}  // namespace cm::mine

@@ -2,13 +2,13 @@
 
 #include <re2/re2.h>
 
+#include "base/programs.h"
 #include "base/unicode.h"
-#include "stages/install/programs.h"
-#include "stages/model/budget.h"
 #include "stages/model/client.h"
+#include "stages/model/model.h"
 #include "stages/model/prompts.h"
 
-namespace cm {
+namespace cm::model {
 namespace {
 
 // Neither client can limit its shell to our commands: Codex has no such rule, and Claude Code adds the user's own rules
@@ -53,7 +53,7 @@ Strings tools_of_prompt(std::string_view name) {
   return tools;
 }
 
-Reply run_agent(Store& store, const std::string& agent, std::string_view prompt_name, const Path& checkout,
+Reply run_agent(index::Store& store, const std::string& agent, std::string_view prompt_name, const Path& checkout,
                 std::int64_t limit) {
   const std::string kind = agent.substr(0, agent.find(':'));
   const bool is_client = kind == "claude" || kind == "codex";
@@ -76,4 +76,4 @@ Reply run_agent(Store& store, const std::string& agent, std::string_view prompt_
   });
 }
 
-}  // namespace cm
+}  // namespace cm::model

@@ -6,7 +6,7 @@
 #include "index/store.h"
 #include "stages/model/backend.h"
 
-namespace cm {
+namespace cm::model {
 
 // Small models stop after about this many items, so the loop lives outside them.
 inline constexpr std::int64_t sources_in_a_cycle = 4;
@@ -19,7 +19,7 @@ Strings tools_of_prompt(std::string_view name);
 
 // `agent` is claude or codex, optionally with :MODEL, or else a shell command that gets the prompt on standard input.
 // Counts as one call under the daily cap. Throws ModelFailure. The store must not hold the writer's lock.
-Reply run_agent(Store& store, const std::string& agent, std::string_view prompt_name, const Path& checkout,
+Reply run_agent(index::Store& store, const std::string& agent, std::string_view prompt_name, const Path& checkout,
                 std::int64_t limit);
 
-}  // namespace cm
+}  // namespace cm::model

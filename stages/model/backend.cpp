@@ -4,9 +4,8 @@
 
 #include "base/places.h"
 #include "base/process.h"
-#include "base/secret.h"
 
-namespace cm {
+namespace cm::model {
 namespace {
 
 constexpr auto backends = std::to_array<Backend>({
@@ -67,4 +66,4 @@ Connection ModelChoice::connect(const Settings& settings) const {
   return connection;
 }
 
-}  // namespace cm
+}  // namespace cm::model

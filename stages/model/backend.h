@@ -8,7 +8,7 @@
 #include "base/settings.h"
 #include "index/model_ledger.h"
 
-namespace cm {
+namespace cm::model {
 
 struct Prompt {
   std::string instructions;
@@ -22,7 +22,7 @@ struct Prompt {
 
 struct Reply {
   std::string text;
-  Spending spent;  // zero where the back end does not say
+  index::Spending spent;  // zero where the back end does not say
   bool cut_off = false;
   bool refused = false;
 };
@@ -81,4 +81,4 @@ struct ModelChoice {
   Connection connect(const Settings& settings) const;
 };
 
-}  // namespace cm
+}  // namespace cm::model

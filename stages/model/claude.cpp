@@ -2,7 +2,7 @@
 #include "stages/model/client.h"
 #include "stages/model/server.h"
 
-namespace cm {
+namespace cm::model {
 namespace {
 
 constexpr std::string_view wide_at_sign = "\uFF20";
@@ -87,4 +87,4 @@ Reply ask_claude(const Connection& connection, const Prompt& prompt) {
   return reply;
 }
 
-}  // namespace cm
+}  // namespace cm::model

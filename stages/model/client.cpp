@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 
-namespace cm {
+namespace cm::model {
 
 ScratchFolder::ScratchFolder() {
   std::string name = fs::temp_directory_path() / "cm-XXXXXX";
@@ -32,4 +32,14 @@ ModelFailure client_failure(const ProcessResult& result) {
   return {Trouble::down, fmt::format("exit code {}: {}", result.exit_code, lines.empty() ? "no output" : lines.back())};
 }
 
-}  // namespace cm
+Reply ask_command(const Connection& connection, const Prompt& prompt) {
+  if (connection.name.empty()) {
+    throw ModelFailure(Trouble::unreachable, "name the command: cm config set model.command 'PROGRAM ARGUMENTS'");
+  }
+  const ProcessResult result = run_client(
+      {.arguments = {"/bin/sh", "-c", connection.name}, .input = prompt.whole(), .timeout = connection.timeout});
+  if (!result.ok()) throw client_failure(result);
+  return {.text = result.output};
+}
+
+}  // namespace cm::model

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "stages/model/backend.h"
 
-namespace cm {
+namespace cm::model {
 
 // An empty folder for a client to run in, so that it finds no project's instructions or settings.
 class ScratchFolder {
@@ -32,4 +32,4 @@ Reply run_claude(const Connection& connection, const Strings& flags, Process pro
 // Runs `codex exec` with no shell and none of the user's hooks or MCP servers, leaving no transcript.
 Reply run_codex(const Connection& connection, const Strings& flags, Process process);
 
-}  // namespace cm
+}  // namespace cm::model

@@ -1,7 +1,7 @@
 #include "stages/model/client.h"
 #include "stages/model/server.h"
 
-namespace cm {
+namespace cm::model {
 namespace {
 
 // Given with -c, which unlike --disable accepts a name that this version does not know.
@@ -68,4 +68,4 @@ Reply ask_codex(const Connection& connection, const Prompt& prompt) {
                    {.input = prompt.material});
 }
 
-}  // namespace cm
+}  // namespace cm::model

@@ -5,12 +5,11 @@
 #include <thread>
 
 #include "base/hash.h"
+#include "base/strings.h"
 #include "base/unicode.h"
-#include "stages/model/budget.h"
-#include "stages/model/find_json.h"
-#include "stages/read/redact.h"
+#include "text/redact.h"
 
-namespace cm {
+namespace cm::model {
 namespace {
 
 // A server that asks for more is left until the next run.
@@ -36,10 +35,10 @@ Json answer_in(const Reply& reply, const ReadAnswer& read) {
 std::string safe_message(std::string_view message, std::string_view key) {
   constexpr size_t most_bytes = 240;
   const std::string keyless = key.empty() ? std::string(message) : replace_all(message, key, "[key]");
-  return shorten(one_line(redact(to_valid_utf8(keyless))), most_bytes);
+  return shorten(one_line(text::redact(to_valid_utf8(keyless))), most_bytes);
 }
 
-Model::Model(Store& store, std::string_view setting)
+Model::Model(index::Store& store, std::string_view setting)
     : store_(store), choice_(ModelChoice::parse(store.settings.text(setting), store.settings)) {}
 
 std::string Model::fingerprint() const {
@@ -83,11 +82,100 @@ std::string Model::cache_key(std::string_view question) const {
 }
 
 std::optional<Json> Model::recall(std::string_view question) {
-  return cached_answer(store_.db(), cache_key(question));
+  return index::cached_answer(store_.db(), cache_key(question));
 }
 
 void Model::keep(std::string_view question, const Json& answer, const Strings& sources) {
-  cache_answer(store_.db(), cache_key(question), answer, sources);
+  index::cache_answer(store_.db(), cache_key(question), answer, sources);
 }
 
-}  // namespace cm
+index::Spending spent_today(index::Store& store) {
+  return index::spending_since(store.db(), now() / one_day * one_day);
+}
+
+std::string why_capped(index::Store& store, std::int64_t tokens, const index::Spending& planned) {
+  const index::Spending today = spent_today(store);
+  const std::int64_t most_calls = store.settings.integer("model.daily_calls");
+  const std::int64_t most_tokens = store.settings.integer("model.daily_tokens");
+  if (today.calls + planned.calls >= most_calls) {
+    return fmt::format("the daily cap of {} is reached (model.daily_calls)", count_of(most_calls, "call"));
+  }
+  if (today.tokens() + planned.tokens() + tokens > most_tokens) {
+    return fmt::format("the daily cap of {} is reached (model.daily_tokens)", count_of(most_tokens, "token"));
+  }
+  return {};
+}
+
+Reply call_within_cap(index::Store& store, std::string_view model, std::int64_t input_tokens,
+                      const std::function<Reply()>& call) {
+  index::Transaction booking(store.db());
+  if (const std::string why = why_capped(store, input_tokens); !why.empty()) throw ModelFailure(Trouble::capped, why);
+  const index::RowId booked = index::book_call(store.db(), model, input_tokens);
+  booking.commit();
+  try {
+    Reply reply = call();
+    reply.spent.calls = 1;
+    if (reply.spent.input_tokens <= 0) reply.spent.input_tokens = input_tokens;
+    if (reply.spent.output_tokens <= 0) reply.spent.output_tokens = estimate_tokens(reply.text);
+    index::settle_call(store.db(), booked, reply.spent);
+    return reply;
+  } catch (const ModelFailure& failure) {
+    if (failure.trouble == Trouble::unreachable) index::cancel_call(store.db(), booked);
+    // A request that was turned away costs no tokens.
+    if (failure.trouble == Trouble::busy || failure.trouble == Trouble::too_long)
+      index::settle_call(store.db(), booked, {});
+    throw;
+  }
+}
+
+namespace {
+
+constexpr int deepest_nesting = 32;
+
+// The length of the bracketed value at the start of `text`, or 0 if it never closes.
+size_t bracketed_length(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size() && depth <= deepest_nesting; ++at) {
+    const char byte = text[at];
+    if (byte == '"') in_string = !in_string;
+    if (in_string && byte == '\\') ++at;
+    if (in_string) continue;
+    if (byte == '{' || byte == '[') ++depth;
+    if ((byte == '}' || byte == ']') && --depth == 0) return at + 1;
+  }
+  return 0;
+}
+
+// Tells the start of JSON from a bracket in prose.
+bool opens_json(std::string_view text) {
+  const std::string_view inside = trim(text.substr(1));
+  if (text.front() == '{') return inside.starts_with('"') || inside.starts_with('}');
+  return inside.starts_with('{') || inside.starts_with(']');
+}
+
+}  // namespace
+
+std::optional<Json> find_json(std::string_view reply) {
+  constexpr std::string_view end_of_thought = "</think>";
+  const std::string valid = to_valid_utf8(reply);
+  std::string_view rest = trim(without_bom(valid));
+  if (const size_t end = rest.find(end_of_thought); end != std::string_view::npos && !opens_json(rest)) {
+    rest.remove_prefix(end + end_of_thought.size());
+  }
+  std::string_view longest;
+  for (size_t start = rest.find_first_of("{["); start != std::string_view::npos; start = rest.find_first_of("{[")) {
+    rest.remove_prefix(start);
+    if (!opens_json(rest)) {
+      rest.remove_prefix(1);
+      continue;
+    }
+    const size_t length = bracketed_length(rest);
+    if (length == 0) return std::nullopt;
+    if (length > longest.size()) longest = rest.substr(0, length);
+    rest.remove_prefix(length);
+  }
+  return Json::try_parse(longest);
+}
+
+}  // namespace cm::model

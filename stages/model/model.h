@@ -3,11 +3,13 @@
 
 #include <functional>
 #include <optional>
+#include <string_view>
 
+#include "base/json.h"
 #include "index/store.h"
 #include "stages/model/backend.h"
 
-namespace cm {
+namespace cm::model {
 
 // Gives the part of a reply's JSON that is wanted, or throws an Error that says what is wrong with it.
 using ReadAnswer = std::function<Json(const Json&)>;
@@ -15,14 +17,14 @@ using ReadAnswer = std::function<Json(const Json&)>;
 class Model {
  public:
   // `setting` is model.backend or model.triage. Throws if it names no back end.
-  Model(Store& store, std::string_view setting);
+  Model(index::Store& store, std::string_view setting);
 
   bool is_chosen() const { return choice_.backend != nullptr; }
   std::string label() const { return choice_.label(); }
   // Differs for any two models, even if they have one label.
   std::string fingerprint() const;
   // By this object.
-  const Spending& spent() const { return spent_; }
+  const index::Spending& spent() const { return spent_; }
 
   // Throws ModelFailure, whose message is one short line without the key. Call it outside any transaction.
   Json ask(Prompt prompt, const ReadAnswer& read);
@@ -35,13 +37,28 @@ class Model {
   Reply call_with_repeats(const Prompt& prompt);
   std::string cache_key(std::string_view question) const;
 
-  Store& store_;
+  index::Store& store_;
   ModelChoice choice_;
   std::optional<Connection> connection_;
-  Spending spent_;
+  index::Spending spent_;
 };
 
 // A failure's text as it may be shown and stored.
 std::string safe_message(std::string_view message, std::string_view key = {});
 
-}  // namespace cm
+// The daily cap.
+
+index::Spending spent_today(index::Store& store);
+
+// Why a call of this size may not be made today, after `planned` more has been spent; empty if it may.
+std::string why_capped(index::Store& store, std::int64_t tokens, const index::Spending& planned = {});
+
+// Makes one call within the cap and records its cost. Throws ModelFailure.
+Reply call_within_cap(index::Store& store, std::string_view model, std::int64_t input_tokens,
+                      const std::function<Reply()>& call);
+
+// The longest object or array in a model's reply, which may have a code fence, prose or <think>…</think> around it.
+// Nothing if the reply ends inside one: the whole parts of a cut-off answer are not the answer.
+std::optional<Json> find_json(std::string_view reply);
+
+}  // namespace cm::model

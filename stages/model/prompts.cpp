@@ -3,16 +3,16 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/resources.h"
-#include "stages/read/privacy.h"
+#include "index/privacy.h"
 
-namespace cm {
+namespace cm::model {
 
 std::string prompt_text(std::string_view name) {
   const Strings names = prompt_names();
   if (!contains(names, name)) fail("there is no prompt \"{}\"; there are {}", name, join(names, ", "));
   const std::string text = replace_all(without_bom(overridable_resource(fmt::format("prompts/{}.md", name))),
                                        "{{memories}}", overridable_resource("prompts/memories.md"));
-  return text.starts_with(own_run_marker) ? text : fmt::format("{}\n{}", own_run_marker, text);
+  return text.starts_with(index::own_run_marker) ? text : fmt::format("{}\n{}", index::own_run_marker, text);
 }
 
 Strings prompt_names() {
@@ -40,4 +40,4 @@ Json choice_schema(const Strings& choices) {
   return plain_schema("string").set("enum", choices);
 }
 
-}  // namespace cm
+}  // namespace cm::model

@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "base/text.h"
+#include "base/strings.h"
 
-namespace cm {
+namespace cm::model {
 
 // prompts/NAME.md, or the user's version of it, with {{memories}} filled in. It always starts with the marker that
 // keeps a conversation from being dreamt.
@@ -19,4 +19,4 @@ Json list_schema(const Json& items);
 Json plain_schema(std::string_view type);
 Json choice_schema(const Strings& choices);
 
-}  // namespace cm
+}  // namespace cm::model

@@ -4,8 +4,9 @@
 
 #include "base/http.h"
 #include "base/resources.h"
+#include "base/unicode.h"
 
-namespace cm {
+namespace cm::model {
 namespace {
 
 bool mentions_any(std::string_view text, std::string_view list) {
@@ -68,4 +69,110 @@ bool tells_of_overflow(std::string_view error) {
   return mentions_any(error, "data/model/overflow.txt");
 }
 
-}  // namespace cm
+// Newer models reject sampling parameters and a prefilled reply, so neither is sent.
+Reply ask_anthropic(const Connection& connection, const Prompt& prompt) {
+  if (connection.key.empty()) {
+    throw ModelFailure(Trouble::unreachable, "no key: set ANTHROPIC_API_KEY, or model.anthropic_key_command");
+  }
+  const Json format = Json::object({{"type", "json_schema"}, {"schema", prompt.schema}});
+  const Json response = post_to_server(
+      connection, "/v1/messages", {"x-api-key: " + connection.key, "anthropic-version: 2023-06-01"},
+      Json::object({{"model", connection.name},
+                    {"max_tokens", prompt.reply_tokens},
+                    {"system", prompt.instructions},
+                    {"messages", Json::array({Json::object({{"role", "user"}, {"content", prompt.material}})})},
+                    {"output_config", Json::object({{"format", format}})}}));
+
+  const std::string stop = response["stop_reason"].text();
+  Reply reply{.spent = {.input_tokens = response["usage"]["input_tokens"].integer(),
+                        .output_tokens = response["usage"]["output_tokens"].integer()},
+              .cut_off = stop == "max_tokens" || stop == "model_context_window_exceeded",
+              .refused = stop == "refusal"};
+  if (stop != "end_turn") return reply;
+  for (const auto& block : response["content"].items()) {
+    if (block["type"].text() == "text") reply.text += block["text"].text();
+  }
+  return reply;
+}
+
+namespace {
+
+// Servers differ in which of these they read, ignore or reject: OpenAI rejects max_tokens, which is the only limit
+// that Ollama reads. All are sent, and the one that an error names first is left out.
+constexpr auto optional_fields =
+    std::to_array<std::string_view>({"max_tokens", "max_completion_tokens", "response_format"});
+
+Json post_what_is_accepted(const Connection& connection, Json request) {
+  Strings headers;
+  if (!connection.key.empty()) headers.push_back("Authorization: Bearer " + connection.key);
+  // An address with a path of its own is the API's root, whatever version it names.
+  const bool has_path = connection.url.find('/', connection.url.find("//") + 2) != std::string::npos;
+  for (;;) {
+    try {
+      return post_to_server(connection, has_path ? "/chat/completions" : "/v1/chat/completions", headers, request);
+    } catch (const ModelFailure& failure) {
+      const std::string_view message = failure.what();
+      const auto place = [&](std::string_view field) {
+        return request[field].is_null() ? std::string_view::npos : message.find(field);
+      };
+      const std::string_view named = *std::min_element(optional_fields.begin(), optional_fields.end(),
+                                                       [&](auto a, auto b) { return place(a) < place(b); });
+      if (failure.trouble != Trouble::down || place(named) == std::string_view::npos) throw;
+      request.erase(named);
+    }
+  }
+}
+
+}  // namespace
+
+Reply ask_openai(const Connection& connection, const Prompt& prompt) {
+  const Json schema = Json::object({{"name", "answer"}, {"strict", true}, {"schema", prompt.schema}});
+  Json request = Json::object({{"messages", chat_messages(prompt)},
+                               {"max_completion_tokens", prompt.reply_tokens},
+                               {"response_format", Json::object({{"type", "json_schema"}, {"json_schema", schema}})}});
+  if (!connection.name.empty()) request.set("model", connection.name);
+  if (!connection.url.starts_with("https://api.openai.com")) request.set("max_tokens", prompt.reply_tokens);
+  const Json response = post_what_is_accepted(connection, request);
+
+  Reply reply{.spent = {.input_tokens = response["usage"]["prompt_tokens"].integer(),
+                        .output_tokens = response["usage"]["completion_tokens"].integer()}};
+  if (const auto choices = response["choices"].items(); !choices.empty()) {
+    const Json& choice = choices.front();
+    reply.text = choice["message"]["content"].text();
+    reply.cut_off = choice["finish_reason"].text() == "length";
+    reply.refused = choice["finish_reason"].text() == "content_filter" || !choice["message"]["refusal"].text().empty();
+  }
+  return reply;
+}
+
+namespace {
+
+// With room for an estimate that is too low, and in steps, since Ollama loads the model again for each new size.
+std::int64_t context_for(const Prompt& prompt) {
+  constexpr std::int64_t step = 8192;
+  const std::int64_t needed = std::int64_t{estimate_tokens(prompt.whole())} * 3 / 2 + prompt.reply_tokens;
+  return (needed / step + 1) * step;
+}
+
+}  // namespace
+
+// Left to its defaults, Ollama silently cuts a prompt at about 4,000 tokens.
+Reply ask_ollama(const Connection& connection, const Prompt& prompt) {
+  if (connection.name.empty()) {
+    throw ModelFailure(Trouble::unreachable, "name a model: cm config set model.backend ollama:NAME");
+  }
+  const Json options = Json::object({{"num_ctx", context_for(prompt)}, {"num_predict", prompt.reply_tokens}});
+  const Json response = post_to_server(connection, "/api/chat", {},
+                                       Json::object({{"model", connection.name},
+                                                     {"messages", chat_messages(prompt)},
+                                                     {"format", prompt.schema},
+                                                     {"stream", false},
+                                                     {"truncate", false},
+                                                     {"options", options}}));
+  return {.text = response["message"]["content"].text(),
+          .spent = {.input_tokens = response["prompt_eval_count"].integer(),
+                    .output_tokens = response["eval_count"].integer()},
+          .cut_off = response["done_reason"].text() == "length"};
+}
+
+}  // namespace cm::model

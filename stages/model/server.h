@@ -3,7 +3,7 @@
 
 #include "stages/model/backend.h"
 
-namespace cm {
+namespace cm::model {
 
 // Posts to `path` under the connection's address, which may already end in the path's first part ("/v1"), and gives
 // the JSON of a successful response. Anything else is thrown as the ModelFailure that says what to do about it.
@@ -15,4 +15,4 @@ Json chat_messages(const Prompt& prompt);
 // Whether an error's text says that the prompt does not fit the model.
 bool tells_of_overflow(std::string_view error);
 
-}  // namespace cm
+}  // namespace cm::model

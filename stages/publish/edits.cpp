@@ -7,26 +7,26 @@
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "index/runs.h"
-#include "index/terms.h"
-#include "stages/dream/rules.h"
 #include "stages/gate/admission.h"
-#include "stages/gate/wording.h"
+#include "stages/gate/label.h"
 #include "stages/publish/layout.h"
-#include "stages/read/redact.h"
+#include "text/publishable.h"
+#include "text/redact.h"
+#include "text/terms.h"
 
-namespace cm {
+namespace cm::publish {
 namespace {
 
-bool holds(const Block& block, const BlockItem& item) {
+bool holds(const text::Block& block, const text::BlockItem& item) {
   const std::string content = item.content();
-  return std::ranges::any_of(block.items, [&](const BlockItem& other) { return other.content() == content; });
+  return std::ranges::any_of(block.items, [&](const text::BlockItem& other) { return other.content() == content; });
 }
 
 // At least `edit_likeness` if one line can pass for an edit of the other.
 constexpr double edit_likeness = 0.4;
-double likeness(const BlockItem& a, const BlockItem& b) {
-  const Strings a_terms = terms_of(a.value(), Noise::keep);
-  const Strings b_terms = terms_of(b.value(), Noise::keep);
+double likeness(const text::BlockItem& a, const text::BlockItem& b) {
+  const Strings a_terms = text::terms_of(a.value(), text::Noise::keep);
+  const Strings b_terms = text::terms_of(b.value(), text::Noise::keep);
   const std::set<std::string> first(a_terms.begin(), a_terms.end());
   std::set<std::string> both(b_terms.begin(), b_terms.end());
   const size_t total = first.size() + both.size();
@@ -36,7 +36,7 @@ double likeness(const BlockItem& a, const BlockItem& b) {
 }
 
 // After a crash between the note of a write and the write, either block may be the one that a person then edited.
-void settle_intent(Snapshot& snapshot, const std::optional<Block>& found) {
+void settle_intent(Snapshot& snapshot, const std::optional<text::Block>& found) {
   if (!snapshot.intended) return;
   if (found && found->says_same_as(*snapshot.intended)) {
     snapshot.block = *snapshot.intended;
@@ -48,17 +48,19 @@ void settle_intent(Snapshot& snapshot, const std::optional<Block>& found) {
 }
 
 // A colleague's line may reach the block some commits before it reaches the team file, and so the store.
-void identify_team_lines(Database& db, RowId project, Block& block) {
+void identify_team_lines(index::Database& db, index::RowId project, text::Block& block) {
   for (auto& item : block.items) {
-    const auto known = item.id.empty() && !item.text.empty() ? memory_worded(db, project, item.value()) : std::nullopt;
-    const bool is_taken = known && std::ranges::find(block.items, known->id, &BlockItem::id) != block.items.end();
-    if (known && known->scope == Scope::team && !is_taken) item.id = known->id;
+    const auto known =
+        item.id.empty() && !item.text.empty() ? index::memory_worded(db, project, item.value()) : std::nullopt;
+    const bool is_taken = known && std::ranges::find(block.items, known->id, &text::BlockItem::id) != block.items.end();
+    if (known && known->scope == index::Scope::team && !is_taken) item.id = known->id;
   }
 }
 
 class Absorber {
  public:
-  Absorber(Store& store, const Location& location, const Audience& audience, const Snapshot& snapshot, Block& block)
+  Absorber(index::Store& store, const index::Location& location, const Audience& audience, const Snapshot& snapshot,
+           text::Block& block)
       : store_(store),
         location_(location),
         audience_(audience),
@@ -68,8 +70,8 @@ class Absorber {
         gone_(snapshot.block.items) {}
 
   Strings absorb() {
-    std::vector<BlockItem*> fresh;
-    std::vector<BlockItem*> moved;
+    std::vector<text::BlockItem*> fresh;
+    std::vector<text::BlockItem*> moved;
     for (auto& item : block_.items) {
       const auto same = std::ranges::find_if(gone_, [&](const auto& old) { return old.content() == item.content(); });
       if (same == gone_.end()) {
@@ -82,32 +84,32 @@ class Absorber {
     }
     if (trace_.cause == Cause::git)
       std::erase_if(gone_, [&](const auto& old) { return !holds(trace_.committed, old); });
-    for (BlockItem* item : fresh) take_in(*item);
-    for (BlockItem* item : moved) {
-      if (auto memory = find_memory(store_.db(), item->id)) pin(*memory, *item, "moved");
+    for (text::BlockItem* item : fresh) take_in(*item);
+    for (text::BlockItem* item : moved) {
+      if (auto memory = index::find_memory(store_.db(), item->id)) pin(*memory, *item, "moved");
     }
     let_go();
     return notes_;
   }
 
  private:
-  void take_in(BlockItem& item) {
+  void take_in(text::BlockItem& item) {
     if (is_topic_pointer(item)) {
       item.id = topic_pointer_id;
       return;
     }
-    auto known = memory_worded(store_.db(), location_.project.id, item.value());
+    auto known = index::memory_worded(store_.db(), location_.project.id, item.value());
     // A colleague's line in a shared file is theirs, even where we have learnt the same.
-    if (known && audience_.scope == Scope::team && known->scope != Scope::team) known.reset();
+    if (known && audience_.scope == index::Scope::team && known->scope != index::Scope::team) known.reset();
     // The same words under a second heading stay as the person's own text.
-    if (known && std::ranges::find(block_.items, known->id, &BlockItem::id) != block_.items.end()) return;
-    const auto earlier = std::ranges::find(gone_, known ? known->id : "no id", &BlockItem::id);
+    if (known && std::ranges::find(block_.items, known->id, &text::BlockItem::id) != block_.items.end()) return;
+    const auto earlier = std::ranges::find(gone_, known ? known->id : "no id", &text::BlockItem::id);
     const bool is_rewording = earlier != gone_.end();
     if (is_rewording) gone_.erase(earlier);
 
     if (known) {
       item.id = known->id;
-      const bool is_ours = known->status == Status::active && item_of(*known).content() == item.content();
+      const bool is_ours = known->status == index::Status::active && item_of(*known).content() == item.content();
       const bool by_person = trace_.cause == Cause::person && !snapshot_.is_first_sight;
       if ((by_person && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->pinned)) {
         pin(*known, item, is_rewording ? "edited" : "added");
@@ -117,47 +119,48 @@ class Absorber {
     }
   }
 
-  void adopt(BlockItem& item) {
-    if (publishable_value(item.value()).empty()) return;
+  void adopt(text::BlockItem& item) {
+    if (text::publishable_value(item.value()).empty()) return;
     const auto closest = std::ranges::max_element(gone_, {}, [&](const auto& old) { return likeness(old, item); });
-    std::optional<Memory> memory;
+    std::optional<index::Memory> memory;
     if (closest != gone_.end() && likeness(*closest, item) >= edit_likeness)
-      memory = find_memory(store_.db(), closest->id);
+      memory = index::find_memory(store_.db(), closest->id);
     const bool is_edit = memory.has_value();
     if (is_edit) {
       gone_.erase(closest);
     } else {
-      const Label label = label_statement(vocabulary(), item.value());
+      const gate::Label label = gate::label_statement(vocabulary(), item.value());
       const std::string name = fold(trim(replace_all(item.heading, "#", "")));
-      memory = Memory{.id = memory_id(store_.db(), location_.project, item.value()),
-                      .project = location_.project.id,
-                      .scope = audience_.scope,
-                      .category = from_name<Category>(name).value_or(label.category),
-                      .key = publishable_key(label.key),
-                      .paths = audience_.paths};
+      memory = index::Memory{.id = index::memory_id(store_.db(), location_.project, item.value()),
+                             .project = location_.project.id,
+                             .scope = audience_.scope,
+                             .category = from_name<index::Category>(name).value_or(label.category),
+                             .key = text::publishable_key(label.key),
+                             .paths = audience_.paths};
     }
     item.id = memory->id;
     pin(*memory, item, is_edit ? "edited" : "added");
   }
 
-  void pin(Memory& memory, const BlockItem& item, std::string_view deed) {
+  void pin(index::Memory& memory, const text::BlockItem& item, std::string_view deed) {
     memory.pinned = true;
     memory.heading = item.heading;
     memory.verbatim = item.text;
-    memory.value = publishable_value(item.value());
-    if (!item.key().empty()) memory.key = publishable_key(item.key());
-    add_evidence(store_.db(), memory.id,
-                 {from_block, Origin::person, snapshot_.file, line_of(item), redact(to_valid_utf8(item.text)), now()});
+    memory.value = text::publishable_value(item.value());
+    if (!item.key().empty()) memory.key = text::publishable_key(item.key());
+    index::add_evidence(store_.db(), memory.id,
+                        {index::from_block, index::Origin::person, snapshot_.file, line_of(item),
+                         text::redact(to_valid_utf8(item.text)), now()});
     if (!admission_) admission_.emplace(store_, vocabulary(), location_);
     admission_->insist(memory, fmt::format("{} by hand in {}", deed, snapshot_.file.filename().string()));
     notes_.push_back(fmt::format("Kept as you {} it: {}", deed, memory.value));
   }
 
   void let_go() {
-    std::vector<Memory> memories;
+    std::vector<index::Memory> memories;
     for (const auto& item : gone_) {
-      auto memory = find_memory(store_.db(), item.id);
-      if (memory && memory->status == Status::active) memories.push_back(std::move(*memory));
+      auto memory = index::find_memory(store_.db(), item.id);
+      if (memory && memory->status == index::Status::active) memories.push_back(std::move(*memory));
     }
     const bool many =
         memories.size() >= 5 || (memories.size() >= 3 && memories.size() * 2 > snapshot_.block.items.size());
@@ -165,48 +168,48 @@ class Absorber {
     for (auto& memory : memories) {
       if (many || trace_.cause == Cause::unclear) {
         memory.held = true;
-        change_status(store_.db(), memory, Status::pending,
-                      fmt::format("{}gone from {}, {}", taken_out, name,
-                                  many ? "with many other lines" : "by hand or through git"));
+        index::change_status(store_.db(), memory, index::Status::pending,
+                             fmt::format("{}gone from {}, {}", gate::taken_out, name,
+                                         many ? "with many other lines" : "by hand or through git"));
         notes_.push_back(fmt::format("Gone from {}, so it waits in `cm review`: {}", name, memory.value));
       } else {
-        change_status(store_.db(), memory, Status::forgotten, "deleted by hand from " + name);
+        index::change_status(store_.db(), memory, index::Status::forgotten, "deleted by hand from " + name);
         notes_.push_back("Forgot, as you deleted it: " + memory.value);
       }
     }
   }
 
-  std::int64_t line_of(const BlockItem& item) const {
+  std::int64_t line_of(const text::BlockItem& item) const {
     const std::string bytes = read_if_exists(snapshot_.file).value_or("");
     const auto lines = split_lines(bytes);
     const auto found = std::find(lines.rbegin(), lines.rend(), split_lines(item.text).front());
     return lines.rend() - found;
   }
 
-  Vocabulary& vocabulary() { return vocabulary_ ? *vocabulary_ : vocabulary_.emplace(store_.db()); }
+  index::Vocabulary& vocabulary() { return vocabulary_ ? *vocabulary_ : vocabulary_.emplace(store_.db()); }
 
-  Store& store_;
-  const Location& location_;
+  index::Store& store_;
+  const index::Location& location_;
   const Audience& audience_;
   const Snapshot& snapshot_;
-  Block& block_;
+  text::Block& block_;
   GitTrace trace_;
-  std::vector<BlockItem> gone_;
-  std::optional<Vocabulary> vocabulary_;
-  std::optional<Admission> admission_;
+  std::vector<text::BlockItem> gone_;
+  std::optional<index::Vocabulary> vocabulary_;
+  std::optional<gate::Admission> admission_;
   Strings notes_;
 };
 
 }  // namespace
 
-Strings absorb_edits(Store& store, const Location& location, const Audience& audience, Snapshot& snapshot,
-                     const std::optional<Block>& found) {
+Strings absorb_edits(index::Store& store, const index::Location& location, const Audience& audience, Snapshot& snapshot,
+                     const std::optional<text::Block>& found) {
   if (!found && snapshot.is_first_sight) return {};
   settle_intent(snapshot, found);
-  Block block = found.value_or(Block());
+  text::Block block = found.value_or(text::Block());
   Strings notes;
-  const Run run(store.db(), "edits in " + snapshot.file.string());
-  Transaction transaction(store.db());
+  const index::Run run(store.db(), "edits in " + snapshot.file.string());
+  index::Transaction transaction(store.db());
   if (block.says_same_as(snapshot.block)) {
     for (size_t index = 0; index < block.items.size(); ++index) block.items[index].id = snapshot.block.items[index].id;
   } else if (found) {
@@ -221,14 +224,14 @@ Strings absorb_edits(Store& store, const Location& location, const Audience& aud
   return notes;
 }
 
-void identify_items(Database& db, RowId project, Block& block) {
+void identify_items(index::Database& db, index::RowId project, text::Block& block) {
   std::set<std::string> taken;
   for (auto& item : block.items) {
-    const auto known = memory_worded(db, project, item.value());
+    const auto known = index::memory_worded(db, project, item.value());
     item.id = known && taken.insert(known->id).second ? known->id
               : is_topic_pointer(item)                ? std::string(topic_pointer_id)
                                                       : "";
   }
 }
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -6,20 +6,20 @@
 #include "index/projects.h"
 #include "stages/publish/snapshot.h"
 
-namespace cm {
+namespace cm::publish {
 
 // What kind of memories a file is for. A line typed into it becomes one of that kind.
 struct Audience {
-  Scope scope = Scope::project;
+  index::Scope scope = index::Scope::project;
   Strings paths;
 };
 
 // Adopts, forgets or pools what differs between the snapshot and the block `found` in its file, as a run of its own,
 // and stores the snapshot as it now is. Returns a line for people about each change.
-Strings absorb_edits(Store& store, const Location& location, const Audience& audience, Snapshot& snapshot,
-                     const std::optional<Block>& found);
+Strings absorb_edits(index::Store& store, const index::Location& location, const Audience& audience, Snapshot& snapshot,
+                     const std::optional<text::Block>& found);
 
 // Gives each item the id of the memory that it stands for, if the store knows one.
-void identify_items(Database& db, RowId project, Block& block);
+void identify_items(index::Database& db, index::RowId project, text::Block& block);
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -5,7 +5,7 @@
 #include "base/git.h"
 #include "base/hash.h"
 
-namespace cm {
+namespace cm::publish {
 namespace {
 
 constexpr size_t most_moves = 200;
@@ -48,22 +48,23 @@ GitMark git_mark(const Path& file) {
           moves.empty() ? "" : hash_hex(moves.front()), stashes_of(*checkout)};
 }
 
-GitTrace trace_change(const Path& file, const Block& block, const GitMark& since) {
+GitTrace trace_change(const Path& file, const text::Block& block, const GitMark& since) {
   const Path real = real_path(file);
   const auto checkout = Checkout::containing(real.parent_path());
   if (!checkout) return {};
   const auto block_at = [&](const std::string& commit) {
-    return (commit.empty() ? std::nullopt : try_find_block(checkout->file_at(commit, real))).value_or(Block());
+    return (commit.empty() ? std::nullopt : text::try_find_block(checkout->file_at(commit, real)))
+        .value_or(text::Block());
   };
-  const Block committed = block_at("HEAD");
+  const text::Block committed = block_at("HEAD");
   if (stashes_of(*checkout) != since.stashes && checkout->tracks(real)) return {Cause::git, committed};
 
   Strings own_commits;
-  Block previous = block_at(since.head);
+  text::Block previous = block_at(since.head);
   for (const auto& move : moves_since(*checkout, since)) {
     const auto fields = split(move, '\t');
     const std::string commit(fields.front());
-    Block next = block_at(commit);
+    text::Block next = block_at(commit);
     if (fields.at(1).starts_with("commit") && !fields.at(1).starts_with("commit (merge)")) {
       own_commits.push_back(commit);
     } else if (!next.says_same_as(previous)) {
@@ -79,10 +80,10 @@ GitTrace trace_change(const Path& file, const Block& block, const GitMark& since
   if (!since.head.empty()) versions.insert(versions.begin(), since.head);
   const bool was_stored = std::ranges::any_of(versions, [&](const std::string& commit) {
     if (contains(own_commits, commit)) return false;
-    const auto version = try_find_block(checkout->file_at(commit, real));
+    const auto version = text::try_find_block(checkout->file_at(commit, real));
     return version && version->says_same_as(block);
   });
   return {was_stored ? Cause::unclear : Cause::person, committed};
 }
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "stages/publish/block.h"
+#include "text/block.h"
 
-namespace cm {
+namespace cm::publish {
 
 // A point in the life of a working tree.
 struct GitMark {
@@ -28,10 +28,10 @@ enum class Cause {
 
 struct GitTrace {
   Cause cause = Cause::person;
-  Block committed;  // at HEAD
+  text::Block committed;  // at HEAD
 };
 
 // Why `file` now holds `block`, which it did not at `since`.
-GitTrace trace_change(const Path& file, const Block& block, const GitMark& since);
+GitTrace trace_change(const Path& file, const text::Block& block, const GitMark& since);
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -7,72 +7,72 @@
 #include <set>
 #include <tuple>
 
-namespace cm {
+namespace cm::publish {
 namespace {
 
 constexpr std::string_view pointer_start = "More notes, to open when a task touches their topic: ";
 
-std::string heading_of(Category category) {
-  std::string name(category == Category::api ? "API" : name_of(category));
+std::string heading_of(index::Category category) {
+  std::string name(category == index::Category::api ? "API" : name_of(category));
   if (name.front() >= 'a') name.front() = static_cast<char>(name.front() - 'a' + 'A');
   return "### " + name;
 }
 
 // What has no heading comes first, then the categories, then a person's own headings.
 size_t rank_of(const std::string& heading) {
-  const size_t categories = names_of(Category{}).size();
+  const size_t categories = names_of(index::Category{}).size();
   for (size_t index = 0; index < categories; ++index) {
-    if (heading == heading_of(static_cast<Category>(index))) return index + 1;
+    if (heading == heading_of(static_cast<index::Category>(index))) return index + 1;
   }
   return heading.empty() ? 0 : categories + 1;
 }
 
-BlockItem pointer_to(const std::vector<Memory>& memories) {
+text::BlockItem pointer_to(const std::vector<index::Memory>& memories) {
   std::set<std::string> names;
   for (const auto& memory : memories) names.insert(fmt::format("`{}/{}.md`", topic_folder, name_of(memory.category)));
   return {"", std::string(pointer_start) + join({names.begin(), names.end()}, ", "), std::string(topic_pointer_id)};
 }
 
-void insert_sorted(std::vector<BlockItem>& items, BlockItem item) {
-  auto place = std::ranges::find(items, item.heading, &BlockItem::heading);
+void insert_sorted(std::vector<text::BlockItem>& items, text::BlockItem item) {
+  auto place = std::ranges::find(items, item.heading, &text::BlockItem::heading);
   if (place == items.end()) {
     const size_t rank = rank_of(item.heading);
-    place = std::ranges::find_if(items, [&](const BlockItem& other) { return rank_of(other.heading) > rank; });
+    place = std::ranges::find_if(items, [&](const text::BlockItem& other) { return rank_of(other.heading) > rank; });
   }
   while (place != items.end() && place->heading == item.heading && place->text < item.text) ++place;
   items.insert(place, std::move(item));
 }
 
-Block arrange(const std::vector<BlockItem>& chosen, const Block& current) {
-  std::map<std::string, BlockItem> waiting;
+text::Block arrange(const std::vector<text::BlockItem>& chosen, const text::Block& current) {
+  std::map<std::string, text::BlockItem> waiting;
   for (const auto& item : chosen) waiting[item.id] = item;
-  Block block{.title = current.title};
+  text::Block block{.title = current.title};
   for (const auto& item : current.items) {
     const auto wanted = waiting.find(item.id);
-    const bool is_bare_heading = item.text.empty() && rank_of(item.heading) <= names_of(Category{}).size();
+    const bool is_bare_heading = item.text.empty() && rank_of(item.heading) <= names_of(index::Category{}).size();
     if (item.id.empty() && !is_bare_heading) block.items.push_back(item);
     if (wanted == waiting.end() || wanted->second.heading != item.heading || wanted->second.content() != item.content())
       continue;
     block.items.push_back(item);
     waiting.erase(wanted);
   }
-  std::vector<BlockItem> added;
+  std::vector<text::BlockItem> added;
   added.reserve(waiting.size());
   for (auto& [id, item] : waiting) added.push_back(std::move(item));
-  std::ranges::sort(added, std::greater(), &BlockItem::text);
+  std::ranges::sort(added, std::greater(), &text::BlockItem::text);
   for (auto& item : added) insert_sorted(block.items, std::move(item));
   return block;
 }
 
 // Counts a line end as two bytes, which it is in a CRLF file.
-Layout fill(const std::vector<Memory>& ranked, const Block& current, Budget room,
-            const std::optional<BlockItem>& pointer) {
-  std::vector<BlockItem> chosen;
+Layout fill(const std::vector<index::Memory>& ranked, const text::Block& current, Budget room,
+            const std::optional<text::BlockItem>& pointer) {
+  std::vector<text::BlockItem> chosen;
   if (pointer) chosen.push_back(*pointer);
   for (const auto& memory : ranked) {
     if (memory.pinned) chosen.push_back(item_of(memory));
   }
-  const Block fixed = arrange(chosen, current);
+  const text::Block fixed = arrange(chosen, current);
   std::set<std::string> headings;
   for (const auto& item : fixed.items) headings.insert(item.heading);
   for (const auto& line : fixed.lines()) {
@@ -82,7 +82,7 @@ Layout fill(const std::vector<Memory>& ranked, const Block& current, Budget room
   Layout layout;
   for (const auto& memory : ranked) {
     if (memory.pinned) continue;
-    BlockItem item = item_of(memory);
+    text::BlockItem item = item_of(memory);
     const bool opens_section = !headings.contains(item.heading);
     const std::int64_t lines = opens_section ? 3 : 1;
     const std::int64_t bytes = std::ssize(item.text) + 2 * lines + (opens_section ? std::ssize(item.heading) : 0);
@@ -102,18 +102,18 @@ Layout fill(const std::vector<Memory>& ranked, const Block& current, Budget room
 
 }  // namespace
 
-bool is_topic_pointer(const BlockItem& item) {
+bool is_topic_pointer(const text::BlockItem& item) {
   return item.text.starts_with(pointer_start);
 }
 
-BlockItem item_of(const Memory& memory) {
+text::BlockItem item_of(const index::Memory& memory) {
   if (!memory.verbatim.empty()) return {memory.heading, memory.verbatim, memory.id};
   const std::string label = memory.key.empty() ? std::string(name_of(memory.category)) : memory.key;
   return {heading_of(memory.category), fmt::format("- **{}**: {}", label, memory.value), memory.id};
 }
 
-Layout lay_out(std::vector<Memory> memories, const Block& current, const Budget& budget) {
-  std::ranges::sort(memories, [](const Memory& a, const Memory& b) {
+Layout lay_out(std::vector<index::Memory> memories, const text::Block& current, const Budget& budget) {
+  std::ranges::sort(memories, [](const index::Memory& a, const index::Memory& b) {
     return std::tie(b.importance, b.stated, a.id) < std::tie(a.importance, a.stated, b.id);
   });
   Layout layout = fill(memories, current, budget, std::nullopt);
@@ -123,4 +123,4 @@ Layout lay_out(std::vector<Memory> memories, const Block& current, const Budget&
   return pointing.left_out.size() < memories.size() ? pointing : layout;
 }
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "index/records.h"
-#include "stages/publish/block.h"
+#include "text/block.h"
 
-namespace cm {
+namespace cm::publish {
 
 // What is over the budget goes to one file a category in this folder, and a line of the block points there.
 inline constexpr std::string_view topic_folder = ".claude/cm-topics";
 inline constexpr std::string_view topic_pointer_id = "topics";
-bool is_topic_pointer(const BlockItem& item);
+bool is_topic_pointer(const text::BlockItem& item);
 
-BlockItem item_of(const Memory& memory);
+text::BlockItem item_of(const index::Memory& memory);
 
 struct Budget {
   std::int64_t lines = std::numeric_limits<std::int32_t>::max();
@@ -24,12 +24,12 @@ struct Budget {
 };
 
 struct Layout {
-  Block block;
-  std::vector<Memory> left_out;
+  text::Block block;
+  std::vector<index::Memory> left_out;
 };
 
 // Lines of `current` stay where they are, and new ones go to their sorted place. Pinned lines and those that the store
 // does not know stay whatever the budget.
-Layout lay_out(std::vector<Memory> memories, const Block& current, const Budget& budget);
+Layout lay_out(std::vector<index::Memory> memories, const text::Block& current, const Budget& budget);
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -7,7 +7,7 @@
 #include "stages/publish/layout.h"
 #include "stages/publish/publish.h"
 
-namespace cm {
+namespace cm::publish {
 
 struct Page {
   Path file;
@@ -18,12 +18,13 @@ struct Page {
 };
 
 // Takes in what has changed in the file since it was last seen.
-void read_page(Store& store, const Location& location, const Page& page, Publication& report);
+void read_page(index::Store& store, const index::Location& location, const Page& page, Publication& report);
 
 // Makes the page's block hold the memories that `choose` gives, and returns those over the budget. `choose` is asked
 // again if someone else wrote the file meanwhile. A block with nothing in it is taken out, and so is a file that we
 // made and that then holds nothing else.
-std::vector<Memory> write_page(Store& store, const Location& location, const Page& page, const Budget& budget,
-                               const std::function<std::vector<Memory>()>& choose, Publication& report);
+std::vector<index::Memory> write_page(index::Store& store, const index::Location& location, const Page& page,
+                                      const Budget& budget, const std::function<std::vector<index::Memory>()>& choose,
+                                      Publication& report);
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -4,20 +4,20 @@
 #include <map>
 #include <set>
 
+#include "agents/instructions.h"
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
-#include "base/version.h"
+#include "base/resources.h"
+#include "index/backups.h"
 #include "index/memories.h"
+#include "index/privacy.h"
 #include "stages/gate/admission.h"
-#include "stages/gate/instructions.h"
-#include "stages/maintain/backups.h"
 #include "stages/publish/page.h"
 #include "stages/publish/target.h"
-#include "stages/read/read.h"
-#include "stages/team/team_file.h"
+#include "stages/publish/team_file.h"
 
-namespace cm {
+namespace cm::publish {
 namespace {
 
 constexpr std::string_view errors_state = "publishing_errors";
@@ -26,8 +26,8 @@ Budget budget_of(const Settings& settings) {
   return {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
 }
 
-bool is_publishable(const Memory& memory) {
-  return memory.status == Status::active && memory.scope != Scope::session;
+bool is_publishable(const index::Memory& memory) {
+  return memory.status == index::Status::active && memory.scope != index::Scope::session;
 }
 
 std::optional<std::string> reason_to_wait(const Path& folder) {
@@ -40,7 +40,7 @@ std::optional<std::string> reason_to_wait(const Path& folder) {
 // The files of one checkout: the block, the team's block if that is apart, rules bound to paths, and topic files.
 class CheckoutPages {
  public:
-  CheckoutPages(Store& store, const Location& location, Publication& report)
+  CheckoutPages(index::Store& store, const index::Location& location, Publication& report)
       : store_(store), location_(location), report_(report), targets_(choose_targets(store, location)) {
     report.target = targets_.personal;
     report.why = targets_.why;
@@ -77,10 +77,12 @@ class CheckoutPages {
   }
 
  private:
-  static bool is_path_bound(const Memory& memory) { return memory.scope == Scope::workspace && !memory.paths.empty(); }
+  static bool is_path_bound(const index::Memory& memory) {
+    return memory.scope == index::Scope::workspace && !memory.paths.empty();
+  }
 
-  Path destination(const Memory& memory) const {
-    if (!is_path_bound(memory)) return memory.scope == Scope::team ? targets_.team : targets_.personal;
+  Path destination(const index::Memory& memory) const {
+    if (!is_path_bound(memory)) return memory.scope == index::Scope::team ? targets_.team : targets_.personal;
     std::string slug;
     for (const char c : ascii_lower(memory.paths.front()).substr(0, 40)) {
       const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
@@ -93,59 +95,62 @@ class CheckoutPages {
   Page page_at(const Path& file) const {
     const bool is_teams = targets_.is_shared() && file == targets_.team;
     Page page{.file = file,
-              .audience = {is_teams ? Scope::team : Scope::project},
+              .audience = {is_teams ? index::Scope::team : index::Scope::project},
               .is_private = targets_.is_shared() && !is_teams};
     if (!file.filename().string().starts_with("cm-")) return page;
-    for (const auto& memory : list_memories(store_.db(), location_.project.id)) {
-      if (is_path_bound(memory) && destination(memory) == file) page.audience = {Scope::workspace, memory.paths};
+    for (const auto& memory : index::list_memories(store_.db(), location_.project.id)) {
+      if (is_path_bound(memory) && destination(memory) == file) page.audience = {index::Scope::workspace, memory.paths};
     }
     return page;
   }
 
-  std::vector<Memory> candidates() {
-    std::vector<Memory> memories = list_memories(store_.db(), location_.project.id);
-    std::erase_if(memories, [](const Memory& memory) { return memory.scope == Scope::global; });
-    if (!enrolled_global_file(store_)) std::ranges::move(global_memories(store_.db()), std::back_inserter(memories));
-    std::erase_if(memories,
-                  [&](const Memory& memory) { return !is_publishable(memory) || redundant_.contains(memory.id); });
+  std::vector<index::Memory> candidates() {
+    std::vector<index::Memory> memories = index::list_memories(store_.db(), location_.project.id);
+    std::erase_if(memories, [](const index::Memory& memory) { return memory.scope == index::Scope::global; });
+    if (!enrolled_global_file(store_))
+      std::ranges::move(index::global_memories(store_.db()), std::back_inserter(memories));
+    std::erase_if(memories, [&](const index::Memory& memory) {
+      return !is_publishable(memory) || redundant_.contains(memory.id);
+    });
     return memories;
   }
 
   // A person may have written the same, or the opposite, since the memory passed the gate.
   void check_against_instructions() {
-    std::vector<Memory> memories = candidates();
-    std::erase_if(memories, [](const Memory& memory) {
-      return memory.pinned || (memory.reviewed && memory.scope != Scope::global);
+    std::vector<index::Memory> memories = candidates();
+    std::erase_if(memories, [](const index::Memory& memory) {
+      return memory.pinned || (memory.reviewed && memory.scope != index::Scope::global);
     });
     if (memories.empty()) return;
     const std::string state = "compared:" + location_.checkout.string();
     const std::string instructions = hand_written_text();
-    if (load_state(store_.db(), state).text() == digest_of(instructions, memories)) return;
-    const Vocabulary vocabulary(store_.db());
-    Gate gate(store_, vocabulary, location_);
+    if (index::load_state(store_.db(), state).text() == digest_of(instructions, memories)) return;
+    const index::Vocabulary vocabulary(store_.db());
+    gate::Gate gate(store_, vocabulary, location_);
     for (auto& memory : memories) {
-      const Judgement judgement = gate.check_instructions(memory.value);
-      const Match* line = judgement.allows() ? nullptr : instruction_match(judgement, judgement.verdict);
+      const gate::Judgement judgement = gate.check_instructions(memory.value);
+      const gate::Match* line = judgement.allows() ? nullptr : gate::instruction_match(judgement, judgement.verdict);
       if (line == nullptr) continue;
       // What other projects or people rely on is only kept out of this block.
-      if (memory.scope == Scope::global || memory.scope == Scope::team) {
+      if (memory.scope == index::Scope::global || memory.scope == index::Scope::team) {
         redundant_.insert(memory.id);
         continue;
       }
-      memory.held = line->relation == Verdict::conflict;
-      change_status(store_.db(), memory, Status::pending, objection_of(*line));
+      memory.held = line->relation == index::Verdict::conflict;
+      index::change_status(store_.db(), memory, index::Status::pending, gate::objection_of(*line));
       report_.notes.push_back(fmt::format("Taken out, {}: {}", memory.reason, memory.value));
     }
     std::erase_if(memories, std::not_fn(is_publishable));
-    if (redundant_.empty()) save_state(store_.db(), state, digest_of(instructions, memories));
+    if (redundant_.empty()) index::save_state(store_.db(), state, digest_of(instructions, memories));
   }
 
   // All that the verdicts of check_against_instructions rest on, besides the memories.
   std::string hand_written_text() const {
     std::string text = std::string(version()) + read_if_exists(store_.places.config_file()).value_or("") +
                        read_if_exists(project_settings_file(location_.checkout)).value_or("");
-    for (const auto& file : instruction_files(store_, location_)) {
-      text += try_find_block(file.content) ? with_block(file.file, file.content, std::nullopt) : file.content;
+    for (const auto& file : agents::instruction_files(store_, location_)) {
+      text +=
+          text::try_find_block(file.content) ? text::with_block(file.file, file.content, std::nullopt) : file.content;
     }
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
       for (const auto& item : snapshot.block.items) text += item.id.empty() ? item.text : "";
@@ -153,35 +158,35 @@ class CheckoutPages {
     return text;
   }
 
-  static std::string digest_of(std::string text, const std::vector<Memory>& memories) {
+  static std::string digest_of(std::string text, const std::vector<index::Memory>& memories) {
     for (const auto& memory : memories) text += memory.value;
     return hash_hex(text);
   }
 
-  std::vector<Memory> write_destined(const Page& page, const Budget& budget) {
+  std::vector<index::Memory> write_destined(const Page& page, const Budget& budget) {
     std::int64_t chosen = 0;
     const auto choose = [&] {
-      std::vector<Memory> memories = candidates();
-      std::erase_if(memories, [&](const Memory& memory) { return destination(memory) != page.file; });
-      if (page.audience.scope == Scope::team) keep_shared_lines(store_, location_, page.file, memories);
+      std::vector<index::Memory> memories = candidates();
+      std::erase_if(memories, [&](const index::Memory& memory) { return destination(memory) != page.file; });
+      if (page.audience.scope == index::Scope::team) keep_shared_lines(store_, location_, page.file, memories);
       chosen = std::ssize(memories);
       return memories;
     };
-    std::vector<Memory> left_out = write_page(store_, location_, page, budget, choose, report_);
+    std::vector<index::Memory> left_out = write_page(store_, location_, page, budget, choose, report_);
     written_.insert(real_path(page.file));
     report_.lines += chosen - std::ssize(left_out);
     report_.left_out += std::ssize(left_out);
     return left_out;
   }
 
-  void write_topics(const std::vector<Memory>& left_out) {
-    std::map<Category, std::set<std::string>> topics;
+  void write_topics(const std::vector<index::Memory>& left_out) {
+    std::map<index::Category, std::set<std::string>> topics;
     for (const auto& memory : left_out) topics[memory.category].insert(memory.id);
     for (const auto& topic : topics) {
       const Page page = page_at(location_.checkout / topic_folder / fmt::format("{}.md", name_of(topic.first)));
       const auto choose = [&] {
-        std::vector<Memory> memories = candidates();
-        std::erase_if(memories, [&](const Memory& memory) { return !topic.second.contains(memory.id); });
+        std::vector<index::Memory> memories = candidates();
+        std::erase_if(memories, [&](const index::Memory& memory) { return !topic.second.contains(memory.id); });
         return memories;
       };
       write_page(store_, location_, page, {}, choose, report_);
@@ -189,8 +194,8 @@ class CheckoutPages {
     }
   }
 
-  Store& store_;
-  const Location& location_;
+  index::Store& store_;
+  const index::Location& location_;
   Publication& report_;
   Targets targets_;
   std::set<std::string> redundant_;
@@ -199,8 +204,8 @@ class CheckoutPages {
 
 enum class Step { read, write };
 
-void visit_checkout(Store& store, const Location& location, Step step, Publication& report) {
-  if (is_excluded(store, location)) return;
+void visit_checkout(index::Store& store, const index::Location& location, Step step, Publication& report) {
+  if (index::is_excluded(store, location)) return;
   if (!is_folder(location.checkout)) {
     report.skipped = fmt::format("{} does not exist, so nothing is written there.", location.checkout.string());
   } else if (const auto reason = reason_to_wait(location.checkout)) {
@@ -212,14 +217,14 @@ void visit_checkout(Store& store, const Location& location, Step step, Publicati
   }
 }
 
-void visit_global_file(Store& store, const Path& file, Step step, Publication& report) {
+void visit_global_file(index::Store& store, const Path& file, Step step, Publication& report) {
   report.skipped = reason_to_wait(real_path(file).parent_path()).value_or("");
   if (!report.skipped.empty()) return;
-  const Location location = ProjectFinder(store).locate(store.places.claude);
-  const Page page{.file = file, .audience = {Scope::global}, .is_global = true};
+  const index::Location location = index::ProjectFinder(store).locate(store.places.claude);
+  const Page page{.file = file, .audience = {index::Scope::global}, .is_global = true};
   if (step == Step::read) return read_page(store, location, page, report);
   const auto choose = [&] {
-    std::vector<Memory> memories = global_memories(store.db());
+    std::vector<index::Memory> memories = index::global_memories(store.db());
     std::erase_if(memories, std::not_fn(is_publishable));
     report.lines = std::ssize(memories);
     return memories;
@@ -230,9 +235,9 @@ void visit_global_file(Store& store, const Path& file, Step step, Publication& r
   report.lines -= report.left_out;
 }
 
-std::vector<Publication> visit(Store& store, const std::optional<Location>& selection, Step step) {
+std::vector<Publication> visit(index::Store& store, const std::optional<index::Location>& selection, Step step) {
   std::vector<Publication> reports;
-  Json errors = load_state(store.db(), errors_state);
+  Json errors = index::load_state(store.db(), errors_state);
   const auto attempt = [&](const Path& place, const auto& action) {
     Publication report;
     try {
@@ -242,8 +247,8 @@ std::vector<Publication> visit(Store& store, const std::optional<Location>& sele
     }
     if (step == Step::write && errors[place.native()].text() != report.error) {
       if (!errors.is_object()) errors = Json::object();
-      save_state(store.db(), errors_state,
-                 report.error.empty() ? errors.erase(place.native()) : errors.set(place.native(), report.error));
+      index::save_state(store.db(), errors_state,
+                        report.error.empty() ? errors.erase(place.native()) : errors.set(place.native(), report.error));
     }
     const bool is_excluded = report.target.empty() && report.skipped.empty() && report.error.empty();
     if (step == Step::read || !is_excluded) reports.push_back(std::move(report));
@@ -251,7 +256,7 @@ std::vector<Publication> visit(Store& store, const std::optional<Location>& sele
   if (const auto file = enrolled_global_file(store)) {
     attempt(*file, [&](Publication& report) { visit_global_file(store, *file, step, report); });
   }
-  for (const auto& location : enrolled_locations(store.db())) {
+  for (const auto& location : index::enrolled_locations(store.db())) {
     if (selection && selection->checkout != location.checkout) continue;
     attempt(location.checkout, [&](Publication& report) { visit_checkout(store, location, step, report); });
   }
@@ -260,7 +265,7 @@ std::vector<Publication> visit(Store& store, const std::optional<Location>& sele
 
 }  // namespace
 
-Strings absorb_all_edits(Store& store, const std::optional<Location>& selection) {
+Strings absorb_all_edits(index::Store& store, const std::optional<index::Location>& selection) {
   Strings notes;
   for (const auto& report : visit(store, selection, Step::read)) {
     notes.insert(notes.end(), report.notes.begin(), report.notes.end());
@@ -268,19 +273,20 @@ Strings absorb_all_edits(Store& store, const std::optional<Location>& selection)
   return notes;
 }
 
-std::vector<Publication> publish(Store& store, const std::optional<Location>& selection) {
+std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection) {
   // A deletion in one working tree must be known before another is written.
   const Strings notes = selection ? Strings() : absorb_all_edits(store, selection);
   std::vector<Publication> reports = visit(store, selection, Step::write);
   if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());
-  back_up_if_due(store);
+  index::back_up_if_due(store);
   return reports;
 }
 
-std::vector<std::pair<Path, std::string>> publishing_errors(Database& db) {
+std::vector<std::pair<Path, std::string>> publishing_errors(index::Database& db) {
   std::vector<std::pair<Path, std::string>> errors;
-  for (const auto& [place, error] : load_state(db, errors_state).fields()) errors.emplace_back(place, error.text());
+  for (const auto& [place, error] : index::load_state(db, errors_state).fields())
+    errors.emplace_back(place, error.text());
   return errors;
 }
 
-}  // namespace cm
+}  // namespace cm::publish

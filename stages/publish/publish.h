@@ -7,14 +7,14 @@
 #include "index/projects.h"
 #include "index/runs.h"
 
-namespace cm {
+namespace cm::publish {
 
 struct Publication {
   Path target;
   std::string why;  // that file was chosen
   std::int64_t lines = 0;
   std::int64_t left_out = 0;  // over the budget
-  std::vector<FileChange> changes;
+  std::vector<index::FileChange> changes;
   Strings notes;
   std::string skipped;  // why this is no time to write
   std::string error;    // why a file was left alone; the others may have been written
@@ -22,13 +22,13 @@ struct Publication {
 
 // Takes a person's edits into the store and writes nothing. Call it before learning anything, so that the gate knows
 // what they have deleted. Damaged files are left for publish() to report. Returns lines for people.
-Strings absorb_all_edits(Store& store, const std::optional<Location>& selection);
+Strings absorb_all_edits(index::Store& store, const std::optional<index::Location>& selection);
 
 // For the selected checkout if it is enrolled, or for all that are, and for the user's global file if that is enrolled.
 // Changes are logged under the living Run. Call it outside any transaction. A rehearsal gives the changes unwritten.
-std::vector<Publication> publish(Store& store, const std::optional<Location>& selection);
+std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection);
 
 // Why the last attempt to publish failed, by checkout. A scheduled run has nobody to tell.
-std::vector<std::pair<Path, std::string>> publishing_errors(Database& db);
+std::vector<std::pair<Path, std::string>> publishing_errors(index::Database& db);
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -2,18 +2,18 @@
 
 #include "index/blocks.h"
 
-namespace cm {
+namespace cm::publish {
 namespace {
 
-Json block_json(const Block& block) {
-  const auto item_json = [](const BlockItem& item) {
+Json block_json(const text::Block& block) {
+  const auto item_json = [](const text::BlockItem& item) {
     return Json::object({{"heading", item.heading}, {"text", item.text}, {"id", item.id}});
   };
   return Json::object({{"title", block.title}, {"items", Json::array_of(block.items, item_json)}});
 }
 
-Block block_from(const Json& json) {
-  Block block{.title = json["title"].text()};
+text::Block block_from(const Json& json) {
+  text::Block block{.title = json["title"].text()};
   for (const auto& item : json["items"].items()) {
     block.items.push_back({item["heading"].text(), item["text"].text(), item["id"].text()});
   }
@@ -22,9 +22,9 @@ Block block_from(const Json& json) {
 
 }  // namespace
 
-std::vector<Snapshot> snapshots_of(Database& db, const Path& checkout) {
+std::vector<Snapshot> snapshots_of(index::Database& db, const Path& checkout) {
   std::vector<Snapshot> snapshots;
-  for (const auto& [file, owner, state] : blocks_of(db, checkout)) {
+  for (const auto& [file, owner, state] : index::blocks_of(db, checkout)) {
     Snapshot snapshot{
         .file = file,
         .checkout = owner,
@@ -37,22 +37,22 @@ std::vector<Snapshot> snapshots_of(Database& db, const Path& checkout) {
   return snapshots;
 }
 
-Snapshot snapshot_of(Database& db, const Path& checkout, const Path& file) {
+Snapshot snapshot_of(index::Database& db, const Path& checkout, const Path& file) {
   for (auto& snapshot : snapshots_of(db, checkout)) {
     if (snapshot.file == file) return std::move(snapshot);
   }
   return {.file = file, .checkout = checkout, .is_first_sight = true};
 }
 
-void save_snapshot(Database& db, const Snapshot& snapshot) {
-  save_block(db, {snapshot.file, snapshot.checkout,
-                  Json::object({{"block", block_json(snapshot.block)},
-                                {"intended", snapshot.intended ? block_json(*snapshot.intended) : Json()},
-                                {"preamble", snapshot.preamble ? Json(*snapshot.preamble) : Json()},
-                                {"head", snapshot.git.head},
-                                {"moves", snapshot.git.moves},
-                                {"last_move", snapshot.git.last_move},
-                                {"stashes", snapshot.git.stashes}})});
+void save_snapshot(index::Database& db, const Snapshot& snapshot) {
+  index::save_block(db, {snapshot.file, snapshot.checkout,
+                         Json::object({{"block", block_json(snapshot.block)},
+                                       {"intended", snapshot.intended ? block_json(*snapshot.intended) : Json()},
+                                       {"preamble", snapshot.preamble ? Json(*snapshot.preamble) : Json()},
+                                       {"head", snapshot.git.head},
+                                       {"moves", snapshot.git.moves},
+                                       {"last_move", snapshot.git.last_move},
+                                       {"stashes", snapshot.git.stashes}})});
 }
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 #include "base/git.h"
-#include "stages/markdown/text_file.h"
-#include "stages/publish/block.h"
+#include "text/block.h"
+#include "text/text_file.h"
 
-namespace cm {
+namespace cm::publish {
 namespace {
 
 constexpr std::string_view global_enrolment = "global_file_enrolled";
@@ -16,7 +16,7 @@ constexpr std::string_view global_enrolment = "global_file_enrolled";
 bool is_hand_written(const Path& file) {
   if (!is_file(file)) return false;
   const std::string bytes = read_file(file);
-  return !trim(without_bom(try_find_block(bytes) ? with_block(file, bytes, std::nullopt) : bytes)).empty();
+  return !trim(without_bom(text::try_find_block(bytes) ? text::with_block(file, bytes, std::nullopt) : bytes)).empty();
 }
 
 bool others_commit(const Checkout& checkout) {
@@ -52,12 +52,12 @@ Targets usual_target(const Path& root) {
 
 }  // namespace
 
-std::optional<Checkout> repository_of(const Location& location) {
+std::optional<Checkout> repository_of(const index::Location& location) {
   auto checkout = Checkout::containing(location.checkout);
   return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
 }
 
-Targets choose_targets(Store& store, const Location& location) {
+Targets choose_targets(index::Store& store, const index::Location& location) {
   const std::string chosen = store.settings.for_project(location.checkout).text("publish.target");
   if (!chosen.empty()) {
     const Path file = (location.checkout / store.places.expand(chosen)).lexically_normal();
@@ -79,7 +79,7 @@ Targets choose_targets(Store& store, const Location& location) {
   return targets;
 }
 
-void require_writable_place(Store& store, const Location& location, const Path& file) {
+void require_writable_place(index::Store& store, const index::Location& location, const Path& file) {
   const Path real = real_path(file);
   for (const auto& allowed : store.settings.list("publish.allow_outside")) {
     if (real_path(store.places.expand(allowed)) == real) return;
@@ -91,24 +91,24 @@ void require_writable_place(Store& store, const Location& location, const Path& 
   }
 }
 
-void keep_out_of_git(const Location& location, const Path& file) {
+void keep_out_of_git(const index::Location& location, const Path& file) {
   const auto checkout = repository_of(location);
   if (!checkout || checkout->git({"check-ignore", "-q", "--no-index", "--", file.string()})) return;
   const Path list = checkout->common_folder / "info/exclude";
-  TextFile text(read_if_exists(list).value_or(""));
+  text::TextFile text(read_if_exists(list).value_or(""));
   const std::string pattern = "/" + file.lexically_relative(location.checkout).string();
   if (contains(text.lines(0, text.size()), pattern)) return;
   text.replace(text.size(), 0, {pattern});
   write_file(list, text.bytes());
 }
 
-void enrol_global_file(Store& store, bool enrolled) {
-  save_state(store.db(), global_enrolment, enrolled);
+void enrol_global_file(index::Store& store, bool enrolled) {
+  index::save_state(store.db(), global_enrolment, enrolled);
 }
 
-std::optional<Path> enrolled_global_file(Store& store) {
-  if (!load_state(store.db(), global_enrolment).boolean()) return std::nullopt;
+std::optional<Path> enrolled_global_file(index::Store& store) {
+  if (!index::load_state(store.db(), global_enrolment).boolean()) return std::nullopt;
   return store.places.claude / "CLAUDE.md";
 }
 
-}  // namespace cm
+}  // namespace cm::publish

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
+#include "agents/conversation.h"
+#include "agents/excerpt.h"
+#include "agents/instructions.h"
+#include "agents/line_reader.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "index/memories.h"
-#include "stages/gate/instructions.h"
-#include "stages/markdown/markers.h"
-#include "stages/markdown/statements.h"
-#include "stages/read/conversation.h"
-#include "stages/read/excerpt.h"
-#include "stages/read/line_reader.h"
-#include "stages/read/redact.h"
+#include "text/markers.h"
+#include "text/redact.h"
+#include "text/statements.h"
 
-namespace cm {
+namespace cm::read {
 namespace {
 
 constexpr size_t turns_in_batch = 2000;
@@ -35,10 +35,10 @@ std::vector<Path> sorted_entries(const Path& folder) {
 class LineFilter {
  public:
   std::string operator()(std::string_view line) {
-    if (trim(line) == block_start_marker) in_block_ = true;
+    if (trim(line) == text::block_start_marker) in_block_ = true;
     const bool hidden = in_block_;
-    if (contains(line, block_end_marker)) in_block_ = false;
-    return hidden ? "" : without_private(trim_right(line), private_depth_);
+    if (contains(line, text::block_end_marker)) in_block_ = false;
+    return hidden ? "" : text::without_private(trim_right(line), private_depth_);
   }
 
  private:
@@ -46,9 +46,9 @@ class LineFilter {
   int private_depth_ = 0;
 };
 
-class AgentFileReading : public Reading {
+class AgentFileReading : public agents::Reading {
  public:
-  AgentFileReading(const Source& source, const Project& project)
+  AgentFileReading(const index::Source& source, const index::Project& project)
       : source_(source), key_(project.root.native() + source.kind), lines_(source.file) {
     source_.error.clear();
     source_.skipped_lines = 0;
@@ -56,8 +56,8 @@ class AgentFileReading : public Reading {
   }
 
   // The whole file is read each time, since agents rewrite these. Fingerprints tell which statements are new.
-  Batch next() override {
-    Batch batch;
+  agents::Batch next() override {
+    agents::Batch batch;
     const std::int64_t start = lines_.offset();
     if (source_.kind == decisions_kind) {
       read_decisions(batch);
@@ -72,7 +72,7 @@ class AgentFileReading : public Reading {
   }
 
  private:
-  std::optional<std::string> next_line(Batch& batch) {
+  std::optional<std::string> next_line(agents::Batch& batch) {
     const auto line = lines_.next();
     if (!line) return std::nullopt;
     line_number_ = line->number;
@@ -84,13 +84,14 @@ class AgentFileReading : public Reading {
     return "";
   }
 
-  void add(Batch& batch, std::int64_t line, std::string_view text) const {
-    Turn turn{.origin = Origin::agent, .line = line, .time = source_.ended, .text = brief_excerpt(text)};
-    turn.fingerprint = fingerprint_of(key_, turn.kind, turn.text);
+  void add(agents::Batch& batch, std::int64_t line, std::string_view text) const {
+    index::Turn turn{
+        .origin = index::Origin::agent, .line = line, .time = source_.ended, .text = agents::brief_excerpt(text)};
+    turn.fingerprint = agents::fingerprint_of(key_, turn.kind, turn.text);
     if (!turn.text.empty()) batch.turns.push_back(std::move(turn));
   }
 
-  void read_decisions(Batch& batch) {
+  void read_decisions(agents::Batch& batch) {
     while (const auto line = next_line(batch)) {
       if (!trim(*line).starts_with('#')) add(batch, line_number_, *line);
       batch.is_last = batch.turns.size() < turns_in_batch;
@@ -98,37 +99,37 @@ class AgentFileReading : public Reading {
     }
   }
 
-  void read_memory(Batch& batch) {
+  void read_memory(agents::Batch& batch) {
     std::string markdown;
     while (const auto line = next_line(batch)) {
       if (markdown.size() + line->size() > max_memory_bytes) ++batch.skipped_lines;
       if (markdown.size() + line->size() <= max_memory_bytes) markdown += *line;
       if (markdown.size() <= max_memory_bytes) markdown += '\n';
     }
-    std::vector<Statement> paragraphs;
-    for (Statement& statement : statements_of(markdown)) {
-      if (statement.kind == StatementKind::code || statement.kind == StatementKind::table_row) continue;
+    std::vector<text::Statement> paragraphs;
+    for (text::Statement& statement : text::statements_of(markdown)) {
+      if (statement.kind == text::StatementKind::code || statement.kind == text::StatementKind::table_row) continue;
       if (!paragraphs.empty() && paragraphs.back().paragraph == statement.paragraph) {
         paragraphs.back().text += " " + statement.text;
       } else {
         paragraphs.push_back(std::move(statement));
       }
     }
-    for (const Statement& paragraph : paragraphs) add(batch, paragraph.line, paragraph.text);
+    for (const text::Statement& paragraph : paragraphs) add(batch, paragraph.line, paragraph.text);
   }
 
-  Source source_;
+  index::Source source_;
   std::string key_;  // the same in every working tree, each of which may have a copy of the file
-  LineReader lines_;
+  agents::LineReader lines_;
   LineFilter filter_;
   std::int64_t line_number_ = 0;
 };
 
 }  // namespace
 
-std::vector<Source> find_agent_files(const Places& places, const Location& location) {
-  std::vector<Source> found;
-  const Path own_notes = auto_memory_folder(places, location);
+std::vector<index::Source> find_agent_files(const Places& places, const index::Location& location) {
+  std::vector<index::Source> found;
+  const Path own_notes = agents::auto_memory_folder(places, location);
   const auto add = [&](std::string_view kind, const Path& file) {
     const auto stamp = stamp_of(file);
     // A cloned repository must not lead us, by a link, to a file elsewhere.
@@ -156,20 +157,20 @@ std::vector<Source> find_agent_files(const Places& places, const Location& locat
   return found;
 }
 
-std::unique_ptr<Reading> open_agent_file(const Source& source, const Project& project) {
+std::unique_ptr<agents::Reading> open_agent_file(const index::Source& source, const index::Project& project) {
   return std::make_unique<AgentFileReading>(source, project);
 }
 
-void drop_echoes(Database& db, RowId project, std::vector<Turn>& turns) {
+void drop_echoes(index::Database& db, index::RowId project, std::vector<index::Turn>& turns) {
   if (turns.empty()) return;
-  std::vector<Memory> memories = list_memories(db, project);
-  for (Memory& global : global_memories(db)) memories.push_back(std::move(global));
-  std::erase_if(memories, [](const Memory& memory) { return memory.status == Status::pending; });
-  std::erase_if(turns, [&](const Turn& turn) {
-    return std::any_of(memories.begin(), memories.end(), [&](const Memory& memory) {
+  std::vector<index::Memory> memories = index::list_memories(db, project);
+  for (index::Memory& global : index::global_memories(db)) memories.push_back(std::move(global));
+  std::erase_if(memories, [](const index::Memory& memory) { return memory.status == index::Status::pending; });
+  std::erase_if(turns, [&](const index::Turn& turn) {
+    return std::any_of(memories.begin(), memories.end(), [&](const index::Memory& memory) {
       return turn.text == memory.value || (turn.text.ends_with(": " + memory.value) && contains(turn.text, memory.key));
     });
   });
 }
 
-}  // namespace cm
+}  // namespace cm::read

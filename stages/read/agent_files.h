@@ -6,21 +6,21 @@
 #include <string_view>
 #include <vector>
 
+#include "agents/reading.h"
 #include "index/projects.h"
-#include "stages/read/reading.h"
 
-namespace cm {
+namespace cm::read {
 
 inline constexpr std::string_view decisions_kind = "decisions";
 inline constexpr std::string_view memory_kind = "memory";
 
 // Those that exist, as unread sources.
-std::vector<Source> find_agent_files(const Places& places, const Location& location);
+std::vector<index::Source> find_agent_files(const Places& places, const index::Location& location);
 
 // One turn for each line of a decisions log, and for each bullet or paragraph of a memory file.
-std::unique_ptr<Reading> open_agent_file(const Source& source, const Project& project);
+std::unique_ptr<agents::Reading> open_agent_file(const index::Source& source, const index::Project& project);
 
 // Agents copy what they are shown into their notes. Drops the turns that repeat a line of cm's own.
-void drop_echoes(Database& db, RowId project, std::vector<Turn>& turns);
+void drop_echoes(index::Database& db, index::RowId project, std::vector<index::Turn>& turns);
 
-}  // namespace cm
+}  // namespace cm::read

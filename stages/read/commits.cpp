@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <map>
 
+#include "agents/conversation.h"
+#include "agents/excerpt.h"
+#include "agents/typed_text.h"
 #include "base/error.h"
 #include "base/git.h"
 #include "base/unicode.h"
-#include "stages/read/conversation.h"
-#include "stages/read/excerpt.h"
-#include "stages/read/typed_text.h"
 
-namespace cm {
+namespace cm::read {
 namespace {
 
-constexpr size_t max_files = 30;
+constexpr size_t max_paths = 30;
 
 // "wip", "fix typo" and "Initial commit" tell nothing.
 bool says_something(std::string_view message) {
@@ -46,19 +46,19 @@ std::map<std::string, std::string> added_by_file(std::string_view patch) {
   return added;
 }
 
-class CommitReading : public Reading {
+class CommitReading : public agents::Reading {
  public:
-  CommitReading(Source source, const PrivacyRules& rules) : source_(std::move(source)), rules_(rules) {}
+  CommitReading(index::Source source, const index::PrivacyRules& rules) : source_(std::move(source)), rules_(rules) {}
 
-  Batch next() override {
-    const Origin origin = source_.cursor["own"].boolean() ? Origin::observed : Origin::agent;
+  agents::Batch next() override {
+    const index::Origin origin = source_.cursor["own"].boolean() ? index::Origin::observed : index::Origin::agent;
     const std::string message = source_.cursor["message"].text();
-    Batch batch{.source = source_};
+    agents::Batch batch{.source = source_};
     batch.source.cursor = {};
     // A rebase or a cherry-pick keeps the author's time and message.
     const std::string key = fmt::format("{}\n{}", source_.started, message);
-    const auto add = [&](Turn turn) {
-      turn.fingerprint = fingerprint_of(key, turn.kind, turn.text);
+    const auto add = [&](index::Turn turn) {
+      turn.fingerprint = agents::fingerprint_of(key, turn.kind, turn.text);
       turn.origin = origin;
       turn.line = static_cast<std::int64_t>(batch.turns.size()) + 1;
       turn.time = source_.started;
@@ -66,10 +66,10 @@ class CommitReading : public Reading {
     };
     add({.text = message});
     for (const auto& [path, added] : changed_files()) {
-      add({.kind = TurnKind::write,
-           .outcome = Outcome::ok,
-           .text = command_excerpt(to_valid_utf8(path)),
-           .detail = write_excerpt(path, to_valid_utf8(added), {})});
+      add({.kind = index::TurnKind::write,
+           .outcome = index::Outcome::ok,
+           .text = agents::command_excerpt(to_valid_utf8(path)),
+           .detail = agents::write_excerpt(path, to_valid_utf8(added), {})});
     }
     return batch;
   }
@@ -84,31 +84,31 @@ class CommitReading : public Reading {
     std::vector<std::string_view> paths = split(listed, '\0');
     std::erase_if(
         paths, [&](std::string_view path) { return path.empty() || rules_.excludes((source_.cwd / path).native()); });
-    std::stable_partition(paths.begin(), paths.end(), is_telling_file);
-    paths.resize(std::min(paths.size(), max_files));
+    std::stable_partition(paths.begin(), paths.end(), agents::is_telling_file);
+    paths.resize(std::min(paths.size(), max_paths));
 
     Strings arguments{"--unified=0", "--no-prefix", hash, "--"};
     const size_t fixed = arguments.size();
     for (const auto path : paths) {
-      if (is_telling_file(path)) arguments.emplace_back(path);
+      if (agents::is_telling_file(path)) arguments.emplace_back(path);
     }
     auto files = added_by_file(arguments.size() > fixed ? git_show(*checkout, arguments).value_or("") : "");
     for (const auto path : paths) files.try_emplace(std::string(path));
     return files;
   }
 
-  Source source_;
-  const PrivacyRules& rules_;
+  index::Source source_;
+  const index::PrivacyRules& rules_;
 };
 
 }  // namespace
 
-std::optional<FileStamp> history_stamp(const Location& location) {
+std::optional<FileStamp> history_stamp(const index::Location& location) {
   const auto checkout = Checkout::containing(location.checkout);
   return checkout ? stamp_of(checkout->git_folder / "logs/HEAD") : std::nullopt;
 }
 
-std::vector<Source> find_commits(const Location& location, std::int64_t count) {
+std::vector<index::Source> find_commits(const index::Location& location, std::int64_t count) {
   const auto checkout = Checkout::containing(location.checkout);
   if (count <= 0 || !checkout || checkout->root != location.checkout) return {};
   const std::string log = checkout
@@ -118,12 +118,12 @@ std::vector<Source> find_commits(const Location& location, std::int64_t count) {
   if (log.empty()) return {};
   const std::string own_address = ascii_lower(trim(checkout->git({"config", "user.email"}).value_or("")));
 
-  std::vector<Source> found;
+  std::vector<index::Source> found;
   for (const auto record : split(log, '\0')) {
     const auto lines = split(record, '\n');
     if (lines.size() < 4) continue;
     const std::string written = to_valid_utf8(record.substr(static_cast<size_t>(lines[3].data() - record.data())));
-    const std::string message = reply_excerpt(separate_typed(written).typed);
+    const std::string message = agents::reply_excerpt(agents::separate_typed(written).typed);
     if (!says_something(message)) continue;
     const Time time = parse_integer(lines[1]).value_or(0) % (std::int64_t{1} << 40U) * one_second;
     const bool own = !own_address.empty() && ascii_lower(lines[2]) == own_address;
@@ -140,8 +140,8 @@ std::vector<Source> find_commits(const Location& location, std::int64_t count) {
   return found;
 }
 
-std::unique_ptr<Reading> open_commit(const Source& source, const PrivacyRules& rules) {
+std::unique_ptr<agents::Reading> open_commit(const index::Source& source, const index::PrivacyRules& rules) {
   return std::make_unique<CommitReading>(source, rules);
 }
 
-}  // namespace cm
+}  // namespace cm::read

@@ -5,20 +5,20 @@
 #include <string_view>
 #include <vector>
 
+#include "agents/reading.h"
+#include "index/privacy.h"
 #include "index/projects.h"
-#include "stages/read/privacy.h"
-#include "stages/read/reading.h"
 
-namespace cm {
+namespace cm::read {
 
 inline constexpr std::string_view commit_kind = "commit";
 
 // Changes whenever the checkout's HEAD moves. Nothing if git keeps no log of that.
-std::optional<FileStamp> history_stamp(const Location& location);
+std::optional<FileStamp> history_stamp(const index::Location& location);
 
 // Of the newest `count` commits, those that say something, as unread sources and oldest first. Starts git.
-std::vector<Source> find_commits(const Location& location, std::int64_t count);
+std::vector<index::Source> find_commits(const index::Location& location, std::int64_t count);
 
-std::unique_ptr<Reading> open_commit(const Source& source, const PrivacyRules& rules);
+std::unique_ptr<agents::Reading> open_commit(const index::Source& source, const index::PrivacyRules& rules);
 
-}  // namespace cm
+}  // namespace cm::read

@@ -1,15 +1,18 @@
 #include "stages/read/read.h"
 
+#include <algorithm>
+#include <map>
+
+#include "agents/transcript.h"
 #include "base/error.h"
 #include "base/job_queue.h"
-#include "index/group_commit.h"
+#include "index/database.h"
 #include "index/sources.h"
-#include "stages/notes/notes.h"
 #include "stages/read/agent_files.h"
 #include "stages/read/commits.h"
-#include "stages/read/transcript.h"
+#include "stages/read/notes.h"
 
-namespace cm {
+namespace cm::read {
 namespace {
 
 // A file of this size without one turn is in a format that has changed.
@@ -17,16 +20,17 @@ constexpr std::int64_t sizeable_bytes = 200'000;
 // Bounds memory: each holds one batch.
 constexpr size_t most_read_ahead = 16;
 
-std::unique_ptr<Reading> open_source(const PendingSource& pending, const PrivacyRules& rules) {
-  const Source& source = pending.source;
-  if (const Format* format = format_of(source.kind)) return open_transcript(*format, source, rules);
+std::unique_ptr<agents::Reading> open_source(const PendingSource& pending, const index::PrivacyRules& rules) {
+  const index::Source& source = pending.source;
+  if (const agents::Format* format = agents::format_of(source.kind))
+    return agents::open_transcript(*format, source, rules);
   if (source.kind == commit_kind) return open_commit(source, rules);
   return open_agent_file(source, pending.location.project);
 }
 
 class Job {
  public:
-  Job(const PendingSource& pending, Privacy& privacy) : pending_(&pending) {
+  Job(const PendingSource& pending, index::Privacy& privacy) : pending_(&pending) {
     try {
       rules_ = &privacy.rules_in(pending.source.cwd, pending.source.project);
     } catch (const Error& error) {
@@ -38,8 +42,8 @@ class Job {
 
   // Reads the next batch, on any thread.
   void advance() {
-    const Source& source = pending_->source;
-    if (pending_->state == SourceState::undreamt || source.kind == note_kind) return;
+    const index::Source& source = pending_->source;
+    if (pending_->state == SourceState::undreamt || source.kind == index::note_kind) return;
     try {
       if (!problem_.empty()) throw Error(problem_);
       if (!reading_) reading_ = open_source(*pending_, *rules_);
@@ -54,41 +58,41 @@ class Job {
     if (batch.is_last) reading_.reset();
   }
 
-  Batch batch;
+  agents::Batch batch;
 
  private:
   const PendingSource* pending_;
-  const PrivacyRules* rules_ = nullptr;
+  const index::PrivacyRules* rules_ = nullptr;
   std::string problem_;
-  std::unique_ptr<Reading> reading_;
+  std::unique_ptr<agents::Reading> reading_;
 };
 
-void store_batch(Store& store, const PendingSource& pending, Batch batch, ReadResult& result) {
-  Database& db = store.db();
-  Source& source = batch.source;
-  Transaction transaction(db);
-  for (const auto& tie : pending.ties) tie_source(db, source.id, tie);
+void store_batch(index::Store& store, const PendingSource& pending, agents::Batch batch, ReadResult& result) {
+  index::Database& db = store.db();
+  index::Source& source = batch.source;
+  index::Transaction transaction(db);
+  for (const auto& tie : pending.ties) index::tie_source(db, source.id, tie);
   // Asked now and not in the survey: a hook may have hidden it since.
-  const auto stored = find_source(db, source.id);
-  if (batch.is_private || (stored && stored->hidden) || is_any_hidden(db, pending.ties)) {
+  const auto stored = index::find_source(db, source.id);
+  if (batch.is_private || (stored && stored->hidden) || index::is_any_hidden(db, pending.ties)) {
     transaction.commit();
-    hide_source(store, source.id, source.file);
-    result = {.source = *find_source(db, source.id), .bytes = result.bytes + batch.bytes};
+    index::hide_source(store, source.id, source.file);
+    result = {.source = *index::find_source(db, source.id), .bytes = result.bytes + batch.bytes};
     return;
   }
   if (stored) {
     if (stored->project != 0) source.project = stored->project;
     source.extractor = stored->extractor;
     source.dreamt_to = stored->dreamt_to;
-    if (stored->file != source.file) move_evidence(db, source.id, source.file);
+    if (stored->file != source.file) index::move_evidence(db, source.id, source.file);
   }
   if (source.kind == memory_kind || source.kind == decisions_kind) drop_echoes(db, source.project, batch.turns);
-  for (Turn& turn : batch.turns) {
+  for (index::Turn& turn : batch.turns) {
     turn.source = source.id;
-    if (add_turn(db, turn)) ++result.new_turns;
+    if (index::add_turn(db, turn)) ++result.new_turns;
   }
-  save_source(db, source);
-  if (!source.cwd.empty()) forget_unread(db, source.file);
+  index::save_source(db, source);
+  if (!source.cwd.empty()) index::forget_unread(db, source.file);
   transaction.commit();
   if (pending.state == SourceState::fresh && result.bytes == 0 && batch.turns.empty() &&
       batch.bytes >= sizeable_bytes) {
@@ -99,10 +103,10 @@ void store_batch(Store& store, const PendingSource& pending, Batch batch, ReadRe
   result.bytes += batch.bytes;
 }
 
-ReadResult store_source(Store& store, const PendingSource& pending, Job& job, GroupCommit& group) {
-  if (pending.source.kind == note_kind) return read_note(store, pending);
+ReadResult store_source(index::Store& store, const PendingSource& pending, Job& job, index::GroupCommit& group) {
+  if (pending.source.kind == index::note_kind) return read_note(store, pending);
   if (pending.state == SourceState::undreamt)
-    return {find_source(store.db(), pending.source.id).value_or(pending.source)};
+    return {index::find_source(store.db(), pending.source.id).value_or(pending.source)};
   ReadResult result;
   while (true) {
     const bool is_last = job.batch.is_last;
@@ -115,13 +119,13 @@ ReadResult store_source(Store& store, const PendingSource& pending, Job& job, Gr
 
 }  // namespace
 
-void read_sources(Store& store, std::span<const PendingSource> sources,
+void read_sources(index::Store& store, std::span<const PendingSource> sources,
                   const std::function<bool(const ReadResult&)>& on_read) {
   if (sources.empty()) return;
-  Privacy privacy(store);
+  index::Privacy privacy(store);
   JobQueue<Job> jobs;
   auto unstarted = sources.begin();
-  GroupCommit group(store.db());
+  index::GroupCommit group(store.db());
   bool hid_any = false;
   for (const auto& pending : sources) {
     while (unstarted != sources.end() && jobs.size() < most_read_ahead) {
@@ -137,34 +141,35 @@ void read_sources(Store& store, std::span<const PendingSource> sources,
     group.commit_if_due();
   }
   group.commit();
-  if (hid_any) erase_purged_text(store.db());
+  if (hid_any) index::erase_purged_text(store.db());
 }
 
-std::optional<SourceText> peek_transcript(Store& store, const Path& file) {
-  for (const Format& format : transcript_formats()) {
-    const auto head = read_head(format, file, /*is_guess=*/true);
+std::optional<SourceText> peek_transcript(index::Store& store, const Path& file) {
+  for (const agents::Format& format : agents::transcript_formats()) {
+    const auto head = agents::read_head(format, file, /*is_guess=*/true);
     if (!head) continue;
-    SourceText text{source_from(format, file, *head)};
-    Privacy privacy(store);
-    text.source.project = ProjectFinder(store).locate(head->cwd, head->remote).project.id;
-    if (privacy.excludes(text.source) || is_any_hidden(store.db(), ties_of(format, *head))) return std::nullopt;
-    const auto reading = open_transcript(format, text.source, privacy.rules_in(head->cwd, text.source.project));
+    SourceText text{agents::source_from(format, file, *head)};
+    index::Privacy privacy(store);
+    text.source.project = index::ProjectFinder(store).locate(head->cwd, head->remote).project.id;
+    if (privacy.excludes(text.source) || index::is_any_hidden(store.db(), agents::ties_of(format, *head)))
+      return std::nullopt;
+    const auto reading = agents::open_transcript(format, text.source, privacy.rules_in(head->cwd, text.source.project));
     for (bool is_last = false; !is_last;) {
-      Batch batch = reading->next();
+      agents::Batch batch = reading->next();
       if (batch.is_private) return std::nullopt;
       text.source = std::move(batch.source);
       std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
       is_last = batch.is_last;
     }
-    for (Turn& turn : text.turns) turn.source = text.source.id;
+    for (index::Turn& turn : text.turns) turn.source = text.source.id;
     return text;
   }
   return std::nullopt;
 }
 
-Source fresh_source(Store& store, std::string_view name) {
+index::Source fresh_source(index::Store& store, std::string_view name) {
   // A stored source whose file has not changed needs no survey.
-  const auto stored = find_source(store.db(), name);
+  const auto stored = index::find_source(store.db(), name);
   if (!stored || (!stored->hidden && stored->kind != commit_kind && stamp_of(stored->file) != stored->stamp)) {
     std::vector<PendingSource> named = survey_sources(store, std::nullopt, 0).pending;
     std::erase_if(named, [&](const PendingSource& pending) {
@@ -176,10 +181,29 @@ Source fresh_source(Store& store, std::string_view name) {
       return true;
     });
   }
-  Source source = resolve_source(store.db(), name);
-  if (source.hidden || Privacy(store).excludes(source)) fail("{} is private, so cm keeps nothing of it", source.id);
+  index::Source source = index::resolve_source(store.db(), name);
+  if (source.hidden || index::Privacy(store).excludes(source))
+    fail("{} is private, so cm keeps nothing of it", source.id);
   if (source.cwd.empty() && !source.error.empty()) fail("{}", source.error);
   return source;
 }
 
-}  // namespace cm
+std::vector<index::Source> latest_conversations(index::Store& store, const index::Location& location, size_t most) {
+  std::map<std::string, index::Source> known;
+  for (const auto& source : index::list_sources(store.db(), location.project.id)) known[source.id] = source;
+  for (const auto& pending : survey_sources(store, location, 0).pending) known[pending.source.id] = pending.source;
+  std::vector<index::Source> latest;
+  for (auto& [id, source] : known) {
+    if (!source.parent.empty() || !contains({"claude", "codex", "gemini"}, source.kind)) continue;
+    const auto stamp = stamp_of(source.file);
+    if (!stamp) continue;
+    source.stamp = *stamp;
+    latest.push_back(std::move(source));
+  }
+  std::ranges::stable_sort(latest, std::greater(),
+                           [](const index::Source& source) { return source.stamp.modified_ns; });
+  latest.resize(std::min(latest.size(), most));
+  return latest;
+}
+
+}  // namespace cm::read

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "index/privacy.h"
 #include "index/projects.h"
-#include "stages/read/privacy.h"
 
-namespace cm {
+namespace cm::read {
 
 enum class SourceState {
   fresh,    // never read
@@ -23,8 +23,8 @@ constexpr auto names_of(SourceState /*tag*/) {
 }
 
 struct PendingSource {
-  Source source;  // as stored; for a new one, what its first records tell
-  Location location;
+  index::Source source;  // as stored; for a new one, what its first records tell
+  index::Location location;
   SourceState state = SourceState::fresh;
   std::int64_t unread_bytes = 0;
   std::int64_t modified_ns = 0;
@@ -40,13 +40,13 @@ struct Survey {
 
 // Finds what needs dreaming in one project, or in all. Stores no text, and works on a store open only for reading.
 // A source whose `extractor` is below `extractor_version`, or that has turns after `dreamt_to`, is `undreamt`.
-Survey survey_sources(Store& store, const std::optional<Location>& selection, int extractor_version);
+Survey survey_sources(index::Store& store, const std::optional<index::Location>& selection, int extractor_version);
 
 // Says where the survey looked, for when it found no file.
 std::string nothing_found_message(const Survey& survey);
 
 struct ReadResult {
-  Source source;  // as now stored, with `error` or `hidden` set if that is how it went
+  index::Source source;  // as now stored, with `error` or `hidden` set if that is how it went
   std::int64_t new_turns = 0;
   std::int64_t skipped_lines = 0;
   std::int64_t bytes = 0;
@@ -55,19 +55,22 @@ struct ReadResult {
 // Reads what is new in each source into the store, and calls `on_read` for each, in order, on the calling thread.
 // `on_read` runs inside a transaction. A source that cannot be read does not throw. Stops early, losing nothing, once
 // `on_read` returns false.
-void read_sources(Store& store, std::span<const PendingSource> sources,
+void read_sources(index::Store& store, std::span<const PendingSource> sources,
                   const std::function<bool(const ReadResult&)>& on_read);
 
 struct SourceText {
-  Source source;
-  std::vector<Turn> turns;
+  index::Source source;
+  std::vector<index::Turn> turns;
 };
 
 // The turns of one transcript of any agent, without storing them. Nothing if it is private or holds no conversation.
 // Throws if it cannot be read.
-std::optional<SourceText> peek_transcript(Store& store, const Path& file);
+std::optional<SourceText> peek_transcript(index::Store& store, const Path& file);
 
 // The source of that name (see resolve_source), read first if it is new or has grown. Throws if it is private.
-Source fresh_source(Store& store, std::string_view name);
+index::Source fresh_source(index::Store& store, std::string_view name);
 
-}  // namespace cm
+// The project's conversations whose files were written to last, read or not, the latest first. Without subagents.
+std::vector<index::Source> latest_conversations(index::Store& store, const index::Location& location, size_t most);
+
+}  // namespace cm::read

@@ -7,14 +7,14 @@
 
 #include "index/database.h"
 
-namespace cm {
+namespace cm::read {
 
 // The turns of one section of the source's entry. Throws, naming the sections, if it has none of that id.
-std::vector<Turn> turns_of_section(Database& db, const Source& source, std::string_view id);
+std::vector<index::Turn> turns_of_section(index::Database& db, const index::Source& source, std::string_view id);
 
 // Lines that start with "#": what the source is, where it is, and its subagents.
-std::string render_heading(Database& db, const Source& source);
+std::string render_heading(index::Database& db, const index::Source& source);
 // "L12 person prompt: …", with further lines indented so that no text can pass for the start of a turn.
-std::string render_turn(const Source& source, const Turn& turn);
+std::string render_turn(const index::Source& source, const index::Turn& turn);
 
-}  // namespace cm
+}  // namespace cm::read

@@ -1,35 +1,35 @@
+#include "agents/transcript.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "index/sources.h"
-#include "stages/read/transcript.h"
 #include "stages/read/worklist.h"
 
-namespace cm {
+namespace cm::read {
 namespace {
 
 // Two files may claim one id. The second is a source of its own, in which the shared turns count as replays.
 std::string free_id(const Worklist& list, const std::string& id, const std::string& file) {
-  const Source* stored = list.stored(id);
+  const index::Source* stored = list.stored(id);
   const bool taken = stored != nullptr && stored->file != file && is_file(stored->file);
   return taken || list.listed(id) != nullptr ? fmt::format("{}~{}", id, hash_hex(file, 8)) : id;
 }
 
 // It was hidden before it was ever read. Only now do we learn what its forks look like.
-void note_hidden(Store& store, const PendingSource& pending) {
-  if (store.access() == Access::read) return;
-  for (const auto& tie : pending.ties) tie_source(store.db(), pending.source.id, tie);
-  hide_source(store, pending.source.id, pending.source.file);
+void note_hidden(index::Store& store, const PendingSource& pending) {
+  if (store.access() == index::Access::read) return;
+  for (const auto& tie : pending.ties) index::tie_source(store.db(), pending.source.id, tie);
+  index::hide_source(store, pending.source.id, pending.source.file);
 }
 
-void look_at_new(Worklist& list, const Format& format, const std::string& file, const Head& head) {
+void look_at_new(Worklist& list, const agents::Format& format, const std::string& file, const agents::Head& head) {
   const FileStamp stamp = stamp_of(file).value_or(FileStamp());
-  PendingSource pending{.source = source_from(format, file, head),
+  PendingSource pending{.source = agents::source_from(format, file, head),
                         .unread_bytes = stamp.size,
                         .modified_ns = stamp.modified_ns,
-                        .ties = ties_of(format, head)};
-  Source& source = pending.source;
+                        .ties = agents::ties_of(format, head)};
+  index::Source& source = pending.source;
   source.id = free_id(list, source.id, file);
-  const Source* stored = list.stored(source.id);
+  const index::Source* stored = list.stored(source.id);
   if ((stored != nullptr && stored->hidden) || list.privacy.is_switched_off(source.id)) {
     return note_hidden(list.store, pending);
   }
@@ -44,10 +44,10 @@ void look_at_new(Worklist& list, const Format& format, const std::string& file, 
   list.add(std::move(pending));
 }
 
-void look_at_unreadable(Worklist& list, const Format& format, const std::string& file, const Error& error) {
-  const Source* known = list.stored_from(file);
+void look_at_unreadable(Worklist& list, const agents::Format& format, const std::string& file, const Error& error) {
+  const index::Source* known = list.stored_from(file);
   std::string id = fmt::format("{}:{}", format.kind, Path(file).stem().string());
-  if (const Source* same = list.stored(id); same != nullptr && same->hidden) return;
+  if (const index::Source* same = list.stored(id); same != nullptr && same->hidden) return;
   // It must not take the place of a source that was read.
   if (list.stored(id) != nullptr || list.listed(id) != nullptr) id += "~" + hash_hex(file, 8);
   list.add({.source = {.id = known != nullptr ? known->id : id,
@@ -58,7 +58,7 @@ void look_at_unreadable(Worklist& list, const Format& format, const std::string&
 }
 
 // Returns whether the file is as it was when it was read.
-bool look_again(Worklist& list, const Source& source) {
+bool look_again(Worklist& list, const index::Source& source) {
   const FileStamp stamp = stamp_of(source.file).value_or(FileStamp());
   if (stamp == source.stamp && source.error.empty()) return true;
   list.add({.source = source,
@@ -69,10 +69,10 @@ bool look_again(Worklist& list, const Source& source) {
 }
 
 // A subagent belongs where its parent was launched, wherever it worked itself.
-void inherit_folder(const Worklist& list, Source& source) {
+void inherit_folder(const Worklist& list, index::Source& source) {
   if (source.parent.empty()) return;
   const PendingSource* listed = list.listed(source.parent);
-  const Source* parent = listed != nullptr ? &listed->source : list.stored(source.parent);
+  const index::Source* parent = listed != nullptr ? &listed->source : list.stored(source.parent);
   if (parent != nullptr && !parent->cwd.empty()) source.cwd = parent->cwd;
 }
 
@@ -80,11 +80,11 @@ void inherit_folder(const Worklist& list, Source& source) {
 
 void survey_transcripts(Worklist& list) {
   const auto selection = list.selection();
-  for (const Format& format : transcript_formats()) {
+  for (const agents::Format& format : agents::transcript_formats()) {
     for (const Path& folder : format.folders(list.store.places)) {
       list.survey.looked_in.push_back(folder);
-      for (const auto& file : find_transcripts(format, folder)) {
-        const Source* known = list.stored_from(file);
+      for (const auto& file : agents::find_transcripts(format, folder)) {
+        const index::Source* known = list.stored_from(file);
         if (known != nullptr && known->hidden) continue;
         if (known != nullptr && !known->cwd.empty()) {
           const bool selected = !selection || selection->project.id == known->project;
@@ -92,7 +92,7 @@ void survey_transcripts(Worklist& list) {
           continue;
         }
         try {
-          if (const auto head = read_head(format, file)) look_at_new(list, format, file, *head);
+          if (const auto head = agents::read_head(format, file)) look_at_new(list, format, file, *head);
         } catch (const Error& error) {
           look_at_unreadable(list, format, file, error);
         }
@@ -104,4 +104,4 @@ void survey_transcripts(Worklist& list) {
   list.survey.files_found += static_cast<std::int64_t>(list.survey.pending.size());
 }
 
-}  // namespace cm
+}  // namespace cm::read

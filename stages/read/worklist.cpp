@@ -1,29 +1,37 @@
 #include "stages/read/worklist.h"
 
+#include <algorithm>
+#include <tuple>
+
 #include "base/error.h"
 #include "index/sources.h"
+#include "stages/read/notes.h"
 
-namespace cm {
+namespace cm::read {
 
-bool is_same_project(const Project& a, const Project& b) {
+bool is_same_project(const index::Project& a, const index::Project& b) {
   return (a.id != 0 && a.id == b.id) || a.root.native() == b.root.native() ||
          (!a.remote.empty() && a.remote == b.remote);
 }
 
-Worklist::Worklist(Store& open_store, const std::optional<Location>& selection)
-    : store(open_store), privacy(store), selection_(selection), finder_(store), stored_(list_sources(store.db())) {
-  for (const Source& source : stored_) {
+Worklist::Worklist(index::Store& open_store, const std::optional<index::Location>& selection)
+    : store(open_store),
+      privacy(store),
+      selection_(selection),
+      finder_(store),
+      stored_(index::list_sources(store.db())) {
+  for (const index::Source& source : stored_) {
     by_id_[source.id] = &source;
     by_file_[source.file.native()] = &source;
   }
 }
 
-const Source* Worklist::stored(std::string_view id) const {
+const index::Source* Worklist::stored(std::string_view id) const {
   const auto found = by_id_.find(id);
   return found == by_id_.end() ? nullptr : found->second;
 }
 
-const Source* Worklist::stored_from(std::string_view file) const {
+const index::Source* Worklist::stored_from(std::string_view file) const {
   const auto found = by_file_.find(file);
   return found == by_file_.end() ? nullptr : found->second;
 }
@@ -38,9 +46,9 @@ void Worklist::add(PendingSource pending) {
     survey.pending.push_back(std::move(pending));
 }
 
-std::optional<Location> Worklist::selection() {
+std::optional<index::Location> Worklist::selection() {
   if (!selection_) return std::nullopt;
-  const bool was_merged = selection_->project.id != 0 && !find_project(store.db(), selection_->project.id);
+  const bool was_merged = selection_->project.id != 0 && !index::find_project(store.db(), selection_->project.id);
   return was_merged ? finder_.locate(selection_->checkout) : *selection_;
 }
 
@@ -55,12 +63,12 @@ bool Worklist::is_excluded(PendingSource& pending) {
 }
 
 void Worklist::locate(PendingSource& pending) {
-  Source& source = pending.source;
+  index::Source& source = pending.source;
   if (source.cwd.empty()) return;
   pending.location = finder_.locate(source.cwd, remotes_[source.cwd]);
   // A stored source keeps its project, whatever has since become of its folder.
   if (source.project != 0 && source.project != pending.location.project.id) {
-    if (const auto project = find_project(store.db(), source.project)) pending.location.project = *project;
+    if (const auto project = index::find_project(store.db(), source.project)) pending.location.project = *project;
   }
   source.project = pending.location.project.id;
 }
@@ -85,4 +93,30 @@ void Worklist::place_in_projects() {
   for (size_t index = 0; index < all.size(); ++index) positions_[all[index].source.id] = index;
 }
 
-}  // namespace cm
+Survey survey_sources(index::Store& store, const std::optional<index::Location>& selection, int extractor_version) {
+  Worklist list(store, selection);
+  survey_transcripts(list);
+  survey_checkouts(list);
+  for (const auto& id : index::undreamt_sources(store.db(), extractor_version)) {
+    const index::Source* source = list.stored(id);
+    if (source != nullptr && source->kind != index::note_kind)
+      list.add({.source = *source, .state = SourceState::undreamt});
+  }
+  list.place_in_projects();
+  for (auto& note : survey_notes(store, list.selection())) list.add(std::move(note));
+
+  // A fork starts when its original did, and was written later.
+  const auto order = [](const PendingSource& pending) {
+    return std::tuple(pending.state == SourceState::failed, pending.source.started, pending.modified_ns,
+                      std::string_view(pending.source.id));
+  };
+  std::sort(list.survey.pending.begin(), list.survey.pending.end(),
+            [&](const PendingSource& a, const PendingSource& b) { return order(a) < order(b); });
+  return std::move(list.survey);
+}
+
+std::string nothing_found_message(const Survey& survey) {
+  return "found no transcripts; looked in " + join({survey.looked_in.begin(), survey.looked_in.end()}, ", ");
+}
+
+}  // namespace cm::read

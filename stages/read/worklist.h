@@ -8,17 +8,17 @@
 
 #include "stages/read/read.h"
 
-namespace cm {
+namespace cm::read {
 
 class Worklist {
  public:
-  Worklist(Store& open_store, const std::optional<Location>& selection);
+  Worklist(index::Store& open_store, const std::optional<index::Location>& selection);
 
   // These give null if there is none.
-  const Source* stored(std::string_view id) const;
-  const Source* stored_from(std::string_view file) const;
+  const index::Source* stored(std::string_view id) const;
+  const index::Source* stored_from(std::string_view file) const;
   const PendingSource* listed(const std::string& id) const;
-  const std::vector<Source>& all_stored() const { return stored_; }
+  const std::vector<index::Source>& all_stored() const { return stored_; }
 
   // Does nothing if one of that id is listed.
   void add(PendingSource pending);
@@ -26,31 +26,31 @@ class Worklist {
   void place_in_projects();
 
   // The selection as it now stands: what a transcript tells may merge its project with another.
-  std::optional<Location> selection();
+  std::optional<index::Location> selection();
   void note_remote(const Path& folder, const std::string& remote) { remotes_[folder] = remote; }
 
-  Store& store;
-  Privacy privacy;
+  index::Store& store;
+  index::Privacy privacy;
   Survey survey;
 
  private:
   bool is_excluded(PendingSource& pending);
   void locate(PendingSource& pending);
 
-  const std::optional<Location>& selection_;
-  ProjectFinder finder_;
-  std::vector<Source> stored_;
-  std::unordered_map<std::string_view, const Source*> by_id_;
-  std::unordered_map<std::string_view, const Source*> by_file_;
+  const std::optional<index::Location>& selection_;
+  index::ProjectFinder finder_;
+  std::vector<index::Source> stored_;
+  std::unordered_map<std::string_view, const index::Source*> by_id_;
+  std::unordered_map<std::string_view, const index::Source*> by_file_;
   std::unordered_map<std::string, size_t> positions_;
   std::unordered_map<std::string, std::string> remotes_;
 };
 
 // On a store that is only read, a project may have no id yet.
-bool is_same_project(const Project& a, const Project& b);
+bool is_same_project(const index::Project& a, const index::Project& b);
 
 // The two halves of a survey. The second also looks in the checkouts that the first one found.
 void survey_transcripts(Worklist& list);
 void survey_checkouts(Worklist& list);
 
-}  // namespace cm
+}  // namespace cm::read

@@ -7,7 +7,7 @@
 
 #include "index/projects.h"
 
-namespace cm {
+namespace cm::recall {
 namespace {
 
 // docs/embeddings.md says how these were chosen. A turn's prominence is in standard deviations.
@@ -27,18 +27,18 @@ constexpr double turn_closeness = 0.3;
 constexpr double memory_closeness = 0.35;
 constexpr double neighbour_words_share = 0.8;
 
-double dot(const Vector& left, const Vector& right) {
+double dot(const embeddings::Vector& left, const embeddings::Vector& right) {
   return left.size() == right.size() ? std::inner_product(left.begin(), left.end(), right.begin(), 0.0) : 0;
 }
 
 // Of rows spread evenly over the table, which is exact enough.
-Vector mean_of(const VectorTable& table) {
+embeddings::Vector mean_of(const embeddings::VectorTable& table) {
   constexpr size_t sample = 2000;
   const size_t step = table.size() / sample + 1;
   const size_t count = (table.size() + step - 1) / step;
-  Vector mean(table.width());
+  embeddings::Vector mean(table.width());
   for (size_t row = 0; row < table.size(); row += step) {
-    std::ranges::transform(mean, unpacked(table.row(row)), mean.begin(), std::plus());
+    std::ranges::transform(mean, embeddings::unpacked(table.row(row)), mean.begin(), std::plus());
   }
   for (float& number : mean) number /= static_cast<float>(count);
   return mean;
@@ -46,10 +46,11 @@ Vector mean_of(const VectorTable& table) {
 
 }  // namespace
 
-MeaningSearch::MeaningSearch(Store& store) : store_(store), meaning_(Meaning::open(store)) {}
+MeaningSearch::MeaningSearch(index::Store& store) : store_(store), meaning_(embeddings::Meaning::open(store)) {}
 
 bool MeaningSearch::ask(const std::string& query) {
-  query_ = meaning_ && meaning_->understands(query) ? meaning_->vector_of(query, Role::query) : std::nullopt;
+  query_ =
+      meaning_ && meaning_->understands(query) ? meaning_->vector_of(query, embeddings::Role::query) : std::nullopt;
   return query_.has_value();
 }
 
@@ -57,7 +58,7 @@ const MeaningSearch::Turns& MeaningSearch::turns_of(const Corpus& corpus) {
   const auto [found, is_new] = turns_.try_emplace(&corpus);
   Turns& turns = found->second;
   if (!is_new) return turns;
-  meaning_->attempt([&](Encoder& /*encoder*/, VectorStore& store) {
+  meaning_->attempt([&](embeddings::Encoder& /*encoder*/, embeddings::VectorStore& store) {
     for (const auto& [number, source] : std::map(corpus.begin(), corpus.end())) {
       const auto vectors = store.source_vectors(source.id);
       // Once turns have been dropped, the ordinals are those of others.
@@ -110,7 +111,7 @@ void MeaningSearch::fuse(const Corpus& corpus, Ranking& ranking) {
     const auto found = by_words.find({source, ordinal});
     return found == by_words.end() || ordinal == Ranked::entry ? 0 : found->second;
   };
-  for (const size_t row : highest(standing, most_without_words)) {
+  for (const size_t row : embeddings::highest(standing, most_without_words)) {
     const auto [source, ordinal] = turns.places[row];
     if (by_words.contains(turns.places[row]) || meaning_->closeness(cosines[row]) < turn_closeness) continue;
     const double beside = std::max(words_at(source, ordinal - 1), words_at(source, ordinal + 1));
@@ -126,13 +127,17 @@ void MeaningSearch::fuse(const Corpus& corpus, Ranking& ranking) {
   std::ranges::stable_sort(ranking.results, std::greater(), &Ranked::score);
 }
 
-void MeaningSearch::prepare(const std::vector<Memory>& memories) {
+void MeaningSearch::prepare(const std::vector<index::Memory>& memories) {
   bool is_remote = false;
-  if (!meaning_ || !meaning_->attempt([&](Encoder& encoder, VectorStore&) { is_remote = encoder.is_remote(); })) return;
+  if (!meaning_ || !meaning_->attempt([&](embeddings::Encoder& encoder, embeddings::VectorStore&) {
+        is_remote = encoder.is_remote();
+      }))
+    return;
   Strings ids;
   Strings texts;
   for (const auto& memory : memories) {
-    if (!meaning_->understands(memory.value) || (is_remote && !is_enrolled(store_.db(), memory.project))) continue;
+    if (!meaning_->understands(memory.value) || (is_remote && !index::is_enrolled(store_.db(), memory.project)))
+      continue;
     ids.push_back(memory.id);
     // As the gate writes it, so that one vector serves both.
     texts.push_back(memory.key + ": " + memory.value);
@@ -143,7 +148,7 @@ void MeaningSearch::prepare(const std::vector<Memory>& memories) {
   }
 }
 
-double MeaningSearch::score_of(const Memory& memory, double by_words) {
+double MeaningSearch::score_of(const index::Memory& memory, double by_words) {
   const auto found = memories_.find(memory.id);
   if (!query_ || found == memories_.end()) return by_words;
   const double closeness = std::max(meaning_->closeness(found->second.cosines(*query_).front()), 0.0);
@@ -151,4 +156,4 @@ double MeaningSearch::score_of(const Memory& memory, double by_words) {
   return by_words + prominence_weight * (1 + previous_share + next_share) * closeness / usual_deviation;
 }
 
-}  // namespace cm
+}  // namespace cm::recall

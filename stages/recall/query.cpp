@@ -1,10 +1,11 @@
 #include "stages/recall/query.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/unicode.h"
 
-namespace cm {
+namespace cm::recall {
 namespace {
 
 constexpr size_t most_words = 64;  // a pasted page is searched by its start
@@ -17,11 +18,11 @@ bool is_one_character(std::string_view word) {
 }
 
 // One for each word that is no stop word, in order.
-std::vector<Want> words_of(std::string_view text, SearchAnalyser& analyser) {
+std::vector<Want> words_of(std::string_view text, text::SearchAnalyser& analyser) {
   std::vector<Want> words;
   const char* end_of_pair = nullptr;
   bool takes_parts = false;
-  for_each_search_word(text, [&](const SearchWord& word) {
+  text::for_each_search_word(text, [&](const text::SearchWord& word) {
     const std::string& term = analyser.term_of(word.text);
     if (word.is_part) {
       // getUserName also finds get_user_name.
@@ -35,7 +36,8 @@ std::vector<Want> words_of(std::string_view text, SearchAnalyser& analyser) {
     end_of_pair = word.is_cjk ? word.text.data() + word.text.size() : nullptr;
     takes_parts = !term.empty() && !ends_a_run && words.size() < most_words;
     if (!takes_parts) return;
-    words.push_back({{{term}}, word.is_cjk && is_one_character(word.text) ? TermMatch::prefix : TermMatch::whole});
+    words.push_back(
+        {{{term}}, word.is_cjk && is_one_character(word.text) ? index::TermMatch::prefix : index::TermMatch::whole});
   });
   for (auto& word : words) {
     if (word.spellings.size() == 2 && word.spellings.back().size() < 2) word.spellings.pop_back();
@@ -49,7 +51,7 @@ void add(Query& query, Want want) {
 }
 
 // The other names of a concept join the word that named it, so that a text with both does not count twice.
-void add_aliases(Query& query, const Strings& aliases, SearchAnalyser& analyser) {
+void add_aliases(Query& query, const Strings& aliases, text::SearchAnalyser& analyser) {
   std::vector<Strings> spellings;
   for (const auto& alias : aliases) {
     Strings terms;
@@ -73,7 +75,7 @@ void add_aliases(Query& query, const Strings& aliases, SearchAnalyser& analyser)
 
 bool Want::starts_at(const Strings& terms, size_t index) const {
   return std::any_of(spellings.begin(), spellings.end(), [&](const Strings& spelling) {
-    if (match == TermMatch::prefix) return terms[index].starts_with(spelling.front());
+    if (match == index::TermMatch::prefix) return terms[index].starts_with(spelling.front());
     return index + spelling.size() <= terms.size() &&
            std::equal(spelling.begin(), spelling.end(), terms.begin() + static_cast<std::ptrdiff_t>(index));
   });
@@ -86,9 +88,10 @@ bool Want::occurs_in(const Strings& terms) const {
   return false;
 }
 
-Query parse_query(std::string_view text, SearchAnalyser& analyser, const Vocabulary& vocabulary, Time today) {
+Query parse_query(std::string_view text, text::SearchAnalyser& analyser, const index::Vocabulary& vocabulary,
+                  Time today) {
   const std::string valid = to_valid_utf8(text);
-  const auto date = find_date(valid, today);
+  const auto date = text::find_date(valid, today);
   const std::vector<Want> words = words_of(date ? date->rest : valid, analyser);
   Query query;
   for (const auto& word : words) add(query, word);
@@ -109,4 +112,36 @@ Query parse_query(std::string_view text, SearchAnalyser& analyser, const Vocabul
   return query;
 }
 
-}  // namespace cm
+std::string excerpt(std::string_view text, const Query& query, text::SearchAnalyser& analyser, size_t max_bytes) {
+  if (text.size() <= max_bytes) return std::string(text);
+  Strings terms;
+  std::vector<size_t> starts;
+  text::for_each_search_word(text, [&](const text::SearchWord& word) {
+    if (analyser.term_of(word.text).empty()) return;
+    terms.push_back(analyser.term_of(word.text));
+    starts.push_back(static_cast<size_t>(word.text.data() - text.data()));
+  });
+  std::vector<std::pair<size_t, const Want*>> matches;
+  for (size_t index = 0; index < terms.size(); ++index) {
+    for (const auto& want : query.wants) {
+      if (want.starts_at(terms, index)) matches.emplace_back(starts[index], &want);
+    }
+  }
+
+  const size_t lead = max_bytes / 4;
+  size_t best = 0;
+  size_t most = 0;
+  for (auto first = matches.begin(); first != matches.end() && most < query.wants.size(); ++first) {
+    std::set<const Want*> seen;
+    for (auto match = first; match != matches.end() && match->first < first->first + max_bytes - lead; ++match) {
+      seen.insert(match->second);
+    }
+    if (seen.size() > most) best = first->first;
+    most = std::max(most, seen.size());
+  }
+  if (best <= lead) return shorten(text, max_bytes);
+  const size_t start = *std::lower_bound(starts.begin(), starts.end(), std::min(best - lead, text.size() - max_bytes));
+  return "…" + shorten(text.substr(start), max_bytes);
+}
+
+}  // namespace cm::recall

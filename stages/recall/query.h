@@ -2,20 +2,21 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "index/search_index.h"
-#include "index/search_terms.h"
 #include "index/vocabulary.h"
-#include "stages/recall/dates.h"
+#include "text/dates.h"
+#include "text/search_terms.h"
 
-namespace cm {
+namespace cm::recall {
 
 // One thing to look for, in any of its spellings. A spelling is a run of terms.
 struct Want {
   std::vector<Strings> spellings;
-  TermMatch match = TermMatch::whole;
+  index::TermMatch match = index::TermMatch::whole;
   double weight = 1;
 
   // Whether a spelling starts at that term of a text.
@@ -25,10 +26,14 @@ struct Want {
 
 struct Query {
   std::vector<Want> wants;
-  std::optional<DateRange> period;
+  std::optional<text::DateRange> period;
   bool is_only_a_date = false;
 };
 
-Query parse_query(std::string_view text, SearchAnalyser& analyser, const Vocabulary& vocabulary, Time today);
+Query parse_query(std::string_view text, text::SearchAnalyser& analyser, const index::Vocabulary& vocabulary,
+                  Time today);
 
-}  // namespace cm
+// About `max_bytes` of the text, where it has the most of the query; all of it if it is no longer.
+std::string excerpt(std::string_view text, const Query& query, text::SearchAnalyser& analyser, size_t max_bytes);
+
+}  // namespace cm::recall

@@ -7,7 +7,7 @@
 #include <map>
 #include <tuple>
 
-namespace cm {
+namespace cm::recall {
 namespace {
 
 // docs/recall.md says how these were chosen.
@@ -47,8 +47,8 @@ struct Count {
 // Reads each term's postings once.
 class Occurrences {
  public:
-  using Read = std::vector<Posting> (*)(Database&, const std::string&, TermMatch);
-  Occurrences(Database& db, Read read, std::function<bool(std::int64_t)> is_searched)
+  using Read = std::vector<index::Posting> (*)(index::Database&, const std::string&, index::TermMatch);
+  Occurrences(index::Database& db, Read read, std::function<bool(std::int64_t)> is_searched)
       : db_(db), read_(read), is_searched_(std::move(is_searched)) {}
 
   // How often each row has the want, in its commonest spelling there. In order of row.
@@ -69,20 +69,20 @@ class Occurrences {
   }
 
  private:
-  const std::vector<Posting>& postings(const std::string& term, TermMatch match) {
+  const std::vector<index::Posting>& postings(const std::string& term, index::TermMatch match) {
     const auto [found, is_new] = known_.try_emplace({term, match});
     if (is_new) {
       found->second = read_(db_, term, match);
-      std::erase_if(found->second, [&](const Posting& posting) { return !is_searched_(posting.row); });
+      std::erase_if(found->second, [&](const index::Posting& posting) { return !is_searched_(posting.row); });
     }
     return found->second;
   }
 
-  std::vector<Posting> starts_of(const Strings& spelling, TermMatch match) {
-    std::vector<Posting> starts = postings(spelling.front(), match);
+  std::vector<index::Posting> starts_of(const Strings& spelling, index::TermMatch match) {
+    std::vector<index::Posting> starts = postings(spelling.front(), match);
     for (int step = 1; step < std::ssize(spelling) && !starts.empty(); ++step) {
-      const auto& later = postings(spelling[static_cast<size_t>(step)], TermMatch::whole);
-      std::vector<Posting> going_on;
+      const auto& later = postings(spelling[static_cast<size_t>(step)], index::TermMatch::whole);
+      std::vector<index::Posting> going_on;
       auto next = later.begin();
       for (const auto& start : starts) {
         const std::pair wanted(start.row, start.offset + step);
@@ -94,19 +94,20 @@ class Occurrences {
     return starts;
   }
 
-  Database& db_;
+  index::Database& db_;
   Read read_;
   std::function<bool(std::int64_t)> is_searched_;
-  std::map<std::pair<std::string, TermMatch>, std::vector<Posting>> known_;
+  std::map<std::pair<std::string, index::TermMatch>, std::vector<index::Posting>> known_;
 };
 
 // A word may be in a hundred thousand turns, so these are kept in sorted vectors and walked, never looked up.
 class Ranker {
  public:
-  Ranker(Database& db, const Corpus& corpus)
+  Ranker(index::Database& db, const Corpus& corpus)
       : corpus_(corpus),
-        in_turns_(db, turn_postings, [this](std::int64_t row) { return is_searched(source_of_turn_key(row)); }),
-        in_entries_(db, entry_postings, [this](std::int64_t row) { return is_searched(row); }) {
+        in_turns_(db, index::turn_postings,
+                  [this](std::int64_t row) { return is_searched(index::source_of_turn_key(row)); }),
+        in_entries_(db, index::entry_postings, [this](std::int64_t row) { return is_searched(row); }) {
     for (const auto& [number, source] : corpus) {
       turn_count_ += static_cast<double>(source.turns);
       word_count_ += static_cast<double>(source.words);
@@ -123,7 +124,7 @@ class Ranker {
     shares.reserve(counts.size());
     std::vector<Share> in_source;
     for (const auto& [row, count] : counts) {
-      const TurnKey turn = unpack_turn_key(row);
+      const index::TurnKey turn = index::unpack_turn_key(row);
       const double weighted = count * (turn.is_talk ? 1 : tool_event_weight);
       shares.push_back({(turn.source << ordinal_bits) + turn.ordinal,
                         weighted / length_factor(turn.words, word_count_ / turn_count_, turn_length_effect)});
@@ -230,7 +231,7 @@ class Ranker {
 
 }  // namespace
 
-Ranking rank(Database& db, const Corpus& corpus, const Query& query, size_t most) {
+Ranking rank(index::Database& db, const Corpus& corpus, const Query& query, size_t most) {
   Ranker ranker(db, corpus);
   Ranking ranking;
   for (const auto& want : query.wants) ranking.worth.push_back(ranker.add(want));
@@ -255,4 +256,4 @@ double memory_score(const Ranking& ranking, const Query& query, const Strings& m
   return memory_weight * found * share;
 }
 
-}  // namespace cm
+}  // namespace cm::recall

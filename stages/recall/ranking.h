@@ -6,10 +6,10 @@
 
 #include "stages/recall/query.h"
 
-namespace cm {
+namespace cm::recall {
 
 // The sources that one search looks at, by number. How rare a word is depends on these alone.
-using Corpus = std::unordered_map<std::int64_t, IndexedSource>;
+using Corpus = std::unordered_map<std::int64_t, index::IndexedSource>;
 
 struct Ranked {
   static constexpr std::int64_t entry = -1;
@@ -25,9 +25,9 @@ struct Ranking {
 };
 
 // Keeps the best `most`.
-Ranking rank(Database& db, const Corpus& corpus, const Query& query, size_t most = SIZE_MAX);
+Ranking rank(index::Database& db, const Corpus& corpus, const Query& query, size_t most = SIZE_MAX);
 
 // On the scale of the ranking's scores; 0 if the memory has no word of the query.
 double memory_score(const Ranking& ranking, const Query& query, const Strings& memory_terms);
 
-}  // namespace cm
+}  // namespace cm::recall

@@ -11,11 +11,11 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/usage.h"
-#include "index/word_starts.h"
-#include "stages/recall/excerpt.h"
 #include "stages/recall/pull.h"
+#include "stages/recall/query.h"
+#include "text/search_terms.h"
 
-namespace cm {
+namespace cm::recall {
 namespace {
 
 constexpr size_t text_bytes = 800;
@@ -25,7 +25,7 @@ bool is_in_time(const Search& search, Time first, Time last) {
   return (!search.since || last >= *search.since) && (!search.until || first < *search.until);
 }
 
-bool may_be_wanted(const Search& search, const IndexedSource& source, const Ranked& ranked) {
+bool may_be_wanted(const Search& search, const index::IndexedSource& source, const Ranked& ranked) {
   if (!search.kind) return true;
   if (ranked.ordinal == Ranked::entry) return search.kind == HitKind::entry;
   return search.kind == (source.kind == "note" ? HitKind::note : HitKind::turn);
@@ -37,8 +37,8 @@ size_t results_needed(const Search& search) {
   return search.kind || search.since || search.until ? SIZE_MAX : search.limit + spare;
 }
 
-WordStarts starts_of(const Query& query, SearchAnalyser& analyser) {
-  WordStarts starts;
+text::WordStarts starts_of(const Query& query, text::SearchAnalyser& analyser) {
+  text::WordStarts starts;
   for (const auto& want : query.wants) {
     for (const auto& spelling : want.spellings) {
       starts.add(spelling.front());
@@ -48,17 +48,17 @@ WordStarts starts_of(const Query& query, SearchAnalyser& analyser) {
   return starts;
 }
 
-Path root_of(Database& db, RowId project) {
-  return find_project(db, project).value_or(Project{}).root;
+Path root_of(index::Database& db, index::RowId project) {
+  return index::find_project(db, project).value_or(index::Project{}).root;
 }
 
-void count_as_used(const Store& store, const std::vector<Hit>& hits) {
+void count_as_used(const index::Store& store, const std::vector<Hit>& hits) {
   Strings used;
   for (const auto& hit : hits) {
     const std::string& id = hit.kind == HitKind::memory ? hit.id : hit.source;
     if (!contains(used, id)) used.push_back(id);
   }
-  note_use(store.places.data, used, Use::hit);
+  index::note_use(store.places.data, used, index::Use::hit);
 }
 
 }  // namespace
@@ -66,8 +66,8 @@ void count_as_used(const Store& store, const std::vector<Hit>& hits) {
 void read_filters(Search& search, const Json& request) {
   const auto given = [&](std::string_view name) { return !request[name].is_null(); };
   if (given("agent")) search.agent = ascii_lower(request["agent"].text());
-  if (given("since")) search.since = parse_period(request["since"].text(), "since", now()).since;
-  if (given("until")) search.until = parse_period(request["until"].text(), "until", now()).until;
+  if (given("since")) search.since = text::parse_period(request["since"].text(), "since", now()).since;
+  if (given("until")) search.until = text::parse_period(request["until"].text(), "until", now()).until;
   if (given("kind")) {
     search.kind = from_name<HitKind>(request["kind"].text());
     if (!search.kind) fail("kind must be one of {}, not {}", join(all_names<HitKind>(), ", "), request["kind"].dump());
@@ -80,14 +80,14 @@ void read_filters(Search& search, const Json& request) {
 
 Json to_json(const Hit& hit) {
   return Json::object({{"kind", name_of(hit.kind)},
-                       {"source", text_or_null(hit.source)},
-                       {"file", text_or_null(hit.file.native())},
+                       {"source", index::text_or_null(hit.source)},
+                       {"file", index::text_or_null(hit.file.native())},
                        {"line", hit.line},
                        {"score", std::round(hit.score * 1000) / 1000},
                        {"text", hit.text},
                        {"id", hit.id},
-                       {"role", text_or_null(hit.role)},
-                       {"time", time_json(hit.time)},
+                       {"role", index::text_or_null(hit.role)},
+                       {"time", index::time_json(hit.time)},
                        {"project", hit.project.native()}});
 }
 
@@ -99,37 +99,37 @@ std::string describe(const Hit& hit) {
                      hit.time == 0 ? "" : ", " + format_date(hit.time), hit.excerpt);
 }
 
-Searcher::Searcher(Store& store) : store_(store), vocabulary_(store.db()), meaning_(store) {
-  update_search_index(store.db());
+Searcher::Searcher(index::Store& store) : store_(store), vocabulary_(store.db()), meaning_(store) {
+  index::update_search_index(store.db());
 }
 
 const Corpus& Searcher::corpus_for(const Search& search) {
   const auto [found, is_new] = corpora_.try_emplace(fmt::format(
       "{} {} {} {}", search.project.value_or(-1), search.since.value_or(0), search.until.value_or(0), search.agent));
   if (!is_new) return found->second;
-  for (auto& source : indexed_sources(store_.db(), search.project)) {
+  for (auto& source : index::indexed_sources(store_.db(), search.project)) {
     if (!search.agent.empty() && source.kind != search.agent) continue;
     if (is_in_time(search, source.started, source.ended)) found->second.emplace(source.number, std::move(source));
   }
   return found->second;
 }
 
-std::optional<Hit> Searcher::stored_hit(const IndexedSource& indexed, const Ranked& ranked) {
-  Database& db = store_.db();
-  const auto source = find_source(db, indexed.id);
+std::optional<Hit> Searcher::stored_hit(const index::IndexedSource& indexed, const Ranked& ranked) {
+  index::Database& db = store_.db();
+  const auto source = index::find_source(db, indexed.id);
   if (!source) return std::nullopt;
   Hit hit{.source = source->id, .project = root_of(db, source->project), .file = source->file, .score = ranked.score};
   if (ranked.ordinal == Ranked::entry) {
-    const auto entry = find_entry(db, source->id);
+    const auto entry = index::find_entry(db, source->id);
     if (!entry) return std::nullopt;
     hit.kind = HitKind::entry;
     hit.id = source->id;
     hit.line = 1;
     hit.time = source->ended;
-    hit.text = searchable_text(*entry);
+    hit.text = index::searchable_text(*entry);
     return hit;
   }
-  const auto turn = indexed_turn(db, source->id, ranked.ordinal);
+  const auto turn = index::indexed_turn(db, source->id, ranked.ordinal);
   if (!turn) return std::nullopt;
   hit.kind = source->kind == "note" ? HitKind::note : HitKind::turn;
   hit.id = turn_name(turn->id);
@@ -143,23 +143,24 @@ std::optional<Hit> Searcher::stored_hit(const IndexedSource& indexed, const Rank
 std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query, const Ranking& ranking) {
   const auto [known, is_new] = memories_.try_emplace(search.project);
   if (is_new) {
-    auto memories = searchable_memories(store_.db(), search.project);
+    auto memories = index::searchable_memories(store_.db(), search.project);
     meaning_.prepare(memories);
     for (auto& memory : memories) known->second.push_back({std::move(memory)});
   }
-  const WordStarts starts = starts_of(query, analyser_);
+  const text::WordStarts starts = starts_of(query, analyser_);
   std::vector<Hit> hits;
   for (auto& [memory, terms] : known->second) {
     const bool may_match = starts.may_be_in(memory.value) || starts.may_be_in(memory.key);
     if (may_match && terms.empty()) terms = analyser_.terms(memory.key + "\n" + memory.value);
     const double score = meaning_.score_of(memory, may_match ? memory_score(ranking, query, terms) : 0);
     if (score == 0 || !is_in_time(search, memory.stated, memory.stated)) continue;
-    auto evidence = evidence_of(store_.db(), memory.id);
+    auto evidence = index::evidence_of(store_.db(), memory.id);
     if (!search.agent.empty()) {
-      std::erase_if(evidence, [&](const Evidence& piece) { return !piece.source.starts_with(search.agent + ":"); });
+      std::erase_if(evidence,
+                    [&](const index::Evidence& piece) { return !piece.source.starts_with(search.agent + ":"); });
       if (evidence.empty()) continue;
     }
-    const Evidence latest = evidence.empty() ? Evidence{} : evidence.back();
+    const index::Evidence latest = evidence.empty() ? index::Evidence{} : evidence.back();
     hits.push_back({.kind = HitKind::memory,
                     .id = memory.id,
                     .source = latest.source,
@@ -167,7 +168,7 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
                     .file = latest.file,
                     .line = latest.line,
                     .time = memory.stated,
-                    .score = memory.status == Status::active ? score : score / 2,
+                    .score = memory.status == index::Status::active ? score : score / 2,
                     .role = std::string(name_of(memory.status)),
                     .text = memory.value});
   }
@@ -183,7 +184,7 @@ std::vector<Hit> Searcher::find(const Search& search) {
 
   std::vector<Hit> hits;
   for (auto ranked = ranking.results.begin(); ranked != ranking.results.end() && hits.size() < search.limit; ++ranked) {
-    const IndexedSource& source = corpus.at(ranked->source);
+    const index::IndexedSource& source = corpus.at(ranked->source);
     if (!may_be_wanted(search, source, *ranked)) continue;
     auto hit = stored_hit(source, *ranked);
     if (hit && is_in_time(search, hit->time, hit->time)) hits.push_back(std::move(*hit));
@@ -202,4 +203,4 @@ std::vector<Hit> Searcher::find(const Search& search) {
   return hits;
 }
 
-}  // namespace cm
+}  // namespace cm::recall

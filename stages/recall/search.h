@@ -10,7 +10,7 @@
 #include "stages/recall/by_meaning.h"
 #include "stages/recall/ranking.h"
 
-namespace cm {
+namespace cm::recall {
 
 enum class HitKind { turn, note, entry, memory };
 constexpr auto names_of(HitKind /*tag*/) {
@@ -19,8 +19,8 @@ constexpr auto names_of(HitKind /*tag*/) {
 
 struct Search {
   std::string query;
-  std::optional<RowId> project;  // nothing means every project
-  std::string agent;             // a kind of source: "claude", "codex", "gemini", "note"
+  std::optional<index::RowId> project;  // nothing means every project
+  std::string agent;                    // a kind of source: "claude", "codex", "gemini", "note"
   std::optional<HitKind> kind;
   std::optional<Time> since;
   std::optional<Time> until;
@@ -51,26 +51,26 @@ std::string describe(const Hit& hit);
 // Keep one for a batch: it sees the store as it was when each project was first searched.
 class Searcher {
  public:
-  explicit Searcher(Store& store);
+  explicit Searcher(index::Store& store);
 
   // Best first. What it returns counts as used.
   std::vector<Hit> find(const Search& search);
 
  private:
   struct KnownMemory {
-    Memory memory;
+    index::Memory memory;
     Strings terms;
   };
   const Corpus& corpus_for(const Search& search);
-  std::optional<Hit> stored_hit(const IndexedSource& indexed, const Ranked& ranked);
+  std::optional<Hit> stored_hit(const index::IndexedSource& indexed, const Ranked& ranked);
   std::vector<Hit> memory_hits(const Search& search, const Query& query, const Ranking& ranking);
 
-  Store& store_;
-  Vocabulary vocabulary_;
-  SearchAnalyser analyser_;
+  index::Store& store_;
+  index::Vocabulary vocabulary_;
+  text::SearchAnalyser analyser_;
   MeaningSearch meaning_;
   std::map<std::string, Corpus> corpora_;
-  std::map<std::optional<RowId>, std::vector<KnownMemory>> memories_;
+  std::map<std::optional<index::RowId>, std::vector<KnownMemory>> memories_;
 };
 
-}  // namespace cm
+}  // namespace cm::recall

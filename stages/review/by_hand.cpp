@@ -6,37 +6,38 @@
 #include "base/process.h"
 #include "base/unicode.h"
 #include "index/memories.h"
-#include "index/terms.h"
+#include "index/privacy.h"
 #include "stages/consolidate/merge.h"
-#include "stages/dream/rules.h"
-#include "stages/gate/wording.h"
+#include "stages/gate/label.h"
 #include "stages/publish/target.h"
-#include "stages/read/read.h"
+#include "text/publishable.h"
+#include "text/terms.h"
 
-namespace cm {
+namespace cm::review {
 namespace {
 
 // 0 if the words do not name the memory.
-int closeness(const Memory& memory, const std::string& words, const Strings& terms) {
+int closeness(const index::Memory& memory, const std::string& words, const Strings& terms) {
   const std::string value = fold(memory.value);
   const std::string line = fold(memory.key) + ": " + value;
   if (value == words || value == words + "." || line == words) return 3;
-  const Strings own = terms_of(line, Noise::keep);
+  const Strings own = text::terms_of(line, text::Noise::keep);
   if (!std::ranges::all_of(terms, [&](const std::string& term) { return contains(own, term); })) return 0;
   return contains(line, words) ? 2 : terms.empty() ? 0 : 1;
 }
 
-int liveliness(Status status) {
-  return status == Status::active ? 2 : status == Status::pending ? 1 : 0;
+int liveliness(index::Status status) {
+  return status == index::Status::active ? 2 : status == index::Status::pending ? 1 : 0;
 }
 
-void require_room_in_global_file(Store& store, const Memory& memory) {
-  const Vocabulary vocabulary(store.db());
-  Gate gate(store, vocabulary, ProjectFinder(store).locate(store.places.claude));
+void require_room_in_global_file(index::Store& store, const index::Memory& memory) {
+  const index::Vocabulary vocabulary(store.db());
+  gate::Gate gate(store, vocabulary, index::ProjectFinder(store).locate(store.places.claude));
   for (const auto& match : gate.check(memory.value, {.memory = memory.id}).matches) {
-    if (match.relation == Verdict::fresh) continue;
-    if (match.kind == MatchKind::instruction) fail("{} was not promoted: {}", memory.id, objection_of(match));
-    if (match.kind == MatchKind::memory && match.relation == Verdict::conflict) {
+    if (match.relation == index::Verdict::fresh) continue;
+    if (match.kind == gate::MatchKind::instruction)
+      fail("{} was not promoted: {}", memory.id, gate::objection_of(match));
+    if (match.kind == gate::MatchKind::memory && match.relation == index::Verdict::conflict) {
       fail("{} contradicts \"{}\"; to replace that, first run `cm forget {}`", memory.id, match.text, match.id);
     }
   }
@@ -50,18 +51,19 @@ bool is_run_by_agent() {
                              [](const char* name) { return environment(name).has_value(); });
 }
 
-std::vector<Memory> memories_named(Database& db, std::optional<RowId> project, std::string_view name) {
+std::vector<index::Memory> memories_named(index::Database& db, std::optional<index::RowId> project,
+                                          std::string_view name) {
   constexpr size_t shortest_id = 4;
   if (name.size() >= shortest_id) {
-    if (auto by_id = memories_by_prefix(db, name); !by_id.empty()) return by_id;
+    if (auto by_id = index::memories_by_prefix(db, name); !by_id.empty()) return by_id;
   }
   const std::string words = fold(one_line(replace_all(name.starts_with("- ") ? name.substr(2) : name, "**", "")));
   if (words.empty()) return {};
-  const Strings terms = terms_of(words, Noise::keep);
-  std::vector<Memory> best;
+  const Strings terms = text::terms_of(words, text::Noise::keep);
+  std::vector<index::Memory> best;
   std::tuple<bool, int, int> best_rank;
-  for (auto& memory : list_memories(db)) {
-    if (project && memory.project != *project && memory.scope != Scope::global) continue;
+  for (auto& memory : index::list_memories(db)) {
+    if (project && memory.project != *project && memory.scope != index::Scope::global) continue;
     const int match = closeness(memory, words, terms);
     const std::tuple rank(match == 3, liveliness(memory.status), match);
     if (match == 0 || rank < best_rank) continue;
@@ -69,12 +71,12 @@ std::vector<Memory> memories_named(Database& db, std::optional<RowId> project, s
     best_rank = rank;
     best.push_back(std::move(memory));
   }
-  std::ranges::stable_sort(best, std::greater(), &Memory::importance);
+  std::ranges::stable_sort(best, std::greater(), &index::Memory::importance);
   return best;
 }
 
-Memory resolve_memory(Database& db, std::optional<RowId> project, std::string_view name) {
-  const std::vector<Memory> found = memories_named(db, project, name);
+index::Memory resolve_memory(index::Database& db, std::optional<index::RowId> project, std::string_view name) {
+  const std::vector<index::Memory> found = memories_named(db, project, name);
   if (found.empty()) fail("no memory matches \"{}\"; `cm list --status all` shows them with their ids", name);
   if (found.size() == 1) return found.front();
   std::string choices;
@@ -82,56 +84,60 @@ Memory resolve_memory(Database& db, std::optional<RowId> project, std::string_vi
   fail("\"{}\" matches {}; name one by its id:{}", name, count_of(std::ssize(found), "memory"), choices);
 }
 
-Candidate candidate_for(Store& store, const Vocabulary& vocabulary, const Location& location,
-                        const Remembrance& request) {
-  if (is_excluded(store, location))
+index::Candidate candidate_for(index::Store& store, const index::Vocabulary& vocabulary,
+                               const index::Location& location, const Remembrance& request) {
+  if (index::is_excluded(store, location))
     fail("{} is excluded; `cm config include` lets it in again", location.checkout.string());
-  if (one_line(request.text).size() > longest_value)
-    fail("a memory is one line of at most {} bytes; shorten the text", longest_value);
-  if (request.scope == Scope::workspace && request.paths.empty())
+  if (one_line(request.text).size() > text::longest_value)
+    fail("a memory is one line of at most {} bytes; shorten the text", text::longest_value);
+  if (request.scope == index::Scope::workspace && request.paths.empty())
     fail("the workspace scope needs --paths, such as 'web/**'");
-  return {.category = request.category.value_or(label_statement(vocabulary, publishable_value(request.text)).category),
-          .key = request.key,
-          .value = request.text,
-          .scope = request.scope,
-          .confidence = request.origin == Origin::person ? 1 : 0.8,
-          .evidence = {.source = from_command_line, .origin = request.origin, .quote = request.text, .time = now()},
-          .hold_reason = request.hold_reason,
-          .paths = request.paths};
+  return {
+      .category =
+          request.category.value_or(gate::label_statement(vocabulary, text::publishable_value(request.text)).category),
+      .key = request.key,
+      .value = request.text,
+      .scope = request.scope,
+      .confidence = request.origin == index::Origin::person ? 1 : 0.8,
+      .evidence = {.source = index::from_command_line, .origin = request.origin, .quote = request.text, .time = now()},
+      .hold_reason = request.hold_reason,
+      .paths = request.paths};
 }
 
-Admitted remember(Store& store, const Location& location, const Remembrance& request) {
-  const Vocabulary vocabulary(store.db());
-  return Admission(store, vocabulary, location).admit(candidate_for(store, vocabulary, location, request));
+gate::Admitted remember(index::Store& store, const index::Location& location, const Remembrance& request) {
+  const index::Vocabulary vocabulary(store.db());
+  return gate::Admission(store, vocabulary, location).admit(candidate_for(store, vocabulary, location, request));
 }
 
-void forget(Store& store, Memory& memory, std::string reason) {
-  if (memory.status != Status::forgotten) change_status(store.db(), memory, Status::forgotten, std::move(reason));
+void forget(index::Store& store, index::Memory& memory, std::string reason) {
+  if (memory.status != index::Status::forgotten)
+    index::change_status(store.db(), memory, index::Status::forgotten, std::move(reason));
 }
 
-void promote(Store& store, Memory& memory, Scope scope) {
-  if (memory.status != Status::active) {
+void promote(index::Store& store, index::Memory& memory, index::Scope scope) {
+  if (memory.status != index::Status::active) {
     fail("{} is {}; only an active memory can be promoted, so first run `cm review accept {}`", memory.id,
          name_of(memory.status), memory.id);
   }
-  if (scope == Scope::workspace || scope == Scope::session) fail("a memory is promoted to project, team or global");
-  if (scope == Scope::global) require_room_in_global_file(store, memory);
-  Transaction transaction(store.db());
+  if (scope == index::Scope::workspace || scope == index::Scope::session)
+    fail("a memory is promoted to project, team or global");
+  if (scope == index::Scope::global) require_room_in_global_file(store, memory);
+  index::Transaction transaction(store.db());
   memory.scope = scope;
   memory.heading = memory.verbatim = "";  // as typed into one file, and so not redacted
   memory.paths.clear();
-  save_memory(store.db(), memory);
-  if (scope == Scope::global) {
-    enrol_global_file(store);
-    retire_copies_of(store, memory);
+  index::save_memory(store.db(), memory);
+  if (scope == index::Scope::global) {
+    publish::enrol_global_file(store);
+    consolidate::retire_copies_of(store, memory);
   }
   transaction.commit();
 }
 
-std::optional<Location> reach_of(Store& store, const Memory& memory, const Location& here) {
-  if (memory.scope == Scope::global) return std::nullopt;
+std::optional<index::Location> reach_of(index::Store& store, const index::Memory& memory, const index::Location& here) {
+  if (memory.scope == index::Scope::global) return std::nullopt;
   if (memory.project == here.project.id) return here;
-  return working_location(store.db(), find_project(store.db(), memory.project).value_or(here.project));
+  return index::working_location(store.db(), index::find_project(store.db(), memory.project).value_or(here.project));
 }
 
-}  // namespace cm
+}  // namespace cm::review

@@ -11,7 +11,7 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 
-namespace cm {
+namespace cm::review {
 namespace {
 
 std::string what_happened(const Json& before, const Json& after) {
@@ -27,9 +27,9 @@ std::string what_happened(const Json& before, const Json& after) {
 }
 
 // Joins the changes that one run made to one memory.
-std::vector<MemoryEvent> events_from(Database& db, const std::vector<RowChange>& changes) {
-  std::vector<RowChange> joined;
-  std::map<std::pair<RowId, std::string>, size_t> places;
+std::vector<MemoryEvent> events_from(index::Database& db, const std::vector<index::RowChange>& changes) {
+  std::vector<index::RowChange> joined;
+  std::map<std::pair<index::RowId, std::string>, size_t> places;
   for (const auto& change : changes) {
     if (change.table != "memories") continue;
     const auto [place, is_first] = places.try_emplace({change.run, change.row}, joined.size());
@@ -41,12 +41,12 @@ std::vector<MemoryEvent> events_from(Database& db, const std::vector<RowChange>&
     std::string what = what_happened(change.before, change.after);
     if (what.empty()) continue;
     const Json& row = change.after;
-    events.push_back({find_run(db, change.run).value_or(RunRecord()),
+    events.push_back({index::find_run(db, change.run).value_or(index::RunRecord()),
                       {.id = change.row,
                        .project = row["project"].integer(),
                        .key = row["key"].text(),
                        .value = row["value"].text(),
-                       .status = from_name<Status>(row["status"].text()).value_or(Status::pending),
+                       .status = from_name<index::Status>(row["status"].text()).value_or(index::Status::pending),
                        .reason = change.before["reason"] == row["reason"] ? "" : row["reason"].text()},
                       std::move(what)});
   }
@@ -55,16 +55,16 @@ std::vector<MemoryEvent> events_from(Database& db, const std::vector<RowChange>&
 
 }  // namespace
 
-std::vector<MemoryEvent> events_of_run(Database& db, const RunRecord& run) {
-  return events_from(db, row_changes_of(db, run.id));
+std::vector<MemoryEvent> events_of_run(index::Database& db, const index::RunRecord& run) {
+  return events_from(db, index::row_changes_of(db, run.id));
 }
 
-std::vector<MemoryEvent> events_of_memory(Database& db, std::string_view id) {
-  return events_from(db, history_of_memory(db, id));
+std::vector<MemoryEvent> events_of_memory(index::Database& db, std::string_view id) {
+  return events_from(db, index::history_of_memory(db, id));
 }
 
 std::string describe(const MemoryEvent& event) {
-  const Memory& memory = event.memory;
+  const index::Memory& memory = event.memory;
   return fmt::format("{:<10} {}  {}{}", event.what, memory.id, memory.value,
                      memory.reason.empty() ? "" : " (" + memory.reason + ")");
 }
@@ -79,59 +79,61 @@ std::string tally(const std::vector<MemoryEvent>& events) {
 
 Json to_json(const MemoryEvent& event) {
   return Json::object({{"run", event.run.id == 0 ? Json() : Json(event.run.id)},
-                       {"time", time_json(event.run.time)},
+                       {"time", index::time_json(event.run.time)},
                        {"command", event.run.command},
                        {"what", event.what},
                        {"id", event.memory.id},
                        {"key", event.memory.key},
                        {"value", event.memory.value},
                        {"status", name_of(event.memory.status)},
-                       {"reason", text_or_null(event.memory.reason)}});
+                       {"reason", index::text_or_null(event.memory.reason)}});
 }
 
-Json to_json(Database& db, const RunRecord& run) {
-  const auto file_json = [](const FileChange& change) {
+Json to_json(index::Database& db, const index::RunRecord& run) {
+  const auto file_json = [](const index::FileChange& change) {
     return Json::object(
         {{"file", change.file.native()}, {"diff", unified_diff(change.file.native(), change.before, change.after)}});
   };
   return Json::object(
       {{"id", run.id},
-       {"time", time_json(run.time)},
+       {"time", index::time_json(run.time)},
        {"command", run.command},
        {"undoes", run.undoes == 0 ? Json() : Json(run.undoes)},
        {"undone_by", run.undone_by == 0 ? Json() : Json(run.undone_by)},
        {"changes", Json::array_of(events_of_run(db, run), [](const auto& event) { return to_json(event); })},
-       {"files", Json::array_of(file_changes_of(db, run.id), file_json)}});
+       {"files", Json::array_of(index::file_changes_of(db, run.id), file_json)}});
 }
 
-bool concerns(Database& db, const RunRecord& run, const Location& location) {
+bool concerns(index::Database& db, const index::RunRecord& run, const index::Location& location) {
   bool names_a_project = false;
-  for (const auto& change : row_changes_of(db, run.id)) {
+  for (const auto& change : index::row_changes_of(db, run.id)) {
     const Json& row = change.after.is_null() ? change.before : change.after;
-    const auto source = row["project"].is_null() ? find_source(db, row["source"].text(row["id"].text())) : std::nullopt;
+    const auto source =
+        row["project"].is_null() ? index::find_source(db, row["source"].text(row["id"].text())) : std::nullopt;
     if (!source && row["project"].is_null()) continue;
     if ((source ? source->project : row["project"].integer()) == location.project.id || row["scope"].text() == "global")
       return true;
     names_a_project = true;
   }
-  std::vector<Location> known = enrolled_locations(db);
-  for (const auto& project : all_projects(db)) {
+  std::vector<index::Location> known = index::enrolled_locations(db);
+  for (const auto& project : index::all_projects(db)) {
     if (Checkout::containing(project.root)) known.push_back({project, project.root});
   }
-  for (const auto& change : file_changes_of(db, run.id)) {
+  for (const auto& change : index::file_changes_of(db, run.id)) {
     for (const auto& other : known) names_a_project = names_a_project || is_within(change.file, other.checkout);
     if (is_within(change.file, location.checkout)) return true;
   }
   return !names_a_project;
 }
 
-std::vector<RunRecord> runs_of(Database& db, const std::optional<Location>& selection, size_t limit, Time since) {
-  std::vector<RunRecord> runs;
-  for (const auto& run : list_runs(db)) {
+std::vector<index::RunRecord> runs_of(index::Database& db, const std::optional<index::Location>& selection,
+                                      size_t limit, Time since) {
+  std::vector<index::RunRecord> runs;
+  for (const auto& run : index::list_runs(db)) {
     if (runs.size() == limit || run.time < since) break;
     if (!selection || concerns(db, run, *selection)) runs.push_back(run);
   }
   return runs;
 }
 
-}  // namespace cm
+}  // namespace cm::review

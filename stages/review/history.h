@@ -8,18 +8,18 @@
 #include "index/projects.h"
 #include "index/runs.h"
 
-namespace cm {
+namespace cm::review {
 
 struct MemoryEvent {
-  RunRecord run;
-  Memory memory;     // its id, project, key, value, status and reason as the run left them
+  index::RunRecord run;
+  index::Memory memory;  // its id, project, key, value, status and reason as the run left them
   std::string what;  // "learnt", "pooled", "activated", "confirmed", "reworded", "moved to global" or the new status
 };
 
 // One for each memory that the run changed in a way that a person would notice.
-std::vector<MemoryEvent> events_of_run(Database& db, const RunRecord& run);
+std::vector<MemoryEvent> events_of_run(index::Database& db, const index::RunRecord& run);
 // Oldest first.
-std::vector<MemoryEvent> events_of_memory(Database& db, std::string_view id);
+std::vector<MemoryEvent> events_of_memory(index::Database& db, std::string_view id);
 
 // One line: what, the id, the value and the reason.
 std::string describe(const MemoryEvent& event);
@@ -28,11 +28,12 @@ std::string tally(const std::vector<MemoryEvent>& events);
 
 Json to_json(const MemoryEvent& event);
 // With its events and the diff of each file.
-Json to_json(Database& db, const RunRecord& run);
+Json to_json(index::Database& db, const index::RunRecord& run);
 
 // Whether the run changed this project's memories or files, or no project's.
-bool concerns(Database& db, const RunRecord& run, const Location& location);
+bool concerns(index::Database& db, const index::RunRecord& run, const index::Location& location);
 // Newest first.
-std::vector<RunRecord> runs_of(Database& db, const std::optional<Location>& selection, size_t limit, Time since = 0);
+std::vector<index::RunRecord> runs_of(index::Database& db, const std::optional<index::Location>& selection,
+                                      size_t limit, Time since = 0);
 
-}  // namespace cm
+}  // namespace cm::review

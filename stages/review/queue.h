@@ -7,8 +7,9 @@
 
 #include "index/store.h"
 #include "stages/mine/skills.h"
+#include "stages/review/history.h"
 
-namespace cm {
+namespace cm::review {
 
 enum class Question {
   pending,  // a memory in the pool
@@ -23,8 +24,8 @@ constexpr auto names_of(Question /*tag*/) {
 
 struct ReviewItem {
   Question question = Question::pending;
-  Memory memory;  // its `reason` says why it is here
-  std::vector<Evidence> evidence;
+  index::Memory memory;  // its `reason` says why it is here
+  std::vector<index::Evidence> evidence;
   Json matches = Json::array();  // for a blocked one, the closest lines
   Path draft;                    // for a skill
 
@@ -32,21 +33,33 @@ struct ReviewItem {
 };
 
 // A memory's JSON with `kind` and `conflicts`.
-Json to_json(Database& db, const ReviewItem& item);
+Json to_json(index::Database& db, const ReviewItem& item);
 
 // Conflicts first, then proposals, the rest of the pool by confidence, and what was blocked. Of every project if none
 // is given.
-std::vector<ReviewItem> review_queue(Store& store, std::optional<RowId> project);
+std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::RowId> project);
 
 // By the id, or a unique start of it, of anything in the queue or any other memory. Throws if there is none.
-ReviewItem find_review_item(Store& store, std::string_view id);
+ReviewItem find_review_item(index::Store& store, std::string_view id);
 
 // Publishes it whatever the gate said, in a person's own `wording` if that is given, or makes it global if that was
 // the question. Gives the memory as stored.
-Memory accept(Store& store, const ReviewItem& item, std::string_view wording = {});
+index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording = {});
 // A pending memory is forgotten, a blocked one leaves the queue, and a proposal is not made again.
-Memory reject(Store& store, const ReviewItem& item);
+index::Memory reject(index::Store& store, const ReviewItem& item);
 // What those two do for a skill or a topic, with the gate's answer.
-Ruled rule_on(Store& store, const ReviewItem& item, Ruling ruling);
+mine::Ruled rule_on(index::Store& store, const ReviewItem& item, mine::Ruling ruling);
 
-}  // namespace cm
+struct Receipt {
+  ReviewItem item;  // the memory, or a blocked candidate, with its evidence
+  std::vector<MemoryEvent> history;
+  std::vector<index::Memory> others;  // that the same words name
+};
+
+// By an id or some words, as memories_named() reads them. Throws if nothing matches.
+Receipt receipt_for(index::Store& store, std::optional<index::RowId> project, std::string_view name);
+
+// The memory's JSON with `history`.
+Json to_json(index::Database& db, const Receipt& receipt);
+
+}  // namespace cm::review

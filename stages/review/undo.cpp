@@ -11,14 +11,14 @@
 #include "stages/publish/edits.h"
 #include "stages/review/history.h"
 
-namespace cm {
+namespace cm::review {
 namespace {
 
 // One for each file, from how the run found it to how it left it.
-std::vector<FileChange> net_changes(Database& db, RowId run) {
-  std::vector<FileChange> changes;
-  for (auto& change : file_changes_of(db, run)) {
-    const auto earlier = std::ranges::find(changes, change.file, &FileChange::file);
+std::vector<index::FileChange> net_changes(index::Database& db, index::RowId run) {
+  std::vector<index::FileChange> changes;
+  for (auto& change : index::file_changes_of(db, run)) {
+    const auto earlier = std::ranges::find(changes, change.file, &index::FileChange::file);
     if (earlier == changes.end()) {
       changes.push_back(std::move(change));
     } else {
@@ -28,29 +28,29 @@ std::vector<FileChange> net_changes(Database& db, RowId run) {
   return changes;
 }
 
-Block block_in(const std::optional<std::string>& bytes) {
-  return try_find_block(bytes).value_or(Block());
+text::Block block_in(const std::optional<std::string>& bytes) {
+  return text::try_find_block(bytes).value_or(text::Block());
 }
 
 // The enrolled checkouts whose memories or files a run changed.
-std::vector<Location> touched_by(Database& db, RowId run) {
-  std::set<RowId> projects;
-  for (const auto& change : row_changes_of(db, run)) {
+std::vector<index::Location> touched_by(index::Database& db, index::RowId run) {
+  std::set<index::RowId> projects;
+  for (const auto& change : index::row_changes_of(db, run)) {
     const Json& row = change.after.is_null() ? change.before : change.after;
-    const auto memory = find_memory(db, row["memory"].text());
+    const auto memory = index::find_memory(db, row["memory"].text());
     projects.insert(memory ? memory->project : row["project"].integer());
   }
-  const std::vector<FileChange> files = file_changes_of(db, run);
-  std::vector<Location> locations = enrolled_locations(db);
-  std::erase_if(locations, [&](const Location& location) {
+  const std::vector<index::FileChange> files = index::file_changes_of(db, run);
+  std::vector<index::Location> locations = index::enrolled_locations(db);
+  std::erase_if(locations, [&](const index::Location& location) {
     return !projects.contains(location.project.id) &&
            std::ranges::none_of(files, [&](const auto& change) { return is_within(change.file, location.checkout); });
   });
   return locations;
 }
 
-void revert_rows(Database& db, RowId run) {
-  std::vector<RowChange> changes = row_changes_of(db, run);
+void revert_rows(index::Database& db, index::RowId run) {
+  std::vector<index::RowChange> changes = index::row_changes_of(db, run);
   std::set<std::string> learnt;
   std::map<std::string, std::string> status_before;
   for (const auto& change : changes) {
@@ -63,74 +63,75 @@ void revert_rows(Database& db, RowId run) {
   for (const auto& change : changes) {
     const bool is_of_learnt = (change.table == "memories" && learnt.contains(change.row)) ||
                               (change.table == "evidence" && learnt.contains(change.after["memory"].text()));
-    if (!is_of_learnt) revert(db, change);
+    if (!is_of_learnt) index::revert(db, change);
   }
   for (const auto& [id, status] : status_before) {
-    auto memory = find_memory(db, id);
+    auto memory = index::find_memory(db, id);
     if (!memory) continue;
     if (learnt.contains(id)) {
-      change_status(db, *memory, Status::forgotten, fmt::format("run {} was undone", run));
-    } else if (memory->status == Status::active) {
+      index::change_status(db, *memory, index::Status::forgotten, fmt::format("run {} was undone", run));
+    } else if (memory->status == index::Status::active) {
       // A person wants it back, so the next night must not retire it for the same reason.
       memory->reviewed = true;
-      change_status(db, *memory, Status::active, fmt::format("restored when run {} was undone", run));
+      index::change_status(db, *memory, index::Status::active, fmt::format("restored when run {} was undone", run));
     }
   }
 }
 
 // A run that only published leaves memories that the next would publish again.
-void pool_added_lines(Database& db, const RunRecord& run, const std::vector<FileChange>& files, RowId project) {
+void pool_added_lines(index::Database& db, const index::RunRecord& run, const std::vector<index::FileChange>& files,
+                      index::RowId project) {
   std::set<std::string> before;
   std::set<std::string> after;
   for (const auto& change : files) {
     for (const auto& [bytes, ids] : {std::pair{&change.before, &before}, {&change.after, &after}}) {
-      Block block = block_in(*bytes);
-      identify_items(db, project, block);
+      text::Block block = block_in(*bytes);
+      publish::identify_items(db, project, block);
       for (const auto& item : block.items) ids->insert(item.id);
     }
   }
   for (const auto& id : after) {
-    auto memory = before.contains(id) ? std::nullopt : find_memory(db, id);
-    if (!memory || memory->status != Status::active) continue;
+    auto memory = before.contains(id) ? std::nullopt : index::find_memory(db, id);
+    if (!memory || memory->status != index::Status::active) continue;
     memory->held = true;
-    change_status(db, *memory, Status::pending,
-                  fmt::format("{}run {}, which published it, was undone", taken_out, run.id));
+    index::change_status(db, *memory, index::Status::pending,
+                         fmt::format("{}run {}, which published it, was undone", gate::taken_out, run.id));
   }
 }
 
 // The snapshot follows the file, or the lines that come and go here would pass for a person's edits.
-void restore(Store& store, const FileChange& change, const std::vector<Location>& locations) {
-  Database& db = store.db();
-  Block block = block_in(change.after);
+void restore(index::Store& store, const index::FileChange& change, const std::vector<index::Location>& locations) {
+  index::Database& db = store.db();
+  text::Block block = block_in(change.after);
   for (const auto& location : locations) {
     for (const Path& checkout : {location.checkout, Path()}) {
-      Snapshot known = snapshot_of(db, checkout, change.file);
+      publish::Snapshot known = publish::snapshot_of(db, checkout, change.file);
       if (known.is_first_sight) continue;
-      identify_items(db, location.project.id, block);
+      publish::identify_items(db, location.project.id, block);
       known.intended = block;
-      save_snapshot(db, known);
+      publish::save_snapshot(db, known);
     }
   }
   if (!swap_file(change.file, change.before, change.after)) fail("{} changed during the undo", change.file.string());
-  log_file_change(db, change);
+  index::log_file_change(db, change);
 }
 
 }  // namespace
 
-RowId run_to_undo(Database& db, const std::optional<Location>& selection) {
-  for (const auto& run : list_runs(db)) {
+index::RowId run_to_undo(index::Database& db, const std::optional<index::Location>& selection) {
+  for (const auto& run : index::list_runs(db)) {
     if (run.undone_by == 0 && run.undoes == 0 && (!selection || concerns(db, run, *selection))) return run.id;
   }
   fail("there is nothing to undo");
 }
 
-Undone undo(Store& store, RowId id) {
-  Database& db = store.db();
-  const auto record = find_run(db, id);
+Undone undo(index::Store& store, index::RowId id) {
+  index::Database& db = store.db();
+  const auto record = index::find_run(db, id);
   if (!record) fail("there is no run {}; `cm log` lists them", id);
   if (record->undone_by != 0) fail("run {} was already undone by run {}", id, record->undone_by);
   Undone undone{.run = *record};
-  const std::vector<FileChange> files = net_changes(db, undone.run.id);
+  const std::vector<index::FileChange> files = net_changes(db, undone.run.id);
   for (const auto& change : files) {
     const auto bytes = read_if_exists(change.file);
     if (bytes == change.before) continue;
@@ -141,26 +142,26 @@ Undone undo(Store& store, RowId id) {
     if (bytes == change.after) {
       undone.restored.push_back({change.file, change.after, change.before});
     } else if (block_in(change.before).says_same_as(block_in(change.after)) &&
-               row_changes_of(db, undone.run.id).empty()) {
+               index::row_changes_of(db, undone.run.id).empty()) {
       fail("{} has changed since run {}, so nothing was undone; `cm log {}` shows what that run did to it",
            change.file.string(), undone.run.id, undone.run.id);
     }
   }
-  const std::vector<Location> locations = touched_by(db, undone.run.id);
-  for (const auto& location : locations) absorb_all_edits(store, location);
+  const std::vector<index::Location> locations = touched_by(db, undone.run.id);
+  for (const auto& location : locations) publish::absorb_all_edits(store, location);
 
-  const Run run(db, fmt::format("undo {}", undone.run.id), Run::Entries::logged);
+  const index::Run run(db, fmt::format("undo {}", undone.run.id), index::Run::Entries::logged);
   // Files first: if this is killed, the run is not yet marked, and undoing it again finishes the job.
   for (const auto& change : undone.restored) restore(store, change, locations);
-  Transaction transaction(db);
+  index::Transaction transaction(db);
   revert_rows(db, undone.run.id);
   for (const auto& location : locations) pool_added_lines(db, undone.run, files, location.project.id);
-  mark_undone(db, undone.run.id, begin_current_run(db));
+  index::mark_undone(db, undone.run.id, index::begin_current_run(db));
   transaction.commit();
 
   for (const auto& location : locations)
-    std::ranges::move(publish(store, location), std::back_inserter(undone.publications));
+    std::ranges::move(publish::publish(store, location), std::back_inserter(undone.publications));
   return undone;
 }
 
-}  // namespace cm
+}  // namespace cm::review

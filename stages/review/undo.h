@@ -5,19 +5,19 @@
 
 #include "stages/publish/publish.h"
 
-namespace cm {
+namespace cm::review {
 
 struct Undone {
-  RunRecord run;
-  std::vector<FileChange> restored;
-  std::vector<Publication> publications;
+  index::RunRecord run;
+  std::vector<index::FileChange> restored;
+  std::vector<publish::Publication> publications;
 };
 
 // The newest run that concerns the selection and is neither undone nor an undo. Throws if there is none.
-RowId run_to_undo(Database& db, const std::optional<Location>& selection);
+index::RowId run_to_undo(index::Database& db, const std::optional<index::Location>& selection);
 
 // Takes a run back, store and files together, as a run of its own. What the run learnt becomes a tombstone, so that
 // the next night does not learn it again. Throws, having changed nothing, if a file cannot be taken back.
-Undone undo(Store& store, RowId id);
+Undone undo(index::Store& store, index::RowId id);
 
-}  // namespace cm
+}  // namespace cm::review

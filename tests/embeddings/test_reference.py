@@ -74,7 +74,7 @@ ABI_CHECK = """
 #include <onnxruntime_c_api.h>
 #include <type_traits>
 #include "index/embeddings/onnx_abi.h"
-using namespace cm::onnx;
+using namespace cm::embeddings::onnx;
 
 // We declare each enum as int.
 template <class T> struct Plain { using type = std::conditional_t<std::is_enum_v<T>, int, T>; };

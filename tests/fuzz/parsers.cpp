@@ -5,25 +5,25 @@
 #include <functional>
 #include <map>
 
+#include "agents/transcript.h"
 #include "base/error.h"
 #include "base/settings.h"
 #include "index/store.h"
 #include "index/vocabulary.h"
-#include "stages/dream/shell_line.h"
-#include "stages/dream/statement_finder.h"
+#include "stages/dream/rules/statement_finder.h"
 #include "stages/gate/compare.h"
-#include "stages/hooks/shell.h"
-#include "stages/install/json_layout.h"
-#include "stages/markdown/statements.h"
-#include "stages/markdown/text_file.h"
-#include "stages/model/find_json.h"
-#include "stages/notes/article.h"
-#include "stages/notes/usage_import.h"
-#include "stages/publish/block.h"
-#include "stages/read/redact.h"
-#include "stages/read/transcript.h"
-#include "stages/recall/dates.h"
-#include "stages/regions/document.h"
+#include "stages/model/model.h"
+#include "stages/read/usage_import.h"
+#include "text/article.h"
+#include "text/block.h"
+#include "text/dates.h"
+#include "text/redact.h"
+#include "text/shell.h"
+#include "text/shell_line.h"
+#include "text/statements.h"
+#include "text/text_file.h"
+#include "tools/regions/document.h"
+#include "tools/setup/json_layout.h"
 
 namespace cm {
 namespace {
@@ -45,29 +45,30 @@ Path as_file(std::string_view bytes, const char* name) {
 
 void fuzz_transcript(std::string_view bytes) {
   const Path file = as_file(bytes, "input.jsonl");
-  const PrivacyRules rules{.excluded = {"/secret"}, .markers = {"cm:private"}};
-  for (const Format& format : transcript_formats()) {
-    const auto head = read_head(format, file);
+  const index::PrivacyRules rules{.excluded = {"/secret"}, .markers = {"cm:private"}};
+  for (const agents::Format& format : agents::transcript_formats()) {
+    const auto head = agents::read_head(format, file);
     if (!head) continue;
-    const auto reading = open_transcript(format, source_from(format, file, *head), rules);
-    Batch batch = reading->next();
+    const auto reading = agents::open_transcript(format, agents::source_from(format, file, *head), rules);
+    agents::Batch batch = reading->next();
     while (!batch.is_last) batch = reading->next();
     if (batch.is_private) continue;
-    require(open_transcript(format, batch.source, rules)->next().turns.empty(), "no turn is read twice");
+    require(agents::open_transcript(format, batch.source, rules)->next().turns.empty(), "no turn is read twice");
   }
 }
 
 void fuzz_instructions(std::string_view bytes) {
-  require(TextFile(bytes).bytes() == bytes, "lines give back their bytes");
-  statements_of(bytes);
-  imports_of(bytes);
-  to_json(Document(bytes));
-  const Block block{.items = {{.heading = "### Tools", .text = "- **build**: Use make."}}};
-  const bool had_block = find_block("CLAUDE.md", bytes).has_value();
-  const std::string published = with_block("CLAUDE.md", bytes, block);
-  const auto found = try_find_block(published);
+  require(text::TextFile(bytes).bytes() == bytes, "lines give back their bytes");
+  text::statements_of(bytes);
+  text::imports_of(bytes);
+  to_json(regions::Document(bytes));
+  const text::Block block{.items = {{.heading = "### Tools", .text = "- **build**: Use make."}}};
+  const bool had_block = text::find_block("CLAUDE.md", bytes).has_value();
+  const std::string published = text::with_block("CLAUDE.md", bytes, block);
+  const auto found = text::try_find_block(published);
   require(found && found->says_same_as(block), "a written block is found again");
-  require(had_block || with_block("CLAUDE.md", published, std::nullopt) == bytes, "taking the block out restores all");
+  require(had_block || text::with_block("CLAUDE.md", published, std::nullopt) == bytes,
+          "taking the block out restores all");
 }
 
 void fuzz_settings(std::string_view bytes) {
@@ -77,28 +78,29 @@ void fuzz_settings(std::string_view bytes) {
 }
 
 void fuzz_json(std::string_view bytes) {
-  find_json(bytes);
+  model::find_json(bytes);
   Json wanted = Json::parse(bytes, "settings.json");
   if (!wanted.is_object()) return;
   wanted.set("hooks", Json::object({{"Stop", Json::array({"cm-hook"})}}));
-  require(Json::try_parse(rewrite_json(bytes, wanted, blank_containers(bytes))) == wanted, "JSON says what was wanted");
+  require(Json::try_parse(setup::rewrite_json(bytes, wanted, setup::blank_containers(bytes))) == wanted,
+          "JSON says what was wanted");
 }
 
 void fuzz_prompt(std::string_view bytes) {
-  static Store store(Access::rehearse);
-  static const Vocabulary vocabulary(store.db());
-  static const ClaimReader reader(vocabulary);
-  const std::string text = redact(separate_typed(bytes).typed);
-  for (const auto& statement : find_statements(text)) {
+  static index::Store store(index::Access::rehearse);
+  static const index::Vocabulary vocabulary(store.db());
+  static const gate::ClaimReader reader(vocabulary);
+  const std::string text = text::redact(agents::separate_typed(bytes).typed);
+  for (const auto& statement : rules::find_statements(text)) {
     require(contains(text, statement.quote), "a quote is in its message");
-    compare_statements(reader, statement.value, "Use pnpm 9, never npm, in src/web.");
+    gate::compare_statements(reader, statement.value, "Use pnpm 9, never npm, in src/web.");
   }
-  find_date(text, 20'000 * one_day);
+  text::find_date(text, 20'000 * one_day);
 }
 
 void fuzz_shell(std::string_view bytes) {
-  programs_run_by(bytes);
-  steps_of(bytes, "/shop");
+  text::programs_run_by(bytes);
+  text::steps_of(bytes, "/shop");
 }
 
 using Target = std::function<void(std::string_view)>;
@@ -111,8 +113,8 @@ Target chosen_target() {
       {"json", fuzz_json},
       {"prompt", fuzz_prompt},
       {"shell", fuzz_shell},
-      {"note", [](std::string_view bytes) { parse_article(bytes); }},
-      {"csv", [](std::string_view bytes) { read_page_views(as_file(bytes, "views.csv"), {}); }}};
+      {"note", [](std::string_view bytes) { text::parse_article(bytes); }},
+      {"csv", [](std::string_view bytes) { read::read_page_views(as_file(bytes, "views.csv"), {}); }}};
   const char* name = std::getenv("CM_FUZZ_TARGET");
   require(name != nullptr && targets.contains(name), "CM_FUZZ_TARGET names a target");
   return targets.at(name);

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 std::vector<Command (*)()>& registered() {
@@ -36,16 +36,16 @@ std::string Arguments::one_of(const std::string& name, const Strings& choices) c
   return value;
 }
 
-Location Arguments::location(Store& store) const {
-  return ProjectFinder(store).locate(real_path(store.places.expand(text("--project", "."))));
+index::Location Arguments::location(index::Store& store) const {
+  return index::ProjectFinder(store).locate(real_path(store.places.expand(text("--project", "."))));
 }
 
-std::optional<Location> Arguments::selection(Store& store) const {
+std::optional<index::Location> Arguments::selection(index::Store& store) const {
   if (has("--all")) return std::nullopt;
   return location(store);
 }
 
-std::optional<RowId> Arguments::selected_project(Store& store) const {
+std::optional<index::RowId> Arguments::selected_project(index::Store& store) const {
   if (has("--all")) return std::nullopt;
   return location(store).project.id;
 }
@@ -70,4 +70,4 @@ std::vector<Command> all_commands() {
   return commands;
 }
 
-}  // namespace cm
+}  // namespace cm::cli

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "base/text.h"
+#include "base/strings.h"
 #include "index/projects.h"
 
-namespace cm {
+namespace cm::cli {
 
 enum class Exit { done = 0, refused = 1, error = 2 };
 
@@ -44,10 +44,10 @@ class Arguments {
 
   bool json() const { return has("--json"); }
   // Of --project, or else of the current folder.
-  Location location(Store& store) const;
+  index::Location location(index::Store& store) const;
   // The same, or nothing with --all.
-  std::optional<Location> selection(Store& store) const;
-  std::optional<RowId> selected_project(Store& store) const;
+  std::optional<index::Location> selection(index::Store& store) const;
+  std::optional<index::RowId> selected_project(index::Store& store) const;
 
  private:
   std::map<std::string, Strings> given_;
@@ -74,4 +74,4 @@ struct Registration {
 // By group, then name.
 std::vector<Command> all_commands();
 
-}  // namespace cm
+}  // namespace cm::cli

@@ -1,12 +1,13 @@
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
 #include <cstdio>
 
 #include "base/error.h"
-#include "base/version.h"
+#include "base/resources.h"
 #include "tools/cli/command.h"
 
-namespace cm {
+namespace cm::cli {
 namespace {
 
 void print_overview(const std::vector<Command>& commands) {
@@ -97,17 +98,17 @@ Exit run(Strings words) {
 }
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::cli
 
 int main(int argc, char** argv) {
   try {
-    const cm::Exit exit = cm::run({argv, argv + argc});
+    const cm::cli::Exit exit = cm::cli::run({argv, argv + argc});
     if (std::fflush(stdout) != 0) cm::fail("cannot write to standard output: {}", cm::errno_text(errno));
     return static_cast<int>(exit);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cm: %s\n", error.what());
     // To an agent, exit 2 from a hook means "drop the user's prompt".
     const bool is_hook = argc > 1 && std::string_view(argv[1]) == "hook";
-    return static_cast<int>(is_hook ? cm::Exit::done : cm::Exit::error);
+    return static_cast<int>(is_hook ? cm::cli::Exit::done : cm::cli::Exit::error);
   }
 }

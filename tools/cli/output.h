@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,7 +10,7 @@
 #include "base/files.h"
 #include "base/json.h"
 
-namespace cm {
+namespace cm::cli {
 
 // One line for people. Control characters, which stored text could use to drive the terminal, are left out.
 void print_line(std::string_view line);
@@ -42,4 +43,12 @@ class ProgressLine {
   bool shown_ = false;
 };
 
-}  // namespace cm
+// Whether a person is there to answer: standard input and output are both a terminal.
+bool is_interactive();
+
+// One key, without waiting for Enter. Nothing at the end of input or on Ctrl-C.
+std::optional<char> read_key();
+// Empty at the end of input.
+std::string read_typed_line();
+
+}  // namespace cm::cli

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "tools/cli/output.h"
 
-namespace cm {
+namespace cm::cli {
 
 void show_change(const Arguments& arguments, std::string_view action, const std::string& what, const Path& file,
                  const std::string& diff) {
@@ -17,9 +17,9 @@ void show_change(const Arguments& arguments, std::string_view action, const std:
   if (arguments.has("--dry-run")) print_diff(diff);
 }
 
-bool show_steps(const Arguments& arguments, const std::vector<Step>& steps) {
+bool show_steps(const Arguments& arguments, const std::vector<setup::Step>& steps) {
   bool any = false;
-  for (const Step& step : steps) {
+  for (const setup::Step& step : steps) {
     if (!step.changes()) continue;
     show_change(arguments, step.removes ? "remove" : "add", step.part.what, step.part.file,
                 unified_diff(step.part.file.native(), step.before, step.after));
@@ -36,4 +36,4 @@ bool agrees(const std::string& question) {
   return contains(Strings{"y", "yes"}, ascii_lower(trim(answer)));
 }
 
-}  // namespace cm
+}  // namespace cm::cli

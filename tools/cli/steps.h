@@ -4,18 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "stages/install/installer.h"
 #include "tools/cli/command.h"
+#include "tools/setup/installer.h"
 
-namespace cm {
+namespace cm::cli {
 
 // One line, and with --dry-run the diff. With --json: {action, what, file, diff}.
 void show_change(const Arguments& arguments, std::string_view action, const std::string& what, const Path& file,
                  const std::string& diff = {});
 // Returns whether any of them changes a file.
-bool show_steps(const Arguments& arguments, const std::vector<Step>& steps);
+bool show_steps(const Arguments& arguments, const std::vector<setup::Step>& steps);
 
 // Asks on standard error and takes a line from standard input. Anything but yes is no; no line at all throws.
 bool agrees(const std::string& question);
 
-}  // namespace cm
+}  // namespace cm::cli

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include "stages/hooks/hook.h"
+#include "tools/hook/hook.h"
 
 int main(int argc, char** argv) {
   constexpr std::string_view agent_flag = "--agent=";
@@ -25,5 +25,5 @@ int main(int argc, char** argv) {
       event = word;
     }
   }
-  cm::run_hook(event, agent);
+  cm::hook::run_hook(event, agent);
 }

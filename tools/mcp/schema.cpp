@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 
-namespace cm {
+namespace cm::mcp {
 namespace {
 
 bool has_type(const Json& value, const Json& schema) {
@@ -57,4 +57,4 @@ void check_arguments(const Json& arguments, const Json& schema) {
   }
 }
 
-}  // namespace cm
+}  // namespace cm::mcp

@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "base/error.h"
-#include "base/version.h"
-#include "stages/hooks/call.h"
+#include "base/resources.h"
+#include "tools/hook/call.h"
 #include "tools/mcp/schema.h"
 
-namespace cm {
+namespace cm::mcp {
 namespace {
 
 constexpr size_t largest_message = size_t{4} << 20U;
@@ -51,7 +51,7 @@ class Server {
   Json answer_line(const std::string& line) const {
     if (line.size() > largest_message) return addressed({}, failure(Fault::bad_request, "a message may have 4 MB"));
     if (trim(without_bom(line)).empty()) return {};
-    const auto message = parse_from_agent(line);
+    const auto message = hook::parse_from_agent(line);
     if (!message) return addressed({}, failure(Fault::not_json, "the line is not JSON"));
     if (message->items().empty()) return answer(*message);
     Json answers = Json::array();
@@ -118,4 +118,4 @@ void serve_mcp(McpService service) {
   }
 }
 
-}  // namespace cm
+}  // namespace cm::mcp

@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 
-namespace cm {
+namespace cm::mcp {
 
 struct McpService {
   Json tools;  // as tools/list gives them
@@ -18,4 +18,4 @@ struct McpService {
 // Answers until the input ends.
 void serve_mcp(McpService service);
 
-}  // namespace cm
+}  // namespace cm::mcp

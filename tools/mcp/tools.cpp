@@ -6,26 +6,26 @@
 #include <thread>
 
 #include "base/error.h"
-#include "index/working_notes.h"
-#include "stages/gate/concept_search.h"
+#include "index/checkpoints.h"
+#include "index/privacy.h"
 #include "stages/gate/topics.h"
 #include "stages/publish/publish.h"
-#include "stages/read/privacy.h"
-#include "stages/read/redact.h"
+#include "stages/recall/concept_search.h"
 #include "stages/recall/pull.h"
 #include "stages/recall/search.h"
-#include "stages/review/by_agent.h"
-#include "stages/review/receipt.h"
+#include "stages/review/queue.h"
+#include "text/redact.h"
+#include "tools/mcp/remember.h"
 
-namespace cm {
+namespace cm::mcp {
 namespace {
 
 constexpr Time writers_patience = 20 * one_second;  // clients give up on a call after a minute
 constexpr size_t most_listed = 10;
 
 struct Call {
-  Store& store;
-  Location location;
+  index::Store& store;
+  index::Location location;
   Json arguments;
 
   std::string text(std::string_view name) const { return std::string(trim(arguments[name].text())); }
@@ -33,28 +33,28 @@ struct Call {
     if (text(name).empty()) fail("`{}` is empty", name);
     return text(name);
   }
-  std::optional<RowId> selected_project() const {
+  std::optional<index::RowId> selected_project() const {
     return arguments["all_projects"].boolean() ? std::nullopt : std::optional(location.project.id);
   }
-  std::string note_space() const { return text("namespace").empty() ? "default" : redact(text("namespace")); }
+  std::string note_space() const { return text("namespace").empty() ? "default" : text::redact(text("namespace")); }
 };
 
 std::string search_tool(const Call& call) {
-  Search search{.query = call.text("query"), .project = call.selected_project()};
-  read_filters(search, call.arguments);
+  recall::Search search{.query = call.text("query"), .project = call.selected_project()};
+  recall::read_filters(search, call.arguments);
   Strings lines;
-  for (const auto& hit : Searcher(call.store).find(search)) lines.push_back(describe(hit));
+  for (const auto& hit : recall::Searcher(call.store).find(search)) lines.push_back(describe(hit));
   if (!lines.empty()) return join(lines, "\n");
   return search.project ? "Nothing found. Try other words, or all_projects." : "Nothing found.";
 }
 
 std::string pull_tool(const Call& call) {
-  return pull(call.store, call.filled_text("id"), static_cast<size_t>(call.arguments["around"].integer(2)));
+  return recall::pull(call.store, call.filled_text("id"), static_cast<size_t>(call.arguments["around"].integer(2)));
 }
 
 std::string concepts_tool(const Call& call) {
-  const Vocabulary vocabulary(call.store.db());
-  auto found = find_concepts(call.store.db(), vocabulary, call.filled_text("pattern"), call.selected_project());
+  const index::Vocabulary vocabulary(call.store.db());
+  auto found = recall::find_concepts(call.store.db(), vocabulary, call.filled_text("pattern"), call.selected_project());
   found.resize(std::min(found.size(), most_listed));
   Strings lines;
   for (auto& uses : found) {
@@ -66,19 +66,19 @@ std::string concepts_tool(const Call& call) {
 }
 
 std::string check_tool(const Call& call) {
-  const Vocabulary vocabulary(call.store.db());
+  const index::Vocabulary vocabulary(call.store.db());
   const std::string text = call.filled_text("text");
   return to_json(call.text("kind") == "topic"
-                     ? TopicGate(call.store, vocabulary, call.location).check(text, call.text("angle"))
-                     : Gate(call.store, vocabulary, call.location).check(text))
+                     ? gate::TopicGate(call.store, vocabulary, call.location).check(text, call.text("angle"))
+                     : gate::Gate(call.store, vocabulary, call.location).check(text))
       .dump();
 }
 
 // Adds the files that changed, and why any did not.
-Json published(const Call& call, const Memory& memory, Json result) {
+Json published(const Call& call, const index::Memory& memory, Json result) {
   Strings files;
   Strings problems;
-  for (const auto& publication : publish(call.store, reach_of(call.store, memory, call.location))) {
+  for (const auto& publication : publish::publish(call.store, review::reach_of(call.store, memory, call.location))) {
     for (const auto& change : publication.changes) files.push_back(change.file);
     if (!publication.skipped.empty()) problems.push_back(publication.skipped);
     if (!publication.error.empty()) problems.push_back(publication.error);
@@ -88,48 +88,52 @@ Json published(const Call& call, const Memory& memory, Json result) {
 }
 
 std::string remember_tool(const Call& call) {
-  const Remembrance request{.text = call.filled_text("text"),
-                            .origin = Origin::agent,
-                            .scope = from_name<Scope>(call.text("scope")).value_or(Scope::project),
-                            .category = from_name<Category>(call.text("category")),
-                            .key = call.text("key"),
-                            .paths = call.arguments["paths"].texts()};
-  const Run run(call.store.db(), "mcp remember");
-  absorb_all_edits(call.store, call.location);
+  const review::Remembrance request{
+      .text = call.filled_text("text"),
+      .origin = index::Origin::agent,
+      .scope = from_name<index::Scope>(call.text("scope")).value_or(index::Scope::project),
+      .category = from_name<index::Category>(call.text("category")),
+      .key = call.text("key"),
+      .paths = call.arguments["paths"].texts()};
+  const index::Run run(call.store.db(), "mcp remember");
+  publish::absorb_all_edits(call.store, call.location);
   const auto [admitted, origin, remark] = remember_for_agent(call.store, call.location, request, call.text("quote"));
   Json result = to_json(admitted).set("origin", name_of(origin));
   if (!remark.empty()) result.set("remark", remark);
-  if (admitted.fate == Fate::pending) result.set("next", "It waits until the user runs `cm review`. Tell them so.");
-  return (admitted.fate == Fate::active ? published(call, admitted.memory, result) : result).dump();
+  if (admitted.fate == gate::Fate::pending)
+    result.set("next", "It waits until the user runs `cm review`. Tell them so.");
+  return (admitted.fate == gate::Fate::active ? published(call, admitted.memory, result) : result).dump();
 }
 
 std::string forget_tool(const Call& call) {
-  const Run run(call.store.db(), "mcp forget");
-  absorb_all_edits(call.store, call.location);
-  Memory memory = resolve_memory(call.store.db(), call.location.project.id, call.filled_text("id"));
-  forget(call.store, memory, "forgotten by an agent");
+  const index::Run run(call.store.db(), "mcp forget");
+  publish::absorb_all_edits(call.store, call.location);
+  index::Memory memory = review::resolve_memory(call.store.db(), call.location.project.id, call.filled_text("id"));
+  review::forget(call.store, memory, "forgotten by an agent");
   const Json result = Json::object({{"id", memory.id}, {"value", memory.value}, {"status", name_of(memory.status)}});
   return published(call, memory, result).dump();
 }
 
 std::string why_tool(const Call& call) {
-  return to_json(call.store.db(), receipt_for(call.store, call.location.project.id, call.filled_text("id"))).dump();
+  return to_json(call.store.db(), review::receipt_for(call.store, call.location.project.id, call.filled_text("id")))
+      .dump();
 }
 
 std::string set_note_tool(const Call& call) {
-  if (is_excluded(call.store, call.location)) fail("this project is excluded, so cm keeps nothing of it");
-  const WorkingNote note{.space = call.note_space(),
-                         .key = redact(call.filled_text("key")),
-                         .value = redact(call.arguments["value"].text()),
-                         .expires = now() + call.arguments["ttl_seconds"].integer(one_day / one_second) * one_second};
-  save_working_note(call.store.db(), call.location.project.id, note);
+  if (index::is_excluded(call.store, call.location)) fail("this project is excluded, so cm keeps nothing of it");
+  const index::WorkingNote note{
+      .space = call.note_space(),
+      .key = text::redact(call.filled_text("key")),
+      .value = text::redact(call.arguments["value"].text()),
+      .expires = now() + call.arguments["ttl_seconds"].integer(one_day / one_second) * one_second};
+  index::save_working_note(call.store.db(), call.location.project.id, note);
   return note.value.empty() ? "Removed." : fmt::format("Kept until {}.", format_time(note.expires));
 }
 
 std::string get_note_tool(const Call& call) {
-  const std::string key = redact(call.text("key"));
+  const std::string key = text::redact(call.text("key"));
   Strings lines;
-  for (const auto& note : working_notes(call.store.db(), call.location.project.id, call.note_space())) {
+  for (const auto& note : index::working_notes(call.store.db(), call.location.project.id, call.note_space())) {
     if (!key.empty() && note.key != key) continue;
     lines.push_back(
         Json::object({{"key", note.key}, {"value", note.value}, {"expires", format_time(note.expires)}}).dump());
@@ -139,20 +143,20 @@ std::string get_note_tool(const Call& call) {
 
 struct Tool {
   std::string_view name;
-  Access access;
+  index::Access access;
   std::string (*run)(const Call&);
 };
 
 constexpr std::array tools{
-    Tool{"search", Access::read, search_tool},
-    Tool{"pull", Access::read, pull_tool},
-    Tool{"concepts-find", Access::read, concepts_tool},
-    Tool{"check", Access::read, check_tool},
-    Tool{"remember", Access::write, remember_tool},
-    Tool{"forget", Access::write, forget_tool},
-    Tool{"why", Access::read, why_tool},
-    Tool{"working-note-set", Access::append, set_note_tool},
-    Tool{"working-note-get", Access::read, get_note_tool},
+    Tool{"search", index::Access::read, search_tool},
+    Tool{"pull", index::Access::read, pull_tool},
+    Tool{"concepts-find", index::Access::read, concepts_tool},
+    Tool{"check", index::Access::read, check_tool},
+    Tool{"remember", index::Access::write, remember_tool},
+    Tool{"forget", index::Access::write, forget_tool},
+    Tool{"why", index::Access::read, why_tool},
+    Tool{"working-note-set", index::Access::append, set_note_tool},
+    Tool{"working-note-get", index::Access::read, get_note_tool},
 };
 
 // Opening the store would wait for as long as a dream takes.
@@ -170,12 +174,12 @@ void wait_for_other_writers() {
 std::string run_tool(std::string_view name, const Json& arguments, const Path& folder) {
   const auto* tool = std::ranges::find(tools, name, &Tool::name);
   if (tool == tools.end()) fail("there is no tool {}", name);
-  if (tool->access == Access::write) wait_for_other_writers();
-  Store store(tool->access);
+  if (tool->access == index::Access::write) wait_for_other_writers();
+  index::Store store(tool->access);
   const std::string other = arguments["project"].text();
-  const Location location =
-      ProjectFinder(store).locate(other.empty() ? folder : real_path(folder / store.places.expand(other)));
+  const index::Location location =
+      index::ProjectFinder(store).locate(other.empty() ? folder : real_path(folder / store.places.expand(other)));
   return tool->run({store, location, arguments});
 }
 
-}  // namespace cm
+}  // namespace cm::mcp

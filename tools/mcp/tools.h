@@ -8,9 +8,9 @@
 #include "base/files.h"
 #include "base/json.h"
 
-namespace cm {
+namespace cm::mcp {
 
 // The text for the model. The arguments fit the tool's schema. Throws with a message for the model.
 std::string run_tool(std::string_view name, const Json& arguments, const Path& folder);
 
-}  // namespace cm
+}  // namespace cm::mcp

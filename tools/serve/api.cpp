@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "stages/regions/templates.h"
+#include "tools/regions/operations.h"
 
-namespace cm {
+namespace cm::serve {
 namespace {
 
-std::vector<Path> known_checkouts(Store& store, const Path& start) {
+std::vector<Path> known_checkouts(index::Store& store, const Path& start) {
   std::vector<Path> checkouts;
-  for (const auto& project : all_projects(store.db())) {
-    const Path checkout = working_location(store.db(), project).checkout;
+  for (const auto& project : index::all_projects(store.db())) {
+    const Path checkout = index::working_location(store.db(), project).checkout;
     if (checkout != start && checkout.is_absolute()) checkouts.push_back(checkout);
   }
   std::ranges::sort(checkouts);
@@ -19,7 +19,7 @@ std::vector<Path> known_checkouts(Store& store, const Path& start) {
 }
 
 Json welcome(const Path& start) {
-  Store store(Access::read);
+  index::Store store(index::Access::read);
   const auto describe_project = [](const Path& root) {
     return Json::object({{"root", root.native()}, {"name", root.filename().native()}});
   };
@@ -28,7 +28,7 @@ Json welcome(const Path& start) {
   };
   return Json::object({{"home", store.places.home.native()},
                        {"projects", Json::array_of(known_checkouts(store, start), describe_project)},
-                       {"templates", Json::array_of(region_templates(store.places), describe_template)}});
+                       {"templates", Json::array_of(regions::region_templates(store.places), describe_template)}});
 }
 
 const Endpoints& all_endpoints() {
@@ -52,11 +52,11 @@ Json call_api(const std::string& name, const Path& start, const Json& body) {
   if (name == "welcome") return welcome(start);
   const auto endpoint = all_endpoints().find(name);
   if (endpoint == all_endpoints().end()) throw HttpRefusal(404, fmt::format("there is no call \"{}\"", name));
-  Store store(endpoint->second.access);
+  index::Store store(endpoint->second.access);
   const Path checkout = body["project"].text();
   if (std::ranges::count(known_checkouts(store, start), checkout) == 0)
     throw HttpRefusal(403, fmt::format("{} is not a known project", checkout.string()));
-  return endpoint->second.answer({store, ProjectFinder(store).locate(checkout), body});
+  return endpoint->second.answer({store, index::ProjectFinder(store).locate(checkout), body});
 }
 
-}  // namespace cm
+}  // namespace cm::serve

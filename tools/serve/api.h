@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "index/projects.h"
 
-namespace cm {
+namespace cm::serve {
 
 // An error with an HTTP status of its own.
 struct HttpRefusal : Error {
@@ -17,8 +17,8 @@ struct HttpRefusal : Error {
 
 // One call about a known project.
 struct ApiCall {
-  Store& store;
-  Location location;
+  index::Store& store;
+  index::Location location;
   Json body;
 
   // Throws if the body has no such text.
@@ -26,7 +26,7 @@ struct ApiCall {
 };
 
 struct Endpoint {
-  Access access;
+  index::Access access;
   Json (*answer)(const ApiCall&);
 };
 using Endpoints = std::map<std::string, Endpoint>;
@@ -38,4 +38,4 @@ Endpoints picture_endpoints();
 // `start` is the checkout that the server was started in, which counts as known.
 Json call_api(const std::string& name, const Path& start, const Json& body);
 
-}  // namespace cm
+}  // namespace cm::serve

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "base/text.h"
+#include "base/strings.h"
 #include "tools/serve/server.h"
 
 int main(int argc, char** argv) {
@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     const cm::Strings words(argv, argv + argc);
     const auto port = words.size() == 4 ? cm::parse_integer(words[2]) : std::nullopt;
     if (!port) cm::fail("start this program with `cm serve`");
-    cm::serve(words[1], static_cast<int>(*port), [&](const cm::Address& address) {
+    cm::serve::serve(words[1], static_cast<int>(*port), [&](const cm::serve::Address& address) {
       if (words[3] == "json") {
         fmt::print("{}\n",
                    cm::Json::object({{"url", address.url()}, {"port", address.port}, {"token", address.token}}).dump());

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/text.h"
-#include "stages/markdown/statements.h"
+#include "base/strings.h"
+#include "text/statements.h"
 
-namespace cm {
+namespace cm::serve {
 namespace {
 
 // What is nested deeper is flattened, which bounds the recursion of whatever walks the tree.
@@ -82,7 +82,7 @@ int enter_span(MD_SPANTYPE type, void* /*detail*/, void* tree) {
 Json preview_tree(std::string_view markdown) {
   std::string_view body = without_bom(markdown);
   const auto lines = split_lines(body);
-  const size_t skipped = front_matter_lines(body);
+  const size_t skipped = text::front_matter_lines(body);
   body.remove_prefix(skipped < lines.size() ? static_cast<size_t>(lines[skipped].data() - body.data()) : body.size());
 
   MD_PARSER parser{};
@@ -100,4 +100,4 @@ Json preview_tree(std::string_view markdown) {
   return tree.result();
 }
 
-}  // namespace cm
+}  // namespace cm::serve

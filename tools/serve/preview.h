@@ -4,10 +4,10 @@
 
 #include "base/json.h"
 
-namespace cm {
+namespace cm::serve {
 
 // Markdown as nested {tag, children}, where a child is such a node or a text. The page builds elements from it, so
 // nothing is ever parsed as HTML: raw HTML stays text, and links and images keep only their words.
 Json preview_tree(std::string_view markdown);
 
-}  // namespace cm
+}  // namespace cm::serve

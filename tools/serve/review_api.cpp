@@ -10,7 +10,7 @@
 #include "stages/review/undo.h"
 #include "tools/serve/api.h"
 
-namespace cm {
+namespace cm::serve {
 namespace {
 
 constexpr size_t runs_shown = 12;
@@ -19,33 +19,35 @@ constexpr std::ptrdiff_t turns_around = 3;
 constexpr size_t longest_turn = 1200;
 
 Json overview(const ApiCall& call) {
-  Database& db = call.store.db();
-  const RowId project = call.location.project.id;
+  index::Database& db = call.store.db();
+  const index::RowId project = call.location.project.id;
   Json memories = Json::array();
-  for (const auto& memory : list_memories(db)) {
-    if (memory.status == Status::pending || (memory.project != project && memory.scope != Scope::global)) continue;
-    memories.push(to_json(db, ReviewItem{.memory = memory, .evidence = evidence_of(db, memory.id)}).erase("kind"));
+  for (const auto& memory : index::list_memories(db)) {
+    if (memory.status == index::Status::pending || (memory.project != project && memory.scope != index::Scope::global))
+      continue;
+    memories.push(
+        to_json(db, review::ReviewItem{.memory = memory, .evidence = index::evidence_of(db, memory.id)}).erase("kind"));
   }
-  const auto as_json = [&](const auto& record) { return to_json(db, record); };
-  return Json::object({{"enrolled", is_enrolled(db, project)},
-                       {"queue", Json::array_of(review_queue(call.store, project), as_json)},
+  const auto as_json = [&](const auto& record) { return review::to_json(db, record); };
+  return Json::object({{"enrolled", index::is_enrolled(db, project)},
+                       {"queue", Json::array_of(review::review_queue(call.store, project), as_json)},
                        {"memories", memories},
-                       {"runs", Json::array_of(runs_of(db, call.location, runs_shown), as_json)}});
+                       {"runs", Json::array_of(review::runs_of(db, call.location, runs_shown), as_json)}});
 }
 
 // The quoted turn whole, between the turns before and after it. Empty for what was not said in a conversation.
-Json conversation_around(Database& db, const Evidence& evidence) {
-  std::vector<Turn> turns = turns_of(db, evidence.source);
-  const auto is_quoted = [&](const Turn& turn) {
+Json conversation_around(index::Database& db, const index::Evidence& evidence) {
+  std::vector<index::Turn> turns = index::turns_of(db, evidence.source);
+  const auto is_quoted = [&](const index::Turn& turn) {
     return evidence.turn != 0 ? turn.id == evidence.turn : turn.line == evidence.line;
   };
-  std::erase_if(turns, [&](const Turn& turn) { return turn.kind == TurnKind::read && !is_quoted(turn); });
+  std::erase_if(turns, [&](const index::Turn& turn) { return turn.kind == index::TurnKind::read && !is_quoted(turn); });
   const std::ptrdiff_t at = std::ranges::find_if(turns, is_quoted) - turns.begin();
   Json shown = Json::array();
   if (at == std::ssize(turns)) return shown;
   for (auto index = std::max<std::ptrdiff_t>(0, at - turns_around);
        index < std::min(std::ssize(turns), at + turns_around + 1); ++index) {
-    const Turn& turn = turns[static_cast<size_t>(index)];
+    const index::Turn& turn = turns[static_cast<size_t>(index)];
     shown.push(Json::object({{"kind", name_of(turn.kind)},
                              {"text", index == at ? turn.text : shorten(turn.text, longest_turn)},
                              {"quoted", index == at}}));
@@ -54,19 +56,19 @@ Json conversation_around(Database& db, const Evidence& evidence) {
 }
 
 Json receipt(const ApiCall& call) {
-  Database& db = call.store.db();
-  const ReviewItem item = find_review_item(call.store, call.text("id"));
+  index::Database& db = call.store.db();
+  const review::ReviewItem item = review::find_review_item(call.store, call.text("id"));
   Json conversations = Json::array();
   for (size_t index = 0; index < item.evidence.size(); ++index)
     conversations.push(index < conversations_shown ? conversation_around(db, item.evidence[index]) : Json::array());
-  const auto event_json = [](const MemoryEvent& event) { return to_json(event); };
+  const auto event_json = [](const review::MemoryEvent& event) { return to_json(event); };
   return Json::object({{"memory", to_json(db, item)},
                        {"conversations", conversations},
-                       {"history", Json::array_of(events_of_memory(db, item.memory.id), event_json)}});
+                       {"history", Json::array_of(review::events_of_memory(db, item.memory.id), event_json)}});
 }
 
 // Why the files may not show a decision that the store has taken.
-Json problems_of(const std::vector<Publication>& publications) {
+Json problems_of(const std::vector<publish::Publication>& publications) {
   Strings problems;
   for (const auto& publication : publications) {
     for (const auto& problem : {publication.error, publication.skipped}) {
@@ -76,49 +78,49 @@ Json problems_of(const std::vector<Publication>& publications) {
   return Json::object({{"problems", problems}});
 }
 
-Memory carry_out(const ApiCall& call, const std::string& decision) {
-  Store& store = call.store;
-  ReviewItem item = find_review_item(store, call.text("id"));
-  if (decision == "reject") return reject(store, item);
+index::Memory carry_out(const ApiCall& call, const std::string& decision) {
+  index::Store& store = call.store;
+  review::ReviewItem item = review::find_review_item(store, call.text("id"));
+  if (decision == "reject") return review::reject(store, item);
   if (decision == "forget") {
-    Memory memory = resolve_memory(store.db(), std::nullopt, item.memory.id);
-    forget(store, memory);
+    index::Memory memory = review::resolve_memory(store.db(), std::nullopt, item.memory.id);
+    review::forget(store, memory);
     return memory;
   }
-  if (is_run_by_agent() && !store.settings.flag("memory.trust_agents"))
+  if (review::is_run_by_agent() && !store.settings.flag("memory.trust_agents"))
     throw HttpRefusal(403, "an agent started this server, so it cannot publish; run `cm serve` in your own terminal");
-  if (decision == "accept") return accept(store, item);
+  if (decision == "accept") return review::accept(store, item);
   if (decision == "edit") {
     if (trim(call.text("wording")).empty()) fail("the new wording is empty");
     // Rewording does not answer a proposal to make it global.
-    if (item.question == Question::global) item.question = Question::pending;
-    return accept(store, item, call.text("wording"));
+    if (item.question == review::Question::global) item.question = review::Question::pending;
+    return review::accept(store, item, call.text("wording"));
   }
-  const auto scope = from_name<Scope>(call.body["scope"].text());
+  const auto scope = from_name<index::Scope>(call.body["scope"].text());
   if (decision != "promote" || !scope) fail("expected accept, edit, reject, forget, or promote with a scope");
-  promote(store, item.memory, *scope);
+  review::promote(store, item.memory, *scope);
   return item.memory;
 }
 
 Json decide(const ApiCall& call) {
   const std::string decision = call.text("decision");
-  const Run logged(call.store.db(), "serve: " + decision);
-  absorb_all_edits(call.store, call.location);
-  const Memory memory = carry_out(call, decision);
-  return problems_of(publish(call.store, reach_of(call.store, memory, call.location)));
+  const index::Run logged(call.store.db(), "serve: " + decision);
+  publish::absorb_all_edits(call.store, call.location);
+  const index::Memory memory = carry_out(call, decision);
+  return problems_of(publish::publish(call.store, review::reach_of(call.store, memory, call.location)));
 }
 
 Json undo_run(const ApiCall& call) {
-  return problems_of(undo(call.store, call.body["run"].integer()).publications);
+  return problems_of(review::undo(call.store, call.body["run"].integer()).publications);
 }
 
 }  // namespace
 
 Endpoints review_endpoints() {
-  return {{"review", {Access::read, overview}},
-          {"receipt", {Access::read, receipt}},
-          {"decide", {Access::write, decide}},
-          {"undo", {Access::write, undo_run}}};
+  return {{"review", {index::Access::read, overview}},
+          {"receipt", {index::Access::read, receipt}},
+          {"decide", {index::Access::write, decide}},
+          {"undo", {index::Access::write, undo_run}}};
 }
 
-}  // namespace cm
+}  // namespace cm::serve

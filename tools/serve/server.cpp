@@ -11,7 +11,7 @@
 #include "base/resources.h"
 #include "tools/serve/api.h"
 
-namespace cm {
+namespace cm::serve {
 namespace {
 
 constexpr const char* loopback = "127.0.0.1";
@@ -127,4 +127,4 @@ void serve(const Path& checkout, int port, const std::function<void(const Addres
   if (!server.listen_after_bind()) fail("the server stopped accepting connections");
 }
 
-}  // namespace cm
+}  // namespace cm::serve

@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 
-namespace cm {
+namespace cm::serve {
 
 struct Address {
   int port = 0;
@@ -17,4 +17,4 @@ struct Address {
 // Listens on 127.0.0.1, on any free port if `port` is 0, until the process is ended. The page opens on `checkout`.
 void serve(const Path& checkout, int port, const std::function<void(const Address&)>& on_listening);
 
-}  // namespace cm
+}  // namespace cm::serve

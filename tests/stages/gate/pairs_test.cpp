@@ -3,7 +3,7 @@
 
 #include "stages/gate/collection.h"
 
-namespace cm {
+namespace cm::gate {
 namespace {
 
 Judgement judge(const ClaimReader& reader, std::string_view stored, std::string_view candidate) {
@@ -13,8 +13,8 @@ Judgement judge(const ClaimReader& reader, std::string_view stored, std::string_
 }
 
 TEST(Gate, JudgesShortPairsWithNoFrequenciesToGoOn) {
-  Store store(Access::read);
-  const Vocabulary vocabulary(store.db());
+  index::Store store(index::Access::read);
+  const index::Vocabulary vocabulary(store.db());
   const ClaimReader reader(vocabulary);
   const std::string pairs = read_file(Path(CM_SOURCE_FOLDER) / "tests/stages/gate/pairs.txt");
   std::string_view expected;
@@ -33,4 +33,4 @@ TEST(Gate, JudgesShortPairsWithNoFrequenciesToGoOn) {
 }
 
 }  // namespace
-}  // namespace cm
+}  // namespace cm::gate

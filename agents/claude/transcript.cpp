@@ -1,0 +1,232 @@
+// Claude Code: projects/SLUG/SESSION.jsonl, and SESSION/subagents/agent-ID.jsonl beside it.
+#include <algorithm>
+
+#include "agents/claude/queue.h"
+#include "agents/format.h"
+#include "base/hash.h"
+
+namespace cm::agents {
+namespace {
+
+// Only the arguments of a custom command are the person's words; those of a built-in one are settings.
+TypedText typed_in(std::string_view message) {
+  message = trim(message);
+  const bool is_custom = message.starts_with("<command-message>");
+  if (!is_custom && !message.starts_with("<command-name>")) return separate_typed(message);
+  const std::string_view arguments = element_text(message, "command-args");
+  TypedText text = is_custom ? separate_typed(arguments) : TypedText();
+  text.command = std::string(element_text(message, "command-name")).append(is_custom ? "" : arguments);
+  return text;
+}
+
+std::string_view reason_for_refusal(const Field& record, std::string_view result) {
+  if (record["userFeedback"].is_text()) return record["userFeedback"].text();
+  for (const std::string_view lead : {"the user said:", "reason for the rejection:"}) {
+    if (const size_t at = result.find(lead); at != std::string_view::npos) {
+      const std::string_view words = result.substr(at + lead.size());
+      return words.substr(0, words.find("\n\nNote: The user's next message"));
+    }
+  }
+  return {};
+}
+
+class ClaudeReader : public FormatReader {
+ public:
+  ClaudeReader(Conversation& conversation, const Json& saved)
+      : conversation_(conversation),
+        queue_(conversation, saved["queued"]),
+        is_subagent_(conversation.file.filename().string().starts_with("agent-")),
+        headless_(saved["headless"].boolean()) {}
+
+  bool read(const Field& record, std::int64_t line) override {
+    const std::string_view type = record["type"].text();
+    if (type == "user") {
+      read_user(record, enter(record, line));
+    } else if (type == "assistant") {
+      read_assistant(record, enter(record, line));
+    } else if (type == "attachment") {
+      read_attachment(record, line);
+    } else if (type == "queue-operation") {
+      queue_.read(record, place_of(record, line));
+    } else if (type == "ai-title" || type == "custom-title") {
+      conversation_.title = record[type == "ai-title" ? "aiTitle" : "customTitle"].text();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void finish() override { queue_.flush(origin_of({}), true); }
+  Json save() const override { return Json::object({{"headless", headless_}, {"queued", queue_.save()}}); }
+
+ private:
+  static Place place_of(const Field& record, std::int64_t line) {
+    const std::string_view time = record["timestamp"].text();
+    const std::string_view id = record["uuid"].text();
+    std::string key(id.empty() && record["type"].text() != "queue-operation" ? record["sessionId"].text() : id);
+    return {line, parse_time(time).value_or(0), key.append(time)};
+  }
+
+  Place enter(const Field& record, std::int64_t line) {
+    Place place = place_of(record, line);
+    conversation_.set_folder(record["cwd"].text());
+    if (const auto branch = record["gitBranch"].text(); !branch.empty()) conversation_.branch = branch;
+    if (const auto entry = record["entrypoint"].text(); !entry.empty()) headless_ = entry.starts_with("sdk");
+    if (!conversation_.head.complete && !conversation_.head.cwd.empty()) identify(record, place);
+    return place;
+  }
+
+  void identify(const Field& record, const Place& place) {
+    Head& head = conversation_.head;
+    head.id = conversation_.file.filename().string();
+    head.id.erase(std::min(head.id.rfind(".jsonl"), head.id.size()));
+    if (is_subagent_) {
+      const Path folder = conversation_.file.parent_path();
+      head.parent = folder.filename() == "subagents" ? folder.parent_path().filename().string()
+                                                     : std::string(record["sessionId"].text());
+      head.id = head.parent + "/" + head.id;
+    }
+    // A fork starts with a copy of the same record.
+    head.origin = hash_hex(place.key + record["message"]["content"].all_text());
+    head.started = place.time;
+    head.complete = true;
+  }
+
+  index::Origin origin_of(const Field& record) const {
+    if (is_subagent_ || record["isSidechain"].is_true()) return index::Origin::agent;
+    if (record["origin"]["kind"].text() == "human") return index::Origin::person;
+    return headless_ || record["promptSource"].text() == "sdk" ? index::Origin::script : index::Origin::person;
+  }
+
+  static bool is_from_client(const Field& record) {
+    const std::string_view kind = record["origin"]["kind"].text();
+    return record["isMeta"].is_true() || record["isCompactSummary"].is_true() || (!kind.empty() && kind != "human") ||
+           record["isVisibleInTranscriptOnly"].is_true() || record["promptSource"].text() == "system";
+  }
+
+  void read_user(const Field& record, const Place& place) {
+    const Field content = record["message"]["content"];
+    bool has_result = false;
+    for (const Field& block : content.items()) {
+      if (block["type"].text() != "tool_result") continue;
+      has_result = true;
+      read_result(record, block, place);
+    }
+    if (!has_result) read_prompt(content.all_text(), place, origin_of(record), is_from_client(record));
+  }
+
+  void read_attachment(const Field& record, std::int64_t line) {
+    const Field attachment = record["attachment"];
+    if (attachment["type"].text() != "queued_command") return;
+    const Place place = enter(record, line);
+    const std::string_view mode = attachment["commandMode"].text();
+    const bool from_client = is_from_client(attachment) || (!mode.empty() && mode != "prompt");
+    read_prompt(attachment["prompt"].all_text(), place, origin_of(record), from_client);
+  }
+
+  void read_prompt(std::string_view message, const Place& place, index::Origin origin, bool from_client) {
+    if (message.starts_with("[Request interrupted by user")) {
+      conversation_.interrupt(place);
+      message.remove_prefix(std::min(message.find(']'), message.size() - 1) + 1);
+    }
+    const TypedText text = typed_in(message);
+    if (queue_.deliver(text) && !from_client && !is_client_message(text.typed)) {
+      conversation_.typed(place, index::TurnKind::prompt, origin, text);
+    }
+  }
+
+  void read_result(const Field& record, const Field& block, const Place& place) {
+    const std::string_view id = block["tool_use_id"].text();
+    if (!block["is_error"].is_true()) {
+      const Field result = record["toolUseResult"];
+      const bool unfinished = result["interrupted"].is_true() || result["backgroundTaskId"].exists();
+      conversation_.end_call(id, unfinished ? index::Outcome::none : index::Outcome::ok);
+      if (result["questions"].exists()) read_answers(record, place);
+      return;
+    }
+    const std::string output = block["content"].all_text();
+    const std::string_view denial = record["toolDenialKind"].text();
+    if (denial == "user-rejected" || output.starts_with("The user doesn't want to")) {
+      conversation_.end_call(id, index::Outcome::refused);
+      const TypedText reason = separate_typed(reason_for_refusal(record, output));
+      if (reason.typed.empty() || is_client_message(reason.typed)) return conversation_.interrupt(place);
+      conversation_.typed(place, index::TurnKind::refusal, origin_of(record), reason);
+    } else if (!denial.empty() || output.starts_with("PreToolUse:") || output.starts_with("Permission to use")) {
+      conversation_.end_call(id, index::Outcome::refused);
+    } else if (output.starts_with("<tool_use_error>Sibling") || output.starts_with("<tool_use_error>Cancelled") ||
+               output.starts_with("[Request interrupted") || output.starts_with("Interrupted by user")) {
+      conversation_.end_call(id, index::Outcome::none);
+    } else {
+      conversation_.end_call(id, index::Outcome::failed, output);
+    }
+  }
+
+  void read_answers(const Field& record, const Place& place) {
+    const Field result = record["toolUseResult"];
+    for (const auto& [question, answer] : result["answers"].fields()) {
+      TypedText text = separate_typed(answer.all_text());
+      const std::string_view notes = result["annotations"][question]["notes"].text();
+      if (!notes.empty() && notes != text.typed) text.typed.append("\n").append(notes);
+      text.pasted = question;
+      conversation_.typed({place.line, place.time, place.key + text.pasted}, index::TurnKind::answer, origin_of(record),
+                          text);
+    }
+  }
+
+  void read_assistant(const Field& record, const Place& place) {
+    queue_.flush(origin_of({}), false);
+    const Field message = record["message"];
+    if (record["isApiErrorMessage"].is_true() || message["model"].text() == "<synthetic>") return;
+    conversation_.reply(place, message["content"].all_text());
+    for (const Field& block : message["content"].items()) {
+      if (block["type"].text() == "tool_use") read_call(block, place);
+    }
+  }
+
+  void read_call(const Field& block, Place place) {
+    const std::string_view id = block["id"].text();
+    const std::string_view tool = block["name"].text();
+    const Field input = block["input"];
+    const std::string_view path = input["file_path"].text();
+    place.key += id;
+    if (tool == "Bash" || tool == "PowerShell") {
+      conversation_.start_command(id, place, input["command"].text());
+    } else if (tool == "Read") {
+      conversation_.start_read(id, place, path);
+    } else if (tool == "Write") {
+      conversation_.start_write(id, place, path, input["content"].text());
+    } else if (tool == "Edit") {
+      conversation_.start_write(id, place, path, input["new_string"].text(), input["old_string"].text());
+    } else if (tool == "NotebookEdit") {
+      conversation_.start_write(id, place, input["notebook_path"].text(), input["new_source"].text());
+    } else if (tool == "MultiEdit") {
+      std::string before;
+      std::string after;
+      for (const Field& edit : input["edits"].items()) {
+        before.append(edit["old_string"].text()).append("\n");
+        after.append(edit["new_string"].text()).append("\n");
+      }
+      conversation_.start_write(id, place, path, after, before);
+    }
+  }
+
+  Conversation& conversation_;
+  PromptQueue queue_;
+  bool is_subagent_;
+  bool headless_;
+};
+
+bool is_transcript(std::string_view path) {
+  if (!path.ends_with(".jsonl") && !path.ends_with(".jsonl.zst")) return false;
+  return std::count(path.begin(), path.end(), '/') <= 1 ||
+         (contains(path, "/subagents/") && path.substr(path.rfind('/')).starts_with("/agent-"));
+}
+
+}  // namespace
+
+Format claude_format() {
+  return {"claude", [](const Places& places) { return std::vector{places.claude / "projects"}; }, is_transcript,
+          open_reader<ClaudeReader>};
+}
+
+}  // namespace cm::agents

@@ -1,0 +1,97 @@
+// What a format's reader reports to. It bounds and redacts every text, so that no reader can forget to.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "agents/typed_text.h"
+#include "index/privacy.h"
+#include "index/records.h"
+
+namespace cm::agents {
+
+// What the first records of a transcript tell.
+struct Head {
+  std::string id;      // without the kind, as is `parent`
+  std::string parent;  // for a subagent
+  std::string origin;  // anything that only this conversation and its forks have: the id it was forked from
+  Path cwd;
+  std::string remote;
+  Time started = 0;
+  bool complete = false;
+};
+
+// Where a turn is, and what tells it from a turn with the same text.
+struct Place {
+  std::int64_t line = 0;
+  Time time = 0;
+  std::string key;  // the same in each file that replays the turn, and in no other
+};
+
+// A tool call whose outcome may not be known yet. Its texts are already redacted.
+struct Call {
+  std::string id;
+  index::TurnKind kind = index::TurnKind::command;
+  Place place;
+  std::string text;
+  std::string detail;
+};
+
+class Conversation {
+ public:
+  // Without rules it keeps no turns: that is for finding the head.
+  Conversation(const Path& transcript, const index::PrivacyRules* rules) : file(transcript), rules_(rules) {}
+
+  // A reader sets these as it learns them.
+  Path file;
+  Head head;
+  std::string branch;
+  std::string title;
+  void set_folder(std::string_view folder);
+
+  // A prompt, refusal or answer. With the origin `agent` it is stored as a brief.
+  void typed(const Place& place, index::TurnKind kind, index::Origin origin, const TypedText& text);
+  void interrupt(const Place& place);
+  void reply(const Place& place, std::string_view text);
+
+  void start_command(std::string_view id, const Place& place, std::string_view command);
+  void start_read(std::string_view id, const Place& place, std::string_view path);
+  // Keeps the lines of `text` that `old_text` lacks.
+  void start_write(std::string_view id, const Place& place, std::string_view path, std::string_view text,
+                   std::string_view old_text = {});
+  void rename_call(std::string_view id, std::string_view new_id);
+  bool is_open(std::string_view id) const;
+  // Ends every call of that id. `output` matters only for a failure.
+  void end_call(std::string_view id, index::Outcome outcome, std::string_view output = {});
+
+  // Looks for a privacy marker in text that is not, or not yet, a turn.
+  void check_for_marker(const TypedText& text);
+  bool is_private() const { return private_; }
+
+  size_t kept_bytes() const { return kept_bytes_; }
+  std::vector<index::Turn> take_turns();
+  Json save() const;
+  void restore(const Json& saved);
+
+ private:
+  void add(const Place& place, index::Turn turn);
+  void start(Call call);
+  std::string absolute(std::string_view path) const;
+
+  const index::PrivacyRules* rules_;
+  std::string folder_;
+  bool in_excluded_folder_ = false;
+  bool prompted_ = false;
+  bool private_ = false;
+  std::vector<Call> open_calls_;
+  std::vector<index::Turn> turns_;
+  size_t kept_bytes_ = 0;
+};
+
+Json to_json(const Place& place);
+Place place_from_json(const Json& json);
+
+std::int64_t fingerprint_of(std::string_view key, index::TurnKind kind, std::string_view text);
+
+}  // namespace cm::agents

@@ -1,0 +1,59 @@
+#include "base/programs.h"
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include "base/error.h"
+#include "base/places.h"
+#include "base/process.h"
+
+namespace cm {
+namespace {
+
+Path running_program() {
+#ifdef __APPLE__
+  std::string path(PATH_MAX, '\0');
+  auto size = static_cast<std::uint32_t>(path.size());
+  if (_NSGetExecutablePath(path.data(), &size) != 0) fail("cannot tell where cm is installed");
+  return real_path(path.c_str());
+#else
+  return real_path("/proc/self/exe");
+#endif
+}
+
+}  // namespace
+
+Path our_program(std::string_view name) {
+  Path beside = running_program().parent_path() / name;
+  // A package manager's link on the PATH outlives the versioned folder that it points into.
+  const auto linked = find_program(std::string(name));
+  return linked && real_path(*linked) == real_path(beside) ? linked->lexically_normal() : beside;
+}
+
+Variables place_variables() {
+  const Places places = Places::from_environment();
+  Variables variables;
+  for (const char* name : {"CM_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"}) {
+    if (const auto value = environment(name)) variables[name] = fs::absolute(places.expand(*value)).lexically_normal();
+  }
+  return variables;
+}
+
+std::string shell_call(const Variables& variables, const Path& program) {
+  std::string call;
+  for (const auto& [name, value] : variables) call += fmt::format("{}={} ", name, shell_quote(value));
+  call += shell_quote(program.native());
+  if (contains(call, "\n")) fail("cannot put a path with a line break into a command: {}", call);
+  return call;
+}
+
+std::string hook_call() {
+  Variables variables = place_variables();
+  // An agent passes its own folder on to its hooks.
+  variables.erase("CLAUDE_CONFIG_DIR");
+  variables.erase("CODEX_HOME");
+  return shell_call(variables, our_program("cm-hook"));
+}
+
+}  // namespace cm

@@ -1,9 +1,0 @@
-#pragma once
-
-#include <string_view>
-
-namespace cm {
-
-std::string_view version();
-
-}  // namespace cm

@@ -1,2 +1,0 @@
-file(GLOB mcp_sources CONFIGURE_DEPENDS tools/mcp/*.cpp)
-target_sources(cm PRIVATE ${mcp_sources})

@@ -1,2 +1,0 @@
-add_executable(bench_regions EXCLUDE_FROM_ALL bench/regions.cpp)
-target_link_libraries(bench_regions PRIVATE cm_stages)

@@ -1,0 +1,63 @@
+#include "index/importance.h"
+
+#include <algorithm>
+#include <span>
+
+#include "index/entries.h"
+
+namespace cm::index {
+namespace {
+
+constexpr int base_score = 4;
+
+int usage_points(std::int64_t uses, bool read_in_depth) {
+  // Steps of half a power of ten.
+  return (uses >= 3 ? 1 : 0) + (uses >= 10 ? 1 : 0) + (read_in_depth ? 1 : 0);
+}
+
+void note_factor(Json& factors, std::string_view name, bool applies) {
+  if (applies) {
+    factors.set(name, true);
+  } else {
+    factors.erase(name);
+  }
+}
+
+}  // namespace
+
+Importance rate_importance(const ImportanceFactors& factors) {
+  Importance importance{.score = base_score};
+  if (factors.measurements || factors.root_cause || factors.named_decision) importance.score += 2;
+  if (factors.novel) importance.score += 2;
+  if (factors.evergreen) importance.score += 1;
+  if (factors.redundant) importance.score -= 2;
+  note_factor(importance.factors, "measurements", factors.measurements);
+  note_factor(importance.factors, "root_cause", factors.root_cause);
+  note_factor(importance.factors, "named_decision", factors.named_decision);
+  note_factor(importance.factors, "novel", factors.novel);
+  note_factor(importance.factors, "evergreen", factors.evergreen);
+  note_factor(importance.factors, "redundant", factors.redundant);
+  return with_usage(importance, factors.uses, factors.read_in_depth);
+}
+
+Importance with_usage(Importance importance, std::int64_t uses, bool read_in_depth) {
+  Json& factors = importance.factors;
+  const int before = usage_points(factors["uses"].integer(), factors["read_in_depth"].boolean());
+  importance.score = std::clamp(importance.score - before + usage_points(uses, read_in_depth), 1, 10);
+  factors.erase("uses");
+  if (uses > 0) factors.set("uses", uses);
+  note_factor(factors, "read_in_depth", read_in_depth);
+  return importance;
+}
+
+void compare_with_earlier(Database& db, const Source& source, const Strings& concepts, ImportanceFactors& factors) {
+  // A passing mention is not coverage, so only the main concepts count.
+  constexpr size_t main_count = 5;
+  Strings main = concepts;
+  main.resize(std::min(main.size(), main_count));
+  factors.novel = std::ranges::any_of(std::span(main).first(std::min<size_t>(main.size(), 2)),
+                                      [&](const auto& name) { return !is_covered_earlier(db, source, name); });
+  factors.redundant = !factors.novel && main.size() == main_count && has_earlier_flagship_on(db, source, main);
+}
+
+}  // namespace cm::index

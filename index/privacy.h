@@ -1,0 +1,61 @@
+// What is never stored, and the removal of what was stored before it became private. docs/privacy.md has the rules.
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "index/projects.h"
+
+namespace cm::index {
+
+// cm's own prompts carry this. A transcript whose first prompt has it is hidden, whatever the settings say.
+inline constexpr std::string_view own_run_marker = "cm:private";
+
+// The privacy settings that hold in one folder.
+struct PrivacyRules {
+  Strings excluded;  // absolute paths and glob patterns
+  Strings markers;   // in lower case
+  bool folder_is_excluded = false;
+
+  // Whether the path, or a folder above it, is excluded.
+  bool excludes(std::string_view path) const;
+  // Whether a word of a command that runs in `folder` is an excluded path.
+  bool is_named_in(std::string_view command, std::string_view folder) const;
+  bool has_marker(std::string_view typed) const;
+};
+
+// Remembers its answers, which stay at their address: keep one for a batch. Starts no process.
+class Privacy {
+ public:
+  explicit Privacy(Store& store);
+
+  // Both throw if the project's settings file does not parse, since it might have excluded something.
+  const PrivacyRules& rules_in(const Path& folder, RowId project);
+  bool excludes(const Source& source);
+
+  // Whether a hook saw the conversation run with CM_DISABLE. It leaves an empty file, named by the session's id, in the
+  // folder `disabled` beside the store.
+  bool is_switched_off(std::string_view source) const;
+
+ private:
+  Store& store_;
+  std::set<std::string, std::less<>> switched_off_;
+  std::map<std::pair<std::string, RowId>, PrivacyRules> rules_;
+};
+
+bool is_excluded(Store& store, const Location& location);
+
+// Keeps a conversation, its forks and its subagents out for good, and purges what is stored of them. The source need
+// not have been read yet. Needs a store open for `append` at least.
+void hide_source(Store& store, std::string_view id, const Path& file = {});
+
+// Purges what is stored of sources that the settings now exclude. Returns how many there were.
+std::int64_t purge_excluded(Store& store);
+
+// For sources that were read after purge_excluded: it need not look through their turns next time.
+void note_rules_applied(Store& store, std::span<const Source> read);
+
+}  // namespace cm::index

@@ -1,0 +1,86 @@
+#include "stages/dream/rules/wording.h"
+
+#include <array>
+#include <vector>
+
+#include "text/cues.h"
+
+namespace cm::rules {
+namespace {
+
+std::string without_closing(std::string_view text) {
+  constexpr std::array<std::string_view, 11> marks{".", "!", "?", ",", ";", " ", "。", "！", "？", "、", "，"};
+  for (bool again = true; again;) {
+    again = false;
+    for (const auto mark : marks) {
+      // The dots of "go test ./..." and "ruff check ." belong to the command.
+      if (!text.ends_with(mark) || text.ends_with("/...") || text.ends_with(" .")) continue;
+      text.remove_suffix(mark.size());
+      again = true;
+    }
+  }
+  return std::string(text);
+}
+
+// A clause may have been cut out of a parenthesis, or in the middle of one.
+std::string with_parentheses_paired(std::string text) {
+  std::vector<size_t> open;
+  bool in_code = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    in_code = in_code != (text[at] == '`');
+    if (in_code) continue;
+    if (text[at] == '(') open.push_back(at);
+    if (text[at] != ')') continue;
+    if (open.empty()) {
+      text.erase(at--, 1);
+    } else {
+      open.pop_back();
+    }
+  }
+  if (open.empty()) return text;
+  return open.front() == 0 ? text.substr(1) : without_closing(text) + std::string(open.size(), ')');
+}
+
+std::string_view first_word(std::string_view text) {
+  return text.substr(0, text.find_first_of(" ,:"));
+}
+
+bool is_plain_word(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz'") == std::string_view::npos;
+}
+
+}  // namespace
+
+Wording wording_of(std::string_view clause) {
+  Wording wording;
+  const std::string typed = one_line(replace_all(clause, "’", "'"));
+  wording.plain = without_closing(with_parentheses_paired(one_line(text::rewrite_by_cues("lead", typed))));
+  wording.core = without_closing(one_line(text::rewrite_by_cues("wording", wording.plain)));
+  return wording;
+}
+
+bool is_hanging(std::string_view core) {
+  const auto later = text::find_cue("subordinate", core);
+  const auto main = later ? core.substr(0, static_cast<size_t>(later->whole.data() - core.data())) : core;
+  return text::has_cue("pronoun", main) || text::has_cue("pointer", core);
+}
+
+std::string joined_clauses(std::string_view first, std::string_view second) {
+  std::string next(second);
+  if (!text::is_english(first)) return std::string(first) + "。" + next;
+  const std::string word = ascii_lower(first_word(next));
+  if (!next.empty() && text::has_cue("common_opener", word)) next[0] = word[0];
+  return std::string(first) + (text::has_cue("joins_with_comma", word) ? ", " : "; ") +
+         text::rewrite_by_cues("reason_wording", next);
+}
+
+std::string as_sentence(std::string_view core) {
+  std::string sentence = replace_all(replace_all(core, " i ", " I "), " i'", " I'");
+  if (!text::is_english(sentence)) return sentence + "。";
+  const auto word = first_word(sentence);
+  if (is_plain_word(word) && word[0] != '\'' && !text::has_cue("tool", word))
+    sentence[0] = static_cast<char>(sentence[0] & ~0x20);
+  return sentence.ends_with('.') || sentence.ends_with(".\"") || sentence.ends_with("?\"") ? sentence : sentence + ".";
+}
+
+}  // namespace cm::rules

@@ -1,0 +1,141 @@
+#include "stages/night/replay.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "index/sources.h"
+#include "stages/dream/rules/rules.h"
+#include "stages/gate/admission.h"
+#include "stages/publish/layout.h"
+#include "text/publishable.h"
+
+namespace cm::night {
+namespace {
+
+// What is learnt at one moment: a source that has ended, or a rule that was given by hand.
+struct Lesson {
+  Time time = 0;
+  std::optional<index::Source> source;
+  std::optional<index::Candidate> by_hand;
+};
+
+bool is_conversation(const index::Source& source) {
+  return source.parent.empty() && source.started != 0 &&
+         !contains({"commit", "decisions", "memory", "note"}, source.kind);
+}
+
+std::vector<Lesson> lessons_of(index::Database& db, const std::vector<index::Source>& sources,
+                               const std::vector<index::Memory>& stored) {
+  std::vector<Lesson> lessons;
+  for (const auto& source : sources) {
+    if (source.kind != "note" && source.ended != 0) lessons.push_back({source.ended, source});
+  }
+  for (const auto& memory : stored) {
+    for (const auto& evidence : index::evidence_of(db, memory.id)) {
+      if (evidence.turn != 0 || evidence.origin != index::Origin::person || memory.status != index::Status::active)
+        continue;
+      lessons.push_back(
+          {.time = evidence.time,
+           .by_hand = index::Candidate{memory.category, memory.key, memory.value, index::Scope::project, 1, evidence}});
+    }
+  }
+  std::ranges::stable_sort(lessons, {}, &Lesson::time);
+  return lessons;
+}
+
+class Replayer {
+ public:
+  Replayer(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location)
+      : store_(store), vocabulary_(vocabulary), project_(location.project.id), admission_(store, vocabulary, location) {
+    const Settings settings = store.settings.for_project(location.checkout);
+    budget_ = {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
+    // The gate has loaded today's files, and has told our own block from a person's lines by today's memories.
+    // Only now can those go.
+    for (const auto& memory : index::list_memories(store.db(), project_)) admission_.gate().note({.id = memory.id});
+    for (const auto& memory : index::global_memories(store.db())) admission_.gate().note({.id = memory.id});
+    index::erase_memories(store.db());
+  }
+
+  void learn(const Lesson& lesson) {
+    std::vector<index::Candidate> candidates;
+    if (lesson.by_hand) candidates.push_back(*lesson.by_hand);
+    if (lesson.source)
+      candidates =
+          rules::candidates_by_rules(vocabulary_, *lesson.source, index::turns_of(store_.db(), lesson.source->id));
+    bool changed = false;
+    for (const auto& candidate : candidates) {
+      if (text::publishable_value(candidate.value).empty()) continue;
+      const gate::Admitted admitted = admission_.admit(candidate);
+      if (admitted.fate == gate::Fate::blocked) already_written_.insert(admitted.memory.id);
+      changed = changed || admitted.memory.status == index::Status::active;
+    }
+    if (changed) publish(lesson.time);
+  }
+
+  void begin(const index::Source& source) { replay_.conversations.push_back({source, block_, block_tokens_}); }
+
+  Replay finish() {
+    replay_.already_written = static_cast<int>(already_written_.size());
+    return std::move(replay_);
+  }
+
+ private:
+  void publish(Time time) {
+    auto memories = index::list_memories(store_.db(), project_);
+    std::erase_if(memories, [](const index::Memory& memory) { return memory.status != index::Status::active; });
+    const text::Block block = publish::lay_out(memories, {}, budget_).block;
+    block_tokens_ = block.items.empty() ? 0 : estimate_tokens(join(block.lines(), "\n"));
+    block_.clear();
+    for (const auto& item : block.items) {
+      const auto memory = std::ranges::find(memories, item.id, &index::Memory::id);
+      if (memory == memories.end()) continue;
+      block_.push_back(item.id);
+      if (replay_.rules.contains(item.id)) continue;
+      replay_.rules[item.id] = {*memory, index::evidence_of(store_.db(), item.id).front(), time};
+    }
+  }
+
+  index::Store& store_;
+  const index::Vocabulary& vocabulary_;
+  index::RowId project_;
+  gate::Admission admission_;
+  publish::Budget budget_;
+  Strings block_;
+  int block_tokens_ = 0;
+  std::set<std::string> already_written_;
+  Replay replay_;
+};
+
+}  // namespace
+
+Replay replay_project(index::Store& store, const index::Vocabulary& vocabulary, const index::Project& project) {
+  index::Database& db = store.db();
+  auto sources = index::list_sources(db, project.id);
+  std::ranges::stable_sort(sources, {}, &index::Source::started);
+  if (std::ranges::none_of(sources, is_conversation)) return {};
+  const auto stored = index::list_memories(db, project.id);
+  const auto lessons = lessons_of(db, sources, stored);
+
+  const index::Transaction never_committed(db);
+  Replayer replayer(store, vocabulary, index::working_location(db, project));
+  auto lesson = lessons.begin();
+  for (const auto& source : sources) {
+    if (!is_conversation(source)) continue;
+    for (; lesson != lessons.end() && lesson->time < source.started; ++lesson) replayer.learn(*lesson);
+    replayer.begin(source);
+  }
+  for (; lesson != lessons.end(); ++lesson) replayer.learn(*lesson);
+
+  Replay replay = replayer.finish();
+  if (!index::is_enrolled(db, project.id)) return replay;
+  for (const auto& memory : stored) {
+    const auto rule = replay.rules.find(memory.id);
+    if (rule != replay.rules.end() && memory.status == index::Status::active)
+      rule->second.really_published = memory.decided;
+  }
+  return replay;
+}
+
+}  // namespace cm::night

@@ -1,0 +1,100 @@
+#include "stages/publish/block_merge.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/git.h"
+#include "base/process.h"
+#include "base/programs.h"
+#include "stages/publish/target.h"
+#include "text/block.h"
+#include "text/markers.h"
+#include "text/text_file.h"
+
+namespace cm::publish {
+namespace {
+
+const Strings& attribute_lines() {
+  static const Strings lines = {"/.claude/team-memory.md merge=union", "/CLAUDE.md merge=cm-block",
+                                "/.claude/CLAUDE.md merge=cm-block", "/AGENTS.md merge=cm-block"};
+  return lines;
+}
+
+bool lists(const text::Block& block, const text::BlockItem& item) {
+  return std::ranges::find(block.items, item.content(), &text::BlockItem::content) != block.items.end();
+}
+
+text::Block merge_blocks(const text::Block& base, text::Block ours, const text::Block& theirs) {
+  if (ours.title == base.title) ours.title = theirs.title;
+  std::erase_if(ours.items, [&](const text::BlockItem& item) { return lists(base, item) && !lists(theirs, item); });
+  for (const auto& item : theirs.items) {
+    if (lists(base, item) || lists(ours, item)) continue;
+    auto place = std::ranges::find(ours.items, item.heading, &text::BlockItem::heading);
+    if (place == ours.items.end() && item.heading.empty()) place = ours.items.begin();
+    while (place != ours.items.end() && place->heading == item.heading && place->text < item.text) ++place;
+    ours.items.insert(place, item);
+  }
+  return ours;
+}
+
+void set_attributes(const Checkout& checkout, bool wanted) {
+  const Path file = checkout.common_folder / "info/attributes";
+  const std::string before = read_if_exists(file).value_or("");
+  text::TextFile text(before);
+  for (const auto& line : attribute_lines()) {
+    const Strings lines = text.lines(0, text.size());
+    const auto at = static_cast<size_t>(std::ranges::find(lines, line) - lines.begin());
+    // Ours go first, where the user's own lines override them.
+    if (wanted && at == lines.size()) text.replace(0, 0, {line});
+    if (!wanted && at < lines.size()) text.replace(at, 1, {});
+  }
+  if (text.bytes() != before) text.size() == 0 ? void(fs::remove(file)) : write_file(file, text.bytes());
+}
+
+}  // namespace
+
+bool merge_instruction_files(const Path& base, const Path& ours, const Path& theirs) {
+  const auto base_block = text::try_find_block(read_file(base));
+  // A block goes with its last line.
+  const auto block_in = [&](const Path& file) {
+    const std::string bytes = read_file(file);
+    return base_block && !contains(bytes, text::block_start_marker) ? text::Block() : text::try_find_block(bytes);
+  };
+  const auto our_block = block_in(ours);
+  const auto their_block = block_in(theirs);
+  if (our_block && their_block) {
+    std::optional<text::Block> merged = merge_blocks(base_block.value_or(text::Block()), *our_block, *their_block);
+    if (merged->items.empty()) merged.reset();
+    // With the same block in all three, git sees changes only in the rest.
+    for (const Path& file : {ours, theirs}) write_file(file, text::with_block(file, read_file(file), merged));
+    if (base_block) write_file(base, text::with_block(base, read_file(base), merged));
+  }
+
+  const ProcessResult result = run_process(
+      {.arguments = {"git", "merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, base, theirs}});
+  // Its exit code counts the conflicts.
+  if (!result.errors.empty()) warn(one_line(result.errors));
+  return result.ok();
+}
+
+void register_merge_drivers(const index::Location& location) {
+  const auto checkout = repository_of(location);
+  if (!checkout) return;
+  const std::string driver =
+      fmt::format("if [ -x {0} ]; then {0} %O %A %B; else git merge-file -L ours -L base -L theirs %A %O %B; fi",
+                  replace_all(shell_call({}, our_program("cm-merge-block")), "%", "%%"));
+  if (checkout->git({"config", "--local", "merge.cm-block.driver"}) != driver + "\n" &&
+      !checkout->git({"config", "--local", "merge.cm-block.driver", driver})) {
+    return warn(fmt::format("cannot add the merge driver to the git settings of {}", location.checkout.string()));
+  }
+  set_attributes(*checkout, true);
+}
+
+void unregister_merge_drivers(const index::Location& location) {
+  const auto checkout = repository_of(location);
+  if (checkout && checkout->git({"config", "--local", "--remove-section", "merge.cm-block"})) {
+    set_attributes(*checkout, false);
+  }
+}
+
+}  // namespace cm::publish

@@ -1,0 +1,151 @@
+#include "stages/publish/team_lines.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/hash.h"
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "text/code_lines.h"
+#include "text/publishable.h"
+
+namespace cm::publish {
+namespace {
+
+constexpr std::string_view title = "# Team memory";
+constexpr std::string_view note =
+    "<!-- Kept by cm. Add or delete a line, or use `cm remember --scope team` and `cm forget`. -->";
+
+// With milliseconds, so that every clone orders two statements as their authors' stores do.
+std::string time_comment(Time time) {
+  if (time <= 0) return "";
+  return fmt::format(" <!-- {}.{:03}Z -->", format_time(time).substr(0, 19), time % one_second);
+}
+
+std::string spell(const TeamLine& line) {
+  const std::string label = line.key.empty() ? "" : fmt::format("**{}**: ", line.key);
+  return fmt::format("- [{}] {}{}{}", name_of(line.category), label, line.value, time_comment(line.time));
+}
+
+bool is_conflict_mark(std::string_view line) {
+  static const RE2 mark(R"((<{7}|={7}|>{7}|\|{7})( .*)?)");
+  return RE2::FullMatch(line, mark);
+}
+
+// None if a fence is never closed, since it would hide every memory below it.
+std::vector<bool> fenced_lines(const std::string& text) {
+  std::vector<bool> in_code = text::code_lines(text + "\n\nend\n");
+  if (in_code.at(split_lines(text + "\n\nend").size() - 1)) in_code.assign(in_code.size(), false);
+  return in_code;
+}
+
+// Returns false if it is neither a memory nor a retirement.
+bool take_line(std::string_view text, std::int64_t number, TeamLines& lines) {
+  static const RE2 shape(R"([-*+]\s+\\?\[(\w+)\\?\]\s+(?:\*\*([^*]+)\*\*:\s+)?(.+?)(?:\s+<!-- ([\d:.TZ-]+) -->)?)");
+  std::string kind;
+  std::string date;
+  TeamLine line{.number = number};
+  if (!RE2::FullMatch(text, shape, &kind, &line.key, &line.value, &date)) return false;
+  line.time = parse_time(date).value_or(0);
+  if (kind == "retired") {
+    Time& until = lines.retired[line.value];
+    until = std::max(until, line.time);
+    return true;
+  }
+  const auto category = from_name<index::Category>(ascii_lower(kind));
+  if (!category || text::publishable_value(line.value).empty()) return false;
+  line.category = *category;
+  const auto [known, is_first] = lines.live.emplace(wording_id(line.value), line);
+  if (!is_first && std::pair(line.time, spell(line)) > std::pair(known->second.time, spell(known->second))) {
+    known->second = line;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string wording_id(std::string_view value) {
+  std::string wording = fold(text::publishable_value(value));
+  if (wording.ends_with('.')) wording.pop_back();
+  return hash_hex(wording, 12);
+}
+
+TeamLines TeamLines::parse(std::string_view text) {
+  TeamLines lines;
+  std::int64_t number = 0;
+  const std::string valid = to_valid_utf8(without_bom(text));
+  const std::vector<bool> in_code = fenced_lines(valid);
+  const bool has_conflict = contains(valid, "<<<<<<<");
+  for (const auto raw : split_lines(valid)) {
+    const std::string_view line = trim(raw);
+    const bool is_example = in_code[static_cast<size_t>(number++)];
+    const bool is_ours = !is_example && (line == title || line == note || (has_conflict && is_conflict_mark(line)) ||
+                                         take_line(line, number, lines));
+    if (!is_ours && !(line.empty() && lines.other.empty())) lines.other.emplace_back(raw);
+  }
+  while (!lines.other.empty() && trim(lines.other.back()).empty()) lines.other.pop_back();
+
+  std::erase_if(lines.retired, [&](const auto& mark) {
+    const auto line = lines.live.find(mark.first);
+    return line != lines.live.end() && line->second.time > mark.second;
+  });
+  std::erase_if(lines.live, [&](const auto& line) { return lines.retired.contains(line.first); });
+  return lines;
+}
+
+std::string TeamLines::text() const {
+  Strings memories;
+  for (const auto& [wording, line] : live) memories.push_back(spell(line));
+  std::ranges::sort(memories);
+  for (const auto& [wording, time] : retired) {
+    memories.push_back(fmt::format("- [retired] {}{}", wording, time_comment(time)));
+  }
+  Strings paragraphs = {std::string(title), std::string(note), join(other, "\n"), join(memories, "\n")};
+  std::erase(paragraphs, "");
+  return join(paragraphs, "\n\n") + "\n";
+}
+
+void TeamLines::add(TeamLine line) {
+  const std::string wording = wording_id(line.value);
+  if (const auto mark = retired.extract(wording)) line.time = std::max(line.time, mark.mapped() + 1);
+  live[wording] = std::move(line);
+}
+
+void TeamLines::retire(const std::string& wording) {
+  if (const auto line = live.extract(wording)) retired[wording] = line.mapped().time;
+}
+
+namespace {
+
+std::string state_name(const index::Location& location) {
+  return "team_lines:" + location.checkout.string();
+}
+
+}  // namespace
+
+KnownLines load_known_lines(index::Database& db, const index::Location& location) {
+  KnownLines lines;
+  for (const auto& [wording, line] : index::load_state(db, state_name(location)).fields()) {
+    lines[wording] = {line["memory"].text(), line["time"].integer()};
+  }
+  return lines;
+}
+
+void save_known_lines(index::Database& db, const index::Location& location, const KnownLines& lines) {
+  if (lines == load_known_lines(db, location)) return;
+  Json state = Json::object();
+  for (const auto& [wording, line] : lines) {
+    state.set(wording, Json::object({{"memory", line.memory}, {"time", line.time}}));
+  }
+  index::save_state(db, state_name(location), state);
+}
+
+bool has_own_evidence(index::Database& db, const index::Memory& memory) {
+  return std::ranges::any_of(index::evidence_of(db, memory.id),
+                             [](const auto& piece) { return piece.source != from_team; });
+}
+
+}  // namespace cm::publish

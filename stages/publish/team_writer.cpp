@@ -1,0 +1,110 @@
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/git.h"
+#include "index/memories.h"
+#include "stages/publish/block_merge.h"
+#include "stages/publish/snapshot.h"
+#include "stages/publish/target.h"
+#include "stages/publish/team_file.h"
+#include "stages/publish/team_lines.h"
+
+namespace cm::publish {
+namespace {
+
+// A personal memory that overrules a team line does so for its owner alone.
+void retire_if_withdrawn(index::Database& db, const std::string& wording, const index::Memory& memory,
+                         TeamLines& lines) {
+  if (memory.scope == index::Scope::project) return lines.retire(wording);
+  const auto successor = index::find_memory(db, memory.superseded_by);
+  const bool replaced = successor && successor->scope == index::Scope::team;
+  const bool reworded = memory.status == index::Status::active && wording_id(memory.value) != wording;
+  // To undo the run that took in a colleague's line is no decision for the team.
+  const bool forgotten =
+      memory.status == index::Status::forgotten && (has_own_evidence(db, memory) || !contains(memory.reason, "undo"));
+  if (!forgotten && !replaced && !reworded) return;
+  const auto retired = lines.live.find(wording);
+  const auto newer = replaced ? lines.live.find(wording_id(successor->value)) : lines.live.end();
+  // It won by being said again since it was written, which the other clones cannot know unless its date says so.
+  if (newer != lines.live.end() && retired != lines.live.end() && memory.reason.starts_with("contradicted") &&
+      newer->second.time < retired->second.time) {
+    newer->second.time = std::max(successor->stated, retired->second.time + 1);
+  }
+  lines.retire(wording);
+}
+
+void bring_up_to_date(index::Database& db, const std::vector<index::Memory>& memories, TeamLines& lines,
+                      KnownLines& known) {
+  for (const auto& [wording, line] : known) {
+    if (const auto memory = index::find_memory(db, line.memory)) retire_if_withdrawn(db, wording, *memory, lines);
+  }
+  for (const auto& memory : memories) {
+    const std::string wording = wording_id(memory.value);
+    // A colleague's line reaches this branch through git, not through us.
+    if (memory.status != index::Status::active || lines.live.contains(wording) || !has_own_evidence(db, memory))
+      continue;
+    lines.add({memory.category, memory.key, memory.value, memory.stated});
+    known[wording].memory = memory.id;
+  }
+  std::erase_if(known, [&](const auto& line) { return !lines.live.contains(line.first); });
+  for (auto& [wording, line] : known) line.time = lines.live.at(wording).time;
+}
+
+std::string in_style_of(std::string_view file, std::string_view text) {
+  return std::string(file.starts_with(utf8_bom) ? utf8_bom : "") +
+         replace_all(text, "\n", contains(file, "\r\n") ? "\r\n" : "\n");
+}
+
+void warn_if_ignored(const index::Location& location, const Path& file) {
+  const auto checkout = Checkout::containing(location.checkout);
+  if (checkout && checkout->git({"check-ignore", "-q", "--", file})) {
+    warn(fmt::format("git ignores {}; share it with `git add -f`", file.string()));
+  }
+}
+
+}  // namespace
+
+std::vector<index::FileChange> write_team_file(index::Store& store, const index::Location& location) {
+  std::vector<index::Memory> memories = index::list_memories(store.db(), location.project.id);
+  std::erase_if(memories, [](const index::Memory& memory) { return memory.scope != index::Scope::team; });
+  const Path file = team_file_of(location);
+  if (memories.empty() && !is_file(file)) return {};
+  require_writable_place(store, location, file);
+  const auto before = read_if_exists(file);
+  TeamLines lines = TeamLines::parse(before.value_or(""));
+  KnownLines known = load_known_lines(store.db(), location);
+  bring_up_to_date(store.db(), memories, lines, known);
+  if (!before && lines.live.empty()) return {};
+
+  std::vector<index::FileChange> changes;
+  const std::string after = in_style_of(before.value_or(""), lines.text());
+  if (before != after) changes.push_back({file, before, after});
+  // For clones that do not run cm. An existing file is not ours to change.
+  const Path attributes = file.parent_path() / ".gitattributes";
+  if (!before && !fs::exists(fs::symlink_status(attributes))) {
+    changes.push_back({attributes, std::nullopt, fmt::format("/{} merge=union\n", file.filename().string())});
+    warn_if_ignored(location, file);
+  }
+  const bool writes = store.access() != index::Access::rehearse;
+  for (const auto& change : changes) {
+    if (writes && !swap_file(change.file, change.before, change.after)) {
+      fail("{} changed while cm merged it, so it was left alone; run again", change.file.string());
+    }
+    index::log_file_change(store.db(), change);
+  }
+  save_known_lines(store.db(), location, known);
+  if (writes) register_merge_drivers(location);
+  return changes;
+}
+
+void keep_shared_lines(index::Store& store, const index::Location& location, const Path& file,
+                       std::vector<index::Memory>& chosen) {
+  const KnownLines known = load_known_lines(store.db(), location);
+  for (const auto& item : snapshot_of(store.db(), location.checkout, file).block.items) {
+    if (item.id.empty() || !known.contains(wording_id(item.value()))) continue;
+    std::erase_if(chosen, [&](const index::Memory& memory) { return memory.id == item.id; });
+    chosen.push_back({.id = item.id, .pinned = true, .heading = item.heading, .verbatim = item.text});
+  }
+}
+
+}  // namespace cm::publish

@@ -1,0 +1,159 @@
+#include "text/prose.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
+
+#include "text/cues.h"
+
+namespace cm::text {
+namespace {
+
+// Nobody types a longer line or more lines, and the limits bound the time that a huge paste takes.
+constexpr size_t longest_line = 4000;
+constexpr size_t most_lines = 400;
+
+size_t offset_in(std::string_view whole, std::string_view part) {
+  return static_cast<size_t>(part.data() - whole.data());
+}
+
+// A copy of the same length in which what stands in backticks or quotation marks is a row of x.
+std::string with_quotes_masked(std::string_view text) {
+  using Marks = std::pair<std::string_view, std::string_view>;
+  constexpr std::array<Marks, 4> pairs{{{"`", "`"}, {"\"", "\""}, {"“", "”"}, {"「", "」"}}};
+  std::string masked(text);
+  for (const auto& [open, close] : pairs) {
+    for (size_t start = masked.find(open); start != std::string::npos;) {
+      start += open.size();
+      const size_t end = masked.find(close, start);
+      if (end == std::string::npos) break;
+      masked.replace(start, end - start, end - start, 'x');
+      start = masked.find(open, end + close.size());
+    }
+  }
+  return masked;
+}
+
+// The length of the sentence end that starts at `at`, or 0.
+size_t sentence_end_at(std::string_view line, size_t at) {
+  const auto rest = line.substr(at);
+  if (rest[0] == '\xE3' || rest[0] == '\xEF') {
+    return rest.starts_with("。") || rest.starts_with("！") || rest.starts_with("？") ? 3 : 0;
+  }
+  if (rest[0] != '.' && rest[0] != '!' && rest[0] != '?') return 0;
+  const size_t length = std::min(rest.find_first_not_of(".!?"), rest.size());
+  if (length == rest.size()) return length;
+  if (rest[0] != '.' && !is_english(rest.substr(length, 3))) return length;
+  if (rest[length] != ' ' || (at > 0 && line[at - 1] == ' ')) return 0;
+  const size_t from = at > 8 ? at - 8 : 0;
+  return has_cue("abbreviation", line.substr(from, at + 1 - from)) ? 0 : length;
+}
+
+std::vector<std::string_view> split_sentences(std::string_view line) {
+  std::vector<std::string_view> sentences;
+  const std::string masked = with_quotes_masked(line);
+  size_t start = 0;
+  const auto cut_at = [&](size_t end) {
+    const auto text = trim(line.substr(start, end - start));
+    if (!text.empty()) sentences.push_back(text);
+    start = end;
+  };
+  for (size_t at = 0; at < line.size(); ++at) {
+    if (const size_t length = sentence_end_at(masked, at)) {
+      cut_at(at + length);
+      at += length - 1;
+    }
+  }
+  cut_at(line.size());
+  return sentences;
+}
+
+// Follows a message line by line, to know whose words each line holds.
+class MessageReader {
+ public:
+  void read(std::string_view line, bool is_alone) {
+    const auto bare = trim(line);
+    if (bare.starts_with("```") || bare.starts_with("~~~")) {
+      if (bare.find("```", 3) == std::string_view::npos) fenced_ = !fenced_;
+      introduced_ = false;
+      return;
+    }
+    if (bare.empty()) machine_lines_ = 0;
+    if (fenced_ || bare.empty() || line.size() > longest_line) return;
+    // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
+    if (!is_alone && has_cue("heading", line)) {
+      pasted_ = pasted_ || ++headings_ > 1 || bare.starts_with('#');
+      return;
+    }
+    const auto introduction = find_cue("paste_start", line);
+    if (has_cue("machine_line", line)) {
+      machine_lines_ += bare.starts_with('>') ? 0 : 1;
+    } else {
+      read_prose(line, introduction ? introduction->whole.data() : line.data() + line.size());
+    }
+    pasted_ = pasted_ || introduction.has_value();
+  }
+
+  std::vector<Sentence> take() { return std::move(sentences_); }
+
+ private:
+  void read_prose(std::string_view line, const char* own_words_end) {
+    const auto marker = find_cue("list_marker", line);
+    if (marker) line.remove_prefix(marker->whole.size());
+    bool announced = marker && announcing_;
+    for (const auto text : split_sentences(line)) {
+      const bool pasted = pasted_ || machine_lines_ > 1 || text.data() + text.size() > own_words_end;
+      sentences_.push_back({text, pasted, std::exchange(announced, false), introduced_ && !marker});
+    }
+    if (marker) return;
+    const auto bare = trim(line);
+    const bool introduces = bare.ends_with(':') || bare.ends_with("：");
+    announcing_ = introduces && has_cue("rule_list", line);
+    introduced_ = introduced_ || (introduces && !announcing_);
+  }
+
+  std::vector<Sentence> sentences_;
+  bool fenced_ = false;
+  bool pasted_ = false;
+  bool announcing_ = false;
+  bool introduced_ = false;
+  int headings_ = 0;
+  int machine_lines_ = 0;  // since the last blank line
+};
+
+}  // namespace
+
+std::vector<Sentence> typed_sentences(std::string_view message) {
+  auto lines = split_lines(trim(without_bom(message)));
+  lines.resize(std::min(lines.size(), most_lines));
+  MessageReader reader;
+  for (const auto line : lines) reader.read(line, lines.size() == 1);
+  return reader.take();
+}
+
+std::vector<std::string_view> clauses_of(std::string_view sentence) {
+  const std::string masked = with_quotes_masked(sentence);
+  std::vector<std::string_view> clauses;
+  size_t start = 0;
+  for (size_t from = 0; from < masked.size();) {
+    const auto found = find_cue("clause_break", std::string_view(masked).substr(from));
+    if (!found || found->first_group().empty()) break;
+    const size_t gap = offset_in(masked, found->first_group());
+    from = gap + found->first_group().size();
+    const auto clause = trim(sentence.substr(start, gap - start));
+    const std::string bare = rewrite_by_cues("lead", std::string(clause));
+    if (has_cue("opening", bare) && !has_cue("whole_clause", bare)) continue;
+    if (!clause.empty()) clauses.push_back(clause);
+    start = from;
+  }
+  if (const auto last = trim(sentence.substr(start)); !last.empty()) clauses.push_back(last);
+  return clauses;
+}
+
+std::string_view spanning(std::string_view first, std::string_view last) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the end is given, and lies past that of `first`
+  return {first.data(), last.data() + last.size()};
+}
+
+}  // namespace cm::text

@@ -1,0 +1,64 @@
+// Text as search sees it. Unlike the gate's terms, these keep every word that someone might look for.
+#pragma once
+
+#include <bitset>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/strings.h"
+#include "text/word_cache.h"
+
+struct sb_stemmer;
+
+namespace cm::text {
+
+struct SearchWord {
+  std::string_view text;  // as written
+  bool is_cjk = false;    // two characters of a CJK run, or its last one alone
+  bool is_part = false;   // of the camelCase word that came before
+};
+
+// Calls `take` for each word, in order. The views point into `text`.
+void for_each_search_word(std::string_view text, const std::function<void(const SearchWord&)>& take);
+
+// Remembers its answers: keep one for a batch. For one thread.
+class SearchAnalyser {
+ public:
+  SearchAnalyser();
+
+  // Folded, without accents and stemmed. Empty for a stop word. Valid until the next call.
+  const std::string& term_of(std::string_view word);
+  // In order, with repeats and without stop words.
+  Strings terms(std::string_view text);
+  // Such as "bought" for "buy".
+  Strings irregular_forms_of(std::string_view term);
+
+ private:
+  std::string stem(const std::string& word);
+
+  std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
+  WordCache known_;
+  std::unordered_map<std::string_view, std::string_view> base_forms_;  // empty for a stop word
+};
+
+// Rules out most texts by how their words start, which spares stemming a thousand memories.
+
+class WordStarts {
+ public:
+  // Takes a search term, or a word that a stemmer would not bring to it, such as "bought".
+  void add(std::string_view term);
+
+  bool may_be_in(std::string_view text) const;
+  bool may_start(std::string_view word) const;
+
+ private:
+  static constexpr size_t slots = 8192;
+
+  std::bitset<slots> starts_;
+};
+
+}  // namespace cm::text

@@ -1,0 +1,207 @@
+#include "text/shell.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/resources.h"
+
+namespace cm::text {
+namespace {
+
+constexpr int deepest_nesting = 16;
+
+class Splitter {
+ public:
+  explicit Splitter(std::string_view line) : rest_(line) {}
+
+  // Reads up to `closer`, or to the end.
+  void read_list(char closer, int depth) {
+    Command command;
+    while (!rest_.empty() && depth < deepest_nesting) {
+      const char c = take();
+      if (c == closer) break;
+      if (c == '#' && !command.word) {
+        take_until("\n");
+      } else if (c == '<' && take_if("<")) {
+        if (!take_if("<")) read_document_name();
+      } else if (c == '(' || c == '`') {
+        read_list(c == '(' ? ')' : c, depth + 1);
+      } else if (contains(";&|)\n", {&c, 1})) {
+        finish(command);
+        if (c == '\n') skip_documents();
+      } else if (contains(" \t\r<>", {&c, 1})) {
+        command.end_word();
+      } else {
+        read_word_part(c, command, depth);
+      }
+    }
+    finish(command);
+  }
+
+  std::vector<Strings> commands;
+
+ private:
+  struct Command {
+    Strings words;
+    std::optional<std::string> word;
+
+    void add(std::string_view text) { (word ? *word : word.emplace()) += text; }
+    void end_word() {
+      if (word) words.push_back(std::move(*word));
+      word.reset();
+    }
+  };
+
+  char take() {
+    const char c = rest_.front();
+    rest_.remove_prefix(1);
+    return c;
+  }
+
+  bool take_if(std::string_view start) {
+    const bool found = rest_.starts_with(start);
+    if (found) rest_.remove_prefix(start.size());
+    return found;
+  }
+
+  std::string_view take_until(std::string_view stops) {
+    const std::string_view taken = rest_.substr(0, rest_.find_first_of(stops));
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  void read_word_part(char c, Command& command, int depth) {
+    if (c == '\\') {
+      if (!take_if("\n") && !rest_.empty()) command.add(std::string(1, take()));
+    } else if (c == '\'') {
+      command.add(take_until("'"));
+      take_if("'");
+    } else if (c == '"') {
+      read_quoted(command, depth);
+    } else {
+      command.add({&c, 1});
+    }
+  }
+
+  void read_quoted(Command& command, int depth) {
+    for (command.add(take_until("\"\\`$")); !rest_.empty(); command.add(take_until("\"\\`$"))) {
+      const char c = take();
+      if (c == '"') return;
+      if (c == '`' || (c == '$' && take_if("("))) {
+        read_list(c == '`' ? c : ')', depth + 1);
+      } else {
+        command.add(std::string(1, c == '\\' && !rest_.empty() ? take() : c));
+      }
+    }
+  }
+
+  void read_document_name() {
+    while (take_if("-") || take_if(" ")) {
+    }
+    std::string name(take_until(" \t\r\n;&|)<>"));
+    std::erase_if(name, [](char c) { return c == '"' || c == '\'' || c == '\\'; });
+    documents_.push_back(name);
+  }
+
+  void skip_documents() {
+    for (const auto& name : documents_) {
+      while (!rest_.empty() && trim(take_until("\n")) != name) take_if("\n");
+    }
+    documents_.clear();
+  }
+
+  void finish(Command& command) {
+    command.end_word();
+    if (!command.words.empty()) commands.push_back(std::move(command.words));
+    command.words.clear();
+  }
+
+  std::string_view rest_;
+  Strings documents_;
+};
+
+Strings without_wrappers(const Strings& words) {
+  static const Strings wrappers = list_resource("data/search/shell_wrappers.txt");
+  std::string flags_with_value;
+  bool wrapped = false;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const std::string name = word->substr(word->rfind('/') + 1);
+    const auto wrapper = std::find_if(wrappers.begin(), wrappers.end(),
+                                      [&](const auto& line) { return split(line, ' ').front() == name; });
+    if (wrapper != wrappers.end()) {
+      // `command -v npm` only asks where it is.
+      if (name == "command" && word + 1 != words.end() && ascii_lower(word[1]) == "-v") return {};
+      flags_with_value = *wrapper + " ";
+      wrapped = true;
+    } else if (wrapped && word->find_first_of("-0123456789") == 0) {
+      if (contains(flags_with_value, " " + *word + " ") && word + 1 != words.end()) ++word;
+    } else if (!contains(*word, "=")) {
+      Strings command(word, words.end());
+      command.front() = name;
+      return command;
+    }
+  }
+  return {};
+}
+
+void collect(std::string_view line, int depth, std::vector<Strings>& found) {
+  Splitter splitter(line);
+  splitter.read_list('\0', depth);
+  for (const auto& words : splitter.commands) {
+    const Strings command = without_wrappers(words);
+    if (command.empty()) continue;
+    found.push_back(command);
+    if (command.front() == "eval") collect(join({command.begin() + 1, command.end()}, " "), depth + 1, found);
+    if (!contains({"sh", "bash", "zsh", "dash"}, command.front())) continue;
+    for (size_t index = 1; index + 1 < command.size(); ++index) {
+      if (command[index].starts_with('-') && command[index].ends_with('c'))
+        collect(command[index + 1], depth + 1, found);
+    }
+  }
+}
+
+// -rf is also given as -fr, or as -r -f.
+bool has_flag(const Strings& command, const std::string& flag) {
+  const auto is_short = [](const std::string& word) { return word.starts_with('-') && !word.starts_with("--"); };
+  std::string letters;
+  for (const auto& word : command) {
+    if (word == flag || word.starts_with(flag + "=")) return true;
+    if (is_short(word)) letters += word;
+  }
+  return is_short(flag) && flag.find_first_not_of(letters) == std::string::npos;
+}
+
+bool fits(const Strings& command, const Strings& pattern) {
+  if (command.front() != pattern.front()) return false;
+  auto next = command.begin();
+  return std::all_of(pattern.begin() + 1, pattern.end(), [&](const std::string& word) {
+    if (word.starts_with('-')) return has_flag(command, word);
+    next = std::find(next + 1, command.end(), word);
+    return next != command.end();
+  });
+}
+
+}  // namespace
+
+std::vector<Strings> programs_run_by(std::string_view line) {
+  std::vector<Strings> found;
+  collect(line, 0, found);
+  return found;
+}
+
+bool runs_command(std::string_view line, std::string_view pattern) {
+  Splitter wanted(pattern);
+  wanted.read_list('\0', 0);
+  if (wanted.commands.empty()) return false;
+  Strings& words = wanted.commands.front();
+  words.front().erase(0, words.front().rfind('/') + 1);
+  const auto fits_pattern = [&](const Strings& command) { return fits(command, words); };
+  // As written too, so that a wrapper such as sudo can itself be guarded.
+  Splitter written(line);
+  written.read_list('\0', 0);
+  const std::vector<Strings> commands = programs_run_by(line);
+  return std::any_of(commands.begin(), commands.end(), fits_pattern) ||
+         std::any_of(written.commands.begin(), written.commands.end(), fits_pattern);
+}
+
+}  // namespace cm::text

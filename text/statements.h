@@ -1,0 +1,44 @@
+// What a Markdown file says, cut into pieces that can be compared with one memory.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/strings.h"
+
+namespace cm::text {
+
+enum class StatementKind { sentence, bullet, table_row, code };
+
+struct Statement {
+  StatementKind kind = StatementKind::sentence;
+  std::string text;       // on one line, with its inline markup but no list marker
+  std::int64_t line = 0;  // where it starts, from 1
+  std::int64_t last_line = 0;
+  size_t paragraph = 0;  // the sentences of one paragraph or bullet have the same number
+  Strings headings;      // outermost first
+  // What introduces it: the parent bullet, the sentence before a list or a fence, a table's header, a code comment.
+  std::string lead;
+};
+
+// Sentences of paragraphs and bullets, table rows and lines of code blocks, in order. Headings, front matter and
+// comments on lines of their own are not statements.
+std::vector<Statement> statements_of(std::string_view markdown);
+
+// The views point into `text`. A full stop inside code, a number or an abbreviation ends nothing.
+std::vector<std::string_view> sentences_of(std::string_view text);
+
+// How many lines the leading "---" block takes, both fences included; 0 if there is none.
+size_t front_matter_lines(std::string_view markdown);
+
+struct Import {
+  std::string target;  // as written, without the "@"
+  std::int64_t line = 0;
+};
+
+// Each `@path` outside code and comments. It may name no file, as with "@someone".
+std::vector<Import> imports_of(std::string_view markdown);
+
+}  // namespace cm::text

@@ -1,0 +1,151 @@
+#include "tools/hook/call.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "base/unicode.h"
+
+namespace cm::hook {
+namespace {
+
+constexpr int silence_ms = 300;
+constexpr size_t largest_payload = size_t{64} << 20U;
+
+class ObjectEnd {
+ public:
+  // Whether the outermost object has closed, with these further bytes.
+  bool is_in(std::string_view bytes) {
+    for (const char c : bytes) {
+      if (escaped_) {
+        escaped_ = false;
+      } else if (quoted_) {
+        escaped_ = c == '\\';
+        quoted_ = c != '"';
+      } else {
+        quoted_ = c == '"';
+        if (c == '{') ++depth_;
+        if (c == '}' && --depth_ == 0) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  int depth_ = 0;
+  bool quoted_ = false;
+  bool escaped_ = false;
+};
+
+std::string agent_of(const Json& payload) {
+  const std::string transcript = payload["transcript_path"].text();
+  if (contains(transcript, "/rollout-") || payload["turn_id"].is_text()) return "codex";
+  return payload["timestamp"].is_text() || contains(transcript, "/.gemini/") ? "gemini" : "claude";
+}
+
+// Gemini puts earlier hooks' context in front of the prompt, and editors the name of the open file.
+std::string typed_part(std::string_view prompt) {
+  for (prompt = trim(prompt); prompt.starts_with('<'); prompt = trim(prompt)) {
+    const std::string closing = "</" + std::string(prompt.substr(1, prompt.find_first_of("> ") - 1)) + ">";
+    const size_t end = prompt.find(closing);
+    if (end == std::string_view::npos) break;
+    prompt.remove_prefix(end + closing.size());
+  }
+  return std::string(prompt);
+}
+
+void read_tool(HookCall& call, const std::string& tool, const Json& input) {
+  const auto add_file = [&](std::string_view name) {
+    if (!name.empty()) call.files.push_back((call.cwd / name).lexically_normal());
+  };
+  if (tool == "apply_patch") {
+    const std::string patch = input["command"].text();
+    for (const auto line : split_lines(patch)) {
+      const size_t label_end = line.find(" File: ");
+      if (line.starts_with("*** ") && label_end != std::string_view::npos) add_file(trim(line.substr(label_end + 7)));
+    }
+  } else if (tool == "Bash" || tool == "run_shell_command") {
+    call.command = input["command"].text();
+  } else if (!tool.starts_with("mcp_")) {
+    for (const char* field : {"file_path", "notebook_path", "absolute_path"}) add_file(input[field].text());
+  }
+}
+
+}  // namespace
+
+Moment moment_of(std::string_view event) {
+  constexpr auto events = std::to_array<std::pair<std::string_view, Moment>>({
+      {"SessionStart", Moment::start},
+      {"UserPromptSubmit", Moment::prompt},
+      {"BeforeAgent", Moment::prompt},
+      {"PreToolUse", Moment::before_tool},
+      {"BeforeTool", Moment::before_tool},
+      {"AfterTool", Moment::after_tool},
+      {"PostToolUse", Moment::work},
+      {"PostToolUseFailure", Moment::work},
+      {"Stop", Moment::work},
+      {"SubagentStop", Moment::work},
+      {"AfterAgent", Moment::work},
+      {"PreCompact", Moment::compaction},
+      {"SessionEnd", Moment::end},
+      {"post-commit", Moment::commit},
+  });
+  for (const auto& [name, moment] : events) {
+    if (name == event) return moment;
+  }
+  return Moment::unknown;
+}
+
+HookCall read_call(std::string event, std::string agent, const Json& payload) {
+  HookCall call{.event = event.empty() ? payload["hook_event_name"].text() : std::move(event),
+                .agent = agent.empty() ? agent_of(payload) : std::move(agent),
+                .session = payload["session_id"].text(),
+                .subagent = payload["agent_id"].text(),
+                .start_reason = payload["source"].text(),
+                .transcript = payload["transcript_path"].text(),
+                .cwd = payload["cwd"].text(),
+                .prompt = typed_part(payload["prompt"].text())};
+  call.moment = moment_of(call.event);
+  if (!call.cwd.is_absolute()) call.cwd = fs::current_path() / call.cwd;
+  read_tool(call, payload["tool_name"].text(), payload["tool_input"]);
+  return call;
+}
+
+std::string read_payload() {
+  std::string payload;
+  ObjectEnd end;
+  std::array<char, 16384> buffer;
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  while (payload.size() < largest_payload && poll(&input, 1, silence_ms) > 0) {
+    const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (size <= 0) break;
+    const std::string_view bytes(buffer.data(), static_cast<size_t>(size));
+    payload += bytes;
+    if (end.is_in(bytes)) break;
+  }
+  return payload;
+}
+
+std::optional<Json> parse_from_agent(const std::string& text) {
+  if (auto json = Json::try_parse(text)) return json;
+  std::string mended = to_valid_utf8(text);
+  for (const char* half : {"\\ud", "\\uD"}) mended = replace_all(mended, half, "\\ue");
+  return Json::try_parse(mended);
+}
+
+Json context_reply(const HookCall& call, std::string_view context) {
+  // The readers drop what is inside this tag, so that it is never learnt again.
+  const std::string wrapped = "<cm-memory>\n" + replace_all(context, "</cm-memory", "< /cm-memory") + "</cm-memory>";
+  return Json::object(
+      {{"hookSpecificOutput", Json::object({{"hookEventName", call.event}, {"additionalContext", wrapped}})}});
+}
+
+Json denial_reply(const HookCall& call, std::string_view reason) {
+  if (call.event == "BeforeTool") return Json::object({{"decision", "deny"}, {"reason", reason}});
+  return Json::object({{"hookSpecificOutput", Json::object({{"hookEventName", call.event},
+                                                            {"permissionDecision", "deny"},
+                                                            {"permissionDecisionReason", reason}})}});
+}
+
+}  // namespace cm::hook

@@ -1,0 +1,48 @@
+// One call of a hook, in terms that are the same for every agent.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/strings.h"
+
+namespace cm::hook {
+
+enum class Moment { unknown, start, prompt, before_tool, after_tool, work, compaction, end, commit };
+
+Moment moment_of(std::string_view event);
+
+struct HookCall {
+  std::string event;  // the agent's own name for it
+  std::string agent;  // "claude", "codex" or "gemini"
+  Moment moment = Moment::unknown;
+  std::string session;
+  std::string subagent;
+  std::string start_reason;  // "startup", "resume", "compact", "clear" or "fork"
+  Path transcript;
+  Path cwd;
+  std::string prompt;       // empty if the client wrote it
+  std::string command;      // of a shell tool
+  std::vector<Path> files;  // that a tool reads or writes; absolute
+
+  std::string source() const { return agent + ":" + session; }
+};
+
+// `event` and `agent` may be empty: the payload then tells.
+HookCall read_call(std::string event, std::string agent, const Json& payload);
+
+// Standard input up to the end of its first JSON object, so that a pipe left open is not waited for.
+std::string read_payload();
+
+// Forgives half a surrogate pair, which JavaScript leaves when it cuts text, and bytes that are not UTF-8.
+std::optional<Json> parse_from_agent(const std::string& text);
+
+// What the agent expects on standard output.
+Json context_reply(const HookCall& call, std::string_view context);
+Json denial_reply(const HookCall& call, std::string_view reason);
+
+}  // namespace cm::hook

@@ -1,0 +1,201 @@
+#include "tools/hook/reply.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "index/guards.h"
+#include "index/usage.h"
+#include "text/shell.h"
+#include "tools/hook/checkpoint_text.h"
+#include "tools/hook/loaded.h"
+#include "tools/hook/profile.h"
+#include "tools/hook/relevance.h"
+
+namespace cm::hook {
+namespace {
+
+constexpr Time store_patience = 100;
+constexpr Time checkpoint_patience = 700;
+constexpr Time offered_for = 14 * one_day;
+constexpr size_t most_block_bytes =
+    5500;  // Claude Code cuts a hook's context at 10,000 characters, checkpoint included
+
+// What one conversation has been given: a line for each memory, with the tokens that it took from the budget.
+class Given {
+ public:
+  Given(const Traces& traces, const HookCall& call)
+      : traces_(traces), file_(traces.passing_file("given", call.source() + "/" + call.subagent)) {
+    if (call.start_reason == "compact" || call.start_reason == "clear") traces.write(file_, "");
+    lines_ = read_if_exists(file_).value_or("");
+  }
+
+  bool has(const std::string& id) const { return contains(lines_, " " + id + "\n"); }
+
+  std::int64_t tokens() const {
+    std::int64_t sum = 0;
+    for (const auto line : split_lines(lines_)) sum += parse_integer(split(line, ' ').front()).value_or(0);
+    return sum;
+  }
+
+  void add(const std::string& id, std::int64_t tokens) {
+    const std::string line = fmt::format("{} {}\n", tokens, id);
+    lines_ += line;
+    traces_.append(file_, line);
+  }
+
+ private:
+  const Traces& traces_;
+  Path file_;
+  std::string lines_;
+};
+
+std::string line_of(const index::Memory& memory) {
+  return fmt::format("- {}{}{}\n", memory.key.empty() ? "" : memory.key + ": ", memory.value,
+                     memory.paths.empty() ? "" : " (in " + join(memory.paths, ", ") + ")");
+}
+
+class Replier {
+ public:
+  Replier(const HookCall& call, const Places& places, const Traces& traces, index::Database& db)
+      : call_(call),
+        places_(places),
+        traces_(traces),
+        db_(db),
+        profile_(profile_of(places, traces, call.cwd)),
+        project_(index::project_at(db, profile_.project_root)) {}
+
+  Json reply() {
+    if (profile_.excluded) return {};
+    if (!call_.command.empty()) return denial();
+    std::string context;
+    if (call_.moment == Moment::start) {
+      Given given(traces_, call_);
+      context = unloaded_block(given) + checkpoint();
+    } else if (profile_.injects) {
+      const auto memories = active_memories();
+      context = injection(call_.moment == Moment::prompt
+                              ? bearing_on_prompt(memories, call_.prompt, profile_.project_root.filename().native(),
+                                                  index::habits_of(db_, project_))
+                              : bearing_on_files(memories));
+    }
+    return context.empty() ? Json() : context_reply(call_, context);
+  }
+
+ private:
+  std::vector<index::MemoryLine> active_memories() {
+    return index::active_memory_lines(db_, project_, now() - profile_.session_memory_life);
+  }
+
+  LoadedText loaded() const { return loaded_by(call_.agent, places_, profile_.checkout, real_path(call_.cwd)); }
+
+  Json denial() {
+    for (const auto& guard : index::list_guards(db_, project_)) {
+      if (!text::runs_command(call_.command, guard.command)) continue;
+      if (!guard.memory.empty()) index::note_use(places_.data, {guard.memory}, index::Use::hit);
+      return denial_reply(call_, fmt::format("The user's guard denies `{}`. The rule: {}", guard.command, guard.rule));
+    }
+    return {};
+  }
+
+  std::vector<const index::MemoryLine*> bearing_on_files(const std::vector<index::MemoryLine>& memories) {
+    std::vector<const index::MemoryLine*> found;
+    for (const auto& path : call_.files) {
+      const Path real = is_within(path, profile_.checkout) ? path : real_path(path);
+      if (!is_within(real, profile_.checkout)) continue;
+      const std::string file = real.lexically_relative(profile_.checkout);
+      for (const auto& line : memories) {
+        if (line.has_paths ? covers_file(index::memory_of(db_, line).paths, file) : names_file(line.value, file))
+          found.push_back(&line);
+      }
+    }
+    return found;
+  }
+
+  std::string injection(const std::vector<const index::MemoryLine*>& candidates) {
+    if (candidates.empty()) return {};
+    Given given(traces_, call_);
+    const LoadedText already = loaded();
+    std::string lines;
+    Strings ids;
+    for (const index::MemoryLine* candidate : candidates) {
+      if (std::ssize(ids) == profile_.max_memories) break;
+      if (already.has(candidate->value)) continue;
+      const index::Memory memory = index::memory_of(db_, *candidate);
+      const std::string line = line_of(memory);
+      if (given.has(memory.id) || given.tokens() + estimate_tokens(line) > profile_.token_budget) continue;
+      given.add(memory.id, estimate_tokens(line));
+      lines += line;
+      ids.push_back(memory.id);
+    }
+    index::note_use(places_.data, ids, index::Use::hit);
+    return ids.empty() ? "" : "Remembered from earlier work:\n" + lines;
+  }
+
+  // The block stands in for a file, so it takes nothing from the budget.
+  std::string unloaded_block(Given& given) {
+    const std::vector<Path> files = index::block_files(db_, project_, profile_.checkout);
+    if (files.empty()) return {};
+    const LoadedText already = loaded();
+    const LoadedText missing = published_but_not_in(already, files);
+    if (missing.empty()) return {};
+    std::string lines;
+    for (const auto& candidate : active_memories()) {
+      if (!missing.has(candidate.key + candidate.value) && !missing.has(candidate.value)) continue;
+      const index::Memory memory = index::memory_of(db_, candidate);
+      const std::string line = line_of(memory);
+      if (given.has(memory.id) || already.has(memory.value) || lines.size() + line.size() > most_block_bytes) continue;
+      given.add(memory.id, 0);
+      lines += line;
+    }
+    return lines.empty() ? "" : "The user's standing instructions for this project:\n" + lines;
+  }
+
+  std::string checkpoint() {
+    if (call_.start_reason == "compact" || call_.start_reason == "resume") {
+      const auto own =
+          profile_.keeps_checkpoints ? index::find_checkpoint(db_, project_, call_.source()) : std::nullopt;
+      return own ? checkpoint_text(*own) : "";
+    }
+    const Path request = restore_request_file(traces_, profile_.checkout);
+    if (const auto name = read_if_exists(request)) {
+      fs::remove(request);
+      if (const auto named = index::find_checkpoint(db_, project_, *name)) return checkpoint_text(*named);
+    }
+    if (!profile_.keeps_checkpoints || call_.start_reason == "fork") return {};
+    const auto latest = index::latest_checkpoint(db_, project_, branch_at(profile_.checkout));
+    return latest && now() - latest->time < offered_for ? checkpoint_offer(*latest) : "";
+  }
+
+  const HookCall& call_;
+  const Places& places_;
+  const Traces& traces_;
+  index::Database& db_;
+  Profile profile_;
+  index::RowId project_;
+};
+
+bool has_a_subject(const HookCall& call) {
+  if (call.moment == Moment::prompt) return !call.prompt.empty();
+  if (call.moment == Moment::start) return true;
+  if (!call.command.empty()) return call.moment == Moment::before_tool;
+  // Gemini takes context only after a tool.
+  return !call.files.empty() && call.event != "BeforeTool";
+}
+
+}  // namespace
+
+Json reply_to(const HookCall& call, const Places& places, const Traces& traces) {
+  if (!has_a_subject(call)) return {};
+  if (call.moment == Moment::start) traces.wait_for_checkpoints(checkpoint_patience);
+  if (!is_file(places.store_file())) return {};
+  // Never closed, as the hook ends with _exit: the last to close a store copies its log back and syncs, which is slow.
+  static index::Database db(places.store_file());
+  db.wait_at_most(store_patience);
+  // Fails here, and quickly, if the store is locked or damaged.
+  project_at(db, call.cwd);
+  return Replier(call, places, traces, db).reply();
+}
+
+}  // namespace cm::hook

@@ -1,0 +1,102 @@
+// What one file shows by itself: markers, fences, secrets and size.
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "text/redact.h"
+#include "tools/lint/checks.h"
+#include "tools/regions/region_edits.h"
+
+namespace cm::lint {
+namespace {
+
+constexpr size_t loaded_memory_lines = 200;
+constexpr size_t armour_lines = 5;
+
+std::int64_t line_number(size_t index) {
+  return static_cast<std::int64_t>(index) + 1;
+}
+
+// Redaction errs towards removing. A mention of the <private> tag, a variable or "your-token-here" is no secret.
+bool holds_secret(std::string_view raw) {
+  static const RE2 stand_in(R"((?i)[$<{%].*|\D*(?:your|here|example|placeholder|changeme|xxx|\.\.\.)\D*)");
+  const std::string line = replace_all(to_valid_utf8(raw), "private>", "tag>");
+  const std::string redacted = text::redact(line);
+  if (redacted == line) return false;
+  const auto first = std::mismatch(line.begin(), line.end(), redacted.begin(), redacted.end()).first;
+  const auto end = std::mismatch(line.rbegin(), line.rend(), redacted.rbegin(), redacted.rend()).first.base();
+  return !RE2::FullMatch(std::string(first, std::max(first, end)), stand_in);
+}
+
+void check_markers(const Path& file, const regions::Document& document, LintFindings& findings) {
+  for (const auto& problem : document.problems())
+    findings.push_back({file, line_number(problem.line - 1), LintRule::unbalanced_markers, problem.message});
+  if (const auto line = document.unclosed_fence()) {
+    findings.push_back({file, line_number(*line), LintRule::unclosed_fence,
+                        "this code fence is never closed, so whatever is added below it is code"});
+  }
+  if (!document.problems().empty()) return;
+  for (const auto& region : document.regions()) {
+    if (regions::tidy_region(document, region.name) == document.text()) continue;
+    findings.push_back({file, line_number(region.first), LintRule::untidy_region,
+                        fmt::format("region \"{}\" has blank lines in a row", region.name),
+                        LintRepair{LintRepair::Kind::tidy, region.name}});
+  }
+}
+
+void check_lines(const Path& file, const regions::Document& document, LintFindings& findings) {
+  bool is_utf8 = true;
+  for (size_t index = 0; index < document.lines().size(); ++index) {
+    const std::string_view raw = document.lines()[index];
+    if (is_utf8 && !is_valid_utf8(raw)) {
+      is_utf8 = false;
+      findings.push_back(
+          {file, line_number(index), LintRule::encoding, "this line is not UTF-8, so the agent misreads it"});
+    }
+    // The armour of a private key says nothing without the lines below it.
+    const size_t end = std::min(document.lines().size(), index + (contains(raw, "-----BEGIN") ? armour_lines : 1));
+    if (holds_secret(document.bytes(index, end))) {
+      findings.push_back({file, line_number(index), LintRule::secret,
+                          "this line holds what looks like a secret, which is sent with every conversation"});
+    }
+  }
+}
+
+void check_size(const LintScope& scope, const agents::InstructionFile& file, LintFindings& findings) {
+  const std::int64_t limit = scope.settings.integer("lint.max_bytes");
+  const std::string text = replace_all(without_bom(file.content), "\r\n", "\n");
+  if (std::ssize(text) > limit) {
+    findings.push_back({file.file, 1, LintRule::file_size,
+                        fmt::format("{:.1f} KB, about {} tokens, is over the limit of {:g} KB a file",
+                                    static_cast<double>(text.size()) / 1024, estimate_tokens(text),
+                                    static_cast<double>(limit) / 1024)});
+  }
+  if (file.reason != agents::LoadReason::auto_memory) return;
+  const size_t lines = split_lines(read_if_exists(file.file).value_or("")).size();
+  if (lines > loaded_memory_lines) {
+    findings.push_back({file.file, line_number(loaded_memory_lines), LintRule::memory_length,
+                        fmt::format("only the first {} of {} lines are loaded", loaded_memory_lines, lines)});
+  }
+}
+
+}  // namespace
+
+void check_form(const LintScope& scope, const agents::InstructionFile& file, LintFindings& findings) {
+  if (file.content.find('\0') != std::string::npos) {
+    findings.push_back({file.file, 1, LintRule::encoding, "this file is UTF-16 or binary; save it as UTF-8"});
+    return;
+  }
+  if (contains(file.content, "\r") && !contains(file.content, "\n")) {
+    findings.push_back(
+        {file.file, 1, LintRule::encoding, "this file's lines end in a lone CR; save it with LF or CRLF"});
+    return;
+  }
+  const regions::Document document(file.content);
+  check_size(scope, file, findings);
+  check_lines(file.file, document, findings);
+  if (is_prose(file.file)) check_markers(file.file, document, findings);
+}
+
+}  // namespace cm::lint

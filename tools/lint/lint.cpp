@@ -1,0 +1,141 @@
+#include "tools/lint/lint.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "text/redact.h"
+#include "text/statements.h"
+#include "tools/lint/checks.h"
+#include "tools/regions/region_edits.h"
+
+namespace cm::lint {
+namespace {
+
+void add_with_imports(LintScope& scope, agents::InstructionFile found) {
+  const Path real = real_path(found.file);
+  if (std::ranges::any_of(scope.files, [&](const auto& other) { return real_path(other.file) == real; })) return;
+  found.content = read_file(found.file);
+  if (found.depth > 0 && found.content.find('\0') != std::string::npos) return;
+  scope.files.push_back(found);
+  if (found.depth == agents::deepest_import) return;
+  for (const auto& import : text::imports_of(found.content)) {
+    const Path target = agents::import_path(scope.store.places, real, import.target);
+    if (!is_file(target)) continue;
+    add_with_imports(
+        scope, {target, agents::LoadReason::imported, found.agents, false, found.file, import.line, found.depth + 1});
+  }
+}
+
+std::vector<LintRule> ignored_rules(const Settings& settings) {
+  std::vector<LintRule> rules;
+  for (const auto& name : settings.list("lint.ignore")) {
+    const auto rule = from_name<LintRule>(name);
+    if (!rule) fail("lint.ignore names \"{}\"; the rules are {}", name, join(all_names<LintRule>(), ", "));
+    rules.push_back(*rule);
+  }
+  return rules;
+}
+
+std::string with_item_repairs(const regions::Document& document, const regions::Region& region,
+                              const LintFindings& findings) {
+  std::vector<regions::Item> items = region.items;
+  for (const auto& finding : findings) {
+    const auto item = std::ranges::find(items, static_cast<size_t>(finding.line - 1), &regions::Item::first);
+    if (!finding.repair || item == items.end()) continue;
+    if (finding.repair->kind == LintRepair::Kind::set_path) item->content = finding.repair->path;
+    if (finding.repair->kind == LintRepair::Kind::remove_item) items.erase(item);
+  }
+  return regions::set_items(document, region.name, items);
+}
+
+}  // namespace
+
+LintScope LintScope::of_project(index::Store& store, const index::Location& location) {
+  return {store, location.checkout, store.settings.for_project(location.checkout),
+          agents::instruction_files(store, location)};
+}
+
+LintScope LintScope::of_files(index::Store& store, const index::Location& location, const std::vector<Path>& files) {
+  LintScope scope{store, location.checkout, store.settings.for_project(location.checkout)};
+  for (const auto& file : files) {
+    // Each stands for an agent of its own: two named files need never be loaded together.
+    const agents::LoadReason reason =
+        file.filename() == "MEMORY.md" ? agents::LoadReason::auto_memory : agents::LoadReason::project;
+    add_with_imports(scope, {file, reason, {file.native()}});
+  }
+  return scope;
+}
+
+bool LintScope::may_edit(const agents::InstructionFile& file) const {
+  const Path real = real_path(file.file);
+  if (file.reason == agents::LoadReason::managed || !is_prose(real)) return false;
+  if (file.reason == agents::LoadReason::user) return true;
+  // A file with no extension may be a script or a key.
+  if (!real.has_extension() || std::ranges::count(real, Path(".git")) > 0) return false;
+  const bool is_parents_own = file.reason == agents::LoadReason::parent && real == file.file;
+  return is_parents_own || is_within(real, checkout) || is_within(real, real_path(store.places.claude));
+}
+
+std::string LintScope::name_of(const Path& file) const {
+  if (is_within(file, checkout)) return file.lexically_relative(checkout);
+  return is_within(file, store.places.home) ? "~" / file.lexically_relative(store.places.home) : file;
+}
+
+bool are_loaded_together(const agents::InstructionFile& a, const agents::InstructionFile& b) {
+  if (&a == &b) return true;
+  return !(a.on_demand && b.on_demand) &&
+         std::ranges::any_of(a.agents, [&](const std::string& agent) { return contains(b.agents, agent); });
+}
+
+LintFindings lint(const LintScope& scope, const Path& only) {
+  LintFindings findings;
+  FileList texts;
+  std::map<Path, size_t> order;
+  for (const auto& file : scope.files) {
+    if (!only.empty() && file.file != only) continue;
+    order.emplace(file.file, order.size());
+    check_form(scope, file, findings);
+    // An imported manifest or source file holds no instructions.
+    if (file.reason == agents::LoadReason::imported && !is_prose(file.file)) continue;
+    check_references(scope, file, findings);
+    texts.push_back(&file);
+  }
+  check_against_checkout(scope, texts, findings);
+  check_statements(scope, texts, findings);
+
+  const auto ignored = ignored_rules(scope.settings);
+  std::erase_if(findings, [&](const LintFinding& found) { return std::ranges::count(ignored, found.rule) > 0; });
+  for (auto& finding : findings) finding.message = text::redact(finding.message);
+  std::ranges::stable_sort(findings, {},
+                           [&](const LintFinding& found) { return std::pair(order[found.file], found.line); });
+  return findings;
+}
+
+std::string repaired(const std::string& text, const LintFindings& findings) {
+  const regions::Document original(text);
+  std::string result = text;
+  // From the bottom up, so that the findings' line numbers hold.
+  for (size_t left = original.regions().size(); left > 0; --left) {
+    const regions::Region& region = original.regions()[left - 1];
+    const auto is_here = [&](const LintFinding& found) { return found.repair && found.repair->region == region.name; };
+    if (std::ranges::none_of(findings, is_here)) continue;
+    result = with_item_repairs(regions::Document(result), region, findings);
+    result = regions::tidy_region(regions::Document(result), region.name);
+  }
+  return result;
+}
+
+bool is_prose(const Path& file) {
+  return contains({"", ".md", ".mdc", ".mdx", ".markdown", ".txt"}, ascii_lower(file.extension().native()));
+}
+
+Json to_json(const LintFinding& finding) {
+  return Json::object({{"file", finding.file.native()},
+                       {"line", finding.line},
+                       {"rule", name_of(finding.rule)},
+                       {"message", finding.message},
+                       {"fixable", finding.repair.has_value()}});
+}
+
+}  // namespace cm::lint

@@ -1,0 +1,101 @@
+#include "tools/maintain/purge.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "index/backups.h"
+#include "index/embeddings/vector_store.h"
+#include "index/memories.h"
+#include "index/retention.h"
+#include "index/scrub.h"
+#include "index/search_index.h"
+#include "stages/publish/publish.h"
+#include "stages/read/read.h"
+#include "stages/review/by_hand.h"
+
+namespace cm::maintain {
+namespace {
+
+constexpr size_t shortest_text = 4;
+constexpr size_t shortest_quote = 16;
+
+// The text is most likely in the conversation that is going on, of which the store has only the start.
+void read_what_is_new(index::Store& store) {
+  std::vector<read::PendingSource> pending = read::survey_sources(store, std::nullopt, 0).pending;
+  std::erase_if(pending, [&](const read::PendingSource& source) {
+    return source.state == read::SourceState::fresh && !index::is_enrolled(store.db(), source.source.project);
+  });
+  read::read_sources(store, pending, [](const read::ReadResult& /*result*/) { return true; });
+}
+
+// A line left in a block would be taken for a person's own, and stored again.
+void unpublish(index::Store& store, const index::TextPattern& pattern) {
+  publish::absorb_all_edits(store, std::nullopt);
+  for (index::Memory& memory : index::list_memories(store.db())) {
+    if (pattern.occurs_in(memory.heading)) {
+      memory.heading = pattern.removed_from(memory.heading);
+      index::save_memory(store.db(), memory);
+    }
+    const std::vector<index::Evidence> evidence = index::evidence_of(store.db(), memory.id);
+    const bool loses_its_receipts =
+        !evidence.empty() &&
+        std::ranges::all_of(evidence, [&](const index::Evidence& piece) { return pattern.occurs_in(piece.quote); });
+    if (memory.status != index::Status::forgotten &&
+        (loses_its_receipts || pattern.occurs_in(join({memory.key, memory.value, memory.verbatim}, "\n")))) {
+      index::change_status(store.db(), memory, index::Status::forgotten, "purged");
+    }
+  }
+  for (const auto& publication : publish::publish(store, std::nullopt)) {
+    const std::string& reason = publication.error.empty() ? publication.skipped : publication.error;
+    if (!reason.empty()) warn("a block may still hold the text: " + reason);
+  }
+}
+
+void remove_logs(const Places& places, const index::TextPattern& pattern) {
+  for (const Path& folder : {places.data, places.data / "hooks"}) {
+    std::error_code means_none;
+    for (const auto& file : fs::directory_iterator(folder, means_none)) {
+      const bool is_log = file.path().extension() == ".log" || file.path().filename() == "last-error";
+      if (is_log && pattern.occurs_in(read_file(file))) fs::remove(file);
+    }
+  }
+}
+
+// Its value, what it once said, and its quotes.
+Strings texts_of(index::Database& db, const index::Memory& memory) {
+  Strings texts = {memory.value};
+  for (const auto& change : index::history_of_memory(db, memory.id)) texts.push_back(change.before["value"].text());
+  for (const auto& piece : index::evidence_of(db, memory.id)) texts.push_back(piece.quote);
+  // A quote such as "yes, do that" is in many turns that have nothing to do with it.
+  std::erase_if(texts, [&](const auto& text) { return text != memory.value && text.size() < shortest_quote; });
+  for (auto& text : texts) {
+    if (text.ends_with('.')) text.pop_back();
+  }
+  return texts;
+}
+
+}  // namespace
+
+Purge purge_memory_or_text(index::Store& store, std::optional<index::RowId> project, const std::string& words) {
+  if (one_line(words).size() < shortest_text)
+    fail("\"{}\" is too short to purge: it would take much else with it", words);
+  Purge purge;
+  Strings texts = {words};
+  if (const std::vector<index::Memory> named = review::memories_named(store.db(), project, words); named.size() == 1) {
+    purge.memory = named.front().id;
+    texts = texts_of(store.db(), named.front());
+    if (!purge.memory.starts_with(words)) texts.push_back(words);
+  }
+  const index::TextPattern pattern(texts);
+  read_what_is_new(store);
+  unpublish(store, pattern);
+  purge.rows = index::scrub_store(store.db(), pattern);
+  index::update_search_index(store.db());
+  index::compact(store.db());
+  remove_logs(store.places, pattern);
+  index::replace_backups(store);
+  embeddings::delete_vectors(store.places);
+  return purge;
+}
+
+}  // namespace cm::maintain

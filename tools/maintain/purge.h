@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "index/store.h"
+
+namespace cm::maintain {
+
+struct Purge {
+  std::string memory;  // the id of the one that was named, if any
+  std::int64_t rows = 0;
+};
+
+// Removes the words themselves, in any case and spacing, and the one memory that they name with the quotes behind it:
+// from our blocks, every table and index, the logs and the backups. The agents' own transcripts keep the text, and it
+// is not read from them again. Call it outside any transaction.
+Purge purge_memory_or_text(index::Store& store, std::optional<index::RowId> project, const std::string& words);
+
+}  // namespace cm::maintain

@@ -1,0 +1,107 @@
+#include "tools/maintain/repair.h"
+
+#include "base/error.h"
+#include "index/backups.h"
+#include "index/privacy.h"
+#include "index/recovery.h"
+#include "index/runs.h"
+#include "stages/night/night.h"
+#include "stages/read/read.h"
+
+namespace cm::maintain {
+namespace {
+
+constexpr auto database_suffixes = std::to_array({"-wal", "-shm", ""});
+
+// While it exists a repair is unfinished, and the ledger in it is the one to go by.
+Path repair_folder(const Places& places) {
+  return index::backup_folder(places) / "repair";
+}
+
+Path unpack_sound_backup(const Places& places, const Path& database) {
+  for (const Path& backup : index::full_backups(places)) {
+    try {
+      index::unpack_backup(backup, database);
+      if (const auto damage = index::damage_in(database, index::Depth::indexes)) fail("{}", *damage);
+      return backup;
+    } catch (const Error& error) {
+      warn(fmt::format("the backup {} is no use: {}", backup.filename().string(), error.what()));
+    }
+  }
+  fs::remove(database);
+  return {};
+}
+
+void restore_files(const Places& places, Repair& repair) {
+  const Path work = repair_folder(places);
+  make_private_folder(work);
+  const auto lock = FileLock::wait_for(places.data / "store.lock");
+  if (is_file(index::ledger_file(places)) && !is_file(work / "ledger.db")) {
+    fs::copy(index::ledger_file(places), work / "copy", fs::copy_options::overwrite_existing);
+    fs::rename(work / "copy", work / "ledger.db");
+  }
+  repair.backup = unpack_sound_backup(places, work / "store.db");
+  if (is_file(places.store_file())) repair.damaged = index::backup_folder(places) / "damaged.db";
+  for (const char* suffix : database_suffixes) {
+    const Path old = places.store_file().string() + suffix;
+    const Path aside = index::backup_folder(places) / fmt::format("damaged.db{}", suffix);
+    is_file(old) ? fs::rename(old, aside) : void(fs::remove(aside));
+  }
+  if (!repair.backup.empty()) fs::rename(work / "store.db", places.store_file());
+}
+
+// Of the projects that the store knows: repairing is no reason to index others.
+void read_again(index::Store& store) {
+  const std::vector<index::Project> known = index::all_projects(store.db());
+  for (const auto& project : known) {
+    const read::Survey survey = read::survey_sources(store, index::working_location(store.db(), project), 0);
+    read::read_sources(store, survey.pending, [](const read::ReadResult& /*result*/) { return true; });
+  }
+  index::relink_evidence(store.db());
+}
+
+void catch_up(index::Store& store, Repair& repair) {
+  store.settings.override_with("model.backend", "none");
+  const index::Run run(store.db(), "doctor --repair");
+  for (const auto& location : index::enrolled_locations(store.db())) {
+    repair.sources += night::dream(store, {.selection = location}).sources;
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> store_damage(const Places& places) {
+  const Path file = places.store_file();
+  if (const int format = index::format_of_file(file); format > index::store_format()) {
+    fail("{} has format {}, and this cm reads up to {}: upgrade cm", file.string(), format, index::store_format());
+  }
+  if (is_folder(repair_folder(places))) return "a repair was cut short";
+  if (auto damage = is_file(file) ? index::damage_in(file, index::Depth::indexes) : std::nullopt) return damage;
+  index::Store store(index::Access::read);
+  if (index::has_lost_its_past(store))
+    return fmt::format("{} was deleted or emptied since its last backup", file.string());
+  return std::nullopt;
+}
+
+Repair repair_store(const Places& places) {
+  Repair repair;
+  restore_files(places, repair);
+  index::Store store(index::Access::write);
+  const Path ledger = repair_folder(places) / "ledger.db";
+  repair.had_ledger =
+      is_file(ledger) && !index::damage_in(ledger, index::Depth::pages) && index::format_of_file(ledger) > 0;
+  if (repair.had_ledger) {
+    for (const auto& source : index::apply_ledger(store.db(), ledger)) index::hide_source(store, source);
+  } else {
+    fs::remove(index::ledger_file(places));
+  }
+  // A sound store that took the place of a lost one may have published what the lost one had forgotten.
+  if (!repair.damaged.empty() && !index::damage_in(repair.damaged, index::Depth::indexes))
+    index::forget_blocks(store.db());
+  read_again(store);
+  fs::remove_all(repair_folder(places));
+  catch_up(store, repair);
+  return repair;
+}
+
+}  // namespace cm::maintain

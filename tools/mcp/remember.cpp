@@ -1,0 +1,55 @@
+#include "tools/mcp/remember.h"
+
+#include "base/error.h"
+#include "index/sources.h"
+#include "stages/gate/grounding.h"
+#include "stages/read/read.h"
+
+namespace cm::mcp {
+namespace {
+
+constexpr size_t conversations_searched = 5;  // several may be open at once
+constexpr double quoted_confidence = 0.9;
+
+// The turns are stored first, so that the night's dream knows this evidence and does not count it twice.
+std::optional<index::Candidate> grounded(index::Store& store, const index::Location& location,
+                                         const index::Vocabulary& vocabulary, const index::Candidate& quoted) {
+  const gate::ClaimReader reader(vocabulary);
+  for (const auto& latest : read::latest_conversations(store, location, conversations_searched)) {
+    try {
+      const index::Source source = read::fresh_source(store, latest.id);
+      index::Candidate candidate = quoted;
+      if (gate::ground(vocabulary, reader, source, index::turns_of(store.db(), source.id), candidate).empty())
+        return candidate;
+    } catch (const Error& private_or_unreadable) {
+      warn(private_or_unreadable.what());
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+AgentsRequest remember_for_agent(index::Store& store, const index::Location& location,
+                                 const review::Remembrance& request, const std::string& quote) {
+  const index::Vocabulary vocabulary(store.db());
+  index::Candidate candidate = review::candidate_for(store, vocabulary, location, request);
+  candidate.evidence.source = "mcp";
+  std::string remark;
+  if (!quote.empty()) {
+    index::Candidate quoted = candidate;
+    quoted.evidence.quote = quote;
+    quoted.confidence = quoted_confidence;
+    const auto found = grounded(store, location, vocabulary, quoted);
+    remark = found ? found->hold_reason : "the quote is in nothing that the user typed lately in this project";
+    if (remark.empty() && found) candidate = *found;
+  }
+  // The words may be a person's, but how far they reach is the agent's guess.
+  if (request.scope == index::Scope::team || request.scope == index::Scope::global) {
+    candidate.hold_reason = fmt::format("an agent chose the {} scope", name_of(request.scope));
+  }
+  const index::Origin origin = candidate.evidence.origin;
+  return {gate::Admission(store, vocabulary, location).admit(std::move(candidate)), origin, remark};
+}
+
+}  // namespace cm::mcp

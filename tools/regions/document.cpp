@@ -1,0 +1,192 @@
+#include "tools/regions/document.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/error.h"
+#include "text/code_lines.h"
+#include "text/markers.h"
+
+namespace cm::regions {
+namespace {
+
+constexpr std::string_view start_word = "MEMORY_START:";
+constexpr std::string_view end_word = "MEMORY_END:";
+
+// The name in a line that is just "<!-- WORD name -->".
+std::optional<std::string> marked_name(std::string_view line, std::string_view word) {
+  line = trim(line);
+  if (!line.starts_with("<!--") || line.find("-->", 4) != line.size() - 3) return std::nullopt;
+  line = trim(line.substr(4, line.size() - 7));
+  if (!line.starts_with(word)) return std::nullopt;
+  return std::string(trim(line.substr(word.size())));
+}
+
+bool is_conflict_mark(std::string_view line) {
+  return line.starts_with("<<<<<<< ");
+}
+
+// Which lines are code depends only on how each starts, unless it may hold a fence or HTML. Cutting the others after
+// their first letter spares the Markdown parser the inline markup, which is most of its work.
+std::string block_outline(const std::vector<std::string_view>& lines) {
+  std::string outline;
+  for (const auto line : lines) {
+    const size_t letter = line.find_first_not_of(" \t-+*_#=.)0123456789");
+    const bool matters_whole = letter == std::string_view::npos || line.find('>') != std::string_view::npos ||
+                               contains(std::string_view("<[~\r"), line.substr(letter, 1)) ||
+                               line.substr(letter).starts_with("```");
+    outline.append(matters_whole ? line : line.substr(0, letter)).append(matters_whole ? "\n" : "x\n");
+  }
+  return outline;
+}
+
+// Only a fence makes code of a line that starts at the margin, and only while it is open. So where the fences stand at
+// the margin too, and no HTML block may hide one, counting them is enough. Otherwise this gives nothing.
+std::optional<std::vector<bool>> plainly_fenced(const std::vector<std::string_view>& lines) {
+  std::vector<bool> in_code(lines.size());
+  bool is_open = false;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = lines[index];
+    const std::string_view text = trim(line);
+    in_code[index] = is_open;
+    if (text.starts_with("```") || text.starts_with("~~~")) {
+      if (!line.starts_with("```") || contains(text.substr(3), "`")) return std::nullopt;
+      is_open = !is_open || text.size() > 3;
+    } else if (!is_open && text.starts_with('<') && !(line.starts_with("<!--") && contains(line, "-->"))) {
+      return std::nullopt;
+    }
+  }
+  return in_code;
+}
+
+// The lines outside code that could be a marker.
+std::vector<size_t> marker_candidates(const std::vector<std::string_view>& lines) {
+  std::vector<size_t> candidates;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    if (trim(lines[index]).starts_with("<!--") || is_conflict_mark(lines[index])) candidates.push_back(index);
+  }
+  if (candidates.empty()) return candidates;
+  auto in_code = plainly_fenced(lines);
+  if (!in_code) in_code = text::code_lines(block_outline(lines));
+  std::erase_if(candidates, [&](size_t index) { return (*in_code)[index]; });
+  return candidates;
+}
+
+}  // namespace
+
+Document::Document(std::string_view text) : text_(text), lines_(split_lines(without_bom(text))) {
+  const std::vector<size_t> candidates = marker_candidates(lines_);
+  read_regions(candidates);
+  read_block(candidates);
+  for (const size_t index : candidates) {
+    if (is_conflict_mark(lines_[index])) problems_.push_back({index + 1, "a merge conflict is not resolved"});
+  }
+  std::stable_sort(problems_.begin(), problems_.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
+}
+
+void Document::read_regions(const std::vector<size_t>& candidates) {
+  std::optional<Region> open;
+  const auto report_unclosed = [&] {
+    if (open) problems_.push_back({open->first + 1, fmt::format("region \"{}\" has no MEMORY_END marker", open->name)});
+  };
+  for (const size_t index : candidates) {
+    if (const auto name = marked_name(lines_[index], start_word)) {
+      report_unclosed();
+      if (name->empty()) problems_.push_back({index + 1, "a region has no name"});
+      if (find(*name) != nullptr) problems_.push_back({index + 1, fmt::format("there are two regions \"{}\"", *name)});
+      open = Region{*name, index};
+    } else if (const auto closed = marked_name(lines_[index], end_word)) {
+      if (open && open->name == *closed) {
+        regions_.push_back({open->name, open->first, index, parse_items(lines_, open->first + 1, index)});
+        open.reset();
+      } else {
+        problems_.push_back({index + 1, fmt::format("region \"{}\" has no MEMORY_START marker", *closed)});
+      }
+    }
+  }
+  report_unclosed();
+}
+
+void Document::read_block(const std::vector<size_t>& candidates) {
+  std::optional<size_t> open;
+  const auto report_unclosed = [&] {
+    if (open) problems_.push_back({*open + 1, "the published block has no end marker"});
+  };
+  for (const size_t index : candidates) {
+    if (trim(lines_[index]) == text::block_start_marker) {
+      report_unclosed();
+      if (block_last_ > 0) problems_.push_back({index + 1, "there are two published blocks"});
+      open = index;
+    } else if (trim(lines_[index]) == text::block_end_marker) {
+      if (!open) problems_.push_back({index + 1, "the published block has no start marker"});
+      block_first_ = open.value_or(index);
+      block_last_ = index;
+      open.reset();
+    }
+  }
+  report_unclosed();
+}
+
+std::optional<size_t> Document::unclosed_fence() const {
+  const std::vector<bool> in_code = text::code_lines(std::string(text_) + "\n\nprobe\n");
+  if (!in_code.back()) return std::nullopt;
+  size_t line = lines_.size();
+  while (line > 0 && in_code[line - 1]) --line;
+  return line;
+}
+
+const Region* Document::find(std::string_view name) const {
+  const auto found = std::find_if(regions_.begin(), regions_.end(), [&](const auto& one) { return one.name == name; });
+  return found == regions_.end() ? nullptr : &*found;
+}
+
+const Region& Document::region(std::string_view name) const {
+  if (const Region* found = find(name)) return *found;
+  Strings names;
+  for (const auto& other : regions_) names.push_back(other.name);
+  fail("there is no region \"{}\"; the file has {}", name, names.empty() ? "none" : join(names, ", "));
+}
+
+size_t Document::offset_of(size_t line) const {
+  return line < lines_.size() ? static_cast<size_t>(lines_[line].data() - text_.data()) : text_.size();
+}
+
+std::string_view Document::bytes(size_t first, size_t end) const {
+  return text_.substr(offset_of(first), offset_of(end) - offset_of(first));
+}
+
+std::string_view Document::line_end() const {
+  return bytes(0, 1).ends_with("\r\n") ? "\r\n" : "\n";
+}
+
+std::string Document::with_lines(size_t first, size_t end, std::string replacement) const {
+  std::string result(text_.substr(0, offset_of(first)));
+  const bool reaches_open_end = end >= lines_.size() && !lines_.empty() && !text_.ends_with('\n');
+  if (!reaches_open_end) return result.append(replacement).append(text_.substr(offset_of(end)));
+
+  // After a lone CR, a bare LF would read as one CRLF, and taking it away again would take the CR.
+  if (first >= lines_.size()) replacement.insert(0, text_.ends_with('\r') ? "\r\n" : line_end());
+  result += replacement;
+  if (result.ends_with('\n')) result.resize(result.size() - (result.ends_with("\r\n") ? 2 : 1));
+  return result;
+}
+
+std::string start_marker(std::string_view name) {
+  return fmt::format("<!-- {} {} -->", start_word, name);
+}
+
+std::string end_marker(std::string_view name) {
+  return fmt::format("<!-- {} {} -->", end_word, name);
+}
+
+Json to_json(const Region& region) {
+  return Json::object(
+      {{"name", region.name}, {"items", Json::array_of(region.items, [](const Item& item) { return to_json(item); })}});
+}
+
+Json to_json(const Document& document) {
+  return Json::object(
+      {{"regions", Json::array_of(document.regions(), [](const Region& one) { return to_json(one); })}});
+}
+
+}  // namespace cm::regions

@@ -1,0 +1,169 @@
+#include "tools/regions/region_edits.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "text/statements.h"
+
+namespace cm::regions {
+namespace {
+
+bool is_blank(const Document& document, size_t line) {
+  return line < document.lines().size() && trim(document.lines()[line]).empty();
+}
+
+std::string whole_lines(const Document& document, std::string_view markdown) {
+  std::string bytes;
+  for (const auto line : split_lines(without_bom(markdown))) bytes.append(line).append(document.line_end());
+  return bytes;
+}
+
+void check_new_name(const Document& document, std::string_view name) {
+  if (name.empty() || one_line(name) != name || contains(name, "--") || contains(name, ">"))
+    fail("\"{}\" cannot name a region: use one line of text without \"--\" or \">\"", one_line(name));
+  if (document.find(name) != nullptr) fail("there is already a region \"{}\"", name);
+}
+
+std::string checked(std::string text, size_t expected_regions) {
+  const Document result(text);
+  if (!result.problems().empty() || result.regions().size() != expected_regions)
+    fail("that would break the markers; look for a marker or an unclosed code fence in the text");
+  return text;
+}
+
+// Markers below a fence that is never closed would be code.
+size_t bottom_of(const Document& document) {
+  return document.unclosed_fence().value_or(document.lines().size());
+}
+
+std::string with_paragraph(const Document& document, size_t at, const std::string& paragraph) {
+  const std::string blank(document.lines().empty() ? "" : document.line_end());
+  return document.with_lines(at, at, at == 0 ? paragraph + blank : blank + paragraph);
+}
+
+size_t first_blank_above(const Document& document, size_t line) {
+  while (line > 0 && is_blank(document, line - 1)) --line;
+  return line;
+}
+
+bool ends_with_rule(const Document& document) {
+  const size_t end = first_blank_above(document, bottom_of(document));
+  return end > 0 && trim(document.lines()[end - 1]) == "---" && (end == 1 || is_blank(document, end - 2));
+}
+
+// Whether `next` may stand directly under `previous` as the next entry of one list.
+bool continues_list(const Item& previous, const Item& next) {
+  if (previous.type != next.type) return false;
+  return previous.is_reference() ||
+         (next.type == ItemType::text && is_bullet(previous.content) && is_bullet(next.content));
+}
+
+bool would_run_together(const Item& previous, const Item& next) {
+  const auto is_self_contained = [](const Item& item) {
+    return item.type == ItemType::heading || item.type == ItemType::code_block;
+  };
+  return !is_self_contained(previous) && !is_self_contained(next) && !continues_list(previous, next);
+}
+
+std::string_view gap_between(const Document& document, const Region& region, const Item& previous, const Item& next) {
+  const bool had_gap = next.is_in_file() && next.first != region.items.front().first;
+  if (!had_gap) return continues_list(previous, next) ? "" : document.line_end();
+  const std::string_view gap = document.bytes(first_blank_above(document, next.first), next.first);
+  const bool were_neighbours = previous.is_in_file() && previous.end == next.first;
+  return gap.empty() && !were_neighbours && would_run_together(previous, next) ? document.line_end() : gap;
+}
+
+// An item that keeps its place but says something else is written anew.
+std::string bytes_of(const Document& document, const Region& region, const Item& item) {
+  const bool is_unchanged = std::any_of(region.items.begin(), region.items.end(), [&](const Item& original) {
+    return original.first == item.first && original.says_the_same_as(item);
+  });
+  if (is_unchanged) return std::string(document.bytes(item.first, item.end));
+  return join(to_markdown(item), document.line_end()).append(document.line_end());
+}
+
+}  // namespace
+
+std::string add_region(const Document& document, std::string_view name, std::string_view body, const Placement& place) {
+  check_new_name(document, name);
+  size_t at = place.at_start ? text::front_matter_lines(document.text()) : bottom_of(document);
+  if (!place.after.empty()) at = document.region(place.after).last + 1;
+  const std::string region =
+      whole_lines(document, start_marker(name)) + whole_lines(document, body) + whole_lines(document, end_marker(name));
+  return checked(with_paragraph(document, at, region), document.regions().size() + 1);
+}
+
+std::string replace_region(const Document& document, std::string_view name, std::string_view body) {
+  const Region& region = document.region(name);
+  return checked(document.with_lines(region.first + 1, region.last, whole_lines(document, body)),
+                 document.regions().size());
+}
+
+std::string rename_region(const Document& document, std::string_view name, std::string_view new_name) {
+  const Region& region = document.region(name);
+  if (name != new_name) check_new_name(document, new_name);
+  std::string text(document.text());
+  for (const size_t index : {region.last, region.first}) {
+    const std::string_view line = document.lines()[index];
+    const size_t column = line.find(name, line.find(':') + 1);
+    text.replace(static_cast<size_t>(line.data() - document.text().data()) + column, name.size(), new_name);
+  }
+  return checked(std::move(text), document.regions().size());
+}
+
+std::string delete_region(const Document& document, std::string_view name) {
+  const Region& region = document.region(name);
+  size_t first = region.first;
+  size_t end = region.last + 1;
+  if (first > 0 && is_blank(document, first - 1)) {
+    --first;
+  } else if (first == 0 && is_blank(document, end)) {
+    ++end;
+  }
+  return checked(document.with_lines(first, end, ""), document.regions().size() - 1);
+}
+
+std::string move_regions_to_bottom(const Document& document) {
+  std::string text(document.text());
+  if (document.regions().empty()) return text;
+  const auto append = [&](const std::string& paragraph) {
+    const Document current(text);
+    text = with_paragraph(current, bottom_of(current), paragraph);
+  };
+  for (const auto& region : document.regions()) text = delete_region(Document(text), region.name);
+  if (!ends_with_rule(Document(text))) append(whole_lines(document, "---"));
+  for (const auto& region : document.regions()) {
+    std::string bytes(document.bytes(region.first, region.last + 1));
+    if (!bytes.ends_with('\n')) bytes += document.line_end();
+    append(bytes);
+  }
+  return checked(std::move(text), document.regions().size());
+}
+
+std::string set_items(const Document& document, std::string_view name, const std::vector<Item>& items) {
+  const Region& region = document.region(name);
+  std::string bytes;
+  for (size_t index = 0; index < items.size(); ++index) {
+    if (index > 0) bytes += gap_between(document, region, items[index - 1], items[index]);
+    bytes += bytes_of(document, region, items[index]);
+  }
+  const size_t first = region.items.empty() ? region.last : region.items.front().first;
+  const size_t end = region.items.empty() ? region.last : region.items.back().end;
+  return checked(document.with_lines(first, end, bytes), document.regions().size());
+}
+
+std::string tidy_region(const Document& document, std::string_view name) {
+  const Region& region = document.region(name);
+  std::string bytes;
+  size_t done = region.first + 1;
+  const auto keep_one_blank_before = [&](size_t line) { bytes += document.bytes(done, std::min(done + 1, line)); };
+  for (const auto& item : region.items) {
+    keep_one_blank_before(item.first);
+    bytes += document.bytes(item.first, item.end);
+    done = item.end;
+  }
+  keep_one_blank_before(region.last);
+  return document.with_lines(region.first + 1, region.last, bytes);
+}
+
+}  // namespace cm::regions
