@@ -22,7 +22,7 @@ install(FILES ${manual}/bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completio
 install(FILES ${manual}/fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d RENAME cm.fish)
 install(DIRECTORY plugin DESTINATION ${CMAKE_INSTALL_DATADIR}/cm)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # Debian's zsh looks in site-functions only under /usr/local.
 install(CODE "
