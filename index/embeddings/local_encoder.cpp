@@ -36,9 +36,8 @@ class LocalEncoder : public Encoder {
     const Runtime& runtime = load_runtime(places_, settings_);
     auto tokenizer = std::async(std::launch::async,
                                 [&] { return std::make_unique<Tokenizer>(model_.folder / tokenizer_file_name); });
-    network_ = std::make_unique<Network>(
-        runtime, model_.folder / network_file_name,
-        Network::Options{static_cast<int>(settings_.integer("embeddings.threads")), model_.is_fused});
+    network_ = std::make_unique<Network>(runtime, model_.folder / network_file_name,
+                                         static_cast<int>(settings_.integer("embeddings.threads")));
     tokenizer_ = tokenizer.get();
   }
 

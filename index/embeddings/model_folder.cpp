@@ -17,7 +17,6 @@ Json manifest_of(const LocalModel& model) {
   return Json::object({{"name", model.name},
                        {"most_tokens", model.most_tokens},
                        {"pools_first_token", model.pools_first_token},
-                       {"is_fused", model.is_fused},
                        {"query_prefix", model.query_prefix},
                        {"text_prefix", model.text_prefix},
                        {"files", Json::array_of(model.files, [](const ModelFile& file) {
@@ -34,7 +33,6 @@ std::optional<LocalModel> read_manifest(const Path& folder) {
                    folder,
                    static_cast<size_t>(json["most_tokens"].integer()),
                    json["pools_first_token"].boolean(),
-                   json["is_fused"].boolean(),
                    json["query_prefix"].text(),
                    json["text_prefix"].text()};
   for (const auto& file : json["files"].items()) {

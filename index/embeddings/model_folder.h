@@ -23,7 +23,6 @@ struct LocalModel {
   Path folder;
   size_t most_tokens = 0;
   bool pools_first_token = false;  // and not the mean of all
-  bool is_fused = false;           // the graph is one that cm wrote
   std::string query_prefix;
   std::string text_prefix;
   std::vector<ModelFile> files;

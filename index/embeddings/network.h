@@ -13,14 +13,11 @@ namespace cm::embeddings {
 
 class Network {
  public:
-  struct Options {
-    int threads = 0;        // 0 leaves it to the runtime
-    bool is_fused = false;  // so that the runtime need not spend its start on rewriting the graph
-  };
   // The first output for one text: `width` numbers for each of its tokens, or one such row if the model pools.
   using Take = std::function<void(size_t text, std::span<const float> rows, size_t width)>;
 
-  Network(const Runtime& runtime, const Path& file, Options options);
+  // With 0 `threads`, the runtime chooses.
+  Network(const Runtime& runtime, const Path& file, int threads);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();

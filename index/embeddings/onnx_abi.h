@@ -22,7 +22,6 @@ namespace cm::embeddings::onnx {
 inline constexpr std::uint32_t api_version = 17;  // that of release 1.17
 
 inline constexpr int log_fatal_only = 4;
-inline constexpr int no_optimisation = 0;
 inline constexpr int all_optimisation = 99;
 inline constexpr int float_type = 1;
 inline constexpr int int64_type = 7;

@@ -70,9 +70,7 @@ def test_what_cannot_be_pulled_is_refused_with_the_cause(bare_user, server):
     bare_user.write("model/config.json", '{"model_type": "bert", "hidden_act": "gelu"}')
     assert "no tokenizer.json" in refusal("./model")
     bare_user.write("model/tokenizer.json", "{}")
-    assert "neither onnx/model.onnx nor" in refusal("./model")
-    bare_user.write("model/model.safetensors", "version 1 of a pointer file")
-    assert "not a safetensors file" in refusal("./model")
+    assert "no onnx/model.onnx" in refusal("./model")
     assert server.requests == []
 
 

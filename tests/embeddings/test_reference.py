@@ -84,7 +84,7 @@ template <class R, class... P, bool N> Slot<R(typename Plain<P>::type...)> slot_
   std::is_same_v<const decltype(slot_for(OrtApi().theirs)), decltype(ours)>);
 
 static_assert(offsetof(ApiBase, release) == offsetof(OrtApiBase, GetVersionString));
-static_assert(log_fatal_only == ORT_LOGGING_LEVEL_FATAL && no_optimisation == ORT_DISABLE_ALL);
+static_assert(log_fatal_only == ORT_LOGGING_LEVEL_FATAL);
 static_assert(all_optimisation == ORT_ENABLE_ALL && float_type == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT);
 static_assert(int64_type == ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64 && device_allocator == OrtDeviceAllocator);
 static_assert(default_memory == OrtMemTypeDefault);

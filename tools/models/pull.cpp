@@ -11,7 +11,6 @@
 #include "base/unicode.h"
 #include "index/embeddings/encoder.h"
 #include "text/phrases.h"
-#include "tools/models/bert_graph.h"
 #include "tools/models/hub.h"
 
 namespace cm::models {
@@ -82,14 +81,10 @@ void assemble(const ModelSource& source, embeddings::LocalModel& model) {
   fs::create_directories(model.folder);
   copy_in(*tokenizer, model.folder / embeddings::tokenizer_file_name);
   const Path network = model.folder / embeddings::network_file_name;
-  if (const auto weights = is_plain_bert(config) ? source("model.safetensors") : std::nullopt) {
-    model.is_fused = true;
-    return write_bert_network(config, *weights, network);
-  }
   for (const char* name : {"onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx"}) {
     if (const auto file = source(name)) return copy_in(*file, network);
   }
-  fail("{} has neither onnx/model.onnx nor BERT weights in model.safetensors", model.name);
+  fail("{} has no onnx/model.onnx; take a model that is published in ONNX form, or export it to that", model.name);
 }
 
 std::string hub_name(const std::string& wanted) {
