@@ -14,7 +14,7 @@ namespace cm::cli {
 
 enum class Exit { done = 0, refused = 1, error = 2 };
 
-// The headings of `cm --help`, in order.
+// The headings of `cm help --all`, in order.
 enum class Group { everyday, by_hand, look_up, stages, set_up };
 
 // "--name" is a flag, or takes a value if `value_name` is set. "NAME" is a positional argument, "[NAME]" an optional

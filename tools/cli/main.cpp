@@ -10,19 +10,36 @@
 namespace cm::cli {
 namespace {
 
-void print_overview(const std::vector<Command>& commands) {
-  constexpr auto headings =
-      std::to_array({"Every day", "By hand", "Looking things up", "Stages, for scripts and agents", "Set-up"});
+// What a person uses, in the order that they meet them.
+constexpr auto first_commands = std::to_array<std::string_view>(
+    {"dream", "install", "status", "review", "list", "why", "remember", "forget", "undo", "search", "serve", "doctor"});
+
+void print_usage() {
   fmt::print(
       "cm turns what you tell your coding agents into a short, true block in CLAUDE.md.\n\n"
       "Usage: cm COMMAND [OPTIONS], or cm-COMMAND [OPTIONS]\n");
+}
+
+void print_overview(const std::vector<Command>& commands) {
+  print_usage();
+  fmt::print("\n");
+  for (const auto name : first_commands)
+    fmt::print("  {:<10}{}\n", name, std::ranges::find(commands, name, &Command::name)->summary);
+  fmt::print(
+      "\nStart with `cm dream --dry-run` in a project. `cm COMMAND --help` shows options and an example,\n"
+      "and `cm help --all` lists every command.\n");
+}
+
+void print_all_commands(const std::vector<Command>& commands) {
+  constexpr auto headings =
+      std::to_array({"Every day", "By hand", "Looking things up", "Stages, for scripts and agents", "Set-up"});
+  print_usage();
   std::optional<Group> group;
   for (const auto& command : commands) {
     if (group != command.group) fmt::print("\n{}:\n", headings.at(static_cast<size_t>(command.group)));
     group = command.group;
     fmt::print("  {:<21}{}\n", command.name, command.summary);
   }
-  fmt::print("\nStart with `cm dream --dry-run` in a project. `cm COMMAND --help` shows options and an example.\n");
 }
 
 std::string bare_name(const Option& option) {
@@ -79,7 +96,7 @@ Exit run(Strings words) {
   } else {
     words.erase(words.begin());
   }
-  if (words.size() == 2 && words.front() == "help") words = {words.back(), "--help"};
+  if (words.size() == 2 && words.front() == "help" && !words.back().starts_with('-')) words = {words.back(), "--help"};
   const std::string verb = words.empty() ? "help" : words.front();
 
   for (const auto& command : commands) {
@@ -90,9 +107,9 @@ Exit run(Strings words) {
   } else if (verb == "--verbs") {
     for (const auto& command : commands) fmt::print("{}\n", command.name);
   } else if (verb == "help" || verb == "--help" || verb == "-h") {
-    print_overview(commands);
+    contains(words, "--all") ? print_all_commands(commands) : print_overview(commands);
   } else {
-    fail("there is no command \"{}\"; `cm --help` lists them", verb);
+    fail("there is no command \"{}\"; `cm help --all` lists them", verb);
   }
   return Exit::done;
 }
