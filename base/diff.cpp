@@ -3,6 +3,12 @@
 #include <fmt/core.h>
 #include <dtl/dtl.hpp>
 
+#include <unistd.h>
+#include <cerrno>
+#include <cstdlib>
+#include <memory>
+#include "base/error.h"
+#include "base/process.h"
 #include "base/strings.h"
 
 namespace cm {
@@ -35,6 +41,30 @@ std::string unified_diff(std::string_view name, const std::optional<std::string>
   }
   if (text.empty()) return text;
   return fmt::format("--- {}\n+++ {}\n{}", before ? name : "/dev/null", after ? name : "/dev/null", text);
+}
+
+Merged merge_edits(std::string_view base, std::string_view ours, std::string_view theirs, const MergeLabels& labels) {
+  std::string name = fs::temp_directory_path() / "cm-merge-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail("cannot create {}: {}", name, errno_text(errno));
+  const Path folder = name;
+  const auto remove_folder = [](const Path* path) {
+    std::error_code ignored;
+    fs::remove_all(*path, ignored);
+  };
+  const std::unique_ptr<const Path, decltype(remove_folder)> cleanup(&folder, remove_folder);
+
+  write_file(folder / "ours", ours);
+  write_file(folder / "base", base);
+  write_file(folder / "theirs", theirs);
+  // From the current folder, so that its repository's merge.conflictStyle holds.
+  const ProcessResult result =
+      run_process({.arguments = {"git", "merge-file", "--stdout", "-L", labels.ours, "-L", "base", "-L", labels.theirs,
+                                 "--", folder / "ours", folder / "base", folder / "theirs"}});
+  // The exit code counts the conflicts, and stops at this many.
+  constexpr int most_conflicts = 127;
+  if (result.timed_out || result.exit_code > most_conflicts || (!result.ok() && result.output.empty()))
+    fail("merging needs git, which failed: {}", one_line(result.errors));
+  return {result.output, result.exit_code == 0};
 }
 
 }  // namespace cm

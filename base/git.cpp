@@ -54,8 +54,10 @@ std::optional<std::string> Checkout::operation_in_progress() const {
 }
 
 std::optional<std::string> Checkout::git(Strings arguments) const {
-  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c",
-                                       "core.quotePath=false", "-c", "log.showSignature=false"});
+  // With no protocol allowed, a partial clone never calls its server.
+  arguments.insert(arguments.begin(),
+                   {"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c",
+                    "log.showSignature=false", "-c", "protocol.allow=never"});
   // A git hook that runs us has these set for another repository.
   auto result = run_process({.arguments = std::move(arguments),
                              .folder = root,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "index/database.h"
 #include "index/store.h"
 
 namespace cm::index {
@@ -41,5 +42,18 @@ bool is_enrolled(Database& db, RowId project);
 
 // Where to look for a project's files: an enrolled checkout that exists, else any that exists, else its root.
 Location working_location(Database& db, const Project& project);
+
+// What publishing last saw in each file that holds a block.
+
+struct BlockRecord {
+  Path file;
+  Path checkout;  // empty for the user's global file
+  Json state;     // stages/publish/snapshot.h gives it meaning
+};
+
+// Writes nothing if the record is the same.
+void save_block(Database& db, const BlockRecord& record);
+void remove_block(Database& db, const Path& file);
+std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout);
 
 }  // namespace cm::index

@@ -115,10 +115,6 @@ void TfIdf::remove(size_t document) {
   ++state_->changes;
 }
 
-size_t TfIdf::size() const {
-  return state_->documents.size();
-}
-
 size_t TfIdf::frequency(const std::string& term) const {
   const auto found = state_->ids.find(term);
   return found == state_->ids.end() ? 0 : state_->postings[static_cast<size_t>(found->second)].size();

@@ -24,7 +24,6 @@ class TfIdf {
   // Documents are numbered from 0 in the order added. A removed one keeps its number.
   size_t add(const Strings& terms);
   void remove(size_t document);
-  size_t size() const;
 
   // How many documents hold a term.
   size_t frequency(const std::string& term) const;

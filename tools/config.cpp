@@ -15,7 +15,7 @@ void show_all(const Settings& settings, bool json) {
     const Json value = settings.value(spec.key);
     if (json) {
       print_json(Json::object({{"key", spec.key}, {"value", value}, {"default", spec.fallback}, {"help", spec.help}}));
-    } else {
+    } else if (!spec.help.empty()) {  // one with no help is there for tests
       say("{} = {}\n    {}", spec.key, value.dump(), spec.help);
     }
   }

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "index/guards.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "text/redact.h"

@@ -61,7 +61,9 @@ std::string overview_page(const std::vector<Command>& commands) {
   page += ".SH COMMANDS\n";
   for (const auto& command : commands) page += item(command.name, command.summary);
   page += ".SH SETTINGS\n";
-  for (const auto& spec : setting_specs()) page += item(spec.key + " = " + spec.fallback.dump(), spec.help);
+  for (const auto& spec : setting_specs()) {
+    if (!spec.help.empty()) page += item(spec.key + " = " + spec.fallback.dump(), spec.help);
+  }
   return page;
 }
 

@@ -36,9 +36,6 @@ Exit settle_idea(index::Store& store, const review::ReviewItem& item, bool accep
 // Each takes the store for itself, so that a person who is thinking holds up no dream.
 Exit carry_out(const Arguments& arguments, const Decision& decision) {
   index::Store store(index::Access::write);
-  if (decision.accepts && review::is_run_by_agent() && !store.settings.flag("memory.trust_agents")) {
-    fail("only a person can accept a memory or a skill; run this in your own terminal, outside the agent");
-  }
   const index::Location here = arguments.location(store);
   const index::Run run(store.db(), decision.accepts ? "review accept" : "review reject");
   publish::absorb_all_edits(store, here);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/git_log.h"
+
 namespace cm::consolidate {
 namespace {
 
@@ -66,24 +68,21 @@ Strings with_manifests(Strings arguments) {
   return arguments;
 }
 
-// In the logs below, a line that starts with \1 gives the time of the commit that follows.
-bool read_time(std::string_view line, Time& time) {
-  if (!line.starts_with('\1')) return false;
-  time = parse_integer(line.substr(1)).value_or(0) * one_second;
+bool find_removed_paths(const Checkout& checkout, const std::string& tip, Names& paths) {
+  const auto deletions = deletions_on(checkout, tip);
+  const auto present = checkout.git({"ls-tree", "-z", "-r", "--name-only", tip});
+  if (!deletions || !present) return false;
+  for (const auto& deletion : *deletions)
+    for_each_name(deletion.path, [&](std::string_view name) { paths.emplace(name, deletion.time); });
+  for (const auto path : split(*present, '\0'))
+    for_each_name(path, [&](std::string_view name) { erase_name(paths, name); });
   return true;
 }
 
-bool find_removed_paths(const Checkout& checkout, const std::string& tip, Names& paths) {
-  const auto log = checkout.git({"log", most_commits, "--first-parent", "-m", "--no-renames", "--diff-filter=D",
-                                 "--name-only", "--format=%x01%ct", tip, "--"});
-  const auto present = checkout.git({"ls-tree", "-r", "--name-only", tip});
-  if (!log || !present) return false;
-  Time time = 0;
-  for (const auto line : split_lines(*log)) {
-    if (!read_time(line, time)) for_each_name(line, [&](std::string_view name) { paths.emplace(name, time); });
-  }
-  for (const auto line : split_lines(*present))
-    for_each_name(line, [&](std::string_view name) { erase_name(paths, name); });
+// In the log below, a line that starts with \1 gives the time of the commit that follows.
+bool read_time(std::string_view line, Time& time) {
+  if (!line.starts_with('\1')) return false;
+  time = parse_integer(line.substr(1)).value_or(0) * one_second;
   return true;
 }
 

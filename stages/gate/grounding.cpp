@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/unicode.h"
-#include "index/dialogue.h"
+#include "index/sources.h"
 #include "stages/gate/compare.h"
 #include "stages/gate/support.h"
 #include "text/patterns.h"

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/unicode.h"
-#include "index/dialogue.h"
+#include "index/sources.h"
 #include "text/data_points.h"
 #include "text/signs.h"
 #include "text/statements.h"

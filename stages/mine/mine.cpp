@@ -4,13 +4,17 @@
 #include <cmath>
 #include <set>
 
+#include "base/error.h"
+#include "base/git_log.h"
 #include "base/unicode.h"
 #include "index/entries.h"
+#include "index/privacy.h"
 #include "index/sources.h"
 #include "index/tfidf.h"
 #include "stages/gate/topics.h"
 #include "stages/mine/insights.h"
 #include "text/article.h"
+#include "text/redact.h"
 
 namespace cm::mine {
 namespace {
@@ -116,6 +120,31 @@ std::vector<Proposal> mine_topics(index::Store& store, const index::Vocabulary& 
       results.push_back(std::move(proposal));
   }
   return results;
+}
+
+std::vector<RecentCommit> recent_commits(index::Store& store, const index::Location& location, Time since,
+                                         std::int64_t limit, bool with_files) {
+  const auto checkout = Checkout::containing(location.checkout);
+  if (!checkout) fail("{} is not in a git repository", location.checkout.string());
+  index::Privacy privacy(store);
+  const index::PrivacyRules& rules = privacy.rules_in(location.checkout, location.project.id);
+  if (rules.folder_is_excluded || !checkout->git({"rev-parse", "--verify", "--quiet", "HEAD"})) return {};
+
+  const auto log = commits_of(*checkout, {limit, since, with_files});
+  if (!log) fail("git could not list the commits of {}", location.checkout.string());
+
+  std::vector<RecentCommit> commits;
+  for (const auto& commit : *log) {
+    if (rules.has_marker(commit.message)) continue;
+    commits.push_back({.hash = commit.hash,
+                       .time = commit.committed,
+                       .subject = one_line(text::redact(commit.subject)),
+                       .body = std::string(trim(text::redact(commit.body)))});
+    for (const auto& file : commit.files) {
+      if (!rules.excludes((checkout->root / file).native())) commits.back().files.push_back(to_valid_utf8(file));
+    }
+  }
+  return commits;
 }
 
 }  // namespace cm::mine

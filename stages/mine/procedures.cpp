@@ -8,7 +8,6 @@
 #include <set>
 
 #include "base/resources.h"
-#include "index/dialogue.h"
 #include "index/sources.h"
 #include "text/shell_line.h"
 

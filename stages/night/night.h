@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "index/store.h"
 #include "stages/dream/reading/cascade.h"
 #include "stages/publish/publish.h"
 
@@ -46,5 +47,20 @@ Time last_dream_time(const Places& places);
 std::int64_t dream_notes(index::Store& store, dream::EntryWriter& writer,
                          const std::optional<index::Location>& selection,
                          std::int64_t limit = std::numeric_limits<std::int64_t>::max());
+
+// Keeps the store within the `retention` settings.
+
+struct Sweep {
+  std::int64_t turns = 0;  // dropped
+  std::int64_t records = 0;
+  std::int64_t compressed = 0;
+  std::int64_t bytes_before = 0;
+  std::int64_t bytes_after = 0;
+};
+
+// Call both outside any transaction.
+Sweep collect_garbage(index::Store& store);
+// Every retention.every_days, counted from the first call.
+void collect_garbage_if_due(index::Store& store);
 
 }  // namespace cm::night

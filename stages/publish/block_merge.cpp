@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/diff.h"
 #include "base/error.h"
 #include "base/git.h"
-#include "base/process.h"
 #include "base/programs.h"
 #include "stages/publish/target.h"
 #include "text/block.h"
@@ -70,11 +70,9 @@ bool merge_instruction_files(const Path& base, const Path& ours, const Path& the
     if (base_block) write_file(base, text::with_block(base, read_file(base), merged));
   }
 
-  const ProcessResult result = run_process(
-      {.arguments = {"git", "merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, base, theirs}});
-  // Its exit code counts the conflicts.
-  if (!result.errors.empty()) warn(one_line(result.errors));
-  return result.ok();
+  const Merged merged = merge_edits(read_file(base), read_file(ours), read_file(theirs));
+  write_file(ours, merged.text);
+  return merged.is_clean;
 }
 
 void register_merge_drivers(const index::Location& location) {

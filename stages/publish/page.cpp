@@ -1,7 +1,7 @@
 #include "stages/publish/page.h"
 
 #include "base/error.h"
-#include "index/blocks.h"
+#include "index/projects.h"
 #include "stages/publish/target.h"
 
 namespace cm::publish {

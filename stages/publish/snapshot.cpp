@@ -1,6 +1,6 @@
 #include "stages/publish/snapshot.h"
 
-#include "index/blocks.h"
+#include "index/projects.h"
 
 namespace cm::publish {
 namespace {

@@ -7,7 +7,7 @@
 #include "agents/excerpt.h"
 #include "agents/typed_text.h"
 #include "base/error.h"
-#include "base/git.h"
+#include "base/git_log.h"
 #include "base/unicode.h"
 
 namespace cm::read {
@@ -22,11 +22,10 @@ bool says_something(std::string_view message) {
   return std::count(words.begin(), words.end(), ' ') >= 2 || words.size() > 20;
 }
 
-// Neither a repository's own filters nor a partial clone's server is ever called.
+// A repository's own filters are never called.
 std::optional<std::string> git_show(const Checkout& checkout, const Strings& arguments) {
-  Strings words{
-      "-c",         "protocol.allow=never", "--literal-pathspecs", "show",     "--no-ext-diff", "--no-textconv",
-      "--no-color", "--no-renames",         "--diff-filter=AM",    "--format="};
+  Strings words{"--literal-pathspecs", "show",         "--no-ext-diff",    "--no-textconv",
+                "--no-color",          "--no-renames", "--diff-filter=AM", "--format="};
   words.insert(words.end(), arguments.begin(), arguments.end());
   return checkout.git(words);
 }
@@ -111,31 +110,25 @@ std::optional<FileStamp> history_stamp(const index::Location& location) {
 std::vector<index::Source> find_commits(const index::Location& location, std::int64_t count) {
   const auto checkout = Checkout::containing(location.checkout);
   if (count <= 0 || !checkout || checkout->root != location.checkout) return {};
-  const std::string log = checkout
-                              ->git({"log", "-z", "--no-merges", "--reverse", "--encoding=UTF-8",
-                                     "--format=%H%n%at%n%ae%n%B", fmt::format("--max-count={}", count), "HEAD", "--"})
-                              .value_or("");
-  if (log.empty()) return {};
+  auto commits = commits_of(*checkout, {.limit = count}).value_or(std::vector<Commit>());
+  if (commits.empty()) return {};
+  std::ranges::reverse(commits);
   const std::string own_address = ascii_lower(trim(checkout->git({"config", "user.email"}).value_or("")));
 
   std::vector<index::Source> found;
-  for (const auto record : split(log, '\0')) {
-    const auto lines = split(record, '\n');
-    if (lines.size() < 4) continue;
-    const std::string written = to_valid_utf8(record.substr(static_cast<size_t>(lines[3].data() - record.data())));
-    const std::string message = agents::reply_excerpt(agents::separate_typed(written).typed);
+  for (const auto& commit : commits) {
+    const std::string message = agents::reply_excerpt(agents::separate_typed(commit.message).typed);
     if (!says_something(message)) continue;
-    const Time time = parse_integer(lines[1]).value_or(0) % (std::int64_t{1} << 40U) * one_second;
-    const bool own = !own_address.empty() && ascii_lower(lines[2]) == own_address;
-    found.push_back({.id = fmt::format("{}:{}", commit_kind, lines[0].substr(0, 12)),
+    const bool own = !own_address.empty() && ascii_lower(commit.author_address) == own_address;
+    found.push_back({.id = fmt::format("{}:{}", commit_kind, commit.hash.substr(0, 12)),
                      .kind = std::string(commit_kind),
                      .project = location.project.id,
                      .file = checkout->git_folder,
                      .cwd = location.checkout,
                      .title = shorten(message.substr(0, message.find('\n')), 120),
-                     .started = time,
-                     .ended = time,
-                     .cursor = Json::object({{"hash", lines[0]}, {"own", own}, {"message", message}})});
+                     .started = commit.authored,
+                     .ended = commit.authored,
+                     .cursor = Json::object({{"hash", commit.hash}, {"own", own}, {"message", message}})});
   }
   return found;
 }

@@ -51,6 +51,11 @@ bool is_run_by_agent() {
                              [](const char* name) { return environment(name).has_value(); });
 }
 
+void require_person(const index::Store& store) {
+  if (is_run_by_agent() && !store.settings.flag("memory.trust_agents"))
+    throw NeedsPerson("only a person can decide this, and an agent started cm; run it in your own terminal");
+}
+
 std::vector<index::Memory> memories_named(index::Database& db, std::optional<index::RowId> project,
                                           std::string_view name) {
   constexpr size_t shortest_id = 4;

@@ -6,12 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "stages/gate/admission.h"
 
 namespace cm::review {
 
 // Whether this process was started by a coding agent, whose words are not a person's.
 bool is_run_by_agent();
+
+struct NeedsPerson : Error {
+  using Error::Error;
+};
+// Whatever accepts calls this first. Throws NeedsPerson under an agent, unless memory.trust_agents is set.
+void require_person(const index::Store& store);
 
 // The memories that an id, the start of one, or some words name, best first. Only those that match equally well are
 // given. Words are looked for in one project and among global memories, or everywhere if no project is given.

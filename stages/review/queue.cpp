@@ -111,6 +111,7 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
 }
 
 index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording) {
+  require_person(store);
   index::Database& db = store.db();
   index::Memory memory = item.memory;
   if (item.is_idea()) {
@@ -151,6 +152,7 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
 }
 
 mine::Ruled rule_on(index::Store& store, const ReviewItem& item, mine::Ruling ruling) {
+  if (ruling == mine::Ruling::accept) require_person(store);
   return mine::rule_on_idea(store, location_of(store.db(), item.memory.project), item.memory.id, ruling);
 }
 

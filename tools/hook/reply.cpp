@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
-#include "index/guards.h"
+#include "index/memories.h"
 #include "index/usage.h"
 #include "text/shell.h"
 #include "tools/hook/checkpoint_text.h"

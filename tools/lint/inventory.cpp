@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/git_log.h"
 #include "base/resources.h"
 #include "base/strings.h"
 #include "base/unicode.h"
@@ -83,10 +84,10 @@ const Strings& Inventory::deleted_files() {
   if (deleted_files_) return *deleted_files_;
   deleted_files_.emplace();
   if (!checkout_) return *deleted_files_;
-  const auto committed =
-      checkout_->git({"log", "-z", "--max-count=500", "--diff-filter=D", "--no-renames", "--name-only", "--format="});
   const auto uncommitted = checkout_->git({"diff-index", "-z", "--diff-filter=D", "--name-only", "HEAD"});
-  deleted_files_ = rooted_names(committed.value_or("") + '\0' + uncommitted.value_or(""));
+  deleted_files_ = rooted_names(uncommitted.value_or(""));
+  for (const auto& deletion : deletions_on(*checkout_, "HEAD").value_or(std::vector<Deletion>()))
+    deleted_files_->push_back("/" + deletion.path);
   return *deleted_files_;
 }
 

@@ -35,7 +35,6 @@ const Endpoints& all_endpoints() {
   static const Endpoints all = [] {
     Endpoints endpoints = editor_endpoints();
     endpoints.merge(review_endpoints());
-    endpoints.merge(picture_endpoints());
     return endpoints;
   }();
   return all;

@@ -33,7 +33,6 @@ using Endpoints = std::map<std::string, Endpoint>;
 
 Endpoints editor_endpoints();
 Endpoints review_endpoints();
-Endpoints picture_endpoints();
 
 // `start` is the checkout that the server was started in, which counts as known.
 Json call_api(const std::string& name, const Path& start, const Json& body);

@@ -3,10 +3,14 @@
 
 #include "base/diff.h"
 #include "base/unicode.h"
+#include "index/entries.h"
+#include "index/memories.h"
+#include "index/record_json.h"
 #include "index/runs.h"
+#include "index/sources.h"
+#include "stages/night/backtest.h"
 #include "text/text_file.h"
 #include "tools/lint/lint.h"
-#include "tools/regions/merge.h"
 #include "tools/regions/operations.h"
 #include "tools/serve/api.h"
 #include "tools/serve/preview.h"
@@ -132,7 +136,8 @@ Json diff(const ApiCall& call) {
 }
 
 Json merge(const ApiCall& call) {
-  const regions::Merged merged = regions::merge_edits(base_of(call).value_or(""), call.text("text"), call.text("disk"));
+  const Merged merged =
+      merge_edits(base_of(call).value_or(""), call.text("text"), call.text("disk"), {"mine", "on-disk"});
   return Json::object({{"text", merged.text}, {"clean", merged.is_clean}});
 }
 
@@ -145,14 +150,53 @@ Json save(const ApiCall& call) {
   return Json::object({{"saved", saved}, {"disk", saved ? Json(text) : text_on_disk(file)}});
 }
 
+Json pictures(const ApiCall& call) {
+  index::Database& db = call.store.db();
+  const auto entry_json = [&](const index::Entry& entry) {
+    const index::Source source = index::find_source(db, entry.source).value_or(index::Source());
+    return Json::object({{"source", entry.source},
+                         {"title", entry.thesis.empty() ? entry.slug : entry.thesis},
+                         {"time", index::time_json(source.started)},
+                         {"importance", entry.importance.score},
+                         {"concepts", entry.concepts}});
+  };
+  const auto memory_json = [&](const index::Memory& memory) {
+    const auto evidence = index::evidence_of(db, memory.id);
+    const Time first_said = evidence.empty() ? memory.stated : evidence.front().time;
+    return Json::object({{"time", index::time_json(first_said)}, {"status", name_of(memory.status)}});
+  };
+  return Json::object({{"entries", Json::array_of(index::list_entries(db, call.location.project.id), entry_json)},
+                       {"memories", Json::array_of(index::list_memories(db, call.location.project.id), memory_json)}});
+}
+
+Json source_text(const ApiCall& call) {
+  std::vector<index::Turn> turns = index::turns_of(call.store.db(), call.text("source"));
+  std::erase_if(turns, [](const index::Turn& turn) {
+    return !turn.is_typed() && turn.kind != index::TurnKind::reply && turn.kind != index::TurnKind::section;
+  });
+  return Json::array_of(
+      turns, [](const index::Turn& turn) { return Json::object({{"kind", name_of(turn.kind)}, {"text", turn.text}}); });
+}
+
+Json run_backtest(const ApiCall& call) {
+  return to_json(night::backtest(call.location.checkout));
+}
+
 }  // namespace
 
 Endpoints editor_endpoints() {
-  return {{"files", {index::Access::read, list_files}}, {"read", {index::Access::read, read}},
-          {"outline", {index::Access::read, outline}},  {"lint", {index::Access::read, check}},
-          {"fix", {index::Access::read, fix}},          {"operate", {index::Access::read, operate}},
-          {"diff", {index::Access::read, diff}},        {"merge", {index::Access::read, merge}},
-          {"save", {index::Access::append, save}}};
+  return {{"files", {index::Access::read, list_files}},
+          {"read", {index::Access::read, read}},
+          {"outline", {index::Access::read, outline}},
+          {"lint", {index::Access::read, check}},
+          {"fix", {index::Access::read, fix}},
+          {"operate", {index::Access::read, operate}},
+          {"diff", {index::Access::read, diff}},
+          {"merge", {index::Access::read, merge}},
+          {"save", {index::Access::append, save}},
+          {"pictures", {index::Access::read, pictures}},
+          {"source", {index::Access::read, source_text}},
+          {"backtest", {index::Access::read, run_backtest}}};
 }
 
 }  // namespace cm::serve

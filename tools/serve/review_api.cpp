@@ -87,8 +87,6 @@ index::Memory carry_out(const ApiCall& call, const std::string& decision) {
     review::forget(store, memory);
     return memory;
   }
-  if (review::is_run_by_agent() && !store.settings.flag("memory.trust_agents"))
-    throw HttpRefusal(403, "an agent started this server, so it cannot publish; run `cm serve` in your own terminal");
   if (decision == "accept") return review::accept(store, item);
   if (decision == "edit") {
     if (trim(call.text("wording")).empty()) fail("the new wording is empty");
@@ -98,6 +96,7 @@ index::Memory carry_out(const ApiCall& call, const std::string& decision) {
   }
   const auto scope = from_name<index::Scope>(call.body["scope"].text());
   if (decision != "promote" || !scope) fail("expected accept, edit, reject, forget, or promote with a scope");
+  review::require_person(store);
   review::promote(store, item.memory, *scope);
   return item.memory;
 }

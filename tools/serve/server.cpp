@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/resources.h"
+#include "stages/review/by_hand.h"
 #include "tools/serve/api.h"
 
 namespace cm::serve {
@@ -70,6 +71,8 @@ void answer(const Path& checkout, const httplib::Request& request, httplib::Resp
     response.set_content(reply.dump(), "application/json");
   } catch (const HttpRefusal& refusal) {
     send_error(response, refusal.status, refusal.what());
+  } catch (const review::NeedsPerson& refusal) {
+    send_error(response, 403, refusal.what());
   } catch (const Error& error) {
     send_error(response, 400, error.what());
   } catch (const std::exception& error) {

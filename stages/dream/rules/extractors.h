@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "index/dialogue.h"
 #include "index/records.h"
+#include "index/sources.h"
 
 namespace cm::rules {
 

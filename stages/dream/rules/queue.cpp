@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/job_queue.h"
-#include "index/dialogue.h"
 #include "index/entries.h"
 #include "index/model_ledger.h"
 #include "index/sources.h"

@@ -75,6 +75,8 @@ def test_what_an_agent_remembers_waits_for_a_person(user):
     waiting = memory(user, "pnpm")
     assert waiting["status"] == "pending" and waiting["evidence"][0]["origin"] == "agent"
     assert "only a person" in user.cm("review", "accept", waiting["id"], env=agent, code=2).stderr
+    assert "only a person" in user.cm("review", "edit", waiting["id"], "Use yarn.", env=agent, code=2).stderr
+    assert memory(user, "pnpm") == waiting
     user.says(PNPM)
     user.cm("dream")
     assert memory(user, "pnpm")["status"] == "active"
