@@ -6,7 +6,6 @@ Usage: redaction.py BIN_FOLDER [SAMPLES_OF_EACH [SEED]]
 import json
 import random
 import re
-import string
 import subprocess
 import sys
 import tempfile
@@ -14,76 +13,15 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-ALPHABETS = {
-    "a": string.ascii_letters + string.digits,
-    "U": string.ascii_uppercase + string.digits,
-    "h": "0123456789abcdef",
-    "d": string.digits,
-    "u": string.ascii_letters + string.digits + "-_",
-    "b": string.ascii_letters + string.digits + "+/",
-    "l": string.ascii_lowercase,
-}
 
-# {a36} stands for 36 characters of alphabet `a`. The longest such run is what must go, or stay.
-TOKENS = {
-    "AWS access key": "AKIA{U16}",
-    "Anthropic": "sk-ant-api03-{u93}AA",
-    "OpenAI project": "sk-proj-{u120}",
-    "OpenAI": "sk-{a48}",
-    "GitHub": "ghp_{a36}",
-    "GitHub fine-grained": "github_pat_{a22}_{a59}",
-    "GitLab": "glpat-{a20}",
-    "Slack": "xoxb-{d12}-{d13}-{a24}",
-    "Slack webhook": "https://hooks.slack.com/services/T{U8}/B{U8}/{a24}",
-    "Stripe": "sk_live_{a24}",
-    "Stripe webhook": "whsec_{a32}",
-    "Google API": "AIza{u35}",
-    "Google OAuth": "ya29.{u100}",
-    "npm": "npm_{a36}",
-    "PyPI": "pypi-AgEIcHlwaS5vcmc{u90}",
-    "Hugging Face": "hf_{a34}",
-    "SendGrid": "SG.{u22}.{u43}",
-    "Twilio": "SK{h32}",
-    "Telegram": "{d10}:AA{u33}",
-    "DigitalOcean": "dop_v1_{h64}",
-    "Shopify": "shpat_{h32}",
-    "Vault": "hvs.{u90}",
-    "JSON Web Token": "eyJhbGciOiJIUzI1NiJ9.eyJ{u30}.{u43}",
-}
-PLACED = {
-    "private key": "-----BEGIN OPENSSH PRIVATE KEY-----\n{b70}\n{b40}\n-----END OPENSSH PRIVATE KEY-----",
-    "AWS secret key": "aws_secret_access_key = {b40}",
-    "Azure storage": "AccountName=shop;AccountKey={b86}==;EndpointSuffix=core.windows.net",
-    "database address": "postgres://shop:{a18}@db.internal:5432/shop",
-    "bearer header": "curl -H 'Authorization: Bearer {a40}' localhost",
-    "basic header": "Authorization: Basic {b32}",
-    "cookie": "Cookie: session={h48}",
-    "environment file": "DB_PASSWORD={a16}",
-    "JSON field": '"client_secret": "{a32}"',
-    "YAML field": "api_key: {h32}",
-    "command flag": "deploy --token {a28}",
-    "sentence": "the password is {l6}{d3}{a8}",
-    "Japanese sentence": "パスワードは{l6}{d3}{a8}です",
-}
-LOOK_ALIKES = {
-    "commit": "revert commit {h40}",
-    "SHA-256": "image@sha256:{h64}",
-    "MD5": "the checksum is {h32}",
-    "UUID": "order {h8}-{h4}-{h4}-{h4}-{h12}",
-    "integrity": '"integrity": "sha512-{b86}=="',
-    "path": "open /srv/shop/secrets/token_{l12}.ts",
-    "bundle": "dist/assets/index-{a8}.js",
-    "address": "https://example.com/docs/{l14}?page=2",
-    "variable": "API_KEY=$KEY_{U12}",
-    "code": "const token = {l10}.getToken()",
-    "member": "password: form.{l12}",
-    "design token": "token: {l8}-primary-500",
-    "branch": "task-{l24}",
-    "public key": "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5{b48}",
-    "publishable key": "pk_live_{a24}",
-    "number": "max_tokens = {d6}",
-}
-SENTENCES = ["try {} instead", "export VALUE={}", 'it says "{}".', "キーは{}です", "`{}`"]
+def table(name: str) -> dict[str, str]:
+    text = (Path(__file__).parents[1] / "tests/text/secrets.txt").read_text(encoding="utf-8")
+    rows = (line.split(" || ") for line in text.split(f"[{name}]\n")[1].split("\n\n")[0].splitlines())
+    return {kind: template.replace("\\n", "\n") for kind, template in rows}
+
+
+ALPHABETS, TOKENS, PLACED, LOOK_ALIKES = map(table, ("alphabets", "tokens", "placed", "look-alikes"))
+SENTENCES = list(table("sentences").values())
 
 
 @dataclass

@@ -1,6 +1,7 @@
 #include "index/importance.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "index/entries.h"
@@ -11,8 +12,7 @@ namespace {
 constexpr int base_score = 4;
 
 int usage_points(std::int64_t uses, bool read_in_depth) {
-  // Steps of half a power of ten.
-  return (uses >= 3 ? 1 : 0) + (uses >= 10 ? 1 : 0) + (read_in_depth ? 1 : 0);
+  return points_for_use(uses) + (read_in_depth ? 1 : 0);
 }
 
 void note_factor(Json& factors, std::string_view name, bool applies) {
@@ -25,12 +25,23 @@ void note_factor(Json& factors, std::string_view name, bool applies) {
 
 }  // namespace
 
+int score_of(std::initializer_list<Points> points) {
+  double sum = 0;
+  for (const auto& [worth, earned] : points) sum += earned ? worth : 0;
+  return std::clamp(static_cast<int>(std::lround(sum)), 1, 10);
+}
+
+int points_for_use(std::int64_t uses) {
+  return (uses >= 3 ? 1 : 0) + (uses >= 10 ? 1 : 0);
+}
+
 Importance rate_importance(const ImportanceFactors& factors) {
-  Importance importance{.score = base_score};
-  if (factors.measurements || factors.root_cause || factors.named_decision) importance.score += 2;
-  if (factors.novel) importance.score += 2;
-  if (factors.evergreen) importance.score += 1;
-  if (factors.redundant) importance.score -= 2;
+  Importance importance{.score = score_of({{base_score},
+                                           {2, factors.measurements || factors.root_cause || factors.named_decision},
+                                           {2, factors.novel},
+                                           {1, factors.evergreen},
+                                           {-2, factors.redundant},
+                                           {-1, factors.is_article}})};
   note_factor(importance.factors, "measurements", factors.measurements);
   note_factor(importance.factors, "root_cause", factors.root_cause);
   note_factor(importance.factors, "named_decision", factors.named_decision);
@@ -43,7 +54,7 @@ Importance rate_importance(const ImportanceFactors& factors) {
 Importance with_usage(Importance importance, std::int64_t uses, bool read_in_depth) {
   Json& factors = importance.factors;
   const int before = usage_points(factors["uses"].integer(), factors["read_in_depth"].boolean());
-  importance.score = std::clamp(importance.score - before + usage_points(uses, read_in_depth), 1, 10);
+  importance.score = score_of({{static_cast<double>(importance.score - before + usage_points(uses, read_in_depth))}});
   factors.erase("uses");
   if (uses > 0) factors.set("uses", uses);
   note_factor(factors, "read_in_depth", read_in_depth);

@@ -1,14 +1,25 @@
-// The rubric that rates an entry from 1 to 10, whatever its source.
+// The scale from 1 to 10 of entries and memories, and the rubric that rates an entry, whatever its source.
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
 #include "index/database.h"
 
 namespace cm::index {
 
+struct Points {
+  double worth = 0;
+  bool earned = true;
+};
+// The sum of those that were earned, rounded and kept on the scale.
+int score_of(std::initializer_list<Points> points);
+
+// 1 from 3 uses, 2 from 10: steps of half a power of ten.
+int points_for_use(std::int64_t uses);
+
 struct ImportanceFactors {
-  std::int64_t uses = 0;       // +1 from 3 uses, +2 from 10
+  std::int64_t uses = 0;       // see points_for_use()
   bool read_in_depth = false;  // +1
   bool measurements = false;   // +2 for any of these three
   bool root_cause = false;
@@ -16,6 +27,8 @@ struct ImportanceFactors {
   bool novel = false;      // +2: covers a concept new to the index
   bool evergreen = false;  // +1
   bool redundant = false;  // -2: a flagship already covers it
+  // -1: unlike a conversation, it is written to be new or to last. At the same start half would be flagships.
+  bool is_article = false;
 };
 
 // The score, with the factors that apply under their field names.

@@ -10,7 +10,7 @@
 #include "base/unicode.h"
 #include "index/privacy.h"
 #include "text/decoding.h"
-#include "text/locale.h"
+#include "text/language.h"
 
 namespace cm::index {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "index/recovery.h"
 #include "index/retention.h"
-#include "text/patterns.h"
+#include "text/cues.h"
 
 namespace cm::index {
 namespace {

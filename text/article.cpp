@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/unicode.h"
+#include "text/prose.h"
 #include "text/redact.h"
 #include "text/statements.h"
 

@@ -17,12 +17,6 @@ namespace {
 
 constexpr std::string_view arrow = " =>";
 
-struct Line {
-  std::string file;
-  std::string pattern;
-  std::string replacement;
-};
-
 std::unique_ptr<RE2> compile(const std::string& pattern) {
   RE2::Options options;
   options.set_case_sensitive(false);
@@ -30,15 +24,23 @@ std::unique_ptr<RE2> compile(const std::string& pattern) {
   return std::make_unique<RE2>(pattern, options);
 }
 
-std::unique_ptr<RE2> compile_or_fail(const Line& line) {
-  auto program = compile(line.pattern);
-  if (!program->ok()) fail("{}: bad pattern: {}", line.file, shorten(program->error(), 200));
+std::unique_ptr<RE2> compile_or_fail(const std::string& pattern, const std::string& file) {
+  auto program = compile(pattern);
+  if (!program->ok()) fail("{}: bad pattern: {}", file, shorten(program->error(), 200));
   return program;
 }
+
+}  // namespace
 
 // The lines of one name.
 class Cue {
  public:
+  struct Line {
+    std::string file;
+    std::string pattern;
+    std::string replacement;
+  };
+
   void add(Line line) { lines_.push_back(std::move(line)); }
 
   const RE2& any_line() const {
@@ -47,7 +49,7 @@ class Cue {
       for (const auto& line : lines_) parts.push_back("(?:" + line.pattern + ")");
       joined_ = compile(join(parts, "|"));
       if (joined_->ok()) return;
-      for (const auto& line : lines_) compile_or_fail(line);
+      for (const auto& line : lines_) compile_or_fail(line.pattern, line.file);
       fail("{}: the patterns of one name are too large together", lines_.back().file);
     });
     return *joined_;
@@ -56,7 +58,7 @@ class Cue {
   void rewrite(std::string& text) const {
     std::call_once(each_once_, [&] {
       each_.clear();
-      for (const auto& line : lines_) each_.push_back(compile_or_fail(line));
+      for (const auto& line : lines_) each_.push_back(compile_or_fail(line.pattern, line.file));
     });
     for (size_t index = 0; index < each_.size(); ++index) RE2::Replace(&text, *each_[index], lines_[index].replacement);
   }
@@ -69,6 +71,8 @@ class Cue {
   mutable std::vector<std::unique_ptr<RE2>> each_;
 };
 
+namespace {
+
 using CueTable = std::map<std::string, Cue, std::less<>>;
 using WordClasses = std::map<std::string, std::string>;
 
@@ -79,9 +83,8 @@ std::string expand(std::string pattern, const WordClasses& classes) {
   return pattern;
 }
 
-CueTable load_cues(const std::string& language) {
-  const Strings files{"data/cues/any.txt", "data/cues/events.txt", "data/cues/" + language + ".txt"};
-  std::vector<std::pair<std::string, Line>> lines;
+CueTable load_named(const Strings& files) {
+  std::vector<std::pair<std::string, Cue::Line>> lines;
   WordClasses classes;
   for (const auto& file : files) {
     for (const std::string_view text : list_resource(file)) {
@@ -90,8 +93,8 @@ CueTable load_cues(const std::string& language) {
       const std::string name(text.substr(0, colon));
       const auto rest = trim(text.substr(colon + 1));
       const size_t split_at = std::min(rest.find(arrow), rest.size());
-      Line line{file, std::string(rest.substr(0, split_at)),
-                std::string(trim(rest.substr(std::min(split_at + arrow.size(), rest.size()))))};
+      Cue::Line line{file, std::string(rest.substr(0, split_at)),
+                     std::string(trim(rest.substr(std::min(split_at + arrow.size(), rest.size()))))};
       line.replacement = replace_all(line.replacement, "\\s", " ");
       if (name.starts_with('<')) {
         const std::string words = expand(line.pattern, classes);
@@ -107,6 +110,17 @@ CueTable load_cues(const std::string& language) {
     table[name].add(std::move(line));
   }
   return table;
+}
+
+CueTable load_cues(const std::string& language) {
+  return load_named({"data/cues/any.txt", "data/cues/events.txt", "data/cues/" + language + ".txt"});
+}
+
+const RE2& sign_named(std::string_view name) {
+  static const CueTable signs = load_named({"data/notes/signs.txt"});
+  const auto found = signs.find(name);
+  if (found == signs.end()) fail("there is no sign called {}", name);
+  return found->second.any_line();
 }
 
 const CueTable& table_for(Language language) {
@@ -129,21 +143,6 @@ const Cue* cue_for(std::string_view name, std::string_view text) {
 }
 
 }  // namespace
-
-Language language_of(std::string_view text) {
-  size_t kana = 0;
-  size_t han = 0;
-  for (size_t at = 0; at + 1 < text.size(); ++at) {
-    // The first two bytes of a character in UTF-8 give its block.
-    const auto first = static_cast<unsigned char>(text[at]);
-    if (first < 0xE3 || first > 0xE9) continue;
-    const auto second = static_cast<unsigned char>(text[at + 1]);
-    ++(first == 0xE3 && second >= 0x81 && second <= 0x83 ? kana : han);
-  }
-  // An English sentence that names something in Japanese is still English.
-  if (kana + han == 0 || kana + han < static_cast<size_t>(std::ranges::count(text, ' '))) return Language::en;
-  return kana * 10 > han ? Language::ja : Language::zh;
-}
 
 bool has_cue(std::string_view name, std::string_view text) {
   const Cue* cue = cue_for(name, text);
@@ -173,6 +172,31 @@ std::optional<CueMatch> find_cue(std::string_view name, std::string_view text) {
 std::string rewrite_by_cues(std::string_view name, std::string text) {
   if (const Cue* cue = cue_for(name, text)) cue->rewrite(text);
   return text;
+}
+
+bool has_sign(std::string_view name, std::string_view text) {
+  return !text.empty() && RE2::PartialMatch({text.data(), text.size()}, sign_named(name));
+}
+
+int count_signs(std::string_view name, std::string_view text) {
+  const RE2& program = sign_named(name);
+  const re2::StringPiece whole(text.data(), text.size());
+  int count = 0;
+  re2::StringPiece found;
+  for (size_t from = 0; from < text.size() && program.Match(whole, from, text.size(), RE2::UNANCHORED, &found, 1);
+       ++count) {
+    from = static_cast<size_t>(found.data() - text.data()) + std::max<size_t>(found.size(), 1);
+  }
+  return count;
+}
+
+Patterns::Patterns(std::string_view resource, Reach reach) : cue_(std::make_shared<Cue>()) {
+  const std::string any = join(list_resource(resource), "|");
+  cue_->add({std::string(resource), reach == Reach::whole_text ? R"(^(?:[\s\pP]|)" + any + ")*$" : any});
+}
+
+bool Patterns::match(std::string_view text) const {
+  return RE2::PartialMatch({text.data(), text.size()}, cue_->any_line());
 }
 
 }  // namespace cm::text

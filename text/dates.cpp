@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <map>
 #include <memory>
 
 #include "base/error.h"
 #include "base/resources.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 
 namespace cm::text {
 namespace {
@@ -63,19 +65,72 @@ DateRange units_back(std::string_view unit, int count, Time today) {
 }
 
 struct Months {
-  Strings lines = list_resource("data/search/months.txt");
+  Strings english;
+  std::map<std::string, int> numbers;  // by every name, and by the number itself
 
-  int number_of(std::string_view name) const {
-    for (size_t index = 0; index < lines.size(); ++index) {
-      if (contains(" " + lines[index] + " ", fmt::format(" {} ", name))) return static_cast<int>(index % 12) + 1;
+  Months() {
+    for (const auto& line : list_resource("data/words/months.txt")) {
+      const auto names = split(line, ' ');
+      const auto bar = std::ranges::find(names, std::string_view("|"));
+      if (bar != names.begin()) english.insert(english.end(), names.begin() + 1, bar);
+      for (const auto name : names) numbers.emplace(fold(name), number_in(names.front()));
     }
-    return number_in(name);
   }
+
+  int number_of(const std::string& name) const { return numbers.contains(name) ? numbers.at(name) : number_in(name); }
 };
 
+const Months& months() {
+  static const Months loaded;
+  return loaded;
+}
+
+std::optional<Time> day_at(int year, int month, int day) {
+  return parse_time(fmt::format("{:04}-{:02}-{:02}", year < 100 ? 2000 + year : year, month, day));
+}
+
+std::optional<Time> day_with_month_name(const std::string& text) {
+  static const RE2 day_first(R"((?:^|\s)(\d{1,2})(?:st|nd|rd|th)?[ ./-]*(\pL+)[ .,/-]+(\d{4}|\d\d)\b)");
+  static const RE2 month_first(R"((\pL+)[ ./-]+(\d{1,2})(?:st|nd|rd|th)?[ ,/-]+(\d{4}|\d\d)\b)");
+  static const RE2 month_alone(R"((\pL+)[ .,/-]+(\d{4}))");
+  int day = 1;
+  int year = 0;
+  std::string name;
+  const bool found = RE2::PartialMatch(text, day_first, &day, &name, &year) ||
+                     RE2::PartialMatch(text, month_first, &name, &day, &year) ||
+                     RE2::FullMatch(text, month_alone, &name, &year);
+  return found && months().numbers.contains(name) ? day_at(year, months().numbers.at(name), day) : std::nullopt;
+}
+
+// A spreadsheet's serial day, or seconds or milliseconds since 1970.
+std::optional<Time> day_from_number(const std::string& text) {
+  constexpr double serial_of_1970 = 25569;
+  const double number = parse_number(replace_all(text, ",", ".")).value_or(0);
+  double days = 0;
+  if (number > 30'000 && number < 80'000) days = number - serial_of_1970;
+  if (number > 5e8 && number < 5e9) days = number * one_second / one_day;
+  if (number > 5e11 && number < 5e12) days = number / one_day;
+  return days > 0 ? std::optional(static_cast<Time>(days) * one_day) : std::nullopt;
+}
+
+struct ShortDate {
+  int first = 0;
+  int second = 0;
+  int year = 0;
+  std::string separator;
+};
+
+std::optional<ShortDate> short_date(std::string_view text) {
+  static const RE2 pattern(R"(^(\d{1,2})([./-]) ?(\d{1,2})[./-] ?(\d{4}|\d\d)(?:[ ,t]|$))");
+  ShortDate date;
+  if (!RE2::PartialMatch(fold(text), pattern, &date.first, &date.separator, &date.second, &date.year))
+    return std::nullopt;
+  return date;
+}
+
 // Each form names the groups that it has: y, m, d; n and unit for an age; last.
-std::vector<std::unique_ptr<RE2>> compile_forms(const Months& months) {
-  const std::string month = "(?P<m>" + replace_all(join(months.lines, " "), " ", "|") + ")\\b\\.?";
+std::vector<std::unique_ptr<RE2>> compile_forms() {
+  const std::string month = "(?P<m>" + join(months().english, "|") + ")\\b\\.?";
   const std::string day = R"((?P<d>[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b)";
   const std::string year = R"((?P<y>(?:19|20)\d\d))";
   const Strings forms{
@@ -104,17 +159,14 @@ std::string without(std::string_view text, size_t at, size_t size) {
 }
 
 // Compiling the forms takes a millisecond, which most queries are spared.
-bool may_name_a_date(const std::string& lower, const Months& months) {
+bool may_name_a_date(const std::string& lower) {
   if (lower.find_first_of("0123456789") != std::string::npos || contains(lower, " ago")) return true;
-  return std::ranges::any_of(months.lines, [&](const std::string& line) {
-    return std::ranges::any_of(split(line, ' '), [&](std::string_view name) { return contains(lower, name); });
-  });
+  return std::ranges::any_of(months().english, [&](const std::string& name) { return contains(lower, name); });
 }
 
 std::optional<DatePhrase> find_written_date(std::string_view text, const std::string& lower, Time today) {
-  static const Months months;
-  if (!may_name_a_date(lower, months)) return std::nullopt;
-  static const auto forms = compile_forms(months);
+  if (!may_name_a_date(lower)) return std::nullopt;
+  static const auto forms = compile_forms();
   for (const auto& form : forms) {
     std::array<re2::StringPiece, 4> groups;
     if (!form->Match(lower, 0, lower.size(), RE2::UNANCHORED, groups.data(), form->NumberOfCapturingGroups() + 1))
@@ -126,10 +178,12 @@ std::optional<DatePhrase> find_written_date(std::string_view text, const std::st
     };
     const std::string rest = without(text, static_cast<size_t>(groups[0].data() - lower.data()), groups[0].size());
     if (!group("unit").empty()) return DatePhrase{units_back(group("unit"), count_in(group("n")), today), rest};
-    const int month = group("m").empty() ? 0 : months.number_of(group("m"));
+    const int month = months().number_of(group("m"));
     int year = number_in(group("y"));
     if (!group("last").empty()) year = year_of(today) - (month >= month_of(today) ? 1 : 0);
-    return DatePhrase{calendar_period(year, month, number_in(group("d")), today), rest};
+    const int day = number_in(group("d"));
+    if (day != 0 && !day_at(year, month, day)) continue;
+    return DatePhrase{calendar_period(year, month, day, today), rest};
   }
   return std::nullopt;
 }
@@ -163,11 +217,16 @@ std::optional<DatePhrase> find_date(std::string_view text, Time today) {
 }
 
 DateRange parse_period(std::string_view text, std::string_view option, Time today) {
-  int count = 0;
+  // "3 days ago" means that whole day, as "yesterday" does.
+  static const RE2 age(R"((\d{1,5})[ .]?(h|hours?|d|days?|w|weeks?|mo?|months?|y|years?)(?:[ .]ago)?)");
+  const std::map<char, Time> units{
+      {'h', one_hour}, {'d', one_day}, {'w', 7 * one_day}, {'m', 30 * one_day}, {'y', 365 * one_day}};
+  const std::string lower = ascii_lower(trim(text));
+  Time count = 0;
   std::string unit;
-  if (RE2::FullMatch(std::string(text), R"((\d{1,5})([hdw]))", &count, &unit)) {
-    const Time moment = today - count * (unit == "h" ? one_hour : one_day) * (unit == "w" ? 7 : 1);
-    return {moment, moment};
+  if (RE2::FullMatch(lower, age, &count, &unit)) {
+    const Time moment = today - count * units.at(unit.front());
+    return unit.front() == 'd' && lower.ends_with("ago") ? units_back("day", 0, moment) : DateRange{moment, moment};
   }
   for (const std::string_view lead : {"", "in "}) {
     const auto found = find_date(fmt::format("{}{}", lead, text), today);
@@ -175,6 +234,37 @@ DateRange parse_period(std::string_view text, std::string_view option, Time toda
   }
   if (const auto moment = parse_time(text)) return {*moment, *moment};
   fail(R"({} must be a date such as 2026-03-01, "last March" or 7d, not "{}")", option, text);
+}
+
+std::optional<DateOrder> date_order_of(std::string_view date) {
+  const auto parts = short_date(date);
+  if (parts && parts->second > 12) return DateOrder::month_first;
+  if (parts && (parts->first > 12 || parts->separator == ".")) return DateOrder::day_first;
+  return std::nullopt;
+}
+
+Time read_day(std::string_view cell, std::optional<DateOrder> order) {
+  static const RE2 year_first(R"(^(\d{4}) ?[./年-] ?(\d{1,2})(?: ?[./月-] ?(\d{1,2})(?:\D|$)|月?$))");
+  static const RE2 packed(R"((20\d\d)(\d\d)(\d\d)(?:t.*)?)");
+  const std::string text = fold(cell);
+  std::optional<Time> result;
+  int year = 0;
+  int month = 0;
+  std::string day;
+  if (RE2::PartialMatch(text, year_first, &year, &month, &day) || RE2::FullMatch(text, packed, &year, &month, &day)) {
+    result = day_at(year, month, static_cast<int>(parse_integer(day).value_or(1)));
+  } else if (const auto parts = short_date(cell)) {
+    if (!order && parts->first != parts->second) {
+      fail("\"{}\" could have the day or the month first; say which with --dates dmy or --dates mdy", cell);
+    }
+    result = order == DateOrder::day_first ? day_at(parts->year, parts->second, parts->first)
+                                           : day_at(parts->year, parts->first, parts->second);
+  } else {
+    result = day_with_month_name(text);
+    if (!result) result = day_from_number(text);
+  }
+  if (!result) fail("\"{}\" is not a date, or not in the order of the other dates", cell);
+  return *result;
 }
 
 }  // namespace cm::text

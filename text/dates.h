@@ -1,4 +1,4 @@
-// Dates as people write them in a query or a filter.
+// Dates as people write them in a query, a filter or a spreadsheet.
 #pragma once
 
 #include <optional>
@@ -27,7 +27,14 @@ struct DatePhrase {
 // "2026-03-01", "on 8 May 2023", "in March", "last March", "yesterday", "3 weeks ago", "2026年3月".
 std::optional<DatePhrase> find_date(std::string_view text, Time today);
 
-// The whole text as a date, a time, or an age such as "7d". Throws, naming `option`, if it is none of these.
+// The whole text as a date, a time, or an age such as "7d" or "2 weeks". Throws, naming `option`, if it is none of
+// these.
 DateRange parse_period(std::string_view text, std::string_view option, Time today);
+
+enum class DateOrder { day_first, month_first };
+// The order that a cell proves: day first for "13/02/2026".
+std::optional<DateOrder> date_order_of(std::string_view date);
+// The day's midnight, UTC. Throws if the cell is no date, or reads two ways and `order` does not settle it.
+Time read_day(std::string_view cell, std::optional<DateOrder> order);
 
 }  // namespace cm::text

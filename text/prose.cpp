@@ -1,5 +1,7 @@
 #include "text/prose.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -28,31 +30,45 @@ std::string with_quotes_masked(std::string_view text) {
       start += open.size();
       const size_t end = masked.find(close, start);
       if (end == std::string::npos) break;
-      masked.replace(start, end - start, end - start, 'x');
+      // A sentence may end with its quotation: Say "Done." Then stop.
+      const bool keeps_stop = close == "\"" && end > start && masked[end - 1] == '.';
+      const size_t length = end - start - (keeps_stop ? 1 : 0);
+      masked.replace(start, length, length, 'x');
       start = masked.find(open, end + close.size());
     }
   }
   return masked;
 }
 
-// The length of the sentence end that starts at `at`, or 0.
+// Whether the full stop between `before` and `next` belongs to a word or a path, as in "e.g." and "./...".
+bool is_inner_stop(std::string_view before, char next) {
+  constexpr auto abbreviations = std::to_array<std::string_view>({"e.g", "i.e", "vs", "cf", "incl", "approx"});
+  const std::string word = ascii_lower(before.substr(before.find_last_of(" (") + 1));
+  if (word == "etc") return !is_upper(next);
+  return word.empty() || word == "./" || std::ranges::find(abbreviations, word) != abbreviations.end();
+}
+
+// The length of the sentence end that starts at `at`, with the marks that close around it, or 0.
 size_t sentence_end_at(std::string_view line, size_t at) {
   const auto rest = line.substr(at);
   if (rest[0] == '\xE3' || rest[0] == '\xEF') {
     return rest.starts_with("。") || rest.starts_with("！") || rest.starts_with("？") ? 3 : 0;
   }
   if (rest[0] != '.' && rest[0] != '!' && rest[0] != '?') return 0;
-  const size_t length = std::min(rest.find_first_not_of(".!?"), rest.size());
-  if (length == rest.size()) return length;
-  if (rest[0] != '.' && !is_english(rest.substr(length, 3))) return length;
-  if (rest[length] != ' ' || (at > 0 && line[at - 1] == ' ')) return 0;
-  const size_t from = at > 8 ? at - 8 : 0;
-  return has_cue("abbreviation", line.substr(from, at + 1 - from)) ? 0 : length;
+  if (at == 0 || contains(" .!?", line.substr(at - 1, 1))) return 0;
+  const size_t marks = rest.find_first_not_of(".!?");
+  const size_t length = rest.find_first_not_of("*_\")", marks);
+  if (length == std::string_view::npos) return 0;
+  if (rest[0] != '.' && rest[marks] >= '\xE3' && rest[marks] <= '\xE9') return marks;  // kana or Han follows
+  if (rest[length] != ' ') return 0;
+  const char next = length + 1 < rest.size() ? rest[length + 1] : ' ';
+  if (is_lower(next) && rest.substr(0, length).find_first_of("\")") != std::string_view::npos) return 0;
+  return rest[0] == '.' && is_inner_stop(line.substr(0, at), next) ? 0 : length;
 }
 
-std::vector<std::string_view> split_sentences(std::string_view line) {
+// `masked` is `line` without the marks that are to end nothing.
+std::vector<std::string_view> split_sentences(std::string_view line, std::string_view masked) {
   std::vector<std::string_view> sentences;
-  const std::string masked = with_quotes_masked(line);
   size_t start = 0;
   const auto cut_at = [&](size_t end) {
     const auto text = trim(line.substr(start, end - start));
@@ -102,7 +118,7 @@ class MessageReader {
     const auto marker = find_cue("list_marker", line);
     if (marker) line.remove_prefix(marker->whole.size());
     bool announced = marker && announcing_;
-    for (const auto text : split_sentences(line)) {
+    for (const auto text : sentences_of(line)) {
       const bool pasted = pasted_ || machine_lines_ > 1 || text.data() + text.size() > own_words_end;
       sentences_.push_back({text, pasted, std::exchange(announced, false), introduced_ && !marker});
     }
@@ -123,6 +139,10 @@ class MessageReader {
 };
 
 }  // namespace
+
+std::vector<std::string_view> sentences_of(std::string_view text) {
+  return split_sentences(text, with_quotes_masked(text));
+}
 
 std::vector<Sentence> typed_sentences(std::string_view message) {
   auto lines = split_lines(trim(without_bom(message)));
@@ -149,6 +169,24 @@ std::vector<std::string_view> clauses_of(std::string_view sentence) {
   }
   if (const auto last = trim(sentence.substr(start)); !last.empty()) clauses.push_back(last);
   return clauses;
+}
+
+std::vector<std::string_view> joined_parts_of(std::string_view text) {
+  static const RE2 part(R"((?is)(.+?)(?:; |\n|,? (?:and|then|but) |$))");
+  std::vector<std::string_view> parts;
+  for (const auto sentence : split_sentences(text, text)) {
+    re2::StringPiece rest(sentence.data(), sentence.size());
+    for (re2::StringPiece found; RE2::FindAndConsume(&rest, part, &found);)
+      parts.push_back(trim({found.data(), found.size()}));
+  }
+  return parts;
+}
+
+bool has_clause_mark(std::string_view gap) {
+  constexpr auto marks =
+      std::to_array<std::string_view>({";",  ". ",  ":",  "(",  ")",  "|",  " - ", " -- ", "—",  "–", "! ",
+                                       "? ", " # ", "，", "。", "；", "：", "（",  "）",   "！", "→"});
+  return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(gap, mark); });
 }
 
 std::string_view spanning(std::string_view first, std::string_view last) {

@@ -2,28 +2,15 @@
 #pragma once
 
 #include <bitset>
-#include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "base/strings.h"
-#include "text/word_cache.h"
-
-struct sb_stemmer;
+#include "text/words.h"
 
 namespace cm::text {
-
-struct SearchWord {
-  std::string_view text;  // as written
-  bool is_cjk = false;    // two characters of a CJK run, or its last one alone
-  bool is_part = false;   // of the camelCase word that came before
-};
-
-// Calls `take` for each word, in order. The views point into `text`.
-void for_each_search_word(std::string_view text, const std::function<void(const SearchWord&)>& take);
 
 // Remembers its answers: keep one for a batch. For one thread.
 class SearchAnalyser {
@@ -40,13 +27,11 @@ class SearchAnalyser {
  private:
   std::string stem(const std::string& word);
 
-  std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
   WordCache known_;
   std::unordered_map<std::string_view, std::string_view> base_forms_;  // empty for a stop word
 };
 
 // Rules out most texts by how their words start, which spares stemming a thousand memories.
-
 class WordStarts {
  public:
   // Takes a search term, or a word that a stemmer would not bring to it, such as "bought".

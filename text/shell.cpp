@@ -1,5 +1,7 @@
 #include "text/shell.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -10,6 +12,13 @@ namespace {
 
 constexpr int deepest_nesting = 16;
 
+struct SimpleCommand {
+  Strings words;  // without quotes; the files of redirections come last
+  std::string_view typed;
+  std::vector<std::string_view> outputs;  // the redirections in `typed` that only take its output
+  std::string_view then;                  // the operator after it
+};
+
 class Splitter {
  public:
   explicit Splitter(std::string_view line) : rest_(line) {}
@@ -18,39 +27,68 @@ class Splitter {
   void read_list(char closer, int depth) {
     Command command;
     while (!rest_.empty() && depth < deepest_nesting) {
+      const char* here = rest_.data();
       const char c = take();
       if (c == closer) break;
       if (c == '#' && !command.word) {
         take_until("\n");
       } else if (c == '<' && take_if("<")) {
         if (!take_if("<")) read_document_name();
+      } else if (c == '<' || c == '>' || (c == '&' && take_if(">"))) {
+        read_redirection(here, command);
       } else if (c == '(' || c == '`') {
+        if (!command.word) command.redirection = nullptr;
         read_list(c == '(' ? ')' : c, depth + 1);
       } else if (contains(";&|)\n", {&c, 1})) {
-        finish(command);
+        const bool doubled = (c == '&' || c == '|') && take_if({&c, 1});
+        if (c == '|' && !doubled) take_if("&");
+        finish(command, {here, doubled ? 2U : 1U});
         if (c == '\n') skip_documents();
-      } else if (contains(" \t\r<>", {&c, 1})) {
+      } else if (contains(" \t\r", {&c, 1})) {
         command.end_word();
       } else {
         read_word_part(c, command, depth);
+        command.reach(here, rest_.data());
       }
     }
-    finish(command);
+    finish(command, {});
   }
 
-  std::vector<Strings> commands;
+  std::vector<SimpleCommand> commands;
 
  private:
-  struct Command {
-    Strings words;
+  struct Command : SimpleCommand {
     std::optional<std::string> word;
+    const char* redirection = nullptr;  // where the one starts whose file is being read
+    bool is_output = false;
+    Strings files;
 
+    const char* end() const { return typed.data() + typed.size(); }
+    void reach(const char* from, const char* to) { typed = {typed.empty() ? from : &typed.front(), to}; }
     void add(std::string_view text) { (word ? *word : word.emplace()) += text; }
     void end_word() {
-      if (word) words.push_back(std::move(*word));
+      if (!word) return;
+      if (redirection == nullptr) words.push_back(*word);
+      if (redirection != nullptr && !parse_integer(*word)) files.push_back(*word);
+      if (redirection != nullptr && is_output) outputs.emplace_back(redirection, end());
+      redirection = nullptr;
       word.reset();
     }
   };
+
+  void read_redirection(const char* start, Command& command) {
+    const bool is_output = *start != '<';
+    // The 2 of 2>&1 is part of the operator.
+    if (command.word && command.word->size() == 1 && is_digit(start[-1]) && command.redirection == nullptr) {
+      command.word.reset();
+      --start;
+    }
+    command.end_word();
+    if (!take_if(">") && !take_if("&")) take_if("|");
+    command.reach(start, rest_.data());
+    command.redirection = start;
+    command.is_output = is_output;
+  }
 
   char take() {
     const char c = rest_.front();
@@ -110,15 +148,34 @@ class Splitter {
     documents_.clear();
   }
 
-  void finish(Command& command) {
+  void finish(Command& command, std::string_view then) {
     command.end_word();
-    if (!command.words.empty()) commands.push_back(std::move(command.words));
-    command.words.clear();
+    if (!command.words.empty()) {
+      command.words.insert(command.words.end(), command.files.begin(), command.files.end());
+      commands.push_back({command.words, command.typed, command.outputs, then});
+    }
+    command = {};
   }
 
   std::string_view rest_;
   Strings documents_;
 };
+
+std::vector<SimpleCommand> commands_in(std::string_view line, int depth = 0) {
+  Splitter splitter(line);
+  splitter.read_list('\0', depth);
+  return std::move(splitter.commands);
+}
+
+std::string without_outputs_and_timer(const SimpleCommand& command) {
+  static const RE2 timer(R"(^(?:time|timeout \d+s?) )");
+  std::string text(command.typed);
+  for (const auto output : command.outputs)
+    text.replace(static_cast<size_t>(output.data() - command.typed.data()), output.size(), output.size(), ' ');
+  text = one_line(text);
+  if (text.starts_with("time")) RE2::Replace(&text, timer, "");
+  return text;
+}
 
 Strings without_wrappers(const Strings& words) {
   static const Strings wrappers = list_resource("data/search/shell_wrappers.txt");
@@ -145,10 +202,8 @@ Strings without_wrappers(const Strings& words) {
 }
 
 void collect(std::string_view line, int depth, std::vector<Strings>& found) {
-  Splitter splitter(line);
-  splitter.read_list('\0', depth);
-  for (const auto& words : splitter.commands) {
-    const Strings command = without_wrappers(words);
+  for (const auto& written : commands_in(line, depth)) {
+    const Strings command = without_wrappers(written.words);
     if (command.empty()) continue;
     found.push_back(command);
     if (command.front() == "eval") collect(join({command.begin() + 1, command.end()}, " "), depth + 1, found);
@@ -190,18 +245,36 @@ std::vector<Strings> programs_run_by(std::string_view line) {
 }
 
 bool runs_command(std::string_view line, std::string_view pattern) {
-  Splitter wanted(pattern);
-  wanted.read_list('\0', 0);
-  if (wanted.commands.empty()) return false;
-  Strings& words = wanted.commands.front();
+  auto wanted = commands_in(pattern);
+  if (wanted.empty()) return false;
+  Strings& words = wanted.front().words;
   words.front().erase(0, words.front().rfind('/') + 1);
   const auto fits_pattern = [&](const Strings& command) { return fits(command, words); };
   // As written too, so that a wrapper such as sudo can itself be guarded.
-  Splitter written(line);
-  written.read_list('\0', 0);
-  const std::vector<Strings> commands = programs_run_by(line);
-  return std::any_of(commands.begin(), commands.end(), fits_pattern) ||
-         std::any_of(written.commands.begin(), written.commands.end(), fits_pattern);
+  return std::ranges::any_of(programs_run_by(line), fits_pattern) ||
+         std::ranges::any_of(commands_in(line), fits_pattern, &SimpleCommand::words);
+}
+
+std::vector<ShellStep> steps_of(std::string_view line, const Path& project) {
+  if (line.find_first_of("\n`()\\") != std::string_view::npos || contains(line, "<<") || line.ends_with("…")) return {};
+  std::vector<ShellStep> steps;
+  Path folder = project;
+  std::string_view before;
+  for (const auto& command : commands_in(line)) {
+    if (command.words.front() == "cd") {
+      const std::string target = command.words.size() > 1 ? command.words[1] : "~";
+      if (target.find_first_of("~$") != std::string::npos || target.starts_with('-')) break;
+      folder = (folder / target / "").lexically_normal().parent_path();
+    } else if (before != "|" && before != "||" && (folder == project || is_within(folder, project))) {
+      steps.push_back({without_outputs_and_timer(command), command.typed,
+                       folder == project ? "" : folder.lexically_relative(project).string(), command.then != "|"});
+    }
+    before = command.then;
+    if (before == ";" || before == "||" || before == "&") {
+      for (auto& step : steps) step.decides = false;
+    }
+  }
+  return steps;
 }
 
 }  // namespace cm::text

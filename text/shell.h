@@ -1,9 +1,11 @@
-// Enough of the shell's grammar to tell which programs a command line runs.
+// Enough of the shell's grammar to tell which programs a command line runs, and where.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/files.h"
 #include "base/strings.h"
 
 namespace cm::text {
@@ -14,5 +16,16 @@ std::vector<Strings> programs_run_by(std::string_view line);
 
 // Whether a command of the line has the pattern's program and, in order, its other words; flags may stand anywhere.
 bool runs_command(std::string_view line, std::string_view pattern);
+
+struct ShellStep {
+  std::string command;     // without redirections, and without the filters that it is piped to
+  std::string_view typed;  // points into the line
+  std::string folder;      // where it ran, relative to the project; empty for the project itself
+  bool decides = false;    // had it failed, the line would have: false before `|`, `;` and `||`
+};
+
+// What can be known from a line and its exit status. Steps that ran outside `project` are left out, and so is `cd`.
+// A line with anything more than plain words, quotes, redirections and operators gives none.
+std::vector<ShellStep> steps_of(std::string_view line, const Path& project);
 
 }  // namespace cm::text

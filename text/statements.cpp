@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/unicode.h"
+#include "text/prose.h"
 
 namespace cm::text {
 namespace {

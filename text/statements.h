@@ -27,9 +27,6 @@ struct Statement {
 // comments on lines of their own are not statements.
 std::vector<Statement> statements_of(std::string_view markdown);
 
-// The views point into `text`. A full stop inside code, a number or an abbreviation ends nothing.
-std::vector<std::string_view> sentences_of(std::string_view text);
-
 // How many lines the leading "---" block takes, both fences included; 0 if there is none.
 size_t front_matter_lines(std::string_view markdown);
 

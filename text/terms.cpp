@@ -1,14 +1,10 @@
 #include "text/terms.h"
 
-#include <libstemmer.h>
-
 #include <algorithm>
-#include <memory>
 #include <unordered_set>
 
 #include "base/resources.h"
 #include "base/unicode.h"
-#include "text/word_cache.h"
 
 namespace cm::text {
 namespace {
@@ -26,15 +22,6 @@ WordSet load_words(std::string_view name) {
     }
   }
   return words;
-}
-
-std::string snowball_stem(std::string_view word) {
-  thread_local const std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer(sb_stemmer_new("english", "UTF_8"),
-                                                                                sb_stemmer_delete);
-  const sb_symbol* stemmed =
-      sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()), static_cast<int>(word.size()));
-  if (stemmed == nullptr) throw std::bad_alloc();
-  return {reinterpret_cast<const char*>(stemmed), static_cast<size_t>(sb_stemmer_length(stemmer.get()))};
 }
 
 class TermMaker {
@@ -117,7 +104,7 @@ class TermMaker {
 std::string stem(std::string_view word) {
   if (word.size() < 3 || word.size() > longest_term || word.back() < 'a' || word.back() > 'z') return std::string(word);
   thread_local WordCache known;
-  return known.get(word, snowball_stem);
+  return known.get(word, english_stem);
 }
 
 bool is_stop_word(std::string_view word) {

@@ -1,15 +1,42 @@
-// The half of terms.h that cuts text into words.
+#include "text/words.h"
+
+#include <libstemmer.h>
+
+#include <memory>
+
+#include "base/error.h"
 #include "base/strings.h"
 #include "base/unicode.h"
-#include "text/terms.h"
 
 namespace cm::text {
 namespace {
 
-bool is_spaced_character(char32_t c) {
-  if (c < 0x80) return is_letter(static_cast<char>(c)) || is_digit(static_cast<char>(c));
-  const bool is_variation_selector = c >= 0xFE00 && c <= 0xFE0F;
-  return !is_variation_selector && !is_cjk(c) && is_word_character(c);
+constexpr size_t longest_word = 64;  // for search: longer ones are hashes and encoded data
+
+enum class Class { other, letter, cjk };
+
+Class take_character(std::string_view& text) {
+  const char first = text.front();
+  if (static_cast<unsigned char>(first) < 0x80) {
+    text.remove_prefix(1);
+    return is_letter(first) || is_digit(first) ? Class::letter : Class::other;
+  }
+  const char32_t code_point = take_code_point(text);
+  if (is_cjk(code_point)) return Class::cjk;
+  return is_word_character(code_point) ? Class::letter : Class::other;
+}
+
+// The variation selector of an emoji is no part of the word after it. Stored search terms do have it.
+Class take_visible_character(std::string_view& text) {
+  const bool is_selector = text.size() > 2 && text.starts_with("\xEF\xB8") && (text[2] & 0xF0) == 0x80;
+  const Class taken = take_character(text);
+  return is_selector ? Class::other : taken;
+}
+
+// At the H of parseHeader and of HTTPHeader.
+bool starts_hump(std::string_view word, size_t at) {
+  const bool ends_acronym = is_upper(word[at - 1]) && at + 1 < word.size() && is_lower(word[at + 1]);
+  return is_upper(word[at]) && (is_lower(word[at - 1]) || ends_acronym);
 }
 
 Script script_of(char32_t c) {
@@ -33,7 +60,7 @@ size_t spaced_word_length(std::string_view text) {
   std::string_view rest = text;
   while (!rest.empty()) {
     std::string_view after = rest;
-    if (is_spaced_character(take_code_point(after))) {
+    if (take_visible_character(after) == Class::letter) {
       rest = after;
     } else if (const size_t inner = inner_punctuation(text.substr(0, text.size() - rest.size()), rest)) {
       rest.remove_prefix(inner);
@@ -85,14 +112,38 @@ bool starts_part(std::string_view word, size_t at) {
   const char before = word[at - 1];
   const char here = word[at];
   const std::string_view after = word.substr(at + 1);
-  if (is_upper(here) && is_lower(before)) return at > 1;
-  if (is_upper(here) && is_upper(before)) return after.size() > 1 && is_lower(after[0]) && is_lower(after[1]);
+  // Not in iPhone, URLs or IPv6.
+  if (starts_hump(word, at)) return is_lower(before) ? at > 1 : after.size() > 1 && is_lower(after[1]);
   if (is_letter(here) && is_digit(before)) return word.find_first_not_of("0123456789.,") == at;
   // A version glued to a name splits off; the digits of s3, k8s and i18n do not.
   if (!is_digit(here) || !is_letter(before) || after.find_first_not_of("0123456789.") != std::string_view::npos) {
     return false;
   }
   return at > 2 || !after.empty();
+}
+
+using Take = std::function<void(const SearchWord&)>;
+
+void take_pairs(std::string_view run, const Take& take) {
+  while (!run.empty()) {
+    const std::string_view start = run;
+    take_code_point(run);
+    std::string_view after_pair = run;
+    if (!after_pair.empty()) take_code_point(after_pair);
+    take({.text = start.substr(0, start.size() - after_pair.size()), .is_cjk = true});
+  }
+}
+
+void take_with_parts(std::string_view word, const Take& take) {
+  if (word.size() > longest_word) return;
+  take({.text = word});
+  size_t start = 0;
+  for (size_t at = 1; at + 1 < word.size(); ++at) {
+    if (!starts_hump(word, at) || (is_upper(word[at - 1]) && at + 2 == word.size())) continue;
+    take({.text = word.substr(start, at - start), .is_part = true});
+    start = at;
+  }
+  if (start > 0) take({.text = word.substr(start), .is_part = true});
 }
 
 }  // namespace
@@ -103,13 +154,12 @@ std::vector<Word> words_of(std::string_view text) {
   const char* start = text.data();
   while (!text.empty()) {
     std::string_view rest = text;
-    const char32_t c = take_code_point(rest);
-    const bool cjk = c >= 0x80 && is_cjk(c);
-    if (!cjk && !is_spaced_character(c)) {
+    const Class first = take_visible_character(rest);
+    if (first == Class::other) {
       text = rest;
       continue;
     }
-    Word word = cjk ? cjk_word(text) : spaced_word(text);
+    Word word = first == Class::cjk ? cjk_word(text) : spaced_word(text);
     text.remove_prefix(word.written.size());
     if (word.text.empty()) continue;
     word.attached = !words.empty() && is_attached(words.back(), word);
@@ -129,6 +179,32 @@ Strings parts_of(const Word& word) {
   }
   if (start > 0) parts.push_back(fold(word.written.substr(start)));
   return parts;
+}
+
+void for_each_search_word(std::string_view text, const Take& take) {
+  const char* start = text.data();
+  Class run = Class::other;
+  for (bool more = true; more;) {
+    const char* here = text.data();
+    more = !text.empty();
+    const Class next = more ? take_character(text) : Class::other;
+    if (next == run) continue;
+    const std::string_view ended(start, static_cast<size_t>(here - start));
+    if (run == Class::letter) take_with_parts(ended, take);
+    if (run == Class::cjk) take_pairs(ended, take);
+    start = here;
+    run = next;
+  }
+}
+
+std::string english_stem(std::string_view word) {
+  thread_local const std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer(sb_stemmer_new("english", "UTF_8"),
+                                                                                sb_stemmer_delete);
+  if (!stemmer) fail("libstemmer has no English stemmer");
+  const sb_symbol* stemmed =
+      sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()), static_cast<int>(word.size()));
+  if (stemmed == nullptr) throw std::bad_alloc();
+  return {reinterpret_cast<const char*>(stemmed), static_cast<size_t>(sb_stemmer_length(stemmer.get()))};
 }
 
 }  // namespace cm::text

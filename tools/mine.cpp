@@ -10,9 +10,9 @@
 #include "stages/mine/drafts.h"
 #include "stages/mine/mine.h"
 #include "stages/mine/skills.h"
-#include "stages/read/cell_values.h"
 #include "stages/read/commits.h"
 #include "stages/read/read.h"
+#include "text/dates.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
@@ -129,7 +129,7 @@ void show(const mine::RecentCommit& commit, const Arguments& arguments) {
 
 Exit commits_recent_main(const Arguments& arguments) {
   index::Store store(index::Access::read);
-  const Time since = read::read_moment(arguments.text("--since", "30d"), "--since");
+  const Time since = text::parse_period(arguments.text("--since", "30d"), "--since", now()).since;
   const std::int64_t limit = arguments.count("--limit", 500);
   for (const auto& location :
        arguments.has("--all") ? index::enrolled_locations(store.db()) : std::vector{arguments.location(store)}) {

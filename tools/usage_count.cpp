@@ -27,8 +27,8 @@ read::ImportHints hints_from(const Arguments& arguments) {
   if (arguments.has("--decimal"))
     hints.decimal_mark = arguments.one_of("--decimal", {"point", "comma"}) == "comma" ? ',' : '.';
   if (arguments.has("--dates")) {
-    hints.date_order = arguments.one_of("--dates", {"dmy", "mdy"}) == "dmy" ? read::DateOrder::day_first
-                                                                            : read::DateOrder::month_first;
+    hints.date_order = arguments.one_of("--dates", {"dmy", "mdy"}) == "dmy" ? text::DateOrder::day_first
+                                                                            : text::DateOrder::month_first;
   }
   return hints;
 }
@@ -58,7 +58,7 @@ Json rounded(const index::Mean& mean) {
 }
 
 void show(const std::string& source, const std::string& slug, const dream::SourceUse& use, bool json) {
-  const int usage_points = index::with_usage({}, use.uses(), false).score - index::Importance().score;
+  const int usage_points = index::points_for_use(use.uses());
   const int depth_points = use.is_read_in_depth() ? 1 : 0;
   if (json) {
     return print_json(Json::object({{"source", source},
@@ -81,9 +81,11 @@ void show(const std::string& source, const std::string& slug, const dream::Sourc
 index::Period period_from(const Arguments& arguments, const Settings& settings) {
   index::Period period = dream::usage_period(settings);
   if (arguments.has("--days")) period.since = now() - std::min<Time>(arguments.count("--days", 0), 100'000) * one_day;
-  if (arguments.has("--since")) period.since = read::read_moment(arguments.text("--since"), "--since");
-  if (arguments.has("--until"))
-    period.until = read::read_moment(arguments.text("--until"), "--until") / one_day * one_day + one_day - 1;
+  if (arguments.has("--since")) period.since = text::parse_period(arguments.text("--since"), "--since", now()).since;
+  if (arguments.has("--until")) {
+    const text::DateRange last = text::parse_period(arguments.text("--until"), "--until", now());
+    period.until = std::max(last.since, last.until - 1) / one_day * one_day + one_day - 1;
+  }
   if (period.since > period.until) fail("the period ends before it starts");
   return period;
 }

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/unicode.h"
+#include "text/cues.h"
 #include "text/data_points.h"
-#include "text/signs.h"
 #include "text/statements.h"
 
 namespace cm::dream {

@@ -8,8 +8,8 @@
 
 #include "index/tfidf.h"
 #include "index/usage.h"
+#include "text/cues.h"
 #include "text/data_points.h"
-#include "text/signs.h"
 
 namespace cm::dream {
 namespace {
@@ -20,8 +20,6 @@ constexpr int signs_of_dated_news = 2;
 constexpr int signs_of_news = 4;
 constexpr double redundant_cosine = 0.3;
 constexpr size_t main_concept_count = 3;
-// Unlike a conversation, an article is written to be new or to last. At the same start half of them would be flagships.
-constexpr int points_expected_of_an_article = 1;
 
 index::ImportanceFactors factors_in_text(const index::Work::Version& lead) {
   const std::string prose = lead.article.prose();
@@ -35,7 +33,8 @@ index::ImportanceFactors factors_in_text(const index::Work::Version& lead) {
   return {.measurements = values.size() >= figures_of_a_measurement,
           .root_cause = text::has_sign("root_cause", prose),
           .named_decision = text::has_sign("decision", prose),
-          .evergreen = declared.empty() ? !is_news : declared == "true"};
+          .evergreen = declared.empty() ? !is_news : declared == "true",
+          .is_article = true};
 }
 
 }  // namespace
@@ -62,7 +61,6 @@ std::vector<index::Importance> rate_works(const index::Vocabulary& vocabulary, c
       return hit.similarity >= redundant_cosine && flagships.contains(hit.document);
     });
     ratings[index] = index::rate_importance(factors);
-    ratings[index].score -= points_expected_of_an_article;
     covered.insert(own.begin(), own.end());
     if (index::Entry{.importance = ratings[index]}.is_flagship()) flagships.insert(index);
   }

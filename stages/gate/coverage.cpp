@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "text/cues.h"
 #include "text/data_points.h"
-#include "text/locale.h"
-#include "text/signs.h"
+#include "text/language.h"
 
 namespace cm::gate {
 namespace {

@@ -8,7 +8,7 @@
 #include "index/sources.h"
 #include "stages/gate/compare.h"
 #include "stages/gate/support.h"
-#include "text/patterns.h"
+#include "text/cues.h"
 #include "text/prose.h"
 #include "text/quote.h"
 

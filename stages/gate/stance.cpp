@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "index/records.h"
 #include "text/phrases.h"
+#include "text/prose.h"
 
 namespace cm::gate {
 namespace {
@@ -148,10 +149,7 @@ class StanceReader {
     if (gap.starts_with("()")) gap.remove_prefix(2);
     if (contains(gap, ",")) return !continues_list(index);
     if (contains(gap, "、")) return japanese_;
-    constexpr auto marks =
-        std::to_array<std::string_view>({";",  ". ",  ":",  "(",  ")",  "|",  " - ", " -- ", "—",  "–", "! ",
-                                         "? ", " # ", "，", "。", "；", "：", "（",  "）",   "！", "→"});
-    return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(gap, mark); });
+    return text::has_clause_mark(gap);
   }
 
   void start_clause(size_t index) { clause_ = {.start = index, .number = clause_.number + 1}; }

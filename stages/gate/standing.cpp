@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "index/importance.h"
+
 namespace cm::gate {
 
 bool has_origin(std::span<const index::Evidence> evidence, index::Origin origin) {
@@ -28,12 +30,11 @@ int memory_importance(const index::Memory& memory, std::span<const index::Eviden
     if (piece.origin == index::Origin::person) conversations.insert(piece.source);
   }
   const auto said = static_cast<double>(conversations.size());
-  double score = 1 + 4 * memory.confidence;
-  if (said > 0) score += 1 + std::min(3.0, 1.5 * std::log2(said));
-  if (memory.pinned || memory.reviewed) score += 1;
-  if (memory.category == index::Category::pitfalls) score += 1;
-  score += std::min(2.0, std::log10(1 + static_cast<double>(uses)) * 1.5);
-  return std::clamp(static_cast<int>(std::lround(score)), 1, 10);
+  return index::score_of({{1 + 4 * memory.confidence},
+                          {1 + std::min(3.0, 1.5 * std::log2(std::max(said, 1.0))), said > 0},
+                          {1, memory.pinned || memory.reviewed},
+                          {1, memory.category == index::Category::pitfalls},
+                          {static_cast<double>(index::points_for_use(uses))}});
 }
 
 }  // namespace cm::gate

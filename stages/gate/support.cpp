@@ -8,8 +8,9 @@
 
 #include "base/resources.h"
 #include "base/unicode.h"
-#include "text/patterns.h"
+#include "text/cues.h"
 #include "text/phrases.h"
+#include "text/prose.h"
 
 namespace cm::gate {
 namespace {
@@ -115,12 +116,9 @@ bool is_faithful_translation(const index::Vocabulary& vocabulary, std::string_vi
 
 // A clause of which nothing was said is an addition, however faithful the rest is.
 std::string find_added_clause(const index::Vocabulary& vocabulary, std::string_view value, const TermSet& known) {
-  static const RE2 gap(R"((?i)[.;!] |。|,? (?:and|then|but) )");
-  std::string lines(value);
-  RE2::GlobalReplace(&lines, gap, "\n");
-  for (const auto clause : split_lines(lines)) {
+  for (const auto clause : text::joined_parts_of(value)) {
     const TermSet terms = telling_terms(vocabulary, clause);
-    if (terms.size() >= 2 && count_in(terms, known) == 0) return std::string(trim(clause));
+    if (terms.size() >= 2 && count_in(terms, known) == 0) return std::string(clause);
   }
   return {};
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "text/locale.h"
+#include "text/language.h"
 
 namespace cm::gate {
 namespace {

@@ -7,8 +7,9 @@
 
 #include "base/unicode.h"
 #include "index/sources.h"
+#include "text/cues.h"
 #include "text/data_points.h"
-#include "text/signs.h"
+#include "text/prose.h"
 #include "text/statements.h"
 #include "text/terms.h"
 

@@ -9,7 +9,7 @@
 
 #include "base/resources.h"
 #include "index/sources.h"
-#include "text/shell_line.h"
+#include "text/shell.h"
 
 namespace cm::mine {
 namespace {

@@ -11,7 +11,7 @@
 #include "stages/mine/drafts.h"
 #include "stages/mine/procedures.h"
 #include "text/article.h"
-#include "text/signs.h"
+#include "text/cues.h"
 
 namespace cm::mine {
 namespace {

@@ -10,7 +10,7 @@
 #include "stages/gate/collection.h"
 #include "stages/publish/layout.h"
 #include "text/cues.h"
-#include "text/shell_line.h"
+#include "text/shell.h"
 
 namespace cm::night {
 namespace {

@@ -8,6 +8,7 @@
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "index/table_rows.h"
+#include "stages/read/cell_values.h"
 #include "stages/read/csv.h"
 #include "text/article.h"
 #include "text/decoding.h"
@@ -149,7 +150,7 @@ std::string page_name(std::string page, const std::string& locale) {
 // What a file's own values prove about how it writes them.
 struct Conventions {
   std::optional<char> decimal_mark;
-  std::optional<DateOrder> date_order;
+  std::optional<text::DateOrder> date_order;
   double scroll_unit = 1;
   double dwell_unit = 1;
 };
@@ -162,7 +163,7 @@ Conventions conventions_of(const Table& table, const ImportHints& hints) {
     for (const char* role : {"scroll", "dwell", "views"}) {
       if (!found.decimal_mark) found.decimal_mark = decimal_mark_of(table.cell(row, role));
     }
-    if (!found.date_order) found.date_order = date_order_of(table.cell(row, "date"));
+    if (!found.date_order) found.date_order = text::date_order_of(table.cell(row, "date"));
     const double scroll = parse_number(replace_all(table.cell(row, "scroll"), ",", ".")).value_or(0);
     if (scroll > 0) votes_for_percent += scroll > 1 ? 1 : -1;
   }
@@ -181,7 +182,8 @@ index::PageViews read_row(const Table& table, const TableRow& row, const Convent
          table.headings.size());
   }
   index::PageViews result{.page = page_name(table.cell(row, "page"), table.cell(row, "locale"))};
-  if (const auto date = table.cell(row, "date"); !date.empty()) result.day = read_day(date, conventions.date_order);
+  if (const auto date = table.cell(row, "date"); !date.empty())
+    result.day = text::read_day(date, conventions.date_order);
   if (result.day == 0 && table.columns.contains("date")) fail("the date is missing");
   if (const auto views = table.cell(row, "views"); !views.empty())
     result.views = read_count(views, conventions.decimal_mark);

@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "index/notes.h"
-#include "stages/read/cell_values.h"
+#include "text/dates.h"
 
 namespace cm::read {
 
@@ -17,7 +17,7 @@ struct ImportHints {
   std::string table;
   std::map<std::string, std::string> columns;  // page, views, scroll, dwell, date or locale to its heading
   std::optional<char> decimal_mark;
-  std::optional<DateOrder> date_order;
+  std::optional<text::DateOrder> date_order;
 };
 
 // One row for each page and day. Throws, naming the line and the cause, rather than skip or guess at a value.

@@ -19,7 +19,6 @@
 #include "text/dates.h"
 #include "text/redact.h"
 #include "text/shell.h"
-#include "text/shell_line.h"
 #include "text/statements.h"
 #include "text/text_file.h"
 #include "tools/regions/document.h"

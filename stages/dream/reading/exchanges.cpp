@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "base/unicode.h"
-#include "text/patterns.h"
+#include "text/cues.h"
 
 namespace cm::reading {
 namespace {

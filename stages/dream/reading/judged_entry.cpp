@@ -14,7 +14,7 @@
 #include "stages/dream/rules/rules.h"
 #include "stages/gate/grounding.h"
 #include "stages/gate/support.h"
-#include "text/patterns.h"
+#include "text/cues.h"
 #include "text/publishable.h"
 
 namespace cm::reading {

@@ -7,7 +7,7 @@
 #include "stages/dream/rules/extractors.h"
 #include "stages/dream/rules/statement_finder.h"
 #include "text/cues.h"
-#include "text/shell_line.h"
+#include "text/shell.h"
 
 namespace cm::rules {
 namespace {

@@ -1,12 +1,16 @@
 #include "stages/dream/rules/digest.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/unicode.h"
 #include "stages/dream/rules/own_names.h"
 #include "stages/dream/rules/statement_finder.h"
 #include "stages/dream/rules/wording.h"
+#include "text/article.h"
 #include "text/cues.h"
 #include "text/prose.h"
 
@@ -125,33 +129,28 @@ std::string root_cause_in(std::span<const index::Turn> turns) {
 }
 
 std::string locale_of(std::span<const index::Turn> turns) {
-  constexpr std::array names{"en", "ja", "zh"};
-  std::array<int, names.size()> votes{};
+  std::map<std::string, int> votes{{"en", 0}};
   for (const auto& turn : turns) {
     if (!turn.is_typed() && turn.kind != index::TurnKind::brief) continue;
-    const text::Language language = text::language_of(std::string_view(turn.text).substr(0, 200));
-    // People who write Japanese or Chinese also type "push" and paste logs.
-    votes.at(static_cast<size_t>(language)) += language == text::Language::en ? 1 : 2;
+    const std::string locale = text::locale_by_script(std::string_view(turn.text).substr(0, 200));
+    // People who write another language also type "push" and paste logs.
+    votes[locale] += locale == "en" ? 1 : 2;
   }
-  return names.at(static_cast<size_t>(std::ranges::max_element(votes) - votes.begin()));
+  return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
 }
 
-std::string slug_of(std::string_view title) {
-  Strings words(1);
-  const std::string folded = fold(title);
-  for (std::string_view rest = folded; !rest.empty();) {
-    const char32_t code = take_code_point(rest);
-    if (is_word_character(code) || code == '\'') {
-      if (words.back().size() < 36) append_utf8(words.back(), code);
-    } else {
-      words.emplace_back();
-    }
+// Of the first few words that say something.
+std::string short_slug_of(std::string title) {
+  constexpr size_t longest_word = 39;
+  static const RE2 contraction(R"(\w+['’]\w+)");
+  RE2::GlobalReplace(&title, contraction, " ");
+  const std::string whole = text::slug_of(title);
+  Strings words;
+  for (const auto word : split(whole, '-')) {
+    if (!text::has_cue("slug_filler", word)) words.push_back(shorten(word, longest_word));
   }
-  std::erase_if(words, [](const auto& word) {
-    return word.empty() || contains(word, "'") || text::has_cue("slug_filler", word);
-  });
   words.resize(std::min<size_t>(words.size(), text::is_english(title) ? 5 : 3));
-  return join(words, "-");
+  return text::slug_of(join(words, "-"));
 }
 
 bool is_plainly_stated(const index::Candidate& memory) {
@@ -179,8 +178,8 @@ index::ImportanceFactors digest_turns(const index::Vocabulary& vocabulary, const
   const std::string cause = root_cause_in(turns);
   const std::string stop = !text::is_english(subject) ? "。" : subject.ends_with('?') ? " " : ". ";
   entry.thesis = shorten(cause.empty() ? subject : subject + stop + cause, 280);
-  entry.slug = slug_of(subject);
-  if (entry.slug.empty()) entry.slug = slug_of(source.id);
+  entry.slug = short_slug_of(std::string(subject));
+  if (entry.slug.empty()) entry.slug = short_slug_of(source.id);
 
   return {.measurements = entry.data_points.size() >= 3,
           .root_cause = !cause.empty(),

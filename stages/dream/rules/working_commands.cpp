@@ -2,7 +2,7 @@
 
 #include "stages/dream/rules/extractors.h"
 #include "stages/dream/rules/jobs.h"
-#include "text/shell_line.h"
+#include "text/shell.h"
 
 namespace cm::rules {
 namespace {

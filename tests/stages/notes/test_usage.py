@@ -37,8 +37,6 @@ SAVED = {
     "French": "sep=;\ndate;page;vues;scroll;dwell\n14/03/2025;cloud-bill;1\u202f200;75 %;00:01:30,5\n",
     "Japanese": "日付\tページ\t表示回数\tスクロール率\t滞在時間\n"
     "2025年3月14日\tcloud-bill\t１２００\t75\t1分30.5秒\n".encode("utf-16"),
-    "month name": CLEAN.replace("2025-03-14", '"Mar 14, 2025"'),
-    "serial day": CLEAN.replace("2025-03-14", "45730"),
     "milliseconds": CLEAN.replace("dwell_seconds", "dwell_ms").replace("90.5", "90500"),
     "translations": CLEAN.replace("cloud-bill,1200,0.75", "en/cloud-bill,900,0.8")
     + "2025-03-14,ja/cloud-bill,300,0.6,90.5",

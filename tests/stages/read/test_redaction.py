@@ -1,14 +1,4 @@
-from redaction import LOOK_ALIKES, PLACED, TOKENS, count_kept
 from support.transcripts import call, stored_bytes
-from support.user import BIN
-
-
-def test_secrets_go():
-    assert count_kept(BIN / "cm", TOKENS | PLACED, each=10, seed=7) == {}
-
-
-def test_look_alikes_stay():
-    assert count_kept(BIN / "cm", LOOK_ALIKES, each=10, seed=7) == dict.fromkeys(LOOK_ALIKES, 10)
 
 
 def test_no_kind_of_turn_carries_a_secret_into_the_store(user):

@@ -1,11 +1,10 @@
-#include "text/locale.h"
+#include "text/language.h"
 
 #include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
-#include <utility>
 
 #include "base/resources.h"
 #include "base/strings.h"
@@ -33,8 +32,6 @@ struct Alphabet {
   int weight;  // roughly, how many Latin letters one character stands for
 };
 constexpr auto scripts = std::to_array<Alphabet>({{"en", U'a', U'z', 1},
-                                                  {"zh", 0x4E00, 0x9FFF, 5},
-                                                  {"ja", 0x3040, 0x30FF, 4},
                                                   {"ko", 0xAC00, 0xD7AF, 4},
                                                   {"ru", 0x0400, 0x04FF, 2},
                                                   {"el", 0x0370, 0x03FF, 2},
@@ -56,7 +53,25 @@ std::optional<std::string> locale_named(std::string_view name) {
   return std::nullopt;
 }
 
+Language language_of(std::string_view text) {
+  size_t kana = 0;
+  size_t han = 0;
+  size_t marks = 0;
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    // The first two bytes of a character in UTF-8 give its block.
+    const auto first = static_cast<unsigned char>(text[at]);
+    if (first < 0xE3 || first > 0xE9) continue;
+    const auto second = static_cast<unsigned char>(text[at + 1]);
+    ++(first != 0xE3 || second > 0x83 ? han : second == 0x80 ? marks : kana);
+  }
+  // An English sentence that names something in Japanese is still English.
+  if (kana + han == 0 || kana + han + marks < static_cast<size_t>(std::ranges::count(text, ' '))) return Language::en;
+  return kana * 10 > han ? Language::ja : Language::zh;
+}
+
 std::string locale_by_script(std::string_view text) {
+  if (const Language language = language_of(text); language != Language::en)
+    return language == Language::ja ? "ja" : "zh";
   std::map<std::string, std::int64_t> weights{{"en", 1}};
   while (!text.empty()) {
     const char32_t character = take_code_point(text);
@@ -64,8 +79,6 @@ std::string locale_by_script(std::string_view text) {
       if (character >= script.first && character <= script.last) weights[script.locale] += script.weight;
     }
   }
-  // Japanese is written with Han characters too.
-  if (weights["ja"] * 10 > weights["zh"]) weights["ja"] += std::exchange(weights["zh"], 0);
   return std::ranges::max_element(weights, {}, [](const auto& item) { return item.second; })->first;
 }
 
