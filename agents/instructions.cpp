@@ -6,27 +6,14 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/git.h"
 #include "base/resources.h"
-#include "base/unicode.h"
 #include "text/statements.h"
 
 namespace cm::agents {
 namespace {
 
-constexpr size_t auto_memory_lines = 200;
 constexpr size_t most_folders = 5000;
 constexpr std::int64_t largest_file = std::int64_t{4} << 20U;
-
-Path managed_file(const index::Store& store) {
-  const std::string chosen = store.settings.text("gate.managed_instructions");
-  if (!chosen.empty()) return store.places.expand(chosen);
-#ifdef __APPLE__
-  return "/Library/Application Support/ClaudeCode/CLAUDE.md";
-#else
-  return "/etc/claude-code/CLAUDE.md";
-#endif
-}
 
 std::vector<fs::directory_entry> entries_of(const Path& folder) {
   std::vector<fs::directory_entry> entries;
@@ -39,16 +26,6 @@ std::vector<fs::directory_entry> entries_of(const Path& folder) {
   return entries;
 }
 
-bool has_text(const Path& file) {
-  return is_file(file) && stamp_of(file).value_or(FileStamp{}).size > 0;
-}
-
-bool is_bound_to_paths(std::string_view rule) {
-  const auto lines = split_lines(rule);
-  return std::any_of(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(text::front_matter_lines(rule)),
-                     [](std::string_view line) { return line.starts_with("paths:"); });
-}
-
 std::string first_lines(const std::string& text, size_t count) {
   size_t end = 0;
   for (size_t line = 0; line < count; ++line) {
@@ -58,156 +35,184 @@ std::string first_lines(const std::string& text, size_t count) {
   return text.substr(0, end);
 }
 
+// The folders below the root that may hold instructions. Nearest first, so that a vast tree loses only its deepest
+// folders. A repository inside is another project.
+std::vector<Path> child_folders(const Path& checkout) {
+  const Strings skipped = list_resource("data/gate/skipped_folders.txt");
+  std::vector<Path> children;
+  std::deque<Path> waiting{checkout};
+  for (size_t visited = 0; !waiting.empty() && visited < most_folders; ++visited, waiting.pop_front()) {
+    const auto entries = entries_of(waiting.front());
+    const auto holds = [&](auto matches) {
+      return std::ranges::any_of(entries, [&](const auto& entry) { return matches(entry.path().native()); });
+    };
+    if (visited > 0) {
+      if (holds([](const auto& name) { return name.ends_with("/.git") || name.ends_with("/CACHEDIR.TAG"); })) continue;
+      if (holds([](const auto& name) { return name.ends_with(".md") || name[name.rfind('/') + 1] == '.'; })) {
+        children.push_back(waiting.front());
+      }
+    }
+    for (const auto& entry : entries) {
+      const std::string name = entry.path().filename();
+      std::error_code error;
+      if (name.starts_with('.') || entry.is_symlink(error) || !entry.is_directory(error)) continue;
+      if (!contains(skipped, name)) waiting.push_back(entry.path());
+    }
+  }
+  return children;
+}
+
 class Finder {
  public:
-  Finder(const index::Store& store, const index::Location& location) : store_(store), location_(location) {
-    const Path& root = location.checkout;
-    claude_reads_agents_md_ =
-        !has_text(root / "CLAUDE.md") && !has_text(root / ".claude/CLAUDE.md") && !has_text(root / "CLAUDE.local.md");
-  }
+  Finder(std::span<const Agent> agents, const Launch& launch) : agents_(agents), launch_(launch) {}
 
-  std::vector<InstructionFile> find() {
-    const Places& places = store_.places;
-    add({managed_file(store_), LoadReason::managed, {"claude"}});
-    add({places.claude / "CLAUDE.md", LoadReason::user, {"claude"}});
-    add_rules(places.claude / "rules", false);
-    add({codex_file(places.codex), LoadReason::user, {"codex"}});
-    add({places.gemini / "GEMINI.md", LoadReason::user, {"gemini"}});
-    Path parent;
-    for (const auto& part : location_.checkout.parent_path()) {
-      parent /= part;
-      if (parent != location_.checkout) add_folder(parent, LoadReason::parent);
+  // The files of `others` are loaded on demand.
+  std::vector<InstructionFile> find(const std::vector<Path>& others) {
+    for (const Agent& agent : agents_) add_all(agent, agent.loading.everywhere(launch_), false);
+    Path folder;
+    for (const auto& part : launch_.folder) {
+      folder /= part;
+      const LoadReason inside = folder == launch_.checkout ? LoadReason::project : LoadReason::child;
+      add_folder(folder, is_within(folder, launch_.checkout) ? inside : LoadReason::parent, false);
     }
-    add_folder(location_.checkout, LoadReason::project);
-    add_children();
-    add({auto_memory_folder(places, location_) / "MEMORY.md", LoadReason::auto_memory, {"claude"}});
+    for (const Path& other : others) add_folder(other, LoadReason::child, true);
+    for (const Agent& agent : agents_) {
+      const Loading& loading = agent.loading;
+      if (loading.memory_folder == nullptr) continue;
+      add(agent,
+          {loading.memory_folder(launch_.places, launch_.checkout) / loading.memory_file, LoadReason::auto_memory});
+    }
     return std::move(files_);
   }
 
+  Strings problems;
+
  private:
-  static Path codex_file(const Path& folder) {
-    return folder / (has_text(folder / "AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md");
+  void add_folder(const Path& folder, LoadReason where, bool later) {
+    for (const Agent& agent : agents_) add_all(agent, agent.loading.in_folder(launch_, folder, where), later);
   }
 
-  void add_folder(const Path& folder, LoadReason reason) {
-    const bool later = reason == LoadReason::child;
-    add({folder / "CLAUDE.md", reason, {"claude"}, later});
-    add({folder / ".claude/CLAUDE.md", reason, {"claude"}, later});
-    add({folder / "CLAUDE.local.md", reason == LoadReason::project ? LoadReason::local : reason, {"claude"}, later});
-    if (claude_reads_agents_md_) add({folder / "AGENTS.md", reason, {"claude"}, later});
-    // Codex and Gemini CLI look no higher than the repository's root.
-    if (reason != LoadReason::parent) {
-      add({codex_file(folder), reason, {"codex"}, later});
-      add({folder / "GEMINI.md", reason, {"gemini"}, later});
+  void add_all(const Agent& agent, const std::vector<Loadable>& loadables, bool later) {
+    for (const auto& [path, reason] : loadables) {
+      reason == LoadReason::rule ? add_rules(agent, path, later) : add(agent, {path, reason, {}, later});
     }
-    add_rules(folder / ".claude/rules", later);
   }
 
-  void add_rules(const Path& folder, bool later) {
-    if (!is_folder(folder) || !rule_folders_.insert(real_path(folder)).second) return;
+  void add_rules(const Agent& agent, const Path& folder, bool later) {
+    if (!is_folder(folder) || !rule_folders_.emplace(real_path(folder), agent.name).second) return;
     for (const auto& entry : entries_of(folder)) {
-      if (entry.path().extension() == ".md") add({entry.path(), LoadReason::rule, {"claude"}, later});
-      add_rules(entry.path(), later);
+      if (entry.path().extension() == ".md") add(agent, {entry.path(), LoadReason::rule, {}, later});
+      add_rules(agent, entry.path(), later);
     }
   }
 
-  // Nearest first, so that a vast tree loses only its deepest folders. A repository inside is another project.
-  void add_children() {
-    const Strings skipped = list_resource("data/gate/skipped_folders.txt");
-    std::deque<Path> waiting{location_.checkout};
-    for (size_t visited = 0; !waiting.empty() && visited < most_folders; ++visited, waiting.pop_front()) {
-      const auto entries = entries_of(waiting.front());
-      const auto holds = [&](auto matches) {
-        return std::ranges::any_of(entries, [&](const auto& entry) { return matches(entry.path().native()); });
-      };
-      if (visited > 0) {
-        if (holds([](const auto& name) { return name.ends_with("/.git") || name.ends_with("/CACHEDIR.TAG"); }))
-          continue;
-        if (holds([](const auto& name) { return name.ends_with(".md") || name.ends_with("/.claude"); })) {
-          add_folder(waiting.front(), LoadReason::child);
-        }
-      }
-      for (const auto& entry : entries) {
-        const std::string name = entry.path().filename();
-        std::error_code error;
-        if (name.starts_with('.') || entry.is_symlink(error) || !entry.is_directory(error)) continue;
-        if (!contains(skipped, name)) waiting.push_back(entry.path());
-      }
-    }
-  }
-
-  static bool read(InstructionFile& found) {
+  bool read(const Agent& agent, InstructionFile& found) {
     try {
       if (stamp_of(found.file).value_or(FileStamp{}).size > largest_file) {
         fail("{} is over {} MB, too large for instructions", found.file.string(), largest_file >> 20U);
       }
       found.content = read_file(found.file);
     } catch (const Error& error) {
-      warn(fmt::format("{}; the gate goes on without it", error.what()));
+      problems.emplace_back(error.what());
       return false;
     }
-    if (found.reason == LoadReason::auto_memory) found.content = first_lines(found.content, auto_memory_lines);
+    if (found.reason == LoadReason::auto_memory) found.content = first_lines(found.content, agent.loading.memory_lines);
     if (found.reason == LoadReason::rule && is_bound_to_paths(found.content)) found.on_demand = true;
     // A NUL near the start marks an image or another binary file.
     return !contains(std::string_view(found.content).substr(0, 16), std::string_view("\0", 1));
   }
 
-  // Takes one agent at a time. A file is followed again when reached by a shorter chain, which may lead further.
-  void add(InstructionFile found) {
+  // How much of the file the agent has room for.
+  size_t take_room(const Agent& agent, const InstructionFile& found, size_t size) {
+    if (found.reason != LoadReason::project && found.reason != LoadReason::child) return std::string::npos;
+    size_t& room = room_.try_emplace(agent.name, agent.loading.project_bytes).first->second;
+    const size_t cut = size > room ? room : std::string::npos;
+    if (!found.on_demand) room -= std::min(room, size);
+    return cut;
+  }
+
+  // A file is followed again when reached by a shorter chain, which may lead further.
+  void add(const Agent& agent, InstructionFile found) {
     if (!is_file(found.file)) return;
     const Path real = real_path(found.file);
-    const std::string agent = found.agents.front();
-    const auto [chain, is_first] = shortest_chain_.try_emplace({real, agent}, found.depth);
+    const auto [chain, is_first] = shortest_chain_.try_emplace({real, agent.name}, found.depth);
     if (!is_first && chain->second <= found.depth) return;
     chain->second = found.depth;
 
     if (!index_of_.contains(real)) {
-      if (!read(found)) return;
+      if (!read(agent, found)) return;
+      found.cut_at = 0;
       index_of_[real] = files_.size();
       files_.push_back(found);
     }
     InstructionFile& kept = files_[index_of_[real]];
-    if (!contains(kept.agents, agent)) kept.agents.push_back(agent);
-    if (agent == "codex" || found.reason == LoadReason::auto_memory || found.depth == deepest_import) return;
+    if (!contains(kept.agents, agent.name)) kept.agents.push_back(agent.name);
+    kept.cut_at = std::max(kept.cut_at, take_room(agent, found, kept.content.size()));
+    if (found.reason == LoadReason::auto_memory || found.depth == agent.loading.deepest_import) return;
     for (const auto& import : text::imports_of(kept.content)) {
-      add({import_path(store_.places, real, import.target),
-           LoadReason::imported,
-           {agent},
-           found.on_demand,
-           found.file,
-           import.line,
-           found.depth + 1});
+      add(agent, {import_path(launch_.places, real, import.target),
+                  LoadReason::imported,
+                  {},
+                  found.on_demand,
+                  found.file,
+                  import.line,
+                  found.depth + 1});
     }
   }
 
-  const index::Store& store_;
-  const index::Location& location_;
-  bool claude_reads_agents_md_ = false;
+  std::span<const Agent> agents_;
+  const Launch& launch_;
   std::vector<InstructionFile> files_;
   std::map<Path, size_t> index_of_;
   std::map<std::pair<Path, std::string>, int> shortest_chain_;
-  std::set<Path> rule_folders_;
+  std::set<std::pair<Path, std::string>> rule_folders_;
+  std::map<std::string, size_t> room_;
 };
 
 }  // namespace
 
+int InstructionFile::deepest_import() const {
+  int deepest = 0;
+  for (const auto& name : agents) {
+    const Agent* agent = find_agent(name);
+    deepest = std::max(deepest, (agent != nullptr ? *agent : lead_agent()).loading.deepest_import);
+  }
+  return deepest;
+}
+
 std::vector<InstructionFile> instruction_files(const index::Store& store, const index::Location& location) {
-  return Finder(store, location).find();
+  const Launch launch{store.places, location.checkout, location.checkout, chosen_managed_file(store)};
+  Finder finder(all_agents(), launch);
+  std::vector<InstructionFile> files = finder.find(child_folders(location.checkout));
+  for (const auto& problem : finder.problems) warn(problem + "; the gate goes on without it");
+  return files;
+}
+
+std::vector<InstructionFile> files_loaded_by(const Agent& agent, const Launch& launch) {
+  return Finder({&agent, 1}, launch).find({});
+}
+
+Path chosen_managed_file(const index::Store& store) {
+  return store.places.expand(store.settings.text("gate.managed_instructions"));
+}
+
+bool has_text(const Path& file) {
+  const auto size = is_file(file) ? stamp_of(file).value_or(FileStamp{}).size : 0;
+  try {
+    return size > largest_file || (size > 0 && !trim(without_bom(read_file(file))).empty());
+  } catch (const Error&) {
+    return true;  // the Finder names it
+  }
+}
+
+bool is_bound_to_paths(std::string_view rule) {
+  const auto lines = split_lines(rule);
+  return std::any_of(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(text::front_matter_lines(rule)),
+                     [](std::string_view line) { return line.starts_with("paths:"); });
 }
 
 Path import_path(const Places& places, const Path& file, std::string_view target) {
   return (file.parent_path() / (target.starts_with('~') ? places.expand(target) : Path(target))).lexically_normal();
-}
-
-Path auto_memory_folder(const Places& places, const index::Location& location) {
-  const auto checkout = Checkout::containing(location.checkout);
-  const std::string root = checkout ? checkout->main_root() : location.checkout;
-  std::string slug;
-  for (std::string_view rest = root; !rest.empty();) {
-    const char32_t c = take_code_point(rest);
-    slug += c < 0x80 && is_word_character(c) ? static_cast<char>(c) : '-';
-  }
-  return places.claude / "projects" / slug / "memory";
 }
 
 }  // namespace cm::agents

@@ -1,41 +1,45 @@
-// Every file that a coding agent loads in a project.
+// What agents load, for the gate, lint and the hooks alike. Each agent's own rules are its Agent::loading.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "agents/agent.h"
 #include "index/projects.h"
 
 namespace cm::agents {
 
-enum class LoadReason { managed, user, parent, project, local, rule, child, imported, auto_memory };
-constexpr auto names_of(LoadReason /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"managed", "user", "parent", "project", "local", "rule", "child", "import", "auto_memory"});
-}
-
 struct InstructionFile {
   Path file;  // as the agent finds it, which may be a link
   LoadReason reason = LoadReason::project;
-  // Of "claude", "codex" and "gemini". Claude Code reads AGENTS.md only in a project that has no CLAUDE.md.
   Strings agents;
   bool on_demand = false;  // loaded once the agent works on certain paths, not at the start
   Path imported_by;
   std::int64_t import_line = 0;
-  int depth = 0;        // of imports
-  std::string content;  // what is loaded: of auto memory, the first 200 lines
+  int depth = 0;                      // of imports
+  std::string content;                // of auto memory, the lines that are loaded
+  size_t cut_at = std::string::npos;  // no agent gets the content from this byte on
+
+  // The most that one of its agents follows. A name that is no agent's counts as the lead agent.
+  int deepest_import() const;
 };
 
-inline constexpr int deepest_import = 5;
-
-// Each file once, even through links and import cycles, and an import after the file that names it. A file that
-// cannot be read is left out with a warning.
+// What any agent loads anywhere in a project. Each file once, even through links and import cycles, and an import
+// after the file that names it. A file that cannot be read is left out with a warning.
 std::vector<InstructionFile> instruction_files(const index::Store& store, const index::Location& location);
+
+// What one agent loads where it is started. It searches no other folder and warns of nothing, so a hook may call it.
+std::vector<InstructionFile> files_loaded_by(const Agent& agent, const Launch& launch);
+
+// What the user's settings give for Launch::managed.
+Path chosen_managed_file(const index::Store& store);
+
+// Whether it is a file with more than white space.
+bool has_text(const Path& file);
+// Whether a rule's front matter limits it to some paths.
+bool is_bound_to_paths(std::string_view rule);
 
 // Where an `@target` in `file` points.
 Path import_path(const Places& places, const Path& file, std::string_view target);
-
-// The folder in which Claude Code keeps its own notes on a project.
-Path auto_memory_folder(const Places& places, const index::Location& location);
 
 }  // namespace cm::agents

@@ -3,13 +3,15 @@
 #include <dirent.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 
 #include "agents/excerpt.h"
 #include "agents/line_reader.h"
 #include "base/error.h"
 #include "base/resources.h"
+#include "index/privacy.h"
+#include "index/projects.h"
+#include "index/sources.h"
 
 namespace cm::agents {
 namespace {
@@ -125,11 +127,6 @@ class TranscriptReading : public Reading {
 
 }  // namespace
 
-std::span<const Format> transcript_formats() {
-  static const std::array formats{claude_format(), codex_format(), gemini_format()};
-  return formats;
-}
-
 const Format* format_of(std::string_view kind) {
   for (const Format& format : transcript_formats()) {
     if (format.kind == kind) return &format;
@@ -182,6 +179,28 @@ Strings ties_of(const Format& format, const Head& head) {
 std::unique_ptr<Reading> open_transcript(const Format& format, const index::Source& source,
                                          const index::PrivacyRules& rules) {
   return std::make_unique<TranscriptReading>(format, source, rules);
+}
+
+std::optional<SourceText> peek_transcript(index::Store& store, const Path& file) {
+  for (const Format& format : transcript_formats()) {
+    const auto head = read_head(format, file, /*is_guess=*/true);
+    if (!head) continue;
+    SourceText text{source_from(format, file, *head)};
+    index::Privacy privacy(store);
+    text.source.project = index::ProjectFinder(store).locate(head->cwd, head->remote).project.id;
+    if (privacy.excludes(text.source) || index::is_any_hidden(store.db(), ties_of(format, *head))) return std::nullopt;
+    const auto reading = open_transcript(format, text.source, privacy.rules_in(head->cwd, text.source.project));
+    for (bool is_last = false; !is_last;) {
+      Batch batch = reading->next();
+      if (batch.is_private) return std::nullopt;
+      text.source = std::move(batch.source);
+      std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
+      is_last = batch.is_last;
+    }
+    for (index::Turn& turn : text.turns) turn.source = text.source.id;
+    return text;
+  }
+  return std::nullopt;
 }
 
 }  // namespace cm::agents

@@ -6,11 +6,59 @@
 #include <span>
 #include <vector>
 
-#include "agents/format.h"
-#include "agents/reading.h"
+#include "agents/conversation.h"
+#include "agents/record.h"
+#include "base/places.h"
+#include "index/store.h"
 
 namespace cm::agents {
 
+struct Batch {
+  index::Source source;  // with the cursor, stamp and other facts as of the end of this batch
+  std::vector<index::Turn> turns;
+  std::int64_t skipped_lines = 0;
+  std::int64_t bytes = 0;
+  bool is_private = false;  // a privacy marker was typed
+  bool is_last = true;
+};
+
+// One pass over one source, whatever its kind. It touches no store, so it may run on any thread.
+class Reading {
+ public:
+  virtual ~Reading() = default;
+
+  // A bounded amount of what is new. Throws an Error that names the file.
+  virtual Batch next() = 0;
+};
+
+// Turns the records of one file, in order, into calls on its Conversation.
+class FormatReader {
+ public:
+  virtual ~FormatReader() = default;
+
+  // Returns false for a record of a type that it does not read.
+  virtual bool read(const Field& record, std::int64_t line) = 0;
+  // The file ends here, for now.
+  virtual void finish() {}
+  // What it must know to go on when the file has grown. It is stored, so any text in it must be redacted.
+  virtual Json save() const = 0;
+};
+
+struct Format {
+  std::string_view kind;  // the agent's name
+  std::vector<Path> (*folders)(const Places& places);
+  // For each name at any depth in those folders, given as a path relative to the folder.
+  bool (*is_transcript)(std::string_view path);
+  // `saved` is null at the start of a file.
+  std::unique_ptr<FormatReader> (*open)(Conversation& conversation, const Json& saved);
+};
+
+template <typename Reader>
+std::unique_ptr<FormatReader> open_reader(Conversation& conversation, const Json& saved) {
+  return std::make_unique<Reader>(conversation, saved);
+}
+
+// One for each of all_agents().
 std::span<const Format> transcript_formats();
 // Null for a kind of source that is not a transcript.
 const Format* format_of(std::string_view kind);
@@ -30,5 +78,14 @@ Strings ties_of(const Format& format, const Head& head);
 // `rules` must outlive the reading.
 std::unique_ptr<Reading> open_transcript(const Format& format, const index::Source& source,
                                          const index::PrivacyRules& rules);
+
+struct SourceText {
+  index::Source source;
+  std::vector<index::Turn> turns;
+};
+
+// The turns of one transcript of any agent, without storing them. Nothing if it is private or holds no conversation.
+// Throws if it cannot be read.
+std::optional<SourceText> peek_transcript(index::Store& store, const Path& file);
 
 }  // namespace cm::agents

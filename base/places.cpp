@@ -16,16 +16,14 @@ Places Places::from_environment() {
   const auto home = environment("HOME");
   if (!home) fail("HOME is not set");
   Places places{.home = real_path(*home)};
-  const auto folder = [&](const char* variable, const Path& fallback) {
-    const auto value = environment(variable);
-    return value ? fs::absolute(places.expand(*value)).lexically_normal() : fallback;
-  };
-  places.config = folder("CM_HOME", folder("XDG_CONFIG_HOME", places.home / ".config") / "cm");
-  places.data = folder("CM_HOME", folder("XDG_DATA_HOME", places.home / ".local/share") / "cm");
-  places.claude = folder("CLAUDE_CONFIG_DIR", places.home / ".claude");
-  places.codex = folder("CODEX_HOME", places.home / ".codex");
-  places.gemini = places.home / ".gemini";
+  places.config = places.folder("CM_HOME", places.folder("XDG_CONFIG_HOME", places.home / ".config") / "cm");
+  places.data = places.folder("CM_HOME", places.folder("XDG_DATA_HOME", places.home / ".local/share") / "cm");
   return places;
+}
+
+Path Places::folder(const char* variable, const Path& fallback) const {
+  const auto value = environment(variable);
+  return value ? fs::absolute(expand(*value)).lexically_normal() : fallback;
 }
 
 Path Places::expand(std::string_view path) const {

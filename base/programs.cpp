@@ -31,11 +31,11 @@ Path our_program(std::string_view name) {
   return linked && real_path(*linked) == real_path(beside) ? linked->lexically_normal() : beside;
 }
 
-Variables place_variables() {
+Variables store_variables() {
   const Places places = Places::from_environment();
   Variables variables;
-  for (const char* name : {"CM_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"}) {
-    if (const auto value = environment(name)) variables[name] = fs::absolute(places.expand(*value)).lexically_normal();
+  for (const char* name : {"CM_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
+    if (environment(name)) variables[name] = places.folder(name, {});
   }
   return variables;
 }
@@ -48,12 +48,9 @@ std::string shell_call(const Variables& variables, const Path& program) {
   return call;
 }
 
+// An agent passes its own folder on to its hooks.
 std::string hook_call() {
-  Variables variables = place_variables();
-  // An agent passes its own folder on to its hooks.
-  variables.erase("CLAUDE_CONFIG_DIR");
-  variables.erase("CODEX_HOME");
-  return shell_call(variables, our_program("cm-hook"));
+  return shell_call(store_variables(), our_program("cm-hook"));
 }
 
 }  // namespace cm

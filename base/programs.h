@@ -13,8 +13,8 @@ using Variables = std::map<std::string, std::string>;
 // The absolute path of one of our programs, such as "cm-hook", beside the one that is running.
 Path our_program(std::string_view name);
 
-// Those variables that are set and say where the store and the transcripts are. A scheduler passes none on.
-Variables place_variables();
+// Those variables that are set and say where the store and the settings are.
+Variables store_variables();
 
 // "NAME=value /path/to/program", for /bin/sh.
 std::string shell_call(const Variables& variables, const Path& program);

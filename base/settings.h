@@ -56,7 +56,7 @@ class Settings {
 // Reads a value as typed on a command line. A list is a JSON array or one item.
 Json parse_setting(const SettingSpec& spec, std::string_view typed);
 
-// The text of a settings file with one value set, or removed if `value` is null. Comments and layout stay.
-std::string with_setting(const Path& file, const std::string& text, const SettingSpec& spec, const Json& value);
+// Sets one value in a settings file, or removes it if `value` is null. Comments and layout stay.
+void save_setting(const Path& file, const SettingSpec& spec, const Json& value);
 
 }  // namespace cm

@@ -1,4 +1,5 @@
 # Run by folder.cmake: fails if one of FILES includes a header that lies neither beside it nor in an ALLOWED folder.
+# Only agents/ sees the folder of a single agent.
 cmake_minimum_required(VERSION 3.22)
 foreach(path IN LISTS FILES)
   file(RELATIVE_PATH name ${ROOT} ${path})
@@ -7,7 +8,8 @@ foreach(path IN LISTS FILES)
   foreach(line IN LISTS includes)
     string(REGEX REPLACE "^[^\"<]*[\"<]([^\">]*).*" "\\1" header "${line}")
     cmake_path(GET header PARENT_PATH folder)
-    if(NOT folder STREQUAL own AND NOT folder IN_LIST ALLOWED)
+    cmake_path(GET folder PARENT_PATH above)
+    if(NOT folder STREQUAL own AND NOT (own STREQUAL "agents" AND above STREQUAL own) AND NOT folder IN_LIST ALLOWED)
       list(JOIN ALLOWED ", " folders)
       message(FATAL_ERROR "${name} includes ${header}, but may use only: ${folders}. See docs/architecture.md.")
     endif()

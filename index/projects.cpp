@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/git.h"
+#include "base/resources.h"
 
 namespace cm::index {
 namespace {
@@ -20,7 +21,8 @@ Location read_location(Rows& row) {
 // Tools put linked working trees in these folders of the repository, so the name alone tells where one belongs.
 std::optional<Path> owner_by_convention(const Path& folder) {
   const std::string& name = folder.native();
-  for (const std::string_view nest : {"/.claude/worktrees/", "/.worktrees/"}) {
+  static const Strings nests = list_resource("data/read/worktree_folders.txt");
+  for (const std::string& nest : nests) {
     if (const size_t at = name.find(nest); at != std::string::npos && at > 0) return name.substr(0, at);
   }
   return std::nullopt;

@@ -45,6 +45,9 @@ Location working_location(Database& db, const Project& project);
 
 // What publishing last saw in each file that holds a block.
 
+// What is over the budget goes to one file a category in this folder, and a line of the block points there.
+inline constexpr std::string_view topic_folder = ".claude/cm-topics";
+
 struct BlockRecord {
   Path file;
   Path checkout;  // empty for the user's global file

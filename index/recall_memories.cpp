@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/error.h"
 #include "index/memories.h"
 #include "index/retention.h"
 #include "text/search_terms.h"
@@ -73,9 +74,10 @@ void learn_habits(Database& db, RowId project) {
   text::SearchAnalyser analyser;
   std::map<std::string, int> counts;
   double prompts = unseen_prompts;
-  Rows rows = db.query(R"(SELECT text FROM turns WHERE kind = 'prompt' AND source IN (
+  Rows rows = db.query(fmt::format(R"(SELECT text FROM turns WHERE kind = 'prompt' AND source IN (
                             SELECT id FROM sources WHERE project = ? AND parent = ''
-                            AND kind IN ('claude', 'codex', 'gemini') ORDER BY ended DESC LIMIT ?))",
+                            AND {} ORDER BY ended DESC LIMIT ?))",
+                                   is_conversation_sql),
                        project, conversations);
   for (; rows.next(); ++prompts) {
     Strings terms = analyser.terms(thawed(rows.text()).substr(0, prompt_bytes));

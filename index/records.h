@@ -102,7 +102,12 @@ struct Turn {
   bool is_typed() const { return kind == TurnKind::prompt || kind == TurnKind::refusal || kind == TurnKind::answer; }
 };
 
+// The kinds of source that are no conversation. Any other kind is the name of an agent.
 inline constexpr std::string_view note_kind = "note";
+inline constexpr std::string_view commit_kind = "commit";
+inline constexpr std::string_view decisions_kind = "decisions";
+inline constexpr std::string_view memory_kind = "memory";
+inline constexpr std::string_view is_conversation_sql = "kind NOT IN ('note', 'commit', 'decisions', 'memory')";
 
 struct Source {
   std::string id;    // "claude:SESSION", "codex:ID", "gemini:ID"

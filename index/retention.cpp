@@ -4,23 +4,26 @@
 #include <zstd.h>
 
 #include "base/error.h"
+#include "index/records.h"
 
 namespace cm::index {
 namespace {
 
 // Of conversations that have been dreamt. Notes and commits are no history that piles up, and have no end to go by.
-constexpr std::string_view droppable = R"(
+std::string droppable() {
+  return fmt::format(R"(
   turns.id NOT IN (SELECT turn FROM evidence UNION SELECT turn FROM idea_evidence)
   AND turns.time > 0 AND EXISTS (
-    SELECT 1 FROM sources s WHERE s.id = turns.source AND turns.id <= s.dreamt_to
-    AND s.kind IN ('claude', 'codex', 'gemini')))";
+    SELECT 1 FROM sources s WHERE s.id = turns.source AND turns.id <= s.dreamt_to AND s.{}))",
+                     is_conversation_sql);
+}
 
 // Deleting a turn is taken for a privacy purge, which would have a model read the rest of its source again.
 std::int64_t drop_turns(Database& db, Time before, std::string_view condition) {
   Transaction transaction(db);
   db.execute_script("CREATE TEMP TABLE kept_progress AS SELECT * FROM model_progress");
   const auto dropped =
-      db.execute(fmt::format("DELETE FROM turns WHERE time < ? AND {} AND {}", condition, droppable), before);
+      db.execute(fmt::format("DELETE FROM turns WHERE time < ? AND {} AND {}", condition, droppable()), before);
   db.execute_script("INSERT OR IGNORE INTO model_progress SELECT * FROM kept_progress; DROP TABLE kept_progress");
   transaction.commit();
   return dropped;
@@ -74,7 +77,7 @@ Time time_of_oldest_share(Database& db, double share) {
                                    SELECT time + 1 FROM (SELECT time, sum(size) OVER (ORDER BY time) AS so_far,
                                                                 sum(size) OVER () AS total FROM sized)
                                    WHERE so_far >= ? * total ORDER BY time LIMIT 1)",
-                  droppable),
+                  droppable()),
       share);
 }
 

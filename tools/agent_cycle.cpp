@@ -1,3 +1,4 @@
+#include "agents/agent.h"
 #include "index/privacy.h"
 #include "index/runs.h"
 #include "stages/model/agent.h"
@@ -53,7 +54,7 @@ Exit start_agent(const Arguments& arguments, const std::string& prompt, const in
 }
 
 Exit agent_cycle_main(const Arguments& arguments) {
-  if (!arguments.has("--agent")) fail("say which agent: --agent claude, codex or 'COMMAND'");
+  if (!arguments.has("--agent")) fail("say which agent: --agent {} or 'COMMAND'", join(agents::model_names(), ", "));
   const std::string prompt = arguments.text("--prompt", "dream");
   const std::int64_t limit = arguments.count("--limit", model::sources_in_a_cycle);
   const bool is_dream = prompt == "dream";

@@ -5,7 +5,6 @@
 #include "text/redact.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
-#include "tools/hook/checkpoint_text.h"
 
 namespace cm::cli {
 namespace {

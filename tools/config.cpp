@@ -56,7 +56,7 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
     if (!spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
     value = with_items(Settings::load(file).list(spec.key), values, action == "add");
   }
-  write_file(file, with_setting(file, read_if_exists(file).value_or(""), spec, value));
+  save_setting(file, spec, value);
   const Json stored = Settings::load(file).value(spec.key);
   const std::int64_t purged = spec.key.starts_with("privacy.") ? purge_newly_excluded() : 0;
   if (arguments.json()) return show_one(spec.key, stored, true);

@@ -12,11 +12,12 @@ namespace {
 setup::Wishes wishes_of(const Arguments& arguments, index::Store& store, const setup::Installer& installer) {
   setup::Wishes wishes{.agents = arguments.has("--agent") ? Strings() : setup::found_agents(store.places)};
   for (const auto& agent : arguments.list("--agent")) {
-    if (!contains(setup::known_agents(), agent))
-      fail("--agent must be {}, not \"{}\"", join(setup::known_agents(), ", "), agent);
+    if (!contains(agents::agent_names(), agent))
+      fail("--agent must be {}, not \"{}\"", join(agents::agent_names(), ", "), agent);
     if (!contains(wishes.agents, agent)) wishes.agents.push_back(agent);
   }
-  if (wishes.agents.empty()) warn("found no Claude Code, Codex or Gemini CLI; name one with --agent");
+  if (wishes.agents.empty())
+    warn(fmt::format("found no agent; name one of {} with --agent", join(agents::agent_names(), ", ")));
 
   wishes.scheduler = arguments.has("--scheduler") ? "" : installer.installed_scheduler();
   if (wishes.scheduler.empty() || store.settings.is_set("install.scheduler")) {
@@ -32,17 +33,17 @@ setup::Wishes wishes_of(const Arguments& arguments, index::Store& store, const s
 }
 
 // The answer is kept as model.backend, so the question comes once. --yes alone never agrees to it.
-std::optional<std::string> ask_for_model(const Arguments& arguments, const Settings& settings, const Strings& agents) {
+std::optional<std::string> ask_for_model(const Arguments& arguments, const Settings& settings, const Strings& wired) {
   if (arguments.has("--yes") || arguments.has("--dry-run") || settings.is_set("model.backend")) return std::nullopt;
-  for (const std::string agent : {"claude", "codex"}) {
-    if (!contains(agents, agent) || !find_program(agent)) continue;
+  for (const std::string& agent : agents::model_names()) {
+    if (!contains(wired, agent) || !find_program(agent)) continue;
     const std::string question = fmt::format(
         "cm's rules catch what you state plainly. A model catches much more, and your own {} can be that model.\n"
         "  Sends: your messages and the turns around them, with secrets redacted, through `{}` to its provider.\n"
         "         Only from projects in which you have run `cm dream`.\n"
         "  Costs: at most {} calls and {} tokens a day, from your subscription or API account.\n"
         "Let it do the dreaming?",
-        setup::agent_title(agent), agent, settings.integer("model.daily_calls"),
+        agents::find_agent(agent)->title, agent, settings.integer("model.daily_calls"),
         settings.integer("model.daily_tokens"));
     return agrees(question) ? agent : "none";
   }
@@ -50,12 +51,14 @@ std::optional<std::string> ask_for_model(const Arguments& arguments, const Setti
 }
 
 // Of the flags and answers that later runs must remember, those that change a setting.
-Variables new_settings(const Arguments& arguments, const Settings& saved, const Strings& agents) {
+Variables new_settings(const Arguments& arguments, const Settings& saved, const Strings& wired) {
   Variables values;
   if (arguments.has("--scheduler")) values["install.scheduler"] = arguments.text("--scheduler");
   if (arguments.has("--model")) {
-    values["model.backend"] = arguments.one_of("--model", {"claude", "codex", "none"});
-  } else if (const auto answer = ask_for_model(arguments, saved, agents)) {
+    Strings choices = agents::model_names();
+    choices.emplace_back("none");
+    values["model.backend"] = arguments.one_of("--model", choices);
+  } else if (const auto answer = ask_for_model(arguments, saved, wired)) {
     values["model.backend"] = *answer;
   }
   std::erase_if(values,
@@ -63,18 +66,13 @@ Variables new_settings(const Arguments& arguments, const Settings& saved, const 
   return values;
 }
 
-void save_settings(const Path& file, const Variables& values) {
-  for (const auto& [key, value] : values) {
-    write_file(file, with_setting(file, read_if_exists(file).value_or(""), setting_spec(key), value));
-  }
-}
-
 void say_what_next(const std::vector<setup::Step>& steps) {
   say("Installed. Run `cm dream` once in each project that cm may write to; `cm doctor` checks the set-up.");
   for (const setup::Step& step : steps) {
-    if (step.changes() && step.part.owner == "codex" && !step.part.hooks.is_null()) {
-      say("Codex runs hooks only once you trust them: start `codex` and accept them when it asks.");
-    }
+    if (!step.changes() || step.part.hooks.is_null()) continue;
+    const agents::Agent& agent = *agents::find_agent(step.part.owner);
+    if (!agent.hooks.trust_step.empty())
+      say("{} runs hooks only once you trust them: {}.", agent.title, agent.hooks.trust_step);
   }
 }
 
@@ -89,13 +87,13 @@ Exit install_main(const Arguments& arguments) {
   const setup::Wishes wishes = wishes_of(arguments, store, installer);
   installer.plan_install(wishes);  // a file that does not parse stops us before any question
   const Variables settings = new_settings(arguments, saved, wishes.agents);
-  const bool enrols = contains(wishes.agents, "claude") && !publish::enrolled_global_file(store);
+  const bool enrols = contains(wishes.agents, agents::lead_agent().name) && !publish::enrolled_global_file(store);
 
   const bool changes = show_steps(arguments, installer.plan_install(wishes)) || enrols || !settings.empty();
   for (const auto& [key, value] : settings) {
     show_change(arguments, "set", fmt::format("{} = {}", key, value), store.places.config_file());
   }
-  if (enrols) show_change(arguments, "enrol", "the file for global memories", store.places.claude / "CLAUDE.md");
+  if (enrols) show_change(arguments, "enrol", "the file for global memories", publish::global_file(store.places));
   if (arguments.has("--dry-run") || (changes && !arguments.has("--yes") && !agrees("Make these changes?"))) {
     if (!arguments.json()) say("Nothing is changed.");
     return Exit::done;
@@ -104,7 +102,7 @@ Exit install_main(const Arguments& arguments) {
   // Planned again, since a running agent may have written its settings while we waited for the answer.
   const std::vector<setup::Step> steps = installer.plan_install(wishes);
   installer.apply(steps);
-  save_settings(store.places.config_file(), settings);
+  for (const auto& [key, value] : settings) save_setting(store.places.config_file(), setting_spec(key), value);
   index::Store writable(index::Access::append);
   if (enrols) publish::enrol_global_file(writable);
   if (!arguments.json()) changes ? say_what_next(steps) : say("Already installed.");

@@ -13,7 +13,7 @@ namespace {
 
 // See Part::owner.
 Strings owners_of(const Arguments& arguments) {
-  Strings choices = setup::known_agents();
+  Strings choices = agents::agent_names();
   choices.insert(choices.end(), {"schedule", "git-hook", "decisions"});
   Strings owners = arguments.list("PART");
   for (const auto& owner : owners) {

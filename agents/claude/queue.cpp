@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 
-namespace cm::agents {
+namespace cm::agents::claude {
 namespace {
 
 constexpr size_t max_remembered = 16;
@@ -58,4 +58,4 @@ void PromptQueue::flush(index::Origin origin, bool all) {
   std::erase_if(waiting_, [&](const Waiting& prompt) { return all || prompt.absorbed; });
 }
 
-}  // namespace cm::agents
+}  // namespace cm::agents::claude

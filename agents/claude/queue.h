@@ -8,7 +8,7 @@
 #include "agents/conversation.h"
 #include "agents/record.h"
 
-namespace cm::agents {
+namespace cm::agents::claude {
 
 class PromptQueue {
  public:
@@ -35,4 +35,4 @@ class PromptQueue {
   Strings stored_;  // hashes of the last few that were flushed
 };
 
-}  // namespace cm::agents
+}  // namespace cm::agents::claude

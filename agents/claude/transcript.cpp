@@ -1,11 +1,11 @@
 // Claude Code: projects/SLUG/SESSION.jsonl, and SESSION/subagents/agent-ID.jsonl beside it.
 #include <algorithm>
 
+#include "agents/claude/claude.h"
 #include "agents/claude/queue.h"
-#include "agents/format.h"
 #include "base/hash.h"
 
-namespace cm::agents {
+namespace cm::agents::claude {
 namespace {
 
 // Only the arguments of a custom command are the person's words; those of a built-in one are settings.
@@ -224,9 +224,9 @@ bool is_transcript(std::string_view path) {
 
 }  // namespace
 
-Format claude_format() {
-  return {"claude", [](const Places& places) { return std::vector{places.claude / "projects"}; }, is_transcript,
+Format transcripts() {
+  return {"claude", [](const Places& places) { return std::vector{home(places) / "projects"}; }, is_transcript,
           open_reader<ClaudeReader>};
 }
 
-}  // namespace cm::agents
+}  // namespace cm::agents::claude

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "agents/format.h"
+#include "agents/codex/codex.h"
 
-namespace cm::agents {
+namespace cm::agents::codex {
 namespace {
 
 std::optional<std::int64_t> number_after(std::string_view text, std::string_view lead) {
@@ -226,12 +226,12 @@ class CodexReader : public FormatReader {
 
 }  // namespace
 
-Format codex_format() {
+Format transcripts() {
   return {
       "codex",
-      [](const Places& places) { return std::vector{places.codex / "sessions", places.codex / "archived_sessions"}; },
+      [](const Places& places) { return std::vector{home(places) / "sessions", home(places) / "archived_sessions"}; },
       [](std::string_view path) { return path.ends_with(".jsonl") || path.ends_with(".jsonl.zst"); },
       open_reader<CodexReader>};
 }
 
-}  // namespace cm::agents
+}  // namespace cm::agents::codex

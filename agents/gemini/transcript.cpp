@@ -1,7 +1,7 @@
 // Gemini CLI: tmp/PROJECT/chats/session-TIME-ID.jsonl. A message is written again each time one of its calls advances.
-#include "agents/format.h"
+#include "agents/gemini/gemini.h"
 
-namespace cm::agents {
+namespace cm::agents::gemini {
 namespace {
 
 // The records name no folder; a file beside the chats, or else the list of all projects, does.
@@ -104,10 +104,10 @@ class GeminiReader : public FormatReader {
 
 }  // namespace
 
-Format gemini_format() {
-  return {"gemini", [](const Places& places) { return std::vector{places.gemini / "tmp"}; },
+Format transcripts() {
+  return {"gemini", [](const Places& places) { return std::vector{home(places) / "tmp"}; },
           [](std::string_view path) { return path.ends_with(".jsonl") && contains(path, "/chats/"); },
           open_reader<GeminiReader>};
 }
 
-}  // namespace cm::agents
+}  // namespace cm::agents::gemini

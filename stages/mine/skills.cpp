@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "agents/agent.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/runs.h"
@@ -74,15 +76,16 @@ std::string skill_text(const std::string& name, const Strings& steps, size_t con
 
 std::vector<Path> existing_skill_files(const Places& places, const index::Location& location) {
   std::vector<Path> files;
-  for (const Path& root : {location.checkout / ".claude", location.checkout / ".agents", places.claude, places.codex,
-                           places.home / ".agents"}) {
-    for (const char* kind : {"skills", "commands", "prompts"}) {
+  std::set<Path> seen;
+  for (const agents::Agent& agent : agents::all_agents()) {
+    for (const Path& folder : agent.skill_folders(places, location.checkout)) {
+      if (!seen.insert(folder).second) continue;
       std::error_code means_none;
-      fs::recursive_directory_iterator item(root / kind, fs::directory_options::follow_directory_symlink, means_none);
+      fs::recursive_directory_iterator item(folder, fs::directory_options::follow_directory_symlink, means_none);
       for (; !means_none && item != fs::recursive_directory_iterator(); item.increment(means_none)) {
         if (item.depth() >= 2) item.disable_recursion_pending();
-        const bool is_wanted = std::string_view(kind) == "skills" ? item->path().filename() == "SKILL.md"
-                                                                  : item->path().extension() == ".md";
+        const bool is_wanted =
+            folder.filename() == "skills" ? item->path().filename() == "SKILL.md" : item->path().extension() == ".md";
         if (is_wanted && is_file(item->path())) files.push_back(item->path());
       }
     }
@@ -139,7 +142,7 @@ Ruled accept_skill(index::Store& store, const index::Location& location, const i
                                 match.file.empty() ? match.text : match.file.string(), match.why);
     return ruled;
   }
-  ruled.file = location.checkout / ".claude/skills" / name / "SKILL.md";
+  ruled.file = agents::lead_agent().skill_folders(store.places, location.checkout).front() / name / "SKILL.md";
   if (!is_within(real_path(ruled.file), real_path(location.checkout)))
     fail("{} leads out of the project", ruled.file.string());
   create_file(store, ruled.file, draft.value_or(skill_text(name, grounds.steps, grounds.evidence.size())));

@@ -2,38 +2,19 @@
 
 #include <re2/re2.h>
 
+#include "agents/agent.h"
 #include "base/programs.h"
 #include "base/unicode.h"
-#include "stages/model/client.h"
 #include "stages/model/model.h"
 #include "stages/model/prompts.h"
 
 namespace cm::model {
 namespace {
 
-// Neither client can limit its shell to our commands: Codex has no such rule, and Claude Code adds the user's own rules
-// and denies JSON in a here-document. So they get no shell, and the commands as an MCP tool.
+// No client can limit its shell to our commands, so they get no shell, and the commands as an MCP tool.
 constexpr const char* role =
     "You keep a project's memory for coding agents by running cm's commands, as the user says. There is no shell: "
     "give each command to the tool mcp__cm_stages__run, as a list of words, and a here-document's text as `input`.";
-
-Strings flags_for_claude(std::string_view prompt_name) {
-  const Json server =
-      Json::object({{"command", our_program("cm-agent-tools").native()}, {"args", Json::array({prompt_name})}});
-  const Json servers = Json::object({{"mcpServers", Json::object({{"cm_stages", server}})}});
-  return {"--mcp-config",   servers.dump(),        "--permission-mode", "dontAsk",
-          "--allowedTools", "mcp__cm_stages__run", "--system-prompt",   role};
-}
-
-// Codex gives a server only the variables that it is told to.
-Strings flags_for_codex(std::string_view prompt_name) {
-  Strings variables;
-  for (const auto& [name, value] : place_variables()) variables.push_back(name + "=" + Json(value).dump());
-  const std::string server = fmt::format(
-      R"(mcp_servers.cm_stages={{command={},args={},env={{{}}},required=true,default_tools_approval_mode="approve"}})",
-      Json(our_program("cm-agent-tools").native()).dump(), Json::array({prompt_name}).dump(), join(variables, ","));
-  return {"-c", server, "-c", "developer_instructions=" + Json(role).dump()};
-}
 
 }  // namespace
 
@@ -55,23 +36,25 @@ Strings tools_of_prompt(std::string_view name) {
 
 Reply run_agent(index::Store& store, const std::string& agent, std::string_view prompt_name, const Path& checkout,
                 std::int64_t limit) {
-  const std::string kind = agent.substr(0, agent.find(':'));
-  const bool is_client = kind == "claude" || kind == "codex";
+  const agents::Agent* known = agents::find_agent(agent.substr(0, agent.find(':')));
+  const bool is_client = known != nullptr && known->client.work != nullptr;
   const ModelChoice choice = ModelChoice::parse(is_client ? agent : "command:" + agent, store.settings);
   const Connection connection{.name = choice.name,
                               .timeout = store.settings.integer("model.agent_timeout_seconds") * one_second};
   Process process{.input = agent_prompt(prompt_name, checkout, limit), .timeout = connection.timeout};
   // A client runs in a folder of its own, where a relative CM_HOME would mean another store.
-  for (const auto& [name, value] : place_variables()) process.environment[name] = value;
+  for (const auto& [name, value] : agents::place_variables()) process.environment[name] = value;
   process.environment["PATH"] = fmt::format("{}:{}", our_program("cm-dream").parent_path().string(),
                                             environment("PATH").value_or("/usr/bin:/bin"));
 
   return call_within_cap(store, choice.label(), estimate_tokens(process.input), [&]() -> Reply {
-    if (kind == "claude") return run_claude(connection, flags_for_claude(prompt_name), process);
-    if (kind == "codex") return run_codex(connection, flags_for_codex(prompt_name), process);
+    if (is_client) {
+      return known->client.work(
+          connection, {"cm_stages", our_program("cm-agent-tools"), {std::string(prompt_name)}, "run", role}, process);
+    }
     process.arguments = {"/bin/sh", "-c", agent};
-    const ProcessResult result = run_client(process);
-    if (!result.ok()) throw client_failure(result);
+    const ProcessResult result = agents::run_client(process);
+    if (!result.ok()) throw agents::client_failure(result);
     return {.text = result.output};
   });
 }

@@ -17,8 +17,9 @@ std::string agent_prompt(std::string_view name, const Path& checkout, std::int64
 // The cm-* programs that the prompt of that name calls.
 Strings tools_of_prompt(std::string_view name);
 
-// `agent` is claude or codex, optionally with :MODEL, or else a shell command that gets the prompt on standard input.
-// Counts as one call under the daily cap. Throws ModelFailure. The store must not hold the writer's lock.
+// `agent` is one of agents::model_names(), optionally with :MODEL, or else a shell command that gets the prompt on
+// standard input. Counts as one call under the daily cap. Throws ModelFailure. The store must not hold the writer's
+// lock.
 Reply run_agent(index::Store& store, const std::string& agent, std::string_view prompt_name, const Path& checkout,
                 std::int64_t limit);
 

@@ -2,21 +2,29 @@
 
 #include <algorithm>
 
+#include "agents/agent.h"
 #include "base/places.h"
 #include "base/process.h"
 
 namespace cm::model {
 namespace {
 
-constexpr auto backends = std::to_array<Backend>({
-    {"claude", ask_claude, "model.claude_name"},
-    {"codex", ask_codex, "model.codex_name"},
-    {"anthropic", ask_anthropic, "model.anthropic_name", "model.anthropic_url", "model.anthropic_key_command",
-     "ANTHROPIC_API_KEY"},
-    {"openai", ask_openai, "model.openai_name", "model.openai_url", "model.openai_key_command", "OPENAI_API_KEY"},
-    {"ollama", ask_ollama, "model.ollama_name", "model.ollama_url"},
-    {"command", ask_command, "model.command"},
-});
+const std::vector<Backend>& backends() {
+  static const std::vector<Backend> all = [] {
+    std::vector<Backend> list;
+    for (const agents::Agent& agent : agents::all_agents()) {
+      if (agent.client.ask != nullptr) list.push_back({agent.name, agent.client.ask, "model." + agent.name + "_name"});
+    }
+    list.push_back({"anthropic", ask_anthropic, "model.anthropic_name", "model.anthropic_url",
+                    "model.anthropic_key_command", "ANTHROPIC_API_KEY"});
+    list.push_back(
+        {"openai", ask_openai, "model.openai_name", "model.openai_url", "model.openai_key_command", "OPENAI_API_KEY"});
+    list.push_back({"ollama", ask_ollama, "model.ollama_name", "model.ollama_url"});
+    list.push_back({"command", ask_command, "model.command"});
+    return list;
+  }();
+  return all;
+}
 
 [[noreturn]] void not_set_up(const std::string& message) {
   throw ModelFailure(Trouble::unreachable, message);
@@ -33,11 +41,21 @@ std::string find_key(const Backend& backend, const Settings& settings) {
 
 }  // namespace
 
+Reply ask_command(const Connection& connection, const Prompt& prompt) {
+  if (connection.name.empty()) {
+    throw ModelFailure(Trouble::unreachable, "name the command: cm config set model.command 'PROGRAM ARGUMENTS'");
+  }
+  const ProcessResult result = agents::run_client(
+      {.arguments = {"/bin/sh", "-c", connection.name}, .input = prompt.whole(), .timeout = connection.timeout});
+  if (!result.ok()) throw agents::client_failure(result);
+  return {.text = result.output};
+}
+
 ModelChoice ModelChoice::parse(std::string_view typed, const Settings& settings) {
   const std::string_view kind = typed.substr(0, typed.find(':'));
   if (kind.empty() || kind == "none") return {};
   Strings known;
-  for (const Backend& backend : backends) {
+  for (const Backend& backend : backends()) {
     known.emplace_back(backend.name);
     if (backend.name != kind) continue;
     const std::string_view name = typed.substr(std::min(kind.size() + 1, typed.size()));

@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "base/http.h"
-#include "base/resources.h"
 #include "base/unicode.h"
 
 namespace cm::model {
 namespace {
-
-bool mentions_any(std::string_view text, std::string_view list) {
-  const std::string lower = ascii_lower(text);
-  const Strings phrases = list_resource(list);
-  return std::any_of(phrases.begin(), phrases.end(), [&](const auto& phrase) { return contains(lower, phrase); });
-}
 
 std::string address_of(std::string_view base, std::string_view path) {
   if (base.ends_with(path)) return std::string(base);
@@ -29,8 +22,8 @@ std::string message_in(const std::string& body) {
 
 [[noreturn]] void report(const HttpResponse& response) {
   const std::string message = fmt::format("HTTP {}: {}", response.status, message_in(response.body));
-  if (mentions_any(response.body, "data/model/out_of_credit.txt")) throw ModelFailure(Trouble::down, message);
-  if (response.status == 413 || (response.status != 429 && tells_of_overflow(response.body))) {
+  if (agents::mentions_any(response.body, "data/model/out_of_credit.txt")) throw ModelFailure(Trouble::down, message);
+  if (response.status == 413 || (response.status != 429 && agents::tells_of_overflow(response.body))) {
     throw ModelFailure(Trouble::too_long, message);
   }
   if (response.status != 408 && response.status != 429 && response.status < 500) {
@@ -63,10 +56,6 @@ Json post_to_server(const Connection& connection, std::string_view path, Strings
 Json chat_messages(const Prompt& prompt) {
   return Json::array({Json::object({{"role", "system"}, {"content", prompt.instructions}}),
                       Json::object({{"role", "user"}, {"content", prompt.material}})});
-}
-
-bool tells_of_overflow(std::string_view error) {
-  return mentions_any(error, "data/model/overflow.txt");
 }
 
 // Newer models reject sampling parameters and a prefilled reply, so neither is sent.

@@ -12,7 +12,4 @@ Json post_to_server(const Connection& connection, std::string_view path, Strings
 // The system and user messages of a chat request.
 Json chat_messages(const Prompt& prompt);
 
-// Whether an error's text says that the prompt does not fit the model.
-bool tells_of_overflow(std::string_view error);
-
 }  // namespace cm::model

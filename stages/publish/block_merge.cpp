@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agents/agent.h"
 #include "base/diff.h"
 #include "base/error.h"
 #include "base/git.h"
@@ -14,9 +15,9 @@
 namespace cm::publish {
 namespace {
 
-const Strings& attribute_lines() {
-  static const Strings lines = {"/.claude/team-memory.md merge=union", "/CLAUDE.md merge=cm-block",
-                                "/.claude/CLAUDE.md merge=cm-block", "/AGENTS.md merge=cm-block"};
+Strings attribute_lines() {
+  Strings lines = {"/.claude/team-memory.md merge=union"};
+  for (const auto& name : agents::lead_agent().writing.main_files) lines.push_back("/" + name + " merge=cm-block");
   return lines;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include "index/projects.h"
 
 namespace cm::publish {
 namespace {
@@ -29,7 +30,8 @@ size_t rank_of(const std::string& heading) {
 
 text::BlockItem pointer_to(const std::vector<index::Memory>& memories) {
   std::set<std::string> names;
-  for (const auto& memory : memories) names.insert(fmt::format("`{}/{}.md`", topic_folder, name_of(memory.category)));
+  for (const auto& memory : memories)
+    names.insert(fmt::format("`{}/{}.md`", index::topic_folder, name_of(memory.category)));
   return {"", std::string(pointer_start) + join({names.begin(), names.end()}, ", "), std::string(topic_pointer_id)};
 }
 

@@ -10,8 +10,7 @@
 
 namespace cm::publish {
 
-// What is over the budget goes to one file a category in this folder, and a line of the block points there.
-inline constexpr std::string_view topic_folder = ".claude/cm-topics";
+// The line of the block that points to index::topic_folder.
 inline constexpr std::string_view topic_pointer_id = "topics";
 bool is_topic_pointer(const text::BlockItem& item);
 

@@ -12,6 +12,7 @@
 #include "index/backups.h"
 #include "index/memories.h"
 #include "index/privacy.h"
+#include "index/projects.h"
 #include "stages/gate/admission.h"
 #include "stages/publish/page.h"
 #include "stages/publish/target.h"
@@ -89,7 +90,8 @@ class CheckoutPages {
       if (is_plain || (!slug.empty() && slug.back() != '-')) slug += is_plain ? c : '-';
     }
     if (!slug.empty() && slug.back() != '-') slug += '-';
-    return location_.checkout / fmt::format(".claude/rules/cm-{}{}.md", slug, hash_hex(join(memory.paths, "\n"), 4));
+    return location_.checkout / agents::lead_agent().writing.rules_folder /
+           fmt::format("cm-{}{}.md", slug, hash_hex(join(memory.paths, "\n"), 4));
   }
 
   Page page_at(const Path& file) const {
@@ -183,7 +185,7 @@ class CheckoutPages {
     std::map<index::Category, std::set<std::string>> topics;
     for (const auto& memory : left_out) topics[memory.category].insert(memory.id);
     for (const auto& topic : topics) {
-      const Page page = page_at(location_.checkout / topic_folder / fmt::format("{}.md", name_of(topic.first)));
+      const Page page = page_at(location_.checkout / index::topic_folder / fmt::format("{}.md", name_of(topic.first)));
       const auto choose = [&] {
         std::vector<index::Memory> memories = candidates();
         std::erase_if(memories, [&](const index::Memory& memory) { return !topic.second.contains(memory.id); });
@@ -220,7 +222,7 @@ void visit_checkout(index::Store& store, const index::Location& location, Step s
 void visit_global_file(index::Store& store, const Path& file, Step step, Publication& report) {
   report.skipped = reason_to_wait(real_path(file).parent_path()).value_or("");
   if (!report.skipped.empty()) return;
-  const index::Location location = index::ProjectFinder(store).locate(store.places.claude);
+  const index::Location location = index::ProjectFinder(store).locate(agents::lead_agent().home(store.places));
   const Page page{.file = file, .audience = {index::Scope::global}, .is_global = true};
   if (step == Step::read) return read_page(store, location, page, report);
   const auto choose = [&] {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "agents/agent.h"
 #include "base/error.h"
 #include "base/git.h"
 #include "text/block.h"
@@ -36,20 +37,6 @@ bool others_commit(const Checkout& checkout) {
   return others.size() > (own_email.empty() ? 1 : 0);
 }
 
-Targets usual_target(const Path& root) {
-  const auto both = [&](const char* name, std::string why) {
-    return Targets{root / name, root / name, std::move(why)};
-  };
-  if (is_hand_written(root / "CLAUDE.md")) return both("CLAUDE.md", "the project has a CLAUDE.md");
-  if (is_hand_written(root / ".claude/CLAUDE.md"))
-    return both(".claude/CLAUDE.md", "the project keeps its CLAUDE.md there");
-  if (is_hand_written(root / "AGENTS.md") && !is_hand_written(root / "CLAUDE.local.md")) {
-    return both("AGENTS.md", "a new CLAUDE.md would hide the project's AGENTS.md from Claude Code");
-  }
-  return both("CLAUDE.md",
-              is_file(root / "CLAUDE.md") ? "the project has a CLAUDE.md" : "the project has no CLAUDE.md yet");
-}
-
 }  // namespace
 
 std::optional<Checkout> repository_of(const index::Location& location) {
@@ -63,7 +50,8 @@ Targets choose_targets(index::Store& store, const index::Location& location) {
     const Path file = (location.checkout / store.places.expand(chosen)).lexically_normal();
     return {file, file, "publish.target names it"};
   }
-  Targets targets = usual_target(location.checkout);
+  const auto usual = agents::lead_agent().writing.choose(location.checkout, is_hand_written);
+  Targets targets{location.checkout / usual.shared, location.checkout / usual.shared, usual.why};
   const auto checkout = repository_of(location);
   if (!checkout) return targets;
   if (!checkout->tracks(real_path(targets.team))) {
@@ -73,8 +61,7 @@ Targets choose_targets(index::Store& store, const index::Location& location) {
          checkout->root.string());
   }
   if (!others_commit(*checkout)) return targets;
-  const bool beside_agents = targets.team.filename() == "AGENTS.md";
-  targets.personal = location.checkout / (beside_agents ? ".claude/rules/cm-memory.md" : "CLAUDE.local.md");
+  targets.personal = location.checkout / usual.personal;
   targets.why = fmt::format("other people commit to {}, so only team lines go there", targets.team.filename().string());
   return targets;
 }
@@ -102,13 +89,17 @@ void keep_out_of_git(const index::Location& location, const Path& file) {
   write_file(list, text.bytes());
 }
 
+Path global_file(const Places& places) {
+  return agents::lead_agent().home(places) / agents::lead_agent().writing.user_file;
+}
+
 void enrol_global_file(index::Store& store, bool enrolled) {
   index::save_state(store.db(), global_enrolment, enrolled);
 }
 
 std::optional<Path> enrolled_global_file(index::Store& store) {
   if (!index::load_state(store.db(), global_enrolment).boolean()) return std::nullopt;
-  return store.places.claude / "CLAUDE.md";
+  return global_file(store.places);
 }
 
 }  // namespace cm::publish

@@ -29,6 +29,7 @@ void require_writable_place(index::Store& store, const index::Location& location
 void keep_out_of_git(const index::Location& location, const Path& file);
 
 // The user's own CLAUDE.md, which holds the global memories once it is enrolled. Until then each project's block does.
+Path global_file(const Places& places);
 void enrol_global_file(index::Store& store, bool enrolled = true);
 std::optional<Path> enrolled_global_file(index::Store& store);
 

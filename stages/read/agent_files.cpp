@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "agents/agent.h"
 #include "agents/conversation.h"
 #include "agents/excerpt.h"
-#include "agents/instructions.h"
 #include "agents/line_reader.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -59,7 +59,7 @@ class AgentFileReading : public agents::Reading {
   agents::Batch next() override {
     agents::Batch batch;
     const std::int64_t start = lines_.offset();
-    if (source_.kind == decisions_kind) {
+    if (source_.kind == index::decisions_kind) {
       read_decisions(batch);
     } else {
       read_memory(batch);
@@ -129,13 +129,11 @@ class AgentFileReading : public agents::Reading {
 
 std::vector<index::Source> find_agent_files(const Places& places, const index::Location& location) {
   std::vector<index::Source> found;
-  const Path own_notes = agents::auto_memory_folder(places, location);
-  const auto add = [&](std::string_view kind, const Path& file) {
+  const auto add = [&](std::string_view kind, const Path& file, bool is_users_own = false) {
     const auto stamp = stamp_of(file);
     // A cloned repository must not lead us, by a link, to a file elsewhere.
-    if (!stamp || !is_file(file) || (!is_within(file, own_notes) && !is_within(real_path(file), location.checkout)))
-      return;
-    const std::string name = kind == memory_kind ? "/" + file.stem().string() : "";
+    if (!stamp || !is_file(file) || (!is_users_own && !is_within(real_path(file), location.checkout))) return;
+    const std::string name = kind == index::memory_kind ? "/" + file.stem().string() : "";
     found.push_back({.id = fmt::format("{}:{}{}", kind, hash_hex(file.parent_path().native(), 8), name),
                      .kind = std::string(kind),
                      .project = location.project.id,
@@ -144,14 +142,16 @@ std::vector<index::Source> find_agent_files(const Places& places, const index::L
                      .started = stamp->modified_ns / 1'000'000,
                      .stamp = *stamp});
   };
-  add(decisions_kind, location.checkout / ".claude/decisions.log");
-  std::vector<Path> folders{own_notes};
-  for (const char* name : {".claude/agent-memory", ".claude/agent-memory-local"}) {
-    for (const Path& agent : sorted_entries(location.checkout / name)) folders.push_back(agent);
-  }
-  for (const Path& folder : folders) {
+  add(index::decisions_kind, location.checkout / ".claude/decisions.log");
+  const auto add_notes = [&](const Path& folder, bool is_users_own) {
     for (const Path& file : sorted_entries(folder)) {
-      if (file.extension() == ".md") add(memory_kind, file);
+      if (file.extension() == ".md") add(index::memory_kind, file, is_users_own);
+    }
+  };
+  for (const agents::Agent& agent : agents::all_agents()) {
+    if (const auto own_folder = agent.loading.memory_folder) add_notes(own_folder(places, location.checkout), true);
+    for (const auto& name : agent.loading.subagent_memory) {
+      for (const Path& folder : sorted_entries(location.checkout / name)) add_notes(folder, false);
     }
   }
   return found;

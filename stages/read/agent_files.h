@@ -6,13 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "agents/reading.h"
+#include "agents/transcript.h"
 #include "index/projects.h"
 
 namespace cm::read {
-
-inline constexpr std::string_view decisions_kind = "decisions";
-inline constexpr std::string_view memory_kind = "memory";
 
 // Those that exist, as unread sources.
 std::vector<index::Source> find_agent_files(const Places& places, const index::Location& location);

@@ -120,8 +120,8 @@ std::vector<index::Source> find_commits(const index::Location& location, std::in
     const std::string message = agents::reply_excerpt(agents::separate_typed(commit.message).typed);
     if (!says_something(message)) continue;
     const bool own = !own_address.empty() && ascii_lower(commit.author_address) == own_address;
-    found.push_back({.id = fmt::format("{}:{}", commit_kind, commit.hash.substr(0, 12)),
-                     .kind = std::string(commit_kind),
+    found.push_back({.id = fmt::format("{}:{}", index::commit_kind, commit.hash.substr(0, 12)),
+                     .kind = std::string(index::commit_kind),
                      .project = location.project.id,
                      .file = checkout->git_folder,
                      .cwd = location.checkout,

@@ -5,13 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "agents/reading.h"
+#include "agents/transcript.h"
 #include "index/privacy.h"
 #include "index/projects.h"
 
 namespace cm::read {
-
-inline constexpr std::string_view commit_kind = "commit";
 
 // Changes whenever the checkout's HEAD moves. Nothing if git keeps no log of that.
 std::optional<FileStamp> history_stamp(const index::Location& location);

@@ -24,7 +24,7 @@ std::unique_ptr<agents::Reading> open_source(const PendingSource& pending, const
   const index::Source& source = pending.source;
   if (const agents::Format* format = agents::format_of(source.kind))
     return agents::open_transcript(*format, source, rules);
-  if (source.kind == commit_kind) return open_commit(source, rules);
+  if (source.kind == index::commit_kind) return open_commit(source, rules);
   return open_agent_file(source, pending.location.project);
 }
 
@@ -86,7 +86,8 @@ void store_batch(index::Store& store, const PendingSource& pending, agents::Batc
     source.dreamt_to = stored->dreamt_to;
     if (stored->file != source.file) index::move_evidence(db, source.id, source.file);
   }
-  if (source.kind == memory_kind || source.kind == decisions_kind) drop_echoes(db, source.project, batch.turns);
+  if (source.kind == index::memory_kind || source.kind == index::decisions_kind)
+    drop_echoes(db, source.project, batch.turns);
   for (index::Turn& turn : batch.turns) {
     turn.source = source.id;
     if (index::add_turn(db, turn)) ++result.new_turns;
@@ -144,33 +145,10 @@ void read_sources(index::Store& store, std::span<const PendingSource> sources,
   if (hid_any) index::erase_purged_text(store.db());
 }
 
-std::optional<SourceText> peek_transcript(index::Store& store, const Path& file) {
-  for (const agents::Format& format : agents::transcript_formats()) {
-    const auto head = agents::read_head(format, file, /*is_guess=*/true);
-    if (!head) continue;
-    SourceText text{agents::source_from(format, file, *head)};
-    index::Privacy privacy(store);
-    text.source.project = index::ProjectFinder(store).locate(head->cwd, head->remote).project.id;
-    if (privacy.excludes(text.source) || index::is_any_hidden(store.db(), agents::ties_of(format, *head)))
-      return std::nullopt;
-    const auto reading = agents::open_transcript(format, text.source, privacy.rules_in(head->cwd, text.source.project));
-    for (bool is_last = false; !is_last;) {
-      agents::Batch batch = reading->next();
-      if (batch.is_private) return std::nullopt;
-      text.source = std::move(batch.source);
-      std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
-      is_last = batch.is_last;
-    }
-    for (index::Turn& turn : text.turns) turn.source = text.source.id;
-    return text;
-  }
-  return std::nullopt;
-}
-
 index::Source fresh_source(index::Store& store, std::string_view name) {
   // A stored source whose file has not changed needs no survey.
   const auto stored = index::find_source(store.db(), name);
-  if (!stored || (!stored->hidden && stored->kind != commit_kind && stamp_of(stored->file) != stored->stamp)) {
+  if (!stored || (!stored->hidden && stored->kind != index::commit_kind && stamp_of(stored->file) != stored->stamp)) {
     std::vector<PendingSource> named = survey_sources(store, std::nullopt, 0).pending;
     std::erase_if(named, [&](const PendingSource& pending) {
       const std::string_view id = pending.source.id;
@@ -194,7 +172,7 @@ std::vector<index::Source> latest_conversations(index::Store& store, const index
   for (const auto& pending : survey_sources(store, location, 0).pending) known[pending.source.id] = pending.source;
   std::vector<index::Source> latest;
   for (auto& [id, source] : known) {
-    if (!source.parent.empty() || !contains({"claude", "codex", "gemini"}, source.kind)) continue;
+    if (!source.parent.empty() || agents::format_of(source.kind) == nullptr) continue;
     const auto stamp = stamp_of(source.file);
     if (!stamp) continue;
     source.stamp = *stamp;

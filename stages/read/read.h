@@ -58,15 +58,6 @@ struct ReadResult {
 void read_sources(index::Store& store, std::span<const PendingSource> sources,
                   const std::function<bool(const ReadResult&)>& on_read);
 
-struct SourceText {
-  index::Source source;
-  std::vector<index::Turn> turns;
-};
-
-// The turns of one transcript of any agent, without storing them. Nothing if it is private or holds no conversation.
-// Throws if it cannot be read.
-std::optional<SourceText> peek_transcript(index::Store& store, const Path& file);
-
 // The source of that name (see resolve_source), read first if it is new or has grown. Throws if it is private.
 index::Source fresh_source(index::Store& store, std::string_view name);
 

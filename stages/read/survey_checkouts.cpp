@@ -25,7 +25,7 @@ void look_at_agent_files(Worklist& list, const index::Location& location) {
 void look_at_commits(Worklist& list, const index::Location& location, std::int64_t count) {
   const auto stamp = history_stamp(location);
   const auto is_latest = [&](const index::Source& source) {
-    return source.stamp == stamp && source.kind == commit_kind;
+    return source.stamp == stamp && source.kind == index::commit_kind;
   };
   if (std::any_of(list.all_stored().begin(), list.all_stored().end(), is_latest)) return;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agents/agent.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "base/unicode.h"
@@ -32,7 +33,7 @@ int liveliness(index::Status status) {
 
 void require_room_in_global_file(index::Store& store, const index::Memory& memory) {
   const index::Vocabulary vocabulary(store.db());
-  gate::Gate gate(store, vocabulary, index::ProjectFinder(store).locate(store.places.claude));
+  gate::Gate gate(store, vocabulary, index::ProjectFinder(store).locate(agents::lead_agent().home(store.places)));
   for (const auto& match : gate.check(memory.value, {.memory = memory.id}).matches) {
     if (match.relation == index::Verdict::fresh) continue;
     if (match.kind == gate::MatchKind::instruction)
@@ -46,9 +47,10 @@ void require_room_in_global_file(index::Store& store, const index::Memory& memor
 }  // namespace
 
 bool is_run_by_agent() {
-  return std::ranges::any_of(std::array{"CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX",
-                                        "CODEX_SANDBOX_NETWORK_DISABLED", "GEMINI_CLI", child_guard_variable},
-                             [](const char* name) { return environment(name).has_value(); });
+  const auto is_set = [](const std::string& name) { return environment(name.c_str()).has_value(); };
+  return is_set(child_guard_variable) || std::ranges::any_of(agents::all_agents(), [&](const agents::Agent& agent) {
+           return std::ranges::any_of(agent.shell_variables, is_set);
+         });
 }
 
 void require_person(const index::Store& store) {

@@ -8,6 +8,7 @@
 #include "agents/transcript.h"
 #include "base/error.h"
 #include "base/settings.h"
+#include "base/toml.h"
 #include "index/store.h"
 #include "index/vocabulary.h"
 #include "stages/dream/rules/statement_finder.h"
@@ -72,7 +73,7 @@ void fuzz_instructions(std::string_view bytes) {
 
 void fuzz_settings(std::string_view bytes) {
   Settings::load(as_file(bytes, "config.toml"));
-  const std::string changed = with_setting("config.toml", std::string(bytes), setting_spec("publish.max_lines"), 77);
+  const std::string changed = with_toml_value("config.toml", std::string(bytes), "publish.max_lines", 77);
   require(Settings::load(as_file(changed, "config.toml")).integer("publish.max_lines") == 77, "a setting is kept");
 }
 

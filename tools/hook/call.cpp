@@ -38,10 +38,11 @@ class ObjectEnd {
   bool escaped_ = false;
 };
 
-std::string agent_of(const Json& payload) {
-  const std::string transcript = payload["transcript_path"].text();
-  if (contains(transcript, "/rollout-") || payload["turn_id"].is_text()) return "codex";
-  return payload["timestamp"].is_text() || contains(transcript, "/.gemini/") ? "gemini" : "claude";
+const agents::Agent* sender_of(std::string_view event, const Json& payload) {
+  for (const agents::Agent& agent : agents::all_agents()) {
+    if (agent.hooks.sent != nullptr && agent.hooks.sent(event, payload)) return &agent;
+  }
+  return &agents::lead_agent();
 }
 
 // Gemini puts earlier hooks' context in front of the prompt, and editors the name of the open file.
@@ -56,56 +57,36 @@ std::string typed_part(std::string_view prompt) {
 }
 
 void read_tool(HookCall& call, const std::string& tool, const Json& input) {
-  const auto add_file = [&](std::string_view name) {
-    if (!name.empty()) call.files.push_back((call.cwd / name).lexically_normal());
-  };
-  if (tool == "apply_patch") {
-    const std::string patch = input["command"].text();
-    for (const auto line : split_lines(patch)) {
-      const size_t label_end = line.find(" File: ");
-      if (line.starts_with("*** ") && label_end != std::string_view::npos) add_file(trim(line.substr(label_end + 7)));
-    }
-  } else if (tool == "Bash" || tool == "run_shell_command") {
+  if (tool == call.agent->hooks.shell_tool) {
     call.command = input["command"].text();
-  } else if (!tool.starts_with("mcp_")) {
-    for (const char* field : {"file_path", "notebook_path", "absolute_path"}) add_file(input[field].text());
+    return;
+  }
+  for (const auto& name : call.agent->hooks.files_of(tool, input)) {
+    if (!name.empty()) call.files.push_back((call.cwd / name).lexically_normal());
   }
 }
 
 }  // namespace
 
 Moment moment_of(std::string_view event) {
-  constexpr auto events = std::to_array<std::pair<std::string_view, Moment>>({
-      {"SessionStart", Moment::start},
-      {"UserPromptSubmit", Moment::prompt},
-      {"BeforeAgent", Moment::prompt},
-      {"PreToolUse", Moment::before_tool},
-      {"BeforeTool", Moment::before_tool},
-      {"AfterTool", Moment::after_tool},
-      {"PostToolUse", Moment::work},
-      {"PostToolUseFailure", Moment::work},
-      {"Stop", Moment::work},
-      {"SubagentStop", Moment::work},
-      {"AfterAgent", Moment::work},
-      {"PreCompact", Moment::compaction},
-      {"SessionEnd", Moment::end},
-      {"post-commit", Moment::commit},
-  });
-  for (const auto& [name, moment] : events) {
-    if (name == event) return moment;
+  if (event == "post-commit") return Moment::commit;
+  for (const agents::Agent& agent : agents::all_agents()) {
+    for (const agents::HookEvent& known : agent.hooks.events) {
+      if (known.name == event) return known.moment;
+    }
   }
   return Moment::unknown;
 }
 
-HookCall read_call(std::string event, std::string agent, const Json& payload) {
+HookCall read_call(std::string event, const agents::Agent* agent, const Json& payload) {
   HookCall call{.event = event.empty() ? payload["hook_event_name"].text() : std::move(event),
-                .agent = agent.empty() ? agent_of(payload) : std::move(agent),
                 .session = payload["session_id"].text(),
                 .subagent = payload["agent_id"].text(),
                 .start_reason = payload["source"].text(),
                 .transcript = payload["transcript_path"].text(),
                 .cwd = payload["cwd"].text(),
                 .prompt = typed_part(payload["prompt"].text())};
+  call.agent = agent != nullptr ? agent : sender_of(call.event, payload);
   call.moment = moment_of(call.event);
   if (!call.cwd.is_absolute()) call.cwd = fs::current_path() / call.cwd;
   read_tool(call, payload["tool_name"].text(), payload["tool_input"]);
@@ -139,13 +120,6 @@ Json context_reply(const HookCall& call, std::string_view context) {
   const std::string wrapped = "<cm-memory>\n" + replace_all(context, "</cm-memory", "< /cm-memory") + "</cm-memory>";
   return Json::object(
       {{"hookSpecificOutput", Json::object({{"hookEventName", call.event}, {"additionalContext", wrapped}})}});
-}
-
-Json denial_reply(const HookCall& call, std::string_view reason) {
-  if (call.event == "BeforeTool") return Json::object({{"decision", "deny"}, {"reason", reason}});
-  return Json::object({{"hookSpecificOutput", Json::object({{"hookEventName", call.event},
-                                                            {"permissionDecision", "deny"},
-                                                            {"permissionDecisionReason", reason}})}});
 }
 
 }  // namespace cm::hook

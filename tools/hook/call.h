@@ -6,19 +6,20 @@
 #include <string_view>
 #include <vector>
 
+#include "agents/agent.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/strings.h"
 
 namespace cm::hook {
 
-enum class Moment { unknown, start, prompt, before_tool, after_tool, work, compaction, end, commit };
+using agents::Moment;
 
 Moment moment_of(std::string_view event);
 
 struct HookCall {
   std::string event;  // the agent's own name for it
-  std::string agent;  // "claude", "codex" or "gemini"
+  const agents::Agent* agent = nullptr;
   Moment moment = Moment::unknown;
   std::string session;
   std::string subagent;
@@ -29,11 +30,11 @@ struct HookCall {
   std::string command;      // of a shell tool
   std::vector<Path> files;  // that a tool reads or writes; absolute
 
-  std::string source() const { return agent + ":" + session; }
+  std::string source() const { return agent->name + ":" + session; }
 };
 
-// `event` and `agent` may be empty: the payload then tells.
-HookCall read_call(std::string event, std::string agent, const Json& payload);
+// `event` may be empty and `agent` null: the payload then tells.
+HookCall read_call(std::string event, const agents::Agent* agent, const Json& payload);
 
 // Standard input up to the end of its first JSON object, so that a pipe left open is not waited for.
 std::string read_payload();
@@ -43,6 +44,5 @@ std::optional<Json> parse_from_agent(const std::string& text);
 
 // What the agent expects on standard output.
 Json context_reply(const HookCall& call, std::string_view context);
-Json denial_reply(const HookCall& call, std::string_view reason);
 
 }  // namespace cm::hook

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "agents/instructions.h"
 #include "base/error.h"
 #include "base/programs.h"
 #include "index/privacy.h"
@@ -52,7 +53,8 @@ Profile make_profile(index::Store& store, const index::Location& location) {
           .keeps_checkpoints = settings.flag("hooks.checkpoints"),
           .max_memories = settings.integer("hooks.max_memories"),
           .token_budget = settings.integer("hooks.token_budget"),
-          .session_memory_life = settings.integer("memory.session_hours") * one_hour};
+          .session_memory_life = settings.integer("memory.session_hours") * one_hour,
+          .managed_file = agents::chosen_managed_file(store)};
 }
 
 void follow_up(const Path& transcript, const std::string& source, bool may_dream) {

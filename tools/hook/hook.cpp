@@ -35,7 +35,7 @@ void start_follow_up(const HookCall& call, const Traces& traces) {
                  traces.file("follow-up.log"));
 }
 
-void answer(const std::string& event, const std::string& agent, const Places& places, const Traces& traces) {
+void answer(const std::string& event, const agents::Agent* agent, const Places& places, const Traces& traces) {
   const Moment moment = moment_of(event);
   if (moment == Moment::commit) {
     if (is_switched_off()) return;
@@ -45,13 +45,13 @@ void answer(const std::string& event, const std::string& agent, const Places& pl
   // Read even if unused, so that the agent's write does not fail.
   const std::string text = read_payload();
   if (environment(child_guard_variable)) return;
-  if (moment == Moment::work && !agent.empty() && !is_switched_off()) return note_work(traces, agent);
+  if (moment == Moment::work && agent != nullptr && !is_switched_off()) return note_work(traces, agent->name);
 
   const auto payload = parse_from_agent(text);
   if (!payload) fail("the input is not JSON");
   const HookCall call = read_call(event, agent, *payload);
   if (is_switched_off()) return traces.switch_off(call.session);
-  note_work(traces, call.agent);
+  note_work(traces, call.agent->name);
   if (call.moment == Moment::unknown || call.moment == Moment::work) return;
   if (call.moment == Moment::compaction || call.moment == Moment::end) return start_follow_up(call, traces);
   if (const Json reply = reply_to(call, places, traces); !reply.is_null()) {
@@ -74,7 +74,7 @@ void run_hook(const std::string& event, const std::string& agent) {
   try {
     const Places places = Places::from_environment();
     traces.emplace(places.data);
-    answer(event, contains({"claude", "codex", "gemini"}, agent) ? agent : "", places, *traces);
+    answer(event, agents::find_agent(agent), places, *traces);
   } catch (const std::exception& error) {
     if (traces)
       traces->write(traces->file("last-error"), fmt::format("{} {}: {}\n", format_time(now()), event, error.what()));

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
+#include "base/settings.h"
 
 namespace cm::hook {
 namespace {
@@ -14,12 +15,13 @@ Profile profile_from(const Json& json) {
   return {json["project_root"].text(),         json["checkout"].text(),
           json["excluded"].boolean(),          json["injects"].boolean(),
           json["keeps_checkpoints"].boolean(), json["max_memories"].integer(),
-          json["token_budget"].integer(),      json["session_memory_life"].integer()};
+          json["token_budget"].integer(),      json["session_memory_life"].integer(),
+          json["managed_file"].text()};
 }
 
 std::string settings_stamp(const Places& places, const Path& checkout) {
   std::string stamps;
-  for (const Path& file : {places.config_file(), checkout / ".claude/cm.toml"}) {
+  for (const Path& file : {places.config_file(), project_settings_file(checkout)}) {
     const FileStamp stamp = stamp_of(file).value_or(FileStamp{});
     stamps += fmt::format("{}:{} ", stamp.size, stamp.modified_ns);
   }
@@ -36,7 +38,8 @@ Json to_json(const Profile& profile) {
                        {"keeps_checkpoints", profile.keeps_checkpoints},
                        {"max_memories", profile.max_memories},
                        {"token_budget", profile.token_budget},
-                       {"session_memory_life", profile.session_memory_life}});
+                       {"session_memory_life", profile.session_memory_life},
+                       {"managed_file", profile.managed_file.native()}});
 }
 
 Profile profile_of(const Places& places, const Traces& traces, const Path& folder) {

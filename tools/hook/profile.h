@@ -16,6 +16,7 @@ struct Profile {
   std::int64_t max_memories = 0;
   std::int64_t token_budget = 0;
   Time session_memory_life = 0;
+  Path managed_file;
 };
 
 Json to_json(const Profile& profile);

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <memory>
 
+#include "agents/instructions.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/memories.h"
+#include "index/projects.h"
 #include "index/usage.h"
+#include "text/code_lines.h"
+#include "text/markers.h"
 #include "text/shell.h"
-#include "tools/hook/checkpoint_text.h"
-#include "tools/hook/loaded.h"
+#include "tools/hook/checkpoint.h"
 #include "tools/hook/profile.h"
 #include "tools/hook/relevance.h"
 
@@ -21,6 +24,47 @@ constexpr Time checkpoint_patience = 700;
 constexpr Time offered_for = 14 * one_day;
 constexpr size_t most_block_bytes =
     5500;  // Claude Code cuts a hook's context at 10,000 characters, checkpoint included
+
+std::string letters_of(std::string_view text) {
+  std::string letters;
+  letters.reserve(text.size());
+  for (const char c : text) {
+    if (c >= 'A' && c <= 'Z') letters.push_back(static_cast<char>(c - 'A' + 'a'));
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) >= 0x80) letters.push_back(c);
+  }
+  return letters;
+}
+
+// Text in which a statement is found whatever its case, spacing and Markdown.
+class LoadedText {
+ public:
+  void add(std::string_view text) { letters_ += letters_of(text) + "\n"; }
+  bool has(std::string_view statement) const { return contains(letters_, letters_of(statement)); }
+  bool empty() const { return letters_.empty(); }
+
+ private:
+  std::string letters_;
+};
+
+// The lines of these files' blocks that are not in `loaded`. Topic files, and rules that hold only for some paths, are
+// left out.
+LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path>& block_files) {
+  LoadedText missing;
+  for (const auto& file : block_files) {
+    if (file.parent_path().native().ends_with(index::topic_folder)) continue;
+    const std::string text = is_file(file) ? read_if_exists(file).value_or("") : "";
+    if (agents::is_bound_to_paths(text)) continue;
+    const auto lines = split_lines(without_bom(text));
+    const auto in_code = text::code_lines(text);
+    bool inside = false;
+    for (size_t at = 0; at < lines.size(); ++at) {
+      if (trim(lines[at]) == text::block_end_marker) inside = false;
+      if (inside && !loaded.has(lines[at])) missing.add(lines[at]);
+      if (!in_code[at] && trim(lines[at]) == text::block_start_marker) inside = true;
+    }
+  }
+  return missing;
+}
 
 // What one conversation has been given: a line for each memory, with the tokens that it took from the budget.
 class Given {
@@ -88,13 +132,24 @@ class Replier {
     return index::active_memory_lines(db_, project_, now() - profile_.session_memory_life);
   }
 
-  LoadedText loaded() const { return loaded_by(call_.agent, places_, profile_.checkout, real_path(call_.cwd)); }
+  // A rule that waits for its paths counts: the agent gets it when it matters.
+  LoadedText loaded() const {
+    const Path folder = real_path(call_.cwd);
+    const agents::Launch launch{places_, profile_.checkout,
+                                is_within(folder, profile_.checkout) ? folder : profile_.checkout,
+                                profile_.managed_file};
+    LoadedText wording;
+    for (const auto& file : agents::files_loaded_by(*call_.agent, launch))
+      wording.add(std::string_view(file.content).substr(0, file.cut_at));
+    return wording;
+  }
 
   Json denial() {
     for (const auto& guard : index::list_guards(db_, project_)) {
       if (!text::runs_command(call_.command, guard.command)) continue;
       if (!guard.memory.empty()) index::note_use(places_.data, {guard.memory}, index::Use::hit);
-      return denial_reply(call_, fmt::format("The user's guard denies `{}`. The rule: {}", guard.command, guard.rule));
+      return call_.agent->hooks.denial(
+          call_.event, fmt::format("The user's guard denies `{}`. The rule: {}", guard.command, guard.rule));
     }
     return {};
   }
@@ -180,8 +235,7 @@ bool has_a_subject(const HookCall& call) {
   if (call.moment == Moment::prompt) return !call.prompt.empty();
   if (call.moment == Moment::start) return true;
   if (!call.command.empty()) return call.moment == Moment::before_tool;
-  // Gemini takes context only after a tool.
-  return !call.files.empty() && call.event != "BeforeTool";
+  return !call.files.empty() && (call.moment != Moment::before_tool || call.agent->hooks.takes_context_before_tool);
 }
 
 }  // namespace

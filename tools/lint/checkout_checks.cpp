@@ -92,7 +92,9 @@ void check_against_checkout(const LintScope& scope, const FileList& files, LintF
   for (const agents::InstructionFile* file : files) {
     // The user's own files speak of every project, not of this one.
     if (!is_within(file->file, scope.checkout) && file->reason != agents::LoadReason::auto_memory) continue;
-    if (file->reason == agents::LoadReason::user || is_within(file->file, scope.store.places.claude / "rules"))
+    if (file->reason == agents::LoadReason::user ||
+        is_within(file->file,
+                  agents::lead_agent().home(scope.store.places) / agents::lead_agent().writing.user_rules_folder))
       continue;
     const std::set<std::int64_t> checked_as_references = reference_lines(*file);
     std::set<std::string> reported;

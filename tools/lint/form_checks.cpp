@@ -12,7 +12,6 @@
 namespace cm::lint {
 namespace {
 
-constexpr size_t loaded_memory_lines = 200;
 constexpr size_t armour_lines = 5;
 
 std::int64_t line_number(size_t index) {
@@ -75,6 +74,7 @@ void check_size(const LintScope& scope, const agents::InstructionFile& file, Lin
   }
   if (file.reason != agents::LoadReason::auto_memory) return;
   const size_t lines = split_lines(read_if_exists(file.file).value_or("")).size();
+  const size_t loaded_memory_lines = agents::lead_agent().loading.memory_lines;
   if (lines > loaded_memory_lines) {
     findings.push_back({file.file, line_number(loaded_memory_lines), LintRule::memory_length,
                         fmt::format("only the first {} of {} lines are loaded", loaded_memory_lines, lines)});

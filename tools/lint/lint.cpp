@@ -18,7 +18,7 @@ void add_with_imports(LintScope& scope, agents::InstructionFile found) {
   found.content = read_file(found.file);
   if (found.depth > 0 && found.content.find('\0') != std::string::npos) return;
   scope.files.push_back(found);
-  if (found.depth == agents::deepest_import) return;
+  if (found.depth == found.deepest_import()) return;
   for (const auto& import : text::imports_of(found.content)) {
     const Path target = agents::import_path(scope.store.places, real, import.target);
     if (!is_file(target)) continue;
@@ -60,8 +60,9 @@ LintScope LintScope::of_files(index::Store& store, const index::Location& locati
   LintScope scope{store, location.checkout, store.settings.for_project(location.checkout)};
   for (const auto& file : files) {
     // Each stands for an agent of its own: two named files need never be loaded together.
-    const agents::LoadReason reason =
-        file.filename() == "MEMORY.md" ? agents::LoadReason::auto_memory : agents::LoadReason::project;
+    const agents::LoadReason reason = file.filename() == agents::lead_agent().loading.memory_file
+                                          ? agents::LoadReason::auto_memory
+                                          : agents::LoadReason::project;
     add_with_imports(scope, {file, reason, {file.native()}});
   }
   return scope;
@@ -74,7 +75,8 @@ bool LintScope::may_edit(const agents::InstructionFile& file) const {
   // A file with no extension may be a script or a key.
   if (!real.has_extension() || std::ranges::count(real, Path(".git")) > 0) return false;
   const bool is_parents_own = file.reason == agents::LoadReason::parent && real == file.file;
-  return is_parents_own || is_within(real, checkout) || is_within(real, real_path(store.places.claude));
+  return is_parents_own || is_within(real, checkout) ||
+         is_within(real, real_path(agents::lead_agent().home(store.places)));
 }
 
 std::string LintScope::name_of(const Path& file) const {

@@ -132,9 +132,9 @@ class ReferenceChecker {
     }
     const agents::InstructionFile* other = loaded(target);
     if (other == nullptr) {
-      if (file_.depth < agents::deepest_import) return;
+      if (file_.depth < file_.deepest_import()) return;
       return report(reference, LintRule::import_depth,
-                    fmt::format("is not loaded: the agent follows imports only {} deep", agents::deepest_import));
+                    fmt::format("is not loaded: the agent follows imports only {} deep", file_.deepest_import()));
     }
     const agents::InstructionFile* importer =
         other->imported_by.empty() ? nullptr : loaded(real_path(other->imported_by));

@@ -61,8 +61,12 @@ void check_backups(Diagnoses& diagnoses, index::Store& store) {
 void check_sources(Diagnoses& diagnoses, index::Store& store) {
   const read::Survey survey = read::survey_sources(store, std::nullopt, 0);
   if (survey.files_found == 0) {
+    Strings variables;
+    for (const agents::Agent& agent : agents::all_agents()) {
+      if (agent.home_variable != nullptr) variables.emplace_back(agent.home_variable);
+    }
     return diagnoses.push_back({"transcripts", Health::note, read::nothing_found_message(survey),
-                                "set CLAUDE_CONFIG_DIR or CODEX_HOME if your agent keeps them elsewhere"});
+                                "set " + join(variables, " or ") + " if your agent keeps them elsewhere"});
   }
   const Time dreamt = night::last_dream_time(store.places);
   diagnoses.push_back({"transcripts", Health::ok,
@@ -99,10 +103,10 @@ void check_model(Diagnoses& diagnoses, index::Store& store) {
   const model::ModelChoice choice = model::ModelChoice::parse(store.settings.text("model.backend"), store.settings);
   if (choice.backend == nullptr) {
     return diagnoses.push_back({"model", Health::note, "none: the rules dream alone, and find less",
-                                "cm config set model.backend claude (or codex)"});
+                                "cm config set model.backend " + join(agents::model_names(), " or ")});
   }
   const std::string name(choice.backend->name);
-  if (contains(setup::known_agents(), name) && !find_program(name)) fail("`{}` is not on the PATH", name);
+  if (contains(agents::agent_names(), name) && !find_program(name)) fail("`{}` is not on the PATH", name);
   const std::vector<Json> problems = reading::model_status(store, std::nullopt).json["problems"].items();
   if (problems.empty()) diagnoses.push_back({"model", Health::ok, choice.label() + ", with no failed call"});
   for (const Json& problem : problems) {

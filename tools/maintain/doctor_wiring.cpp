@@ -9,7 +9,6 @@
 #include "stages/night/night.h"
 #include "tools/hook/traces.h"
 #include "tools/maintain/doctor.h"
-#include "tools/setup/agent_json.h"
 #include "tools/setup/agents.h"
 #include "tools/setup/installer.h"
 
@@ -31,19 +30,17 @@ bool has_part_of(const setup::Installer& installer, const std::string& owner) {
 }
 
 // What is there and right, but may still not run.
-Diagnosis activity_of(const Places& places, const std::string& agent, const std::string& wiring) {
-  if (agent == "claude") {
-    const Path file = places.claude / "settings.json";
-    if (setup::parse_agent_settings(file, read_if_exists(file).value_or(""))["disableAllHooks"].boolean()) {
-      return {agent, Health::problem, "disableAllHooks keeps the hooks from running",
-              "take it out of " + file.string()};
-    }
+Diagnosis activity_of(const Places& places, const agents::Agent& agent, const std::string& wiring) {
+  const agents::Hooks& hooks = agent.hooks;
+  if (!hooks.off_switch.empty() && setup::hook_settings(places, agent)[hooks.off_switch].boolean()) {
+    return {agent.name, Health::problem, hooks.off_switch + " keeps the hooks from running",
+            "take it out of " + agent.settings_files(places).hooks.string()};
   }
-  if (const auto age = hook::age_of(hook::Traces(places.data).file("seen-" + agent))) {
-    return {agent, Health::ok, fmt::format("{}; a hook last ran at {}", wiring, format_time(now() - *age))};
+  if (const auto age = hook::age_of(hook::Traces(places.data).file("seen-" + agent.name))) {
+    return {agent.name, Health::ok, fmt::format("{}; a hook last ran at {}", wiring, format_time(now() - *age))};
   }
-  return {agent, Health::note, wiring + ", but no hook has run yet",
-          agent == "codex" ? "start `codex` and trust the hooks when it asks" : "start a new conversation"};
+  return {agent.name, Health::note, wiring + ", but no hook has run yet",
+          hooks.trust_step.empty() ? "start a new conversation" : hooks.trust_step};
 }
 
 }  // namespace
@@ -74,12 +71,13 @@ void check_programs(Diagnoses& diagnoses) {
 
 void check_agent(Diagnoses& diagnoses, const Places& places, const Settings& settings, const std::string& agent) {
   const setup::Installer installer(places, settings);
-  const bool by_plugin = agent == "claude" && setup::uses_plugin(places);
+  const agents::Agent& known = *agents::find_agent(agent);
+  const bool by_plugin = setup::uses_plugin(places, known);
   std::vector<setup::Step> steps = installer.plan_install({.agents = {agent}});
   std::erase_if(steps, [](const setup::Step& step) { return !step.changes(); });
   if (!steps.empty() && !by_plugin && !has_part_of(installer, agent)) {
     return diagnoses.push_back(
-        {agent, Health::note, setup::agent_title(agent) + " is here, and cm is not wired into it", install_again});
+        {agent, Health::note, known.title + " is here, and cm is not wired into it", install_again});
   }
   for (const setup::Step& step : steps) {
     diagnoses.push_back(
@@ -93,7 +91,7 @@ void check_agent(Diagnoses& diagnoses, const Places& places, const Settings& set
                          "add to the PATH: " + our_program("cm-hook").parent_path().string()});
   } else if (steps.empty()) {
     diagnoses.push_back(
-        activity_of(places, agent, by_plugin ? "wired by the plugin" : "hooks and MCP server are wired"));
+        activity_of(places, known, by_plugin ? "wired by the plugin" : "hooks and MCP server are wired"));
   }
 }
 

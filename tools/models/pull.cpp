@@ -172,8 +172,7 @@ embeddings::Runtime install_runtime(const Places& places, const embeddings::GoOn
 void save_setting(index::Store& store, std::string_view key, const std::string& value) {
   if (store.settings.text(key) == value) return;
   const Path file = store.places.config_file();
-  write_file(file, with_setting(file, read_if_exists(file).value_or(""), setting_spec(key),
-                                value.empty() ? Json() : Json(value)));
+  save_setting(file, setting_spec(key), value.empty() ? Json() : Json(value));
   store.settings.override_with(key, value);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "agents/agent.h"
 #include "base/error.h"
 #include "base/resources.h"
 #include "index/runs.h"
@@ -188,10 +189,11 @@ const std::map<std::string, std::string (*)(const Edit&)>& actions() {
 }  // namespace
 
 Path main_instruction_file(const Path& checkout) {
-  for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"}) {
+  const Strings& names = agents::lead_agent().writing.main_files;
+  for (const auto& name : names) {
     if (is_file(checkout / name)) return checkout / name;
   }
-  return checkout / "CLAUDE.md";
+  return checkout / names.front();
 }
 
 void require_sound_markers(const Document& document, const Path& file) {

@@ -24,7 +24,7 @@ lint::LintScope scope_of(const ApiCall& call) {
   const Path main = regions::main_instruction_file(scope.checkout);
   const auto is_main = [&](const agents::InstructionFile& file) { return real_path(file.file) == real_path(main); };
   if (is_folder(scope.checkout) && std::ranges::none_of(scope.files, is_main))
-    scope.files.push_back({main, agents::LoadReason::project, {"claude"}});
+    scope.files.push_back({main, agents::LoadReason::project, {agents::lead_agent().name}});
   return scope;
 }
 

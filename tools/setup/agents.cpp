@@ -3,29 +3,24 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
-#include "base/resources.h"
+#include "base/toml.h"
 #include "tools/setup/agent_json.h"
 
 namespace cm::setup {
 namespace {
 
-constexpr int hook_seconds = 5;
+constexpr Time hook_timeout = 5 * one_second;
 
-Path folder_of(const Places& places, const std::string& agent) {
-  if (agent == "claude") return places.claude;
-  return agent == "codex" ? places.codex : places.gemini;
-}
-
-// data/install/hooks.json gives each agent's events, each with its matcher.
-Json hook_groups(const std::string& agent) {
-  const Json events = Json::parse(built_in_resource("data/install/hooks.json"), "hooks.json")[agent];
+Json hook_groups(const agents::Agent& agent) {
   Json groups = Json::object();
-  for (const auto& [event, matcher] : events.fields()) {
-    const Json handler = Json::object({{"type", "command"},
-                                       {"command", fmt::format("{} {} --agent {}", hook_call(), event, agent)},
-                                       {"timeout", agent == "gemini" ? hook_seconds * one_second : hook_seconds}});
-    Json group = matcher.text().empty() ? Json::object() : Json::object({{"matcher", matcher}});
-    groups.set(event, group.set("hooks", Json::array({handler})));
+  for (const agents::HookEvent& event : agent.hooks.events) {
+    if (!event.is_installed) continue;
+    const Json handler =
+        Json::object({{"type", "command"},
+                      {"command", fmt::format("{} {} --agent {}", hook_call(), event.name, agent.name)},
+                      {"timeout", hook_timeout / agent.hooks.timeout_unit}});
+    Json group = event.matcher.empty() ? Json::object() : Json::object({{"matcher", event.matcher}});
+    groups.set(event.name, group.set("hooks", Json::array({handler})));
   }
   return groups;
 }
@@ -33,51 +28,64 @@ Json hook_groups(const std::string& agent) {
 Json server_entry() {
   Json server = Json::object({{"command", our_program("cm-mcp").native()}, {"args", Json::array()}});
   Json variables = Json::object();
-  for (const auto& [name, value] : place_variables()) variables.set(name, value);
+  for (const auto& [name, value] : agents::place_variables()) variables.set(name, value);
   return variables.fields().empty() ? server : server.set("env", variables);
+}
+
+std::string toml_server_key() {
+  return fmt::format("mcp_servers.{}", server_name);
+}
+
+Json toml_server_in(const Part& part, std::string_view text) {
+  for (const TomlEntry& entry : toml_entries(part.file, text)) {
+    if (entry.key == toml_server_key()) return entry.value;
+  }
+  return {};
 }
 
 }  // namespace
 
-const Strings& known_agents() {
-  static const Strings agents = {"claude", "codex", "gemini"};
-  return agents;
-}
-
-std::string agent_title(const std::string& agent) {
-  if (agent == "claude") return "Claude Code";
-  return agent == "codex" ? "Codex" : "Gemini CLI";
-}
-
 Strings found_agents(const Places& places) {
-  Strings agents = known_agents();
-  std::erase_if(agents,
-                [&](const auto& agent) { return !is_folder(folder_of(places, agent)) && !find_program(agent); });
-  return agents;
+  Strings names;
+  for (const agents::Agent& agent : agents::all_agents()) {
+    if (is_folder(agent.home(places)) || find_program(agent.name)) names.push_back(agent.name);
+  }
+  return names;
 }
 
-bool uses_plugin(const Places& places) {
-  const Path file = places.claude / "settings.json";
-  const Json plugins = parse_agent_settings(file, read_if_exists(file).value_or(""))["enabledPlugins"];
-  return plugins["cm@claude-memory"].boolean();
+Json hook_settings(const Places& places, const agents::Agent& agent) {
+  const Path file = agent.settings_files(places).hooks;
+  return parse_agent_settings(file, read_if_exists(file).value_or(""));
 }
 
-std::vector<Part> agent_parts(const Places& places, const std::string& agent) {
-  const Path folder = folder_of(places, agent);
-  const auto part = [&](PartKind kind, std::string_view what, const Path& file, const Json& hooks, const Json& server) {
-    return Part{kind, agent, fmt::format("{} {}", agent_title(agent), what), file, hooks, server};
+bool uses_plugin(const Places& places, const agents::Agent& agent) {
+  return agent.hooks.has_plugin != nullptr && agent.hooks.has_plugin(hook_settings(places, agent));
+}
+
+std::vector<Part> agent_parts(const Places& places, const agents::Agent& agent) {
+  const auto part = [&](const char* what, const Path& file, const Json& hooks, const Json& server) {
+    const PartKind kind = file.extension() == ".toml" ? PartKind::agent_toml : PartKind::agent_json;
+    return Part{kind, agent.name, agent.title + " " + what, file, hooks, server};
   };
-  if (agent == "gemini") {
-    return {part(PartKind::agent_json, "hooks and MCP server", folder / "settings.json", hook_groups(agent),
-                 server_entry())};
+  const auto [hooks, servers] = agent.settings_files(places);
+  if (hooks == servers) return {part("hooks and MCP server", hooks, hook_groups(agent), server_entry())};
+  return {part("hooks", hooks, hook_groups(agent), {}), part("MCP server", servers, {}, server_entry())};
+}
+
+std::string with_toml_server(const Part& part, const std::string& text) {
+  const Json old = toml_server_in(part, text);
+  if (old.is_object() && !is_our_server(old["command"].text())) {
+    warn(fmt::format("{} already has an MCP server named {}, which is left as it is", part.file.string(), server_name));
+    return text;
   }
-  if (agent == "codex") {
-    return {part(PartKind::agent_json, "hooks", folder / "hooks.json", hook_groups(agent), {}),
-            part(PartKind::codex_toml, "MCP server", folder / "config.toml", {}, server_entry())};
-  }
-  const Path state = (environment("CLAUDE_CONFIG_DIR") ? folder : places.home) / ".claude.json";
-  return {part(PartKind::agent_json, "hooks", folder / "settings.json", hook_groups(agent), {}),
-          part(PartKind::agent_json, "MCP server", state, {}, server_entry())};
+  // The user may have added keys, such as which tools need approval.
+  if (old["command"] == part.server["command"] && old["env"] == part.server["env"]) return text;
+  return with_toml_table(part.file, text, toml_server_key(), Json(part.server).erase("args"));
+}
+
+std::string without_toml_server(const Part& part, const std::string& text) {
+  if (!is_our_server(toml_server_in(part, text)["command"].text())) return text;
+  return with_toml_table(part.file, text, toml_server_key(), {});
 }
 
 }  // namespace cm::setup

@@ -1,24 +1,26 @@
-// The agents that cm can be wired into, and where each keeps its hooks and servers.
+// What `cm install` puts into each agent's settings.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "base/places.h"
+#include "agents/agent.h"
 #include "tools/setup/part.h"
 
 namespace cm::setup {
 
-const Strings& known_agents();
-// "Claude Code" for "claude".
-std::string agent_title(const std::string& agent);
-
 // Those with a folder of their own or a program on the PATH.
 Strings found_agents(const Places& places);
 
-// Whether Claude Code has our plugin turned on, which brings the same hooks and server.
-bool uses_plugin(const Places& places);
+// The settings that hold the agent's hooks. Throws if they do not parse.
+Json hook_settings(const Places& places, const agents::Agent& agent);
+// Whether it has our plugin turned on, which brings the same hooks and server.
+bool uses_plugin(const Places& places, const agents::Agent& agent);
 
-std::vector<Part> agent_parts(const Places& places, const std::string& agent);
+std::vector<Part> agent_parts(const Places& places, const agents::Agent& agent);
+
+// Our MCP server in TOML settings. The agent rewrites that file, so the table is found by parsing and not by markers.
+std::string with_toml_server(const Part& part, const std::string& text);
+std::string without_toml_server(const Part& part, const std::string& text);
 
 }  // namespace cm::setup

@@ -27,7 +27,7 @@ Json to_json(const Part& part) {
 Part decisions_part(const Path& checkout) {
   return {.owner = "decisions",
           .what = "decisions.log protocol",
-          .file = checkout / ".claude/rules/cm-decisions.md",
+          .file = checkout / agents::lead_agent().writing.rules_folder / "cm-decisions.md",
           .text = std::string(built_in_resource("data/install/decisions.md"))};
 }
 
@@ -97,8 +97,9 @@ Step Installer::removing(Part part) const {
 
 std::vector<Step> Installer::plan_install(const Wishes& wishes) const {
   std::vector<Step> steps;
-  for (const auto& agent : wishes.agents) {
-    const bool left_to_plugin = agent == "claude" && uses_plugin(places_);
+  for (const auto& name : wishes.agents) {
+    const agents::Agent& agent = *agents::find_agent(name);
+    const bool left_to_plugin = uses_plugin(places_, agent);
     for (auto& part : agent_parts(places_, agent)) steps.push_back(left_to_plugin ? removing(part) : adding(part));
   }
   if (!wishes.scheduler.empty()) {
@@ -119,7 +120,7 @@ std::vector<Step> Installer::plan_install(const Wishes& wishes) const {
 std::vector<Step> Installer::plan_uninstall(const Strings& owners) const {
   std::vector<Part> parts = installed_;
   // Our entries in an agent's settings can be told without a receipt, which goes when the store's folder is deleted.
-  for (const auto& agent : known_agents()) {
+  for (const auto& agent : agents::all_agents()) {
     for (const auto& part : agent_parts(places_, agent)) {
       const bool listed = std::ranges::find(installed_, part.file, &Part::file) != installed_.end();
       if (!listed && contains(read(part).value_or(""), "/cm-")) parts.push_back(part);

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "tools/setup/agent_json.h"
-#include "tools/setup/codex_toml.h"
+#include "tools/setup/agents.h"
 
 namespace cm::setup {
 namespace {
@@ -32,8 +32,8 @@ std::string with_part(const Part& part, const Content& content) {
   switch (part.kind) {
     case PartKind::agent_json:
       return with_wiring(part, text);
-    case PartKind::codex_toml:
-      return with_codex_server(part, text);
+    case PartKind::agent_toml:
+      return with_toml_server(part, text);
     case PartKind::crontab:
       return with_cron_line(text, part.text);
     case PartKind::git_hook:
@@ -47,7 +47,7 @@ std::string with_part(const Part& part, const Content& content) {
 Content without_part(const Part& part, const Content& content) {
   if (!content || part.kind == PartKind::own_file) return std::nullopt;
   std::string rest = part.kind == PartKind::agent_json   ? without_wiring(part, *content)
-                     : part.kind == PartKind::codex_toml ? without_codex_server(part, *content)
+                     : part.kind == PartKind::agent_toml ? without_toml_server(part, *content)
                                                          : without_tagged_lines(*content);
   const bool is_bare = contains({"", "{}", std::string(shell_header)}, trim(rest));
   if (!is_bare || rest == *content) return rest;

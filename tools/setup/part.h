@@ -13,18 +13,19 @@ using Content = std::optional<std::string>;
 
 enum class PartKind {
   agent_json,  // hooks or a server in an agent's JSON settings
-  codex_toml,  // a server in Codex's config.toml
+  agent_toml,  // a server in an agent's TOML settings
   own_file,    // a file that is ours alone
   crontab,     // one line; `file` is only a name for it
   git_hook,    // one line
 };
+// As the receipt of an installation has them.
 constexpr auto names_of(PartKind /*tag*/) {
   return std::to_array<std::string_view>({"agent_json", "codex_toml", "own_file", "crontab", "git_hook"});
 }
 
 struct Part {
   PartKind kind = PartKind::own_file;
-  std::string owner;  // "claude", "codex", "gemini", a scheduler's name, "git-hook" or "decisions"
+  std::string owner;  // an agent's or a scheduler's name, "git-hook" or "decisions"
   std::string what;   // for people
   Path file;
   Json hooks;        // one matcher group for each event

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "agents/agent.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
@@ -34,12 +35,14 @@ Variables nightly_variables() {
     if (!contains(folders, folder)) folders.push_back(folder);
   };
   add(our_program("cm-dispatcher").parent_path());
-  for (const char* name : {"claude", "codex", "gemini", "node", "git"}) {
+  Strings programs = agents::agent_names();
+  programs.insert(programs.end(), {"node", "git"});
+  for (const auto& name : programs) {
     if (const auto program = find_program(name)) add(program->parent_path());
   }
   add("/usr/bin");
   add("/bin");
-  Variables variables = place_variables();
+  Variables variables = agents::place_variables();
   variables["PATH"] = join(folders, ":");
   return variables;
 }

@@ -1,6 +1,7 @@
 // What the cascade tells people.
 #include <map>
 
+#include "agents/agent.h"
 #include "base/process.h"
 #include "stages/dream/reading/cascade.h"
 #include "stages/model/model.h"
@@ -101,7 +102,7 @@ ModelStatus model_status(index::Store& store, std::optional<index::RowId> projec
 std::optional<std::string> take_model_hint(index::Store& store) {
   constexpr std::string_view shown = "model_hint_shown";
   if (store.settings.is_set("model.backend") || index::load_state(store.db(), shown).boolean()) return std::nullopt;
-  for (const char* client : {"claude", "codex"}) {
+  for (const auto& client : agents::model_names()) {
     if (!find_program(client)) continue;
     index::save_state(store.db(), shown, true);
     return fmt::format(

@@ -72,8 +72,8 @@ def test_auto_memory_counts_as_far_as_it_is_loaded(user, line, is_loaded):
     assert places(user) == ([(str(path), line)] if is_loaded else [])
 
 
-@pytest.mark.parametrize(("depth", "is_loaded"), [(1, True), (5, True), (6, False)])
-def test_imports_are_followed_to_depth_five(user, depth, is_loaded):
+@pytest.mark.parametrize(("depth", "is_loaded"), [(1, True), (4, True), (5, False)])
+def test_imports_are_followed_to_depth_four(user, depth, is_loaded):
     user.write("CLAUDE.md", "See @docs/1.md for more.\n")
     for step in range(1, depth):
         user.write(f"docs/{step}.md", f"@{step + 1}.md\n")

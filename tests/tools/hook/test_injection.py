@@ -78,6 +78,22 @@ def test_never_what_an_import_already_says(user, unpublished):
     assert RULE in prompt(user, ASK, agent="codex")
 
 
+@pytest.mark.parametrize("name", ["../CLAUDE.md", "../managed/CLAUDE.md"])
+def test_never_what_a_file_outside_the_project_says(user, unpublished, name):
+    user.write(name, f"- {RULE}\n")
+    assert prompt(user, ASK) == ""
+    assert RULE in prompt(user, ASK, agent="codex")
+
+
+def test_start_supplies_a_block_that_a_parents_file_hides(user):
+    agents = user.write("AGENTS.md", "# Shop\n")
+    remember(user, RULE)
+    user.cm("publish")
+    assert RULE in agents.read_text() and start(user) == ""
+    user.write("../CLAUDE.md", "# All my projects\n")
+    assert RULE in start(user, session="s2")
+
+
 def test_only_active_memories_of_this_project(user, unpublished):
     other = user.home / "other"
     other.mkdir()

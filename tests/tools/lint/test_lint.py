@@ -62,7 +62,7 @@ def test_cycles_and_depth(user):
     user.write("CLAUDE.md", "@1.md\n")
     for number in range(1, 7):
         user.write(f"{number}.md", f"@{number + 1}.md\n" + ("@1.md\n" if number == 2 else ""))
-    assert findings(user) == [("2.md", 2, "import-cycle"), ("5.md", 1, "import-depth")]
+    assert findings(user) == [("2.md", 2, "import-cycle"), ("4.md", 1, "import-depth")]
     assert findings(user, "CLAUDE.md") == findings(user)
 
 

@@ -1,11 +1,14 @@
-#include "stages/model/client.h"
+#include "agents/client.h"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 
-namespace cm::model {
+#include "base/resources.h"
+
+namespace cm::agents {
 
 ScratchFolder::ScratchFolder() {
   std::string name = fs::temp_directory_path() / "cm-XXXXXX";
@@ -32,14 +35,18 @@ ModelFailure client_failure(const ProcessResult& result) {
   return {Trouble::down, fmt::format("exit code {}: {}", result.exit_code, lines.empty() ? "no output" : lines.back())};
 }
 
-Reply ask_command(const Connection& connection, const Prompt& prompt) {
-  if (connection.name.empty()) {
-    throw ModelFailure(Trouble::unreachable, "name the command: cm config set model.command 'PROGRAM ARGUMENTS'");
-  }
-  const ProcessResult result = run_client(
-      {.arguments = {"/bin/sh", "-c", connection.name}, .input = prompt.whole(), .timeout = connection.timeout});
-  if (!result.ok()) throw client_failure(result);
-  return {.text = result.output};
+bool mentions_any(std::string_view text, std::string_view list) {
+  const std::string lower = ascii_lower(text);
+  const Strings phrases = list_resource(list);
+  return std::any_of(phrases.begin(), phrases.end(), [&](const auto& phrase) { return contains(lower, phrase); });
 }
 
-}  // namespace cm::model
+bool tells_of_overflow(std::string_view error) {
+  return mentions_any(error, "data/model/overflow.txt");
+}
+
+ModelFailure reported_failure(const std::string& message) {
+  return {tells_of_overflow(message) ? Trouble::too_long : Trouble::down, message};
+}
+
+}  // namespace cm::agents

@@ -1,8 +1,7 @@
+#include "agents/claude/claude.h"
 #include "base/places.h"
-#include "stages/model/client.h"
-#include "stages/model/server.h"
 
-namespace cm::model {
+namespace cm::agents::claude {
 namespace {
 
 constexpr std::string_view wide_at_sign = "\uFF20";
@@ -47,9 +46,7 @@ ProcessResult run_with_login(Process process) {
   return run_without_customisations(process);
 }
 
-}  // namespace
-
-Reply run_claude(const Connection& connection, const Strings& flags, Process process) {
+Reply run(const Connection& connection, const Strings& flags, Process process) {
   const ScratchFolder folder;
   process.folder = folder.path();
   process.timeout = connection.timeout;
@@ -66,7 +63,7 @@ Reply run_claude(const Connection& connection, const Strings& flags, Process pro
   // A failure has the subtype "success" too, and its message stands where the answer would.
   if (outcome["is_error"].boolean()) {
     const std::string message = outcome["result"].text(outcome["subtype"].text());
-    throw ModelFailure(tells_of_overflow(message) ? Trouble::too_long : Trouble::down, message);
+    throw reported_failure(message);
   }
   if (!result.ok() || !outcome.is_object()) throw client_failure(result);
   const Json usage = outcome["usage"];
@@ -80,11 +77,27 @@ Reply run_claude(const Connection& connection, const Strings& flags, Process pro
 
 // The client sends the file that an @path names. A variable turns that off, and in case a version ignores it, no "@"
 // reaches the client either. There is no --json-schema: it costs a second turn whenever the model answers in text.
-Reply ask_claude(const Connection& connection, const Prompt& prompt) {
-  Reply reply = run_claude(connection, {"--system-prompt", prompt.instructions},
-                           {.input = replace_all(prompt.material, "@", wide_at_sign)});
+Reply ask(const Connection& connection, const Prompt& prompt) {
+  Reply reply = run(connection, {"--system-prompt", prompt.instructions},
+                    {.input = replace_all(prompt.material, "@", wide_at_sign)});
   reply.text = replace_all(reply.text, wide_at_sign, "@");
   return reply;
 }
 
-}  // namespace cm::model
+// It adds the user's own rules to any limit on its shell, and denies JSON in a here-document, so it gets no shell.
+Reply work(const Connection& connection, const ToolServer& tools, Process process) {
+  const Json server = Json::object({{"command", tools.program.native()}, {"args", tools.arguments}});
+  const Json servers = Json::object({{"mcpServers", Json::object({{tools.name, server}})}});
+  return run(connection,
+             {"--mcp-config", servers.dump(), "--permission-mode", "dontAsk", "--allowedTools",
+              fmt::format("mcp__{}__{}", tools.name, tools.tool), "--system-prompt", tools.role},
+             std::move(process));
+}
+
+}  // namespace
+
+Client client() {
+  return {ask, work};
+}
+
+}  // namespace cm::agents::claude

@@ -1,7 +1,6 @@
-#include "stages/model/client.h"
-#include "stages/model/server.h"
+#include "agents/codex/codex.h"
 
-namespace cm::model {
+namespace cm::agents::codex {
 namespace {
 
 // Given with -c, which unlike --disable accepts a name that this version does not know.
@@ -36,14 +35,12 @@ Reply read_events(const ProcessResult& result) {
         event["usage"]["input_tokens"].integer() - event["usage"]["cached_input_tokens"].integer();
     reply.spent.output_tokens += event["usage"]["output_tokens"].integer();
   }
-  if (!error.empty()) throw ModelFailure(tells_of_overflow(error) ? Trouble::too_long : Trouble::down, error);
+  if (!error.empty()) throw reported_failure(error);
   if (!result.ok()) throw client_failure(result);
   return reply;
 }
 
-}  // namespace
-
-Reply run_codex(const Connection& connection, const Strings& flags, Process process) {
+Reply run(const Connection& connection, const Strings& flags, Process process) {
   const ScratchFolder folder;
   process.folder = folder.path();
   process.timeout = connection.timeout;
@@ -57,15 +54,31 @@ Reply run_codex(const Connection& connection, const Strings& flags, Process proc
   return read_events(run_client(process));
 }
 
-Reply ask_codex(const Connection& connection, const Prompt& prompt) {
+Reply ask(const Connection& connection, const Prompt& prompt) {
   const ScratchFolder files;
   const Path schema = files.path() / "schema.json";
   const Path instructions = files.path() / "instructions.md";
   write_file(schema, prompt.schema.dump());
   write_file(instructions, prompt.instructions);
-  return run_codex(connection,
-                   {"--output-schema", schema, "-c", "model_instructions_file=" + Json(instructions.native()).dump()},
-                   {.input = prompt.material});
+  return run(connection,
+             {"--output-schema", schema, "-c", "model_instructions_file=" + Json(instructions.native()).dump()},
+             {.input = prompt.material});
 }
 
-}  // namespace cm::model
+// Codex gives a server only the variables that it is told to.
+Reply work(const Connection& connection, const ToolServer& tools, Process process) {
+  Strings variables;
+  for (const auto& [name, value] : place_variables()) variables.push_back(name + "=" + Json(value).dump());
+  const std::string server = fmt::format(
+      R"(mcp_servers.{}={{command={},args={},env={{{}}},required=true,default_tools_approval_mode="approve"}})",
+      tools.name, Json(tools.program.native()).dump(), Json(tools.arguments).dump(), join(variables, ","));
+  return run(connection, {"-c", server, "-c", "developer_instructions=" + Json(tools.role).dump()}, std::move(process));
+}
+
+}  // namespace
+
+Client client() {
+  return {ask, work};
+}
+
+}  // namespace cm::agents::codex

@@ -1,0 +1,65 @@
+#include "agents/agent.h"
+
+#include <algorithm>
+
+#include "agents/claude/claude.h"
+#include "agents/codex/codex.h"
+#include "agents/gemini/gemini.h"
+
+namespace cm::agents {
+
+std::span<const Agent> all_agents() {
+  static const std::array agents{claude::describe(), codex::describe(), gemini::describe()};
+  return agents;
+}
+
+// No part of an Agent, or the static cm-hook would have to link the readers' libraries.
+std::span<const Format> transcript_formats() {
+  static const std::array formats{claude::transcripts(), codex::transcripts(), gemini::transcripts()};
+  return formats;
+}
+
+const Agent& lead_agent() {
+  return all_agents().front();
+}
+
+const Agent* find_agent(std::string_view name) {
+  const auto agents = all_agents();
+  const auto found = std::ranges::find(agents, name, &Agent::name);
+  return found == agents.end() ? nullptr : &*found;
+}
+
+Strings agent_names() {
+  Strings names;
+  for (const Agent& agent : all_agents()) names.push_back(agent.name);
+  return names;
+}
+
+Strings model_names() {
+  Strings names = agent_names();
+  std::erase_if(names, [](const std::string& name) { return find_agent(name)->client.ask == nullptr; });
+  return names;
+}
+
+Variables place_variables() {
+  const Places places = Places::from_environment();
+  Variables variables = store_variables();
+  for (const Agent& agent : all_agents()) {
+    if (agent.home_variable != nullptr && environment(agent.home_variable))
+      variables[agent.home_variable] = agent.home(places);
+  }
+  return variables;
+}
+
+Json permission_denial(std::string_view event, std::string_view reason) {
+  const Json output =
+      Json::object({{"hookEventName", event}, {"permissionDecision", "deny"}, {"permissionDecisionReason", reason}});
+  return Json::object({{"hookSpecificOutput", output}});
+}
+
+Strings files_in_fields(std::string_view tool, const Json& input) {
+  if (tool.starts_with("mcp_")) return {};
+  return {input["file_path"].text(), input["notebook_path"].text(), input["absolute_path"].text()};
+}
+
+}  // namespace cm::agents

@@ -1,0 +1,121 @@
+#include "agents/claude/claude.h"
+
+#include "agents/instructions.h"
+#include "base/git.h"
+#include "base/unicode.h"
+
+namespace cm::agents::claude {
+namespace {
+
+constexpr const char* home_variable = "CLAUDE_CONFIG_DIR";
+#ifdef __APPLE__
+constexpr const char* managed_file = "/Library/Application Support/ClaudeCode/CLAUDE.md";
+#else
+constexpr const char* managed_file = "/etc/claude-code/CLAUDE.md";
+#endif
+
+std::vector<Loadable> everywhere(const Launch& launch) {
+  return {{launch.managed.empty() ? managed_file : launch.managed, LoadReason::managed},
+          {home(launch.places) / "CLAUDE.md", LoadReason::user},
+          {home(launch.places) / "rules", LoadReason::rule}};
+}
+
+// Any file of its own in the project hides AGENTS.md, as does a CLAUDE.md above the project.
+bool reads_agents_md(const Launch& launch) {
+  for (Path folder = launch.folder;; folder = folder.parent_path()) {
+    if (has_text(folder / "CLAUDE.md")) return false;
+    if (is_within(folder, launch.checkout) &&
+        (has_text(folder / ".claude/CLAUDE.md") || has_text(folder / "CLAUDE.local.md")))
+      return false;
+    if (!folder.has_relative_path()) return true;
+  }
+}
+
+std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadReason where) {
+  std::vector<Loadable> files{{folder / "CLAUDE.md", where},
+                              {folder / ".claude/CLAUDE.md", where},
+                              {folder / "CLAUDE.local.md", where == LoadReason::project ? LoadReason::local : where}};
+  if (is_file(folder / "AGENTS.md") && reads_agents_md(launch)) files.push_back({folder / "AGENTS.md", where});
+  files.push_back({folder / ".claude/rules", LoadReason::rule});
+  return files;
+}
+
+// Working trees share it.
+Path memory_folder(const Places& places, const Path& checkout) {
+  const auto repository = Checkout::containing(checkout);
+  const std::string root = repository ? repository->main_root() : checkout;
+  std::string slug;
+  for (std::string_view rest = root; !rest.empty();) {
+    const char32_t c = take_code_point(rest);
+    slug += c < 0x80 && is_word_character(c) ? static_cast<char>(c) : '-';
+  }
+  return home(places) / "projects" / slug / "memory";
+}
+
+Writing::Choice choose(const Path& root, bool (*is_hand_written)(const Path&)) {
+  const Path local = "CLAUDE.local.md";
+  if (is_hand_written(root / "CLAUDE.md")) return {"CLAUDE.md", local, "the project has a CLAUDE.md"};
+  if (is_hand_written(root / ".claude/CLAUDE.md"))
+    return {".claude/CLAUDE.md", local, "the project keeps its CLAUDE.md there"};
+  if (is_hand_written(root / "AGENTS.md") && !is_hand_written(root / local)) {
+    return {"AGENTS.md", ".claude/rules/cm-memory.md",
+            "a new CLAUDE.md would hide the project's AGENTS.md from Claude Code"};
+  }
+  return {"CLAUDE.md", local,
+          is_file(root / "CLAUDE.md") ? "the project has a CLAUDE.md" : "the project has no CLAUDE.md yet"};
+}
+
+std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
+  return {checkout / ".claude/skills", checkout / ".claude/commands", home(places) / "skills",
+          home(places) / "commands"};
+}
+
+SettingsFiles settings_files(const Places& places) {
+  return {home(places) / "settings.json", places.folder(home_variable, places.home) / ".claude.json"};
+}
+
+}  // namespace
+
+Path home(const Places& places) {
+  return places.folder(home_variable, places.home / ".claude");
+}
+
+Agent describe() {
+  return {.name = "claude",
+          .title = "Claude Code",
+          .home = home,
+          .home_variable = home_variable,
+          .shell_variables = {"CLAUDECODE"},
+          .loading = {.everywhere = everywhere,
+                      .in_folder = in_folder,
+                      .deepest_import = 4,
+                      .memory_folder = memory_folder,
+                      .memory_file = "MEMORY.md",
+                      .memory_lines = 200,
+                      .subagent_memory = {".claude/agent-memory", ".claude/agent-memory-local"}},
+          .writing = {.main_files = {"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"},
+                      .choose = choose,
+                      .rules_folder = ".claude/rules",
+                      .user_file = "CLAUDE.md",
+                      .user_rules_folder = "rules"},
+          .skill_folders = skill_folders,
+          .hooks = {.events = {{"SessionStart", Moment::start},
+                               {"UserPromptSubmit", Moment::prompt},
+                               {"PreToolUse", Moment::before_tool, "Bash|Read|Edit|Write|MultiEdit|NotebookEdit"},
+                               {"PreCompact", Moment::compaction},
+                               {"Stop", Moment::work},
+                               {"SubagentStop", Moment::work},
+                               {"SessionEnd", Moment::end},
+                               {.name = "PostToolUse", .moment = Moment::work, .is_installed = false},
+                               {.name = "PostToolUseFailure", .moment = Moment::work, .is_installed = false}},
+                    .shell_tool = "Bash",
+                    .files_of = files_in_fields,
+                    .denial = permission_denial,
+                    .off_switch = "disableAllHooks",
+                    .has_plugin =
+                        [](const Json& settings) { return settings["enabledPlugins"]["cm@claude-memory"].boolean(); }},
+          .settings_files = settings_files,
+          .client = client()};
+}
+
+}  // namespace cm::agents::claude

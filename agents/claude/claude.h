@@ -1,0 +1,13 @@
+#pragma once
+
+#include "agents/agent.h"
+#include "agents/transcript.h"
+
+namespace cm::agents::claude {
+
+Agent describe();
+Format transcripts();
+Path home(const Places& places);
+Client client();
+
+}  // namespace cm::agents::claude

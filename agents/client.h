@@ -1,0 +1,96 @@
+// One call to a model, and what it takes to make it through an agent's own program.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/process.h"
+#include "index/model_ledger.h"
+
+namespace cm::agents {
+
+struct Prompt {
+  std::string instructions;
+  std::string material;
+  Json schema;  // of the answer; a back end may ignore it
+  std::int64_t reply_tokens = 0;
+
+  // For a back end that takes one text.
+  std::string whole() const { return instructions + "\n" + material; }
+};
+
+struct Reply {
+  std::string text;
+  index::Spending spent;  // zero where the back end does not say
+  bool cut_off = false;
+  bool refused = false;
+};
+
+enum class Trouble {
+  unreachable,  // nothing was sent
+  busy,         // worth repeating after a wait
+  too_long,     // worth repeating with less
+  nonsense,     // this reply is unusable; another request may fare better
+  down,         // no request will work for now
+  capped,
+};
+
+class ModelFailure : public Error {
+ public:
+  ModelFailure(Trouble kind, const std::string& message, Time wait = 0)
+      : Error(message), trouble(kind), retry_after(wait) {}
+
+  Trouble trouble;
+  Time retry_after;
+};
+
+struct Connection {
+  std::string name;  // of the model; for the command back end, the command
+  std::string url;
+  std::string key;
+  Time timeout = 0;
+};
+
+// The only tools of an agent that cm starts: an MCP server over standard input and output.
+struct ToolServer {
+  std::string name;
+  Path program;
+  Strings arguments;
+  std::string tool;
+  std::string role;  // what the agent is told of its job
+};
+
+// An agent as a model: with the user's login, none of their hooks, servers or instructions, and no transcript left
+// behind. Both throw ModelFailure.
+struct Client {
+  Reply (*ask)(const Connection&, const Prompt&) = nullptr;
+  // `process` brings the prompt and the environment.
+  Reply (*work)(const Connection&, const ToolServer&, Process process) = nullptr;
+};
+
+// An empty folder for a client to run in, so that it finds no project's instructions or settings.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
+// As run_process, but throws ModelFailure if the program cannot start or runs out of time.
+ProcessResult run_client(const Process& process);
+// The failure of a program that ended badly, with the last thing that it said.
+ModelFailure client_failure(const ProcessResult& result);
+
+// Whether an error's text has a phrase of that list under data/.
+bool mentions_any(std::string_view text, std::string_view list);
+// The failure that a model reported in these words.
+ModelFailure reported_failure(const std::string& message);
+// Whether it says that the prompt does not fit the model.
+bool tells_of_overflow(std::string_view error);
+
+}  // namespace cm::agents
