@@ -6,7 +6,7 @@
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
 #include "tools/setup/agents.h"
-#include "tools/setup/blocks.h"
+#include "tools/setup/installer.h"
 
 namespace cm::cli {
 namespace {

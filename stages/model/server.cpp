@@ -1,9 +1,9 @@
-#include "stages/model/server.h"
-
+// The back ends that speak HTTP.
 #include <algorithm>
 
 #include "base/http.h"
 #include "base/unicode.h"
+#include "stages/model/backend.h"
 
 namespace cm::model {
 namespace {
@@ -34,8 +34,8 @@ std::string message_in(const std::string& body) {
   throw ModelFailure(Trouble::busy, message, static_cast<Time>(std::clamp(seconds, 0.0, 1e6) * one_second));
 }
 
-}  // namespace
-
+// Posts to `path` under the connection's address, which may already end in the path's first part ("/v1"), and gives
+// the JSON of a successful response. Anything else is thrown as the ModelFailure that says what to do about it.
 Json post_to_server(const Connection& connection, std::string_view path, Strings headers, const Json& body) {
   headers.emplace_back("Content-Type: application/json");
   const HttpResponse response = http_post(address_of(connection.url, path), headers, body.dump(), connection.timeout);
@@ -53,10 +53,13 @@ Json post_to_server(const Connection& connection, std::string_view path, Strings
   return *json;
 }
 
+// The system and user messages of a chat request.
 Json chat_messages(const Prompt& prompt) {
   return Json::array({Json::object({{"role", "system"}, {"content", prompt.instructions}}),
                       Json::object({{"role", "user"}, {"content", prompt.material}})});
 }
+
+}  // namespace
 
 // Newer models reject sampling parameters and a prefilled reply, so neither is sent.
 Reply ask_anthropic(const Connection& connection, const Prompt& prompt) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+
 #include "index/projects.h"
 
 namespace cm::publish {

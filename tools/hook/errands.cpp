@@ -4,7 +4,9 @@
 
 #include "agents/instructions.h"
 #include "base/error.h"
+#include "base/process.h"
 #include "base/programs.h"
+#include "base/settings.h"
 #include "index/privacy.h"
 #include "tools/hook/checkpoint.h"
 
@@ -42,6 +44,26 @@ bool claim_dream(const Places& places, const Traces& traces) {
   return true;
 }
 
+constexpr Time trusted_for = one_hour;
+constexpr Time lock_patience = 1500;
+
+Profile profile_from(const Json& json) {
+  return {json["project_root"].text(),         json["checkout"].text(),
+          json["excluded"].boolean(),          json["injects"].boolean(),
+          json["keeps_checkpoints"].boolean(), json["max_memories"].integer(),
+          json["token_budget"].integer(),      json["session_memory_life"].integer(),
+          json["managed_file"].text()};
+}
+
+std::string settings_stamp(const Places& places, const Path& checkout) {
+  std::string stamps;
+  for (const Path& file : {places.config_file(), project_settings_file(checkout)}) {
+    const FileStamp stamp = stamp_of(file).value_or(FileStamp{});
+    stamps += fmt::format("{}:{} ", stamp.size, stamp.modified_ns);
+  }
+  return stamps;
+}
+
 }  // namespace
 
 Profile make_profile(index::Store& store, const index::Location& location) {
@@ -69,6 +91,36 @@ void follow_up(const Path& transcript, const std::string& source, bool may_dream
   const bool dreams = may_dream && claim_dream(places, traces);
   if (dreams) start_detached({our_program("cm"), "dream", "--all"}, Descriptor(), traces.file("dream.log"));
   traces.remove_old_files();
+}
+
+Json to_json(const Profile& profile) {
+  return Json::object({{"project_root", profile.project_root.native()},
+                       {"checkout", profile.checkout.native()},
+                       {"excluded", profile.excluded},
+                       {"injects", profile.injects},
+                       {"keeps_checkpoints", profile.keeps_checkpoints},
+                       {"max_memories", profile.max_memories},
+                       {"token_budget", profile.token_budget},
+                       {"session_memory_life", profile.session_memory_life},
+                       {"managed_file", profile.managed_file.native()}});
+}
+
+Profile profile_of(const Places& places, const Traces& traces, const Path& folder) {
+  const Path file = traces.passing_file("profile", folder.native());
+  if (const auto kept = Json::try_parse(read_if_exists(file).value_or("null")); kept && kept->is_object()) {
+    Profile profile = profile_from(*kept);
+    if (now() - (*kept)["time"].integer() < trusted_for &&
+        (*kept)["stamp"].text() == settings_stamp(places, profile.checkout)) {
+      return profile;
+    }
+  }
+  const ProcessResult result = run_process(
+      {.arguments = {our_program("cm"), "hook", "--profile", "--project", folder}, .timeout = lock_patience});
+  auto answer = Json::try_parse(result.output);
+  if (!answer) fail("`cm hook --profile` {}: {}", result.timed_out ? "took too long" : "failed", trim(result.errors));
+  Profile profile = profile_from(*answer);
+  traces.write(file, answer->set("time", now()).set("stamp", settings_stamp(places, profile.checkout)).dump());
+  return profile;
 }
 
 }  // namespace cm::hook

@@ -1,5 +1,4 @@
-// The whole of a hook. cm-hook links this statically, so nothing that it calls may use the settings, RE2 or the
-// readers.
+// The whole of a hook. cm-hook links this statically, so nothing that it calls may use the settings or the readers.
 #pragma once
 
 #include <string>

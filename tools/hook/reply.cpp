@@ -13,7 +13,7 @@
 #include "text/markers.h"
 #include "text/shell.h"
 #include "tools/hook/checkpoint.h"
-#include "tools/hook/profile.h"
+#include "tools/hook/errands.h"
 #include "tools/hook/relevance.h"
 
 namespace cm::hook {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agents/agent.h"
@@ -22,5 +23,19 @@ std::vector<Part> agent_parts(const Places& places, const agents::Agent& agent);
 // Our MCP server in TOML settings. The agent rewrites that file, so the table is found by parsing and not by markers.
 std::string with_toml_server(const Part& part, const std::string& text);
 std::string without_toml_server(const Part& part, const std::string& text);
+
+inline constexpr std::string_view server_name = "cm";
+
+// Whether a server's command is ours. Other products install a `cm` too.
+bool is_our_server(std::string_view command);
+
+// An empty file reads as an empty object. Throws for anything but an object.
+Json parse_agent_settings(const Path& file, std::string_view text);
+
+std::string with_wiring(const Part& part, const std::string& text);
+std::string without_wiring(const Part& part, const std::string& text);
+
+// The spelling of those containers that we may fill and that are empty in `text`.
+Json blank_wiring(std::string_view text);
 
 }  // namespace cm::setup

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "index/runs.h"
+#include "index/store.h"
 #include "tools/setup/schedule.h"
 
 namespace cm::setup {
@@ -53,5 +55,11 @@ class Installer {
   std::vector<Part> installed_;
   Strings made_folders_;
 };
+
+// What it takes to remove our block from every file that we publish to, but for those that a team shares.
+std::vector<index::FileChange> plan_block_removal(index::Store& store);
+
+// Logged under the living Run. The memories stay in the store.
+void remove_blocks(index::Store& store, const std::vector<index::FileChange>& changes);
 
 }  // namespace cm::setup

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/git.h"
-#include "tools/setup/agent_json.h"
 #include "tools/setup/agents.h"
 
 namespace cm::setup {
