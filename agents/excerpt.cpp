@@ -9,7 +9,7 @@
 #include "base/resources.h"
 #include "base/strings.h"
 #include "base/unicode.h"
-#include "text/markers.h"
+#include "text/block.h"
 #include "text/redact.h"
 
 namespace cm::agents {
@@ -97,8 +97,7 @@ bool is_telling_file(std::string_view path) {
 
 std::string write_excerpt(std::string_view path, std::string_view text, std::string_view old_text) {
   static const Strings unkept = list_resource("data/read/unkept_files.txt");
-  if (name_matches(unkept, path) || contains(path, ".claude/rules/") || contains(text, text::block_start_marker))
-    return {};
+  if (name_matches(unkept, path) || contains(path, ".claude/rules/") || text::mentions_block(text)) return {};
   const size_t bytes = is_telling_file(path) ? telling_write_bytes : write_bytes;
   if (old_text.empty()) return start_of(text, bytes);
 

@@ -7,7 +7,9 @@
 
 #include "base/error.h"
 #include "base/resources.h"
-#include "text/statements.h"
+#include "text/decoding.h"
+#include "text/front_matter.h"
+#include "text/markdown.h"
 
 namespace cm::agents {
 namespace {
@@ -111,15 +113,14 @@ class Finder {
       if (stamp_of(found.file).value_or(FileStamp{}).size > largest_file) {
         fail("{} is over {} MB, too large for instructions", found.file.string(), largest_file >> 20U);
       }
-      found.content = read_file(found.file);
+      found.content = text::decode(found.file, read_file(found.file));
     } catch (const Error& error) {
       problems.emplace_back(error.what());
       return false;
     }
     if (found.reason == LoadReason::auto_memory) found.content = first_lines(found.content, agent.loading.memory_lines);
     if (found.reason == LoadReason::rule && is_bound_to_paths(found.content)) found.on_demand = true;
-    // A NUL near the start marks an image or another binary file.
-    return !contains(std::string_view(found.content).substr(0, 16), std::string_view("\0", 1));
+    return true;
   }
 
   // How much of the file the agent has room for.
@@ -206,9 +207,7 @@ bool has_text(const Path& file) {
 }
 
 bool is_bound_to_paths(std::string_view rule) {
-  const auto lines = split_lines(rule);
-  return std::any_of(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(text::front_matter_lines(rule)),
-                     [](std::string_view line) { return line.starts_with("paths:"); });
+  return text::parse_front_matter(rule).fields.contains("paths");
 }
 
 Path import_path(const Places& places, const Path& file, std::string_view target) {

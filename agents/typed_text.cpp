@@ -4,7 +4,7 @@
 
 #include "base/resources.h"
 #include "base/strings.h"
-#include "text/markers.h"
+#include "text/block.h"
 
 namespace cm::agents {
 namespace {
@@ -35,10 +35,7 @@ Span element_at(std::string_view text, std::string_view name, bool starts_line) 
 
 // `text` starts with '<'.
 Span foreign_span(std::string_view text, bool starts_line) {
-  if (text.starts_with(text::block_start_marker)) {
-    const size_t end = text.find(text::block_end_marker);
-    return {{}, end == npos ? text.size() : end + text::block_end_marker.size()};
-  }
+  if (const size_t size = text::leading_block_size(text)) return {{}, size};
   const std::string_view name = text.substr(1, text.substr(0, 60).find_first_of(" >") - 1);
   const bool pasted = name == "pasted_content";
   if (!pasted && !contains(injected_tags(), name)) return {};

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "base/error.h"
+#include "text/markdown.h"
 #include "tools/regions/region_edits.h"
 
 namespace cm {
@@ -27,12 +28,14 @@ bool survives(const std::string& text) {
 // The parser's most work: the file repeated or cut to 10 KB, all of it inside one region.
 std::string sample_of(const std::string& file_text) {
   const regions::Document document(file_text);
-  const std::string_view text = document.bytes(0, document.unclosed_fence().value_or(document.lines().size()));
+  const std::string_view text =
+      document.bytes(0, text::unclosed_fence(document.text()).value_or(document.lines().size()));
   std::string body;
-  for (bool in_code = false; !text.empty();) {
+  for (text::Fences fences; !text.empty();) {
     for (const auto line : split_lines(text)) {
-      if (body.size() >= sample_bytes && !in_code) return regions::add_region(regions::Document(""), "all", body, {});
-      if (trim(line).starts_with("```")) in_code = !in_code;
+      if (body.size() >= sample_bytes && !fences.is_open())
+        return regions::add_region(regions::Document(""), "all", body, {});
+      fences.take(line);
       body.append(line).append("\n");
     }
   }

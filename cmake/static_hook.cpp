@@ -4,6 +4,11 @@
 
 #include <tuple>
 
+// The same goes for toml++, which reads front matter.
+#define TOML_HEADER_ONLY 0
+#define TOML_IMPLEMENTATION
+#include <toml++/toml.h>
+
 extern const auto fmt_entry_points = std::tuple{
     static_cast<std::string (*)(fmt::string_view, fmt::format_args)>(&fmt::vformat),
     static_cast<void (*)(fmt::string_view, fmt::format_args)>(&fmt::vprint),

@@ -1,15 +1,15 @@
 #include "text/article.h"
 
-#include <cmark.h>
+#include <cmark-gfm.h>
 #include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <memory>
 #include <set>
 #include <span>
 
 #include "base/unicode.h"
+#include "text/markdown.h"
 #include "text/prose.h"
 #include "text/redact.h"
 #include "text/statements.h"
@@ -46,39 +46,24 @@ std::string without_tags(std::string text) {
   return text;
 }
 
-std::string inline_text(cmark_node* parent) {
-  std::string text;
-  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(parent), cmark_iter_free);
-  while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
-    const auto type = cmark_node_get_type(node);
-    if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
-    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK) text += '\n';
-  }
-  return text;
-}
-
 // The top-level headings, and every block of text or code.
 struct Container {
-  cmark_node_type type;
+  bool is_code = false;
   std::int64_t line = 0;
   int level = 0;  // of a heading
   std::string text;
 };
 
 std::vector<Container> blocks_of(const std::string& text) {
-  const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document(
-      cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
-  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(document.get()), cmark_iter_free);
+  const MarkdownTree document = parse_markdown(text);
   std::vector<Container> blocks;
-  for (cmark_event_type event; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
-    Container block{cmark_node_get_type(node), cmark_node_get_start_line(node)};
-    if (event != CMARK_EVENT_ENTER) continue;
-    if (block.type == CMARK_NODE_HEADING || block.type == CMARK_NODE_PARAGRAPH) {
+  for (cmark_node* node : nodes_of(document.get())) {
+    const auto type = type_name(node);
+    Container block{type == "code_block", cmark_node_get_start_line(node)};
+    if (type == "heading" || type == "paragraph" || type == "table_header" || type == "table_row") {
       block.text = inline_text(node);
       if (cmark_node_parent(node) == document.get()) block.level = cmark_node_get_heading_level(node);
-    } else if (block.type == CMARK_NODE_CODE_BLOCK || block.type == CMARK_NODE_HTML_BLOCK) {
+    } else if (block.is_code || type == "html_block") {
       block.text = cmark_node_get_literal(node);
     } else {
       continue;
@@ -104,14 +89,12 @@ Passage passage_at(const Container& heading, const Lines& lines, int depth) {
 }
 
 void add_text(Passage& passage, const Container& block) {
-  if (block.type == CMARK_NODE_CODE_BLOCK) {
+  if (block.is_code) {
     passage.code += block.text;
     return;
   }
   const std::string text = without_tags(block.text);
-  for (const auto part : text.starts_with('|') ? split_lines(text) : Lines{text}) {
-    if (!trim(part).empty()) passage.paragraphs.push_back(one_line(part));
-  }
+  if (!trim(text).empty()) passage.paragraphs.push_back(one_line(text));
 }
 
 std::string own_number(const Passage& passage) {

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
-#include "text/code_lines.h"
-#include "text/markers.h"
+#include "text/decoding.h"
+#include "text/markdown.h"
 #include "text/text_file.h"
 
 namespace cm::text {
@@ -36,39 +36,20 @@ std::pair<std::string, std::string> key_and_value(std::string_view text) {
   return RE2::FullMatch(line, keyed, &parts.first, &parts.second) ? parts : std::pair(std::string(), line);
 }
 
-std::optional<MarkerLines> find_markers(const Path& file, const TextFile& text, const std::vector<bool>& in_code) {
-  std::optional<size_t> start;
-  std::optional<size_t> end;
-  for (size_t index = 0; index < text.size(); ++index) {
-    const auto refuse = [&](std::string_view what) {
-      fail("{}:{}: {}; the file was left alone, so mend that line and run again", file.string(), index + 1, what);
-    };
-    const std::string& line = text.line(index);
-    if (in_code[index]) continue;
-    if (line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> ")) refuse("a merge-conflict mark");
-    if (trim(line) == block_start_marker) {
-      if (start) refuse("a second start marker");
-      start = index;
-    } else if (trim(line) == block_end_marker) {
-      if (!start || end) refuse(end ? "a second end marker" : "an end marker with no start marker before it");
-      end = index;
-    } else if (trim(line).starts_with(block_start_marker) || trim(line).starts_with(block_end_marker)) {
-      refuse("a marker that shares its line with text");
-    }
+std::optional<MarkerLines> find_markers(const Path& file, std::string_view bytes) {
+  require_editable_text(file, bytes);
+  const auto lines = split_lines(without_bom(bytes));
+  const auto marked = marked_lines(lines);
+  if (const auto problems = marker_problems(lines, marked); !problems.empty()) {
+    fail("{}:{}: {}; the file was left alone, so mend that line and run again", file.string(), problems.front().line,
+         problems.front().message);
   }
-  if (start && !end) {
-    fail("{}:{}: a start marker with no end marker; the file was left alone, so add {} or remove that line",
-         file.string(), *start + 1, block_end_marker);
+  MarkerLines found;
+  for (const size_t index : marked) {
+    if (trim(lines[index]) == block_start_marker) found.start = index;
+    if (trim(lines[index]) == block_end_marker) found.end = index;
   }
-  if (!start) return std::nullopt;
-  return MarkerLines{*start, *end};
-}
-
-// The number of lines, or where a fence opens that is never closed and would swallow what is added after it.
-size_t end_of_prose(std::string_view bytes) {
-  const std::vector<bool> in_code = code_lines(std::string(bytes) + "\n\nprobe");
-  if (!in_code.back()) return split_lines(bytes).size();
-  return static_cast<size_t>(in_code.rend() - std::find(in_code.rbegin(), in_code.rend(), false));
+  return found.end > 0 ? std::optional(found) : std::nullopt;
 }
 
 Block read_items(const TextFile& text, const std::vector<bool>& in_code, const MarkerLines& markers) {
@@ -140,19 +121,68 @@ Strings Block::lines() const {
   return result;
 }
 
+std::vector<MarkerProblem> marker_problems(const std::vector<std::string_view>& lines,
+                                           const std::vector<size_t>& marked) {
+  std::vector<MarkerProblem> problems;
+  size_t open = 0;  // the line of a start marker that waits for its end
+  bool has_start = false;
+  bool in_conflict = false;
+  for (const size_t index : marked) {
+    const auto report = [&](const char* message) { problems.push_back({index + 1, message}); };
+    const std::string_view line = trim(lines[index]);
+    if (const ConflictMark mark = conflict_mark(lines[index]); mark != ConflictMark::none) {
+      if (!in_conflict || mark == ConflictMark::opens) report("a merge conflict is not resolved");
+      in_conflict = mark == ConflictMark::opens;
+    } else if (line == block_start_marker) {
+      if (has_start) report("the published block has a second start marker");
+      has_start = true;
+      open = index + 1;
+    } else if (line == block_end_marker) {
+      if (open == 0)
+        report(has_start ? "the published block has a second end marker" : "the published block has no start marker");
+      open = 0;
+    } else if (line.starts_with(block_start_marker) || line.starts_with(block_end_marker)) {
+      report("a marker shares its line with text");
+    }
+  }
+  if (open > 0) problems.push_back({open, fmt::format("the published block has no end marker, {}", block_end_marker)});
+  return problems;
+}
+
+std::vector<bool> block_lines(std::string_view text) {
+  const auto lines = split_lines(without_bom(text));
+  std::vector<bool> in_block(lines.size());
+  if (!mentions_block(text)) return in_block;
+  const auto marked = marked_lines(lines);
+  bool inside = false;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view mark = std::ranges::binary_search(marked, index) ? trim(lines[index]) : "";
+    inside = inside || mark == block_start_marker;
+    in_block[index] = inside;
+    inside = inside && !mark.starts_with(block_end_marker);
+  }
+  return in_block;
+}
+
+bool mentions_block(std::string_view text) {
+  return contains(text, block_start_marker);
+}
+
+size_t leading_block_size(std::string_view text) {
+  if (!text.starts_with(block_start_marker)) return 0;
+  const size_t end = text.find(block_end_marker);
+  return end == std::string_view::npos ? text.size() : end + block_end_marker.size();
+}
+
 std::optional<Block> find_block(const Path& file, std::string_view bytes) {
-  require_editable_text(file, bytes);
-  const TextFile text(bytes);
-  const std::vector<bool> in_code = code_lines(bytes);
-  const auto markers = find_markers(file, text, in_code);
+  const auto markers = find_markers(file, bytes);
   if (!markers) return std::nullopt;
-  return read_items(text, in_code, *markers);
+  return read_items(TextFile(bytes), code_lines(bytes), *markers);
 }
 
 std::string with_block(const Path& file, std::string_view bytes, const std::optional<Block>& block) {
-  require_editable_text(file, bytes);
+  const auto markers = find_markers(file, bytes);
   TextFile text(bytes);
-  const auto markers = find_markers(file, text, code_lines(bytes));
   Strings lines = block ? block->lines() : Strings();
   if (markers && block) {
     text.replace(markers->start + 1, markers->end - markers->start - 1, {lines.begin() + 1, lines.end() - 1});
@@ -162,7 +192,7 @@ std::string with_block(const Path& file, std::string_view bytes, const std::opti
         markers->start - (is_last && markers->start > 0 && text.line(markers->start - 1).empty() ? 1 : 0);
     text.replace(first, markers->end + 1 - first, {});
   } else if (block) {
-    const size_t place = end_of_prose(bytes);
+    const size_t place = unclosed_fence(bytes).value_or(text.size());
     if (place > 0 && place == text.size()) lines.insert(lines.begin(), "");
     text.replace(place, 0, lines);
   }

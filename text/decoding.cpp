@@ -2,6 +2,8 @@
 
 #include <iconv.h>
 
+#include <cerrno>
+
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/unicode.h"
@@ -9,43 +11,54 @@
 namespace cm::text {
 namespace {
 
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(bytes.size() * 3, '\0');
+// Images, archives and programs have a NUL this early.
+constexpr size_t signature_bytes = 16;
+
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+std::string from_utf16(const Path& file, std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    fail("cannot read {} as UTF-16: {}", file.string(), errno_text(errno));
+  std::string text(bytes.size() * 2, '\0');
   char* in = bytes.data();
   char* out = text.data();
   size_t in_left = bytes.size();
   size_t out_left = text.size();
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
+  if (in_left > 0) fail("{} is UTF-16 that is damaged at byte {}", file.string(), bytes.size() - in_left);
   text.resize(text.size() - out_left);
-  return in_left == 0 ? std::optional(text) : std::nullopt;
-}
-
-// Whether more of its non-ASCII bytes make UTF-8 than do not.
-bool is_mostly_utf8(std::string_view text) {
-  std::int64_t balance = 0;
-  while (!text.empty()) {
-    const size_t before = text.size();
-    if (take_code_point(text) >= 0x80) balance += before - text.size() > 1 ? 1 : -1;
-  }
-  return balance >= 0;
+  return text;
 }
 
 }  // namespace
 
+std::string decode(const Path& file, std::string bytes) {
+  if (is_utf16(bytes)) bytes = from_utf16(file, std::move(bytes));
+  if (bytes.find('\0') < signature_bytes) fail("{} is not a text file in UTF-8 or UTF-16", file.string());
+  return bytes;
+}
+
 std::string read_text_file(const Path& file) {
-  const std::string bytes = read_file(file);
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    if (auto text = to_utf8(bytes.substr(2), bytes.starts_with('\xFF') ? "UTF-16LE" : "UTF-16BE")) return *text;
+  const std::string text = decode(file, read_file(file));
+  size_t number = 0;
+  for (const auto line : split_lines(text)) {
+    ++number;
+    if (!is_valid_utf8(line) || !is_editable_text(line))
+      fail("{}:{}: this line is not UTF-8 text; save the file as UTF-8", file.string(), number);
   }
-  if (bytes.find('\0') != std::string::npos) fail("{} is not a text file", file.string());
-  if (!is_mostly_utf8(bytes)) {
-    warn(fmt::format("{} is not UTF-8, and is read as Windows-1252", file.string()));
-    if (auto text = to_utf8(bytes, "CP1252")) return *text;
-  }
-  return to_valid_utf8(without_bom(bytes));
+  return std::string(without_bom(text));
+}
+
+bool is_editable_text(std::string_view bytes) {
+  return !is_utf16(bytes) && bytes.find('\0') == std::string_view::npos;
+}
+
+void require_editable_text(const Path& file, std::string_view bytes) {
+  if (!is_editable_text(bytes)) fail("{} is UTF-16 or binary, so it was left alone; save it as UTF-8", file.string());
 }
 
 }  // namespace cm::text

@@ -53,11 +53,12 @@ void read_toml(const std::string& text, size_t first_line, FrontMatter& matter) 
 
 // `title: Pools: a story` is not YAML, but its writer's meaning is plain.
 void salvage_fields(const std::string& text, FrontMatter& matter) {
-  static const RE2 field(R"(([\w-]+)\s*[:=]\s*["']?(.+?)["']?\s*)");
+  static const RE2 field(R"(([\w-]+)\s*[:=]\s*["']?(.*?)["']?\s*)");
   for (const auto line : split_lines(text)) {
     std::string key;
     std::string value;
-    if (RE2::FullMatch(std::string(line), field, &key, &value)) matter.fields[ascii_lower(key)] = {value};
+    if (!RE2::FullMatch(std::string(line), field, &key, &value)) continue;
+    matter.fields[ascii_lower(key)] = value.empty() ? Strings() : Strings{value};
   }
 }
 

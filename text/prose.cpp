@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "text/cues.h"
+#include "text/markdown.h"
 
 namespace cm::text {
 namespace {
@@ -90,13 +91,13 @@ class MessageReader {
  public:
   void read(std::string_view line, bool is_alone) {
     const auto bare = trim(line);
-    if (bare.starts_with("```") || bare.starts_with("~~~")) {
-      if (bare.find("```", 3) == std::string_view::npos) fenced_ = !fenced_;
+    // People also put both fences on the line that they paste.
+    if (fences_.take(line) || bare.starts_with("```")) {
       introduced_ = false;
       return;
     }
     if (bare.empty()) machine_lines_ = 0;
-    if (fenced_ || bare.empty() || line.size() > longest_line) return;
+    if (bare.empty() || line.size() > longest_line) return;
     // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
     if (!is_alone && has_cue("heading", line)) {
       pasted_ = pasted_ || ++headings_ > 1 || bare.starts_with('#');
@@ -130,7 +131,7 @@ class MessageReader {
   }
 
   std::vector<Sentence> sentences_;
-  bool fenced_ = false;
+  Fences fences_;
   bool pasted_ = false;
   bool announcing_ = false;
   bool introduced_ = false;

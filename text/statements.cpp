@@ -1,13 +1,13 @@
 #include "text/statements.h"
 
-#include <cmark.h>
+#include <cmark-gfm.h>
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <memory>
 #include <span>
 
 #include "base/unicode.h"
+#include "text/markdown.h"
 #include "text/prose.h"
 
 namespace cm::text {
@@ -15,40 +15,30 @@ namespace {
 
 constexpr size_t longest_context = 400;
 
-// With the same lines, but no BOM, CR, invalid byte or front matter.
-std::string plain_text(std::string_view markdown) {
-  const size_t skipped = front_matter_lines(markdown);
-  std::string plain;
-  size_t count = 0;
-  for (const auto line : split_lines(without_bom(markdown))) {
-    if (++count > skipped) plain += to_valid_utf8(line);
-    plain += '\n';
-  }
-  std::ranges::replace(plain, '\r', ' ');
-  std::ranges::replace(plain, '\0', ' ');
-  return plain;
+// cmark-gfm starts a table, and its header, where the paragraph that runs into it starts. Rows have their true lines.
+int header_line(cmark_node* table) {
+  cmark_node* row = cmark_node_next(cmark_node_first_child(table));
+  return row != nullptr ? cmark_node_get_start_line(row) - 2 : cmark_node_get_end_line(table) - 1;
 }
 
-bool is_table_rule(std::string_view line) {
-  return contains(line, "|") && contains(line, "-") && line.find_first_not_of("|-: \t") == std::string_view::npos;
+// Such a paragraph has no place of its own.
+cmark_node* placed(cmark_node* block) {
+  return cmark_node_get_start_line(block) > 0 ? block : cmark_node_next(block);
 }
 
 class Walker {
  public:
-  explicit Walker(std::string_view markdown) : text_(plain_text(markdown)), lines_(split_lines(text_)) {}
+  explicit Walker(std::string_view markdown) : text_(markdown_body(markdown)), lines_(split_lines(text_)) {}
 
   std::vector<Statement> walk() {
-    const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document(
-        cmark_parse_document(text_.data(), text_.size(), CMARK_OPT_DEFAULT), cmark_node_free);
-    const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> nodes(cmark_iter_new(document.get()), cmark_iter_free);
-    for (auto event = cmark_iter_next(nodes.get()); event != CMARK_EVENT_DONE; event = cmark_iter_next(nodes.get())) {
-      if (event != CMARK_EVENT_ENTER) continue;
-      cmark_node* node = cmark_iter_get_node(nodes.get());
-      const auto type = cmark_node_get_type(node);
-      if (type == CMARK_NODE_HEADING) enter_heading(node);
-      if (type == CMARK_NODE_PARAGRAPH) add_paragraph(node);
-      if (type == CMARK_NODE_CODE_BLOCK) add_code(node);
-      if (type == CMARK_NODE_HTML_BLOCK) add_html(node);
+    const MarkdownTree tree = parse_markdown(text_);
+    for (cmark_node* node : nodes_of(tree.get())) {
+      const auto type = type_name(node);
+      if (type == "heading") enter_heading(node);
+      if (type == "paragraph") add_paragraph(node);
+      if (type == "table") add_table(node);
+      if (type == "code_block") add_code(node);
+      if (type == "html_block") add_html(node);
     }
     return std::move(statements_);
   }
@@ -57,11 +47,13 @@ class Walker {
   // Without the marks of the lists and quotes around the block.
   std::vector<std::string_view> lines_of(cmark_node* block) const {
     std::vector<std::string_view> lines;
-    const int first = cmark_node_get_start_line(block);
-    const int last = std::min(cmark_node_get_end_line(block), static_cast<int>(lines_.size()));
+    cmark_node* place = placed(block);
+    const int first = cmark_node_get_start_line(place);
+    const int last = std::min(place == block ? cmark_node_get_end_line(block) : header_line(place) - 1,
+                              static_cast<int>(lines_.size()));
     for (int number = first; number <= last; ++number) {
       const std::string_view line = lines_[static_cast<size_t>(number - 1)];
-      const size_t start = number == first ? static_cast<size_t>(cmark_node_get_start_column(block) - 1)
+      const size_t start = number == first ? static_cast<size_t>(cmark_node_get_start_column(place) - 1)
                                            : line.find_first_not_of(" \t>");
       lines.push_back(trim(line.substr(std::min(start, line.size()))));
     }
@@ -116,26 +108,29 @@ class Walker {
   }
 
   void add_paragraph(cmark_node* node) {
+    const bool in_item = cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_ITEM;
+    add_prose(lines_of(node), cmark_node_get_start_line(placed(node)),
+              in_item ? StatementKind::bullet : StatementKind::sentence, lead_of(node));
+  }
+
+  void add_table(cmark_node* node) {
     const auto lines = lines_of(node);
     const std::int64_t first = cmark_node_get_start_line(node);
-    const bool in_item = cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_ITEM;
-    // Tables are not CommonMark, so they arrive as paragraphs.
-    const auto rule = static_cast<size_t>(std::ranges::find_if(lines, is_table_rule) - lines.begin());
-    const size_t prose = rule == lines.size() || rule == 0 ? lines.size() : rule - 1;
-    add_prose(std::span(lines).first(prose), first, in_item ? StatementKind::bullet : StatementKind::sentence,
-              lead_of(node));
-    for (size_t row = prose + 2; row < lines.size(); ++row) {
+    const auto header = static_cast<size_t>(header_line(node) - first);
+    for (size_t row = header + 2; row < lines.size(); ++row) {
       ++paragraph_;
       const std::int64_t line = first + static_cast<std::int64_t>(row);
-      add(StatementKind::table_row, lines[row], line, line, shorten(one_line(lines[prose]), longest_context));
+      add(StatementKind::table_row, lines[row], line, line, shorten(one_line(lines.at(header)), longest_context));
     }
   }
 
   void add_code(cmark_node* node) {
     const auto code = split_lines(cmark_node_get_literal(node));
     std::int64_t line = cmark_node_get_start_line(node);
-    const std::string_view opening = lines_.at(static_cast<size_t>(line - 1));
-    if (contains(opening, "```") || contains(opening, "~~~")) ++line;
+    int length = 0;
+    int offset = 0;
+    char mark = 0;
+    if (cmark_node_get_fenced(node, &length, &offset, &mark) != 0) ++line;
     const std::string lead = lead_of(node);
     std::string comment;
     for (const auto raw : code) {
@@ -175,19 +170,6 @@ class Walker {
 };
 
 }  // namespace
-
-size_t front_matter_lines(std::string_view markdown) {
-  if (!without_bom(markdown).starts_with("---")) return 0;
-  const auto lines = split_lines(without_bom(markdown));
-  if (trim(lines.front()) != "---") return 0;
-  static const RE2 key(R"(^[\w-]+:)");
-  bool has_key = false;
-  for (size_t index = 1; index < lines.size(); ++index) {
-    if (trim(lines[index]) == "---") return has_key ? index + 1 : 0;
-    has_key = has_key || RE2::PartialMatch(lines[index], key);
-  }
-  return 0;
-}
 
 std::vector<Statement> statements_of(std::string_view markdown) {
   return Walker(markdown).walk();

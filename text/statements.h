@@ -27,15 +27,4 @@ struct Statement {
 // comments on lines of their own are not statements.
 std::vector<Statement> statements_of(std::string_view markdown);
 
-// How many lines the leading "---" block takes, both fences included; 0 if there is none.
-size_t front_matter_lines(std::string_view markdown);
-
-struct Import {
-  std::string target;  // as written, without the "@"
-  std::int64_t line = 0;
-};
-
-// Each `@path` outside code and comments. It may name no file, as with "@someone".
-std::vector<Import> imports_of(std::string_view markdown);
-
 }  // namespace cm::text

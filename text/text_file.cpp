@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
-
 namespace cm::text {
 
 TextFile::TextFile(std::string_view bytes)
@@ -40,12 +38,6 @@ std::string TextFile::bytes() const {
   for (const auto& line : lines_) result.append(line.text).append(line.end);
   if (lacks_final_end_ && !lines_.empty()) result.resize(result.size() - lines_.back().end.size());
   return result;
-}
-
-void require_editable_text(const Path& file, std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || bytes.find('\0') != std::string_view::npos) {
-    fail("{} is UTF-16 or binary, so it was left alone; save it as UTF-8", file.string());
-  }
 }
 
 }  // namespace cm::text

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/files.h"
 #include "base/strings.h"
 
 namespace cm::text {
@@ -37,8 +36,5 @@ class TextFile {
   std::string_view usual_end_ = "\n";
   std::vector<Line> lines_;
 };
-
-// Throws, naming the file, for UTF-16 or binary content, which adding UTF-8 lines would damage.
-void require_editable_text(const Path& file, std::string_view bytes);
 
 }  // namespace cm::text

@@ -34,7 +34,7 @@
  */
 
 /** @typedef {{name: string, line: number, end_line: number, items: Item[]}} Region */
-/** @typedef {{tag: string, children: (PreviewNode | string)[]}} PreviewNode */
+/** @typedef {{tag: string, start?: number, children: (PreviewNode | string)[]}} PreviewNode */
 /** @typedef {{regions: Region[], sound: boolean, exported: object, tokens: number, preview: PreviewNode[]}} Outline */
 /** @typedef {{line: number, rule: string, message: string, fixable: boolean}} Finding */
 

@@ -9,8 +9,7 @@
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/gate/collection.h"
-#include "text/code_lines.h"
-#include "text/markers.h"
+#include "text/block.h"
 
 namespace cm::gate {
 namespace {
@@ -26,24 +25,6 @@ std::string bare_words(std::string_view text) {
 std::string_view without_key(std::string_view line) {
   const size_t end = line.find("**: ");
   return end == std::string_view::npos ? line : line.substr(end + 4);
-}
-
-// The lines between our markers, by number.
-std::vector<std::pair<std::int64_t, std::string_view>> block_lines(std::string_view content) {
-  if (!contains(content, text::block_start_marker)) return {};
-  const auto lines = split_lines(without_bom(content));
-  const auto in_code = text::code_lines(content);
-  std::vector<std::pair<std::int64_t, std::string_view>> found;
-  bool inside = false;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string_view line = trim(lines[index]);
-    if (!in_code[index] && (line == text::block_start_marker || line == text::block_end_marker)) {
-      inside = line == text::block_start_marker;
-    } else if (inside) {
-      found.emplace_back(index + 1, line);
-    }
-  }
-  return found;
 }
 
 MatchKind kind_of(index::Status status) {
@@ -65,9 +46,14 @@ struct Gate::State {
     std::unordered_set<std::string> known;
     for (const auto& file : files) {
       std::set<std::int64_t> ours;
-      for (const auto& [number, line] : block_lines(file.content)) {
+      const auto lines = split_lines(file.content);
+      const auto in_block = text::block_lines(file.content);
+      for (size_t index = 0; index < in_block.size(); ++index) {
+        if (!in_block[index]) continue;
+        const std::string_view line = lines[index];
         if (known.empty()) known = wordings_of(stored);
-        if (known.contains(bare_words(line)) || known.contains(bare_words(without_key(line)))) ours.insert(number);
+        if (known.contains(bare_words(line)) || known.contains(bare_words(without_key(line))))
+          ours.insert(static_cast<std::int64_t>(index + 1));
       }
       instructions.add_file(file.file, text::statements_of(file.content),
                             [&](const text::Statement& statement) { return ours.contains(statement.line); });

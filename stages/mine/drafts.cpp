@@ -11,7 +11,7 @@
 #include "index/runs.h"
 #include "stages/mine/skills.h"
 #include "text/article.h"
-#include "text/code_lines.h"
+#include "text/markdown.h"
 #include "text/redact.h"
 
 namespace cm::mine {
@@ -57,7 +57,7 @@ text::Article validated(std::string_view slug, const std::string& text) {
   if (!article.matter.error.empty()) refuse("has wrong front matter at " + article.matter.error);
   if (article.matter.lines == 0 && (text.starts_with("---\n") || text.starts_with("+++\n")))
     refuse("has front matter that is never closed");
-  if (text::code_lines(text + "\nafter\n").back()) refuse("has a code fence that is never closed");
+  if (text::unclosed_fence(text)) refuse("has a code fence that is never closed");
   const auto is_empty = [](const text::Passage& passage) { return passage.paragraphs.empty() && passage.code.empty(); };
   if (std::ranges::all_of(article.passages, is_empty)) refuse("has no text");
   return article;

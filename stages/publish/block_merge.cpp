@@ -9,7 +9,6 @@
 #include "base/programs.h"
 #include "stages/publish/target.h"
 #include "text/block.h"
-#include "text/markers.h"
 #include "text/text_file.h"
 
 namespace cm::publish {
@@ -59,7 +58,7 @@ bool merge_instruction_files(const Path& base, const Path& ours, const Path& the
   // A block goes with its last line.
   const auto block_in = [&](const Path& file) {
     const std::string bytes = read_file(file);
-    return base_block && !contains(bytes, text::block_start_marker) ? text::Block() : text::try_find_block(bytes);
+    return base_block && !text::mentions_block(bytes) ? text::Block() : text::try_find_block(bytes);
   };
   const auto our_block = block_in(ours);
   const auto their_block = block_in(theirs);

@@ -9,7 +9,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "index/memories.h"
-#include "text/code_lines.h"
+#include "text/markdown.h"
 #include "text/publishable.h"
 
 namespace cm::publish {
@@ -28,18 +28,6 @@ std::string time_comment(Time time) {
 std::string spell(const TeamLine& line) {
   const std::string label = line.key.empty() ? "" : fmt::format("**{}**: ", line.key);
   return fmt::format("- [{}] {}{}{}", name_of(line.category), label, line.value, time_comment(line.time));
-}
-
-bool is_conflict_mark(std::string_view line) {
-  static const RE2 mark(R"((<{7}|={7}|>{7}|\|{7})( .*)?)");
-  return RE2::FullMatch(line, mark);
-}
-
-// None if a fence is never closed, since it would hide every memory below it.
-std::vector<bool> fenced_lines(const std::string& text) {
-  std::vector<bool> in_code = text::code_lines(text + "\n\nend\n");
-  if (in_code.at(split_lines(text + "\n\nend").size() - 1)) in_code.assign(in_code.size(), false);
-  return in_code;
 }
 
 // Returns false if it is neither a memory nor a retirement.
@@ -77,12 +65,15 @@ TeamLines TeamLines::parse(std::string_view text) {
   TeamLines lines;
   std::int64_t number = 0;
   const std::string valid = to_valid_utf8(without_bom(text));
-  const std::vector<bool> in_code = fenced_lines(valid);
-  const bool has_conflict = contains(valid, "<<<<<<<");
-  for (const auto raw : split_lines(valid)) {
+  const auto all = split_lines(valid);
+  // A fence that is never closed would hide every memory below it.
+  const auto in_code = text::unclosed_fence(valid) ? std::vector<bool>(all.size()) : text::code_lines(valid);
+  const bool has_conflict = std::ranges::count(all, text::ConflictMark::opens, text::conflict_mark) > 0;
+  for (const auto raw : all) {
     const std::string_view line = trim(raw);
     const bool is_example = in_code[static_cast<size_t>(number++)];
-    const bool is_ours = !is_example && (line == title || line == note || (has_conflict && is_conflict_mark(line)) ||
+    const bool is_ours = !is_example && (line == title || line == note ||
+                                         (has_conflict && text::conflict_mark(line) != text::ConflictMark::none) ||
                                          take_line(line, number, lines));
     if (!is_ours && !(line.empty() && lines.other.empty())) lines.other.emplace_back(raw);
   }

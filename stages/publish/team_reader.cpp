@@ -8,8 +8,8 @@
 #include "stages/publish/target.h"
 #include "stages/publish/team_file.h"
 #include "stages/publish/team_lines.h"
+#include "text/decoding.h"
 #include "text/publishable.h"
-#include "text/text_file.h"
 
 namespace cm::publish {
 namespace {

@@ -5,12 +5,12 @@
 #include "agents/agent.h"
 #include "agents/conversation.h"
 #include "agents/excerpt.h"
-#include "agents/line_reader.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "index/memories.h"
-#include "text/markers.h"
+#include "text/block.h"
+#include "text/decoding.h"
 #include "text/redact.h"
 #include "text/statements.h"
 
@@ -18,6 +18,7 @@ namespace cm::read {
 namespace {
 
 constexpr size_t turns_in_batch = 2000;
+constexpr std::int64_t max_file_bytes = std::int64_t{64} << 20U;
 constexpr size_t max_files = 500;
 constexpr size_t max_memory_bytes = size_t{1} << 20U;
 
@@ -31,55 +32,44 @@ std::vector<Path> sorted_entries(const Path& folder) {
   return paths;
 }
 
-// Blanks cm's block and private text, and keeps every line's number.
-class LineFilter {
- public:
-  std::string operator()(std::string_view line) {
-    if (trim(line) == text::block_start_marker) in_block_ = true;
-    const bool hidden = in_block_;
-    if (contains(line, text::block_end_marker)) in_block_ = false;
-    return hidden ? "" : text::without_private(trim_right(line), private_depth_);
-  }
-
- private:
-  bool in_block_ = false;
-  int private_depth_ = 0;
-};
-
 class AgentFileReading : public agents::Reading {
  public:
   AgentFileReading(const index::Source& source, const index::Project& project)
-      : source_(source), key_(project.root.native() + source.kind), lines_(source.file) {
+      : source_(source),
+        key_(project.root.native() + source.kind),
+        stamp_(stamp_of(source.file).value_or(FileStamp())) {
+    if (stamp_.size > max_file_bytes)
+      fail("{} is over {} MB, too large for notes", source.file.string(), max_file_bytes >> 20U);
+    text_ = text::decode(source.file, read_file(source.file));
+    lines_ = split_lines(without_bom(text_));
+    in_block_ = text::block_lines(text_);
     source_.error.clear();
     source_.skipped_lines = 0;
-    source_.ended = lines_.stamp().modified_ns / 1'000'000;
+    source_.ended = stamp_.modified_ns / 1'000'000;
   }
 
   // The whole file is read each time, since agents rewrite these. Fingerprints tell which statements are new.
   agents::Batch next() override {
     agents::Batch batch;
-    const std::int64_t start = lines_.offset();
     if (source_.kind == index::decisions_kind) {
       read_decisions(batch);
     } else {
       read_memory(batch);
     }
-    batch.bytes = lines_.offset() - start;
+    batch.bytes = batch.is_last ? stamp_.size : 0;
     source_.skipped_lines += batch.skipped_lines;
-    source_.stamp = batch.is_last ? lines_.stamp() : FileStamp();
+    source_.stamp = batch.is_last ? stamp_ : FileStamp();
     batch.source = source_;
     return batch;
   }
 
  private:
+  // Blanks cm's block and private text, and keeps every line's number.
   std::optional<std::string> next_line(agents::Batch& batch) {
-    const auto line = lines_.next();
-    if (!line) return std::nullopt;
-    line_number_ = line->number;
-    if (line->number == 1 && (line->text.starts_with("\xFF\xFE") || line->text.starts_with("\xFE\xFF"))) {
-      fail("cannot read {}: it is UTF-16; save it as UTF-8", source_.file.string());
-    }
-    if (!line->too_long && is_valid_utf8(line->text)) return filter_(line->text);
+    if (line_number_ == std::ssize(lines_)) return std::nullopt;
+    const auto index = static_cast<size_t>(line_number_++);
+    if (in_block_[index]) return "";
+    if (is_valid_utf8(lines_[index])) return text::without_private(trim_right(lines_[index]), private_depth_);
     ++batch.skipped_lines;
     return "";
   }
@@ -120,8 +110,11 @@ class AgentFileReading : public agents::Reading {
 
   index::Source source_;
   std::string key_;  // the same in every working tree, each of which may have a copy of the file
-  agents::LineReader lines_;
-  LineFilter filter_;
+  FileStamp stamp_;
+  std::string text_;
+  std::vector<std::string_view> lines_;
+  std::vector<bool> in_block_;
+  int private_depth_ = 0;
   std::int64_t line_number_ = 0;
 };
 

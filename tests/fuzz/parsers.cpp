@@ -18,6 +18,7 @@
 #include "text/article.h"
 #include "text/block.h"
 #include "text/dates.h"
+#include "text/markdown.h"
 #include "text/redact.h"
 #include "text/shell.h"
 #include "text/statements.h"

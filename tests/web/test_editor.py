@@ -90,6 +90,15 @@ def test_items_are_edited_and_deleted_from_the_keyboard(user, visit):
     expect(page.locator(".item").nth(1)).to_be_focused()
 
 
+def test_the_preview_shows_what_markdown_means(user, visit):
+    user.write("CLAUDE.md", "---\na: b\n---\nTea &amp; ~~cake~~\n\n3. Third\n\n| Head |\n|---|\n| <b>Cell |\n")
+    preview = visit().get_by_role("article", name="Preview")
+    expect(preview.locator("p")).to_have_text("Tea & cake")
+    expect(preview.locator("ol")).to_have_attribute("start", "3")
+    for tag, text in {"del": "cake", "li": "Third", "th": "Head", "td": "<b>Cell"}.items():
+        expect(preview.locator(tag)).to_have_text(text)
+
+
 def test_raw_edits_keep_the_bom_and_line_ends(user, visit):
     user.write("CLAUDE.md", "\ufeff# 店\r\n\r\nUse `tabs`.\nOnly tabs.\r\n")
     page = visit()

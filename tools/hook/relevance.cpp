@@ -8,6 +8,7 @@
 
 #include "base/resources.h"
 #include "base/unicode.h"
+#include "text/markdown.h"
 #include "text/search_terms.h"
 
 namespace cm::hook {
@@ -47,10 +48,9 @@ bool has_hiragana(std::string_view pair) {
 // Without fenced code, addresses and the folders of long paths, whose words are nobody's subject.
 std::string subject_of(std::string_view prompt) {
   std::string subject;
-  bool is_fenced = false;
+  text::Fences fences;
   for (const auto line : split_lines(prompt.substr(0, prompt_bytes))) {
-    if (trim(line).starts_with("```")) is_fenced = !is_fenced;
-    if (is_fenced) continue;
+    if (fences.take(line)) continue;
     for (auto word : split(line, ' ')) {
       if (contains(word, "://")) continue;
       if (std::ranges::count(word, '/') > 2) word.remove_prefix(word.rfind('/'));

@@ -9,8 +9,7 @@
 #include "index/memories.h"
 #include "index/projects.h"
 #include "index/usage.h"
-#include "text/code_lines.h"
-#include "text/markers.h"
+#include "text/block.h"
 #include "text/shell.h"
 #include "tools/hook/checkpoint.h"
 #include "tools/hook/errands.h"
@@ -55,12 +54,9 @@ LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path
     const std::string text = is_file(file) ? read_if_exists(file).value_or("") : "";
     if (agents::is_bound_to_paths(text)) continue;
     const auto lines = split_lines(without_bom(text));
-    const auto in_code = text::code_lines(text);
-    bool inside = false;
+    const auto in_block = text::block_lines(text);
     for (size_t at = 0; at < lines.size(); ++at) {
-      if (trim(lines[at]) == text::block_end_marker) inside = false;
-      if (inside && !loaded.has(lines[at])) missing.add(lines[at]);
-      if (!in_code[at] && trim(lines[at]) == text::block_start_marker) inside = true;
+      if (in_block[at] && !loaded.has(lines[at])) missing.add(lines[at]);
     }
   }
   return missing;

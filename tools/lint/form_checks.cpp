@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
+#include "text/decoding.h"
+#include "text/markdown.h"
 #include "text/redact.h"
 #include "tools/lint/checks.h"
 #include "tools/regions/region_edits.h"
@@ -32,7 +34,7 @@ bool holds_secret(std::string_view raw) {
 void check_markers(const Path& file, const regions::Document& document, LintFindings& findings) {
   for (const auto& problem : document.problems())
     findings.push_back({file, line_number(problem.line - 1), LintRule::unbalanced_markers, problem.message});
-  if (const auto line = document.unclosed_fence()) {
+  if (const auto line = text::unclosed_fence(document.text())) {
     findings.push_back({file, line_number(*line), LintRule::unclosed_fence,
                         "this code fence is never closed, so whatever is added below it is code"});
   }
@@ -84,7 +86,7 @@ void check_size(const LintScope& scope, const agents::InstructionFile& file, Lin
 }  // namespace
 
 void check_form(const LintScope& scope, const agents::InstructionFile& file, LintFindings& findings) {
-  if (file.content.find('\0') != std::string::npos) {
+  if (!text::is_editable_text(read_if_exists(file.file).value_or(""))) {
     findings.push_back({file.file, 1, LintRule::encoding, "this file is UTF-16 or binary; save it as UTF-8"});
     return;
   }

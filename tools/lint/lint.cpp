@@ -4,8 +4,9 @@
 #include <map>
 
 #include "base/error.h"
+#include "text/decoding.h"
+#include "text/markdown.h"
 #include "text/redact.h"
-#include "text/statements.h"
 #include "tools/lint/checks.h"
 #include "tools/regions/region_edits.h"
 
@@ -16,7 +17,7 @@ void add_with_imports(LintScope& scope, agents::InstructionFile found) {
   const Path real = real_path(found.file);
   if (std::ranges::any_of(scope.files, [&](const auto& other) { return real_path(other.file) == real; })) return;
   found.content = read_file(found.file);
-  if (found.depth > 0 && found.content.find('\0') != std::string::npos) return;
+  if (found.depth > 0 && !text::is_editable_text(found.content)) return;
   scope.files.push_back(found);
   if (found.depth == found.deepest_import()) return;
   for (const auto& import : text::imports_of(found.content)) {

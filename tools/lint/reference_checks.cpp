@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "text/statements.h"
+#include "text/markdown.h"
 #include "tools/lint/checks.h"
 #include "tools/lint/inventory.h"
 #include "tools/regions/document.h"

@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "text/code_lines.h"
-#include "text/markers.h"
+#include "text/markdown.h"
 
 namespace cm::regions {
 namespace {
@@ -22,65 +21,12 @@ std::optional<std::string> marked_name(std::string_view line, std::string_view w
   return std::string(trim(line.substr(word.size())));
 }
 
-bool is_conflict_mark(std::string_view line) {
-  return line.starts_with("<<<<<<< ");
-}
-
-// Which lines are code depends only on how each starts, unless it may hold a fence or HTML. Cutting the others after
-// their first letter spares the Markdown parser the inline markup, which is most of its work.
-std::string block_outline(const std::vector<std::string_view>& lines) {
-  std::string outline;
-  for (const auto line : lines) {
-    const size_t letter = line.find_first_not_of(" \t-+*_#=.)0123456789");
-    const bool matters_whole = letter == std::string_view::npos || line.find('>') != std::string_view::npos ||
-                               contains(std::string_view("<[~\r"), line.substr(letter, 1)) ||
-                               line.substr(letter).starts_with("```");
-    outline.append(matters_whole ? line : line.substr(0, letter)).append(matters_whole ? "\n" : "x\n");
-  }
-  return outline;
-}
-
-// Only a fence makes code of a line that starts at the margin, and only while it is open. So where the fences stand at
-// the margin too, and no HTML block may hide one, counting them is enough. Otherwise this gives nothing.
-std::optional<std::vector<bool>> plainly_fenced(const std::vector<std::string_view>& lines) {
-  std::vector<bool> in_code(lines.size());
-  bool is_open = false;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string_view line = lines[index];
-    const std::string_view text = trim(line);
-    in_code[index] = is_open;
-    if (text.starts_with("```") || text.starts_with("~~~")) {
-      if (!line.starts_with("```") || contains(text.substr(3), "`")) return std::nullopt;
-      is_open = !is_open || text.size() > 3;
-    } else if (!is_open && text.starts_with('<') && !(line.starts_with("<!--") && contains(line, "-->"))) {
-      return std::nullopt;
-    }
-  }
-  return in_code;
-}
-
-// The lines outside code that could be a marker.
-std::vector<size_t> marker_candidates(const std::vector<std::string_view>& lines) {
-  std::vector<size_t> candidates;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    if (trim(lines[index]).starts_with("<!--") || is_conflict_mark(lines[index])) candidates.push_back(index);
-  }
-  if (candidates.empty()) return candidates;
-  auto in_code = plainly_fenced(lines);
-  if (!in_code) in_code = text::code_lines(block_outline(lines));
-  std::erase_if(candidates, [&](size_t index) { return (*in_code)[index]; });
-  return candidates;
-}
-
 }  // namespace
 
 Document::Document(std::string_view text) : text_(text), lines_(split_lines(without_bom(text))) {
-  const std::vector<size_t> candidates = marker_candidates(lines_);
+  const std::vector<size_t> candidates = text::marked_lines(lines_);
+  problems_ = text::marker_problems(lines_, candidates);
   read_regions(candidates);
-  read_block(candidates);
-  for (const size_t index : candidates) {
-    if (is_conflict_mark(lines_[index])) problems_.push_back({index + 1, "a merge conflict is not resolved"});
-  }
   std::stable_sort(problems_.begin(), problems_.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
 }
 
@@ -105,34 +51,6 @@ void Document::read_regions(const std::vector<size_t>& candidates) {
     }
   }
   report_unclosed();
-}
-
-void Document::read_block(const std::vector<size_t>& candidates) {
-  std::optional<size_t> open;
-  const auto report_unclosed = [&] {
-    if (open) problems_.push_back({*open + 1, "the published block has no end marker"});
-  };
-  for (const size_t index : candidates) {
-    if (trim(lines_[index]) == text::block_start_marker) {
-      report_unclosed();
-      if (block_last_ > 0) problems_.push_back({index + 1, "there are two published blocks"});
-      open = index;
-    } else if (trim(lines_[index]) == text::block_end_marker) {
-      if (!open) problems_.push_back({index + 1, "the published block has no start marker"});
-      block_first_ = open.value_or(index);
-      block_last_ = index;
-      open.reset();
-    }
-  }
-  report_unclosed();
-}
-
-std::optional<size_t> Document::unclosed_fence() const {
-  const std::vector<bool> in_code = text::code_lines(std::string(text_) + "\n\nprobe\n");
-  if (!in_code.back()) return std::nullopt;
-  size_t line = lines_.size();
-  while (line > 0 && in_code[line - 1]) --line;
-  return line;
 }
 
 const Region* Document::find(std::string_view name) const {

@@ -2,11 +2,11 @@
 // edited cannot change a byte.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "text/block.h"
 #include "tools/regions/item.h"
 
 namespace cm::regions {
@@ -16,11 +16,6 @@ struct Region {
   size_t first = 0;  // the line of its start marker, counted from 0
   size_t last = 0;   // and of its end marker
   std::vector<Item> items;
-};
-
-struct MarkerProblem {
-  size_t line = 0;  // counted from 1
-  std::string message;
 };
 
 // `text` must outlive it.
@@ -33,16 +28,11 @@ class Document {
   const std::vector<std::string_view>& lines() const { return lines_; }
   const std::vector<Region>& regions() const { return regions_; }
   // Markers that do not pair up, those of the published block too, and the marks of a merge conflict.
-  const std::vector<MarkerProblem>& problems() const { return problems_; }
-
-  // The line, counted from 0, of a code fence that the file never closes.
-  std::optional<size_t> unclosed_fence() const;
+  const std::vector<text::MarkerProblem>& problems() const { return problems_; }
 
   const Region* find(std::string_view name) const;
   // Throws, naming the regions that there are.
   const Region& region(std::string_view name) const;
-  // Whether a line, counted from 0, lies between the markers of the published block.
-  bool is_published(size_t line) const { return line > block_first_ && line < block_last_; }
 
   // The bytes of lines [first, end), with their line ends.
   std::string_view bytes(size_t first, size_t end) const;
@@ -55,14 +45,11 @@ class Document {
  private:
   size_t offset_of(size_t line) const;
   void read_regions(const std::vector<size_t>& candidates);
-  void read_block(const std::vector<size_t>& candidates);
 
   std::string_view text_;
   std::vector<std::string_view> lines_;
   std::vector<Region> regions_;
-  std::vector<MarkerProblem> problems_;
-  size_t block_first_ = 0;
-  size_t block_last_ = 0;
+  std::vector<text::MarkerProblem> problems_;
 };
 
 std::string start_marker(std::string_view name);

@@ -2,24 +2,18 @@
 #include <algorithm>
 #include <optional>
 
+#include "text/markdown.h"
 #include "tools/regions/item.h"
 
 namespace cm::regions {
 namespace {
 
+using text::fence_of;
+using text::indent_of;
 using Lines = std::span<const std::string_view>;
 
 // From four spaces on, a line continues what is above it.
 constexpr size_t continuation_indent = 4;
-
-size_t indent_of(std::string_view line) {
-  size_t indent = 0;
-  for (const char c : line) {
-    if (c != ' ' && c != '\t') break;
-    indent += c == '\t' ? continuation_indent : 1;
-  }
-  return indent;
-}
 
 bool is_blank(std::string_view line) {
   return trim(line).empty();
@@ -37,20 +31,10 @@ bool is_description_bullet(std::string_view line) {
   return bullet_length(trim(line)) == 2;
 }
 
-// The run of backticks or tildes with which a line opens or closes a code block.
-std::string_view fence_of(std::string_view line) {
-  const std::string_view text = trim(line);
-  if (!text.starts_with("```") && !text.starts_with("~~~")) return {};
-  const std::string_view fence = text.substr(0, text.find_first_not_of(text.front()));
-  return fence.front() == '`' && contains(text.substr(fence.size()), "`") ? std::string_view() : fence;
-}
-
 size_t closing_fence(Lines lines, size_t opening) {
-  const std::string_view fence = fence_of(lines[opening]);
-  for (size_t index = opening + 1; index < lines.size(); ++index) {
-    const std::string_view found = fence_of(lines[index]);
-    const bool is_near_margin = indent_of(lines[index]) < indent_of(lines[opening]) + continuation_indent;
-    if (found.starts_with(fence) && found == trim(lines[index]) && is_near_margin) return index;
+  text::Fences fences;
+  for (size_t index = opening; index < lines.size(); ++index) {
+    if (fences.take(lines[index]) && !fences.is_open()) return index;
   }
   return lines.size();
 }

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/resources.h"
 #include "index/runs.h"
-#include "text/text_file.h"
+#include "text/decoding.h"
 #include "tools/regions/region_edits.h"
 
 namespace cm::regions {

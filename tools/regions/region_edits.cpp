@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "text/statements.h"
+#include "text/front_matter.h"
+#include "text/markdown.h"
 
 namespace cm::regions {
 namespace {
@@ -33,7 +34,7 @@ std::string checked(std::string text, size_t expected_regions) {
 
 // Markers below a fence that is never closed would be code.
 size_t bottom_of(const Document& document) {
-  return document.unclosed_fence().value_or(document.lines().size());
+  return text::unclosed_fence(document.text()).value_or(document.lines().size());
 }
 
 std::string with_paragraph(const Document& document, size_t at, const std::string& paragraph) {
@@ -86,7 +87,7 @@ std::string bytes_of(const Document& document, const Region& region, const Item&
 
 std::string add_region(const Document& document, std::string_view name, std::string_view body, const Placement& place) {
   check_new_name(document, name);
-  size_t at = place.at_start ? text::front_matter_lines(document.text()) : bottom_of(document);
+  size_t at = place.at_start ? text::parse_front_matter(document.text()).lines : bottom_of(document);
   if (!place.after.empty()) at = document.region(place.after).last + 1;
   const std::string region =
       whole_lines(document, start_marker(name)) + whole_lines(document, body) + whole_lines(document, end_marker(name));

@@ -9,7 +9,7 @@
 #include "index/runs.h"
 #include "index/sources.h"
 #include "stages/night/backtest.h"
-#include "text/text_file.h"
+#include "text/decoding.h"
 #include "tools/lint/lint.h"
 #include "tools/regions/operations.h"
 #include "tools/serve/api.h"

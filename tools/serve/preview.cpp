@@ -1,12 +1,11 @@
 #include "tools/serve/preview.h"
 
-#include <md4c.h>
+#include <cmark-gfm.h>
+#include <fmt/core.h>
 
 #include <map>
 
-#include "base/error.h"
-#include "base/strings.h"
-#include "text/statements.h"
+#include "text/markdown.h"
 
 namespace cm::serve {
 namespace {
@@ -14,90 +13,43 @@ namespace {
 // What is nested deeper is flattened, which bounds the recursion of whatever walks the tree.
 constexpr size_t deepest = 40;
 
-class TreeBuilder {
- public:
-  int enter(std::string tag) {
-    if (open_.size() < deepest) {
-      open_.emplace_back(std::move(tag), Json::array());
-    } else {
-      ++flattened_;
-    }
-    return 0;
-  }
-
-  int leave() {
-    if (flattened_ > 0) {
-      --flattened_;
-      return 0;
-    }
-    const Json node = Json::object({{"tag", open_.back().first}, {"children", open_.back().second}});
-    open_.pop_back();
-    return add(node);
-  }
-
-  int add(const Json& child) {
-    open_.back().second.push(child);
-    return 0;
-  }
-
-  Json result() const { return open_.front().second; }
-
- private:
-  std::vector<std::pair<std::string, Json>> open_{{"", Json::array()}};
-  size_t flattened_ = 0;
-};
-
-TreeBuilder& builder(void* pointer) {
-  return *static_cast<TreeBuilder*>(pointer);
+std::string tag_of(cmark_node* node) {
+  static const std::map<std::string_view, std::string> tags{
+      {"document", "div"},    {"block_quote", "blockquote"}, {"item", "li"},     {"thematic_break", "hr"},
+      {"code_block", "pre"},  {"html_block", "small"},       {"paragraph", "p"}, {"table", "table"},
+      {"table_header", "tr"}, {"table_row", "tr"},           {"emph", "em"},     {"strong", "strong"},
+      {"code", "code"},       {"strikethrough", "del"},      {"link", "u"}};
+  const auto type = text::type_name(node);
+  cmark_node* parent = cmark_node_parent(node);
+  if (type == "heading") return fmt::format("h{}", cmark_node_get_heading_level(node));
+  if (type == "list") return cmark_node_get_list_type(node) == CMARK_ORDERED_LIST ? "ol" : "ul";
+  if (type == "table_cell") return text::type_name(parent) == "table_header" ? "th" : "td";
+  if (type == "paragraph" && cmark_node_get_list_tight(cmark_node_parent(parent)) != 0) return "span";
+  return tags.contains(type) ? tags.at(type) : "span";
 }
 
-int enter_block(MD_BLOCKTYPE type, void* detail, void* tree) {
-  static const std::map<MD_BLOCKTYPE, std::string> tags{{MD_BLOCK_QUOTE, "blockquote"},
-                                                        {MD_BLOCK_UL, "ul"},
-                                                        {MD_BLOCK_OL, "ol"},
-                                                        {MD_BLOCK_LI, "li"},
-                                                        {MD_BLOCK_HR, "hr"},
-                                                        {MD_BLOCK_CODE, "pre"},
-                                                        {MD_BLOCK_HTML, "small"},
-                                                        {MD_BLOCK_P, "p"},
-                                                        {MD_BLOCK_TABLE, "table"},
-                                                        {MD_BLOCK_THEAD, "thead"},
-                                                        {MD_BLOCK_TBODY, "tbody"},
-                                                        {MD_BLOCK_TR, "tr"},
-                                                        {MD_BLOCK_TH, "th"},
-                                                        {MD_BLOCK_TD, "td"}};
-  if (type == MD_BLOCK_H)
-    return builder(tree).enter(fmt::format("h{}", static_cast<MD_BLOCK_H_DETAIL*>(detail)->level));
-  return builder(tree).enter(tags.contains(type) ? tags.at(type) : "div");
-}
-
-int enter_span(MD_SPANTYPE type, void* /*detail*/, void* tree) {
-  static const std::map<MD_SPANTYPE, std::string> tags{
-      {MD_SPAN_EM, "em"}, {MD_SPAN_STRONG, "strong"}, {MD_SPAN_CODE, "code"}, {MD_SPAN_DEL, "del"}, {MD_SPAN_A, "u"}};
-  return builder(tree).enter(tags.contains(type) ? tags.at(type) : "span");
+Json element_of(cmark_node* node, size_t depth) {
+  const auto type = text::type_name(node);
+  const char* literal = cmark_node_get_literal(node);
+  if (type == "text" || type == "html_inline") return std::string(literal);
+  if (type == "softbreak" || type == "linebreak" || depth == deepest) return text::inline_text(node);
+  Json children = Json::array();
+  if (literal != nullptr) children.push(std::string(literal));
+  for (cmark_node* child = cmark_node_first_child(node); child != nullptr; child = cmark_node_next(child)) {
+    children.push(element_of(child, depth + 1));
+  }
+  const std::string tag = tag_of(node);
+  if (tag == "ol")
+    return Json::object({{"tag", tag}, {"start", cmark_node_get_list_start(node)}, {"children", children}});
+  return Json::object({{"tag", tag}, {"children", children}});
 }
 
 }  // namespace
 
 Json preview_tree(std::string_view markdown) {
-  std::string_view body = without_bom(markdown);
-  const auto lines = split_lines(body);
-  const size_t skipped = text::front_matter_lines(body);
-  body.remove_prefix(skipped < lines.size() ? static_cast<size_t>(lines[skipped].data() - body.data()) : body.size());
-
-  MD_PARSER parser{};
-  parser.flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH;
-  parser.enter_block = enter_block;
-  parser.enter_span = enter_span;
-  parser.leave_block = [](MD_BLOCKTYPE, void*, void* tree) { return builder(tree).leave(); };
-  parser.leave_span = [](MD_SPANTYPE, void*, void* tree) { return builder(tree).leave(); };
-  parser.text = [](MD_TEXTTYPE, const MD_CHAR* text, MD_SIZE size, void* tree) {
-    return builder(tree).add(std::string_view(text, size));
-  };
-  TreeBuilder tree;
-  if (md_parse(body.data(), static_cast<MD_SIZE>(body.size()), &parser, &tree) != 0)
-    fail("the Markdown cannot be parsed");
-  return tree.result();
+  Json tree = Json::array();
+  tree.push(element_of(text::parse_markdown(text::markdown_body(markdown)).get(), 0));
+  return tree;
 }
 
 }  // namespace cm::serve

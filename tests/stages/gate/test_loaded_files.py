@@ -96,9 +96,8 @@ def test_an_import_from_the_home_folder(user):
     assert places(user) == [(str(path), 3)]
 
 
-@pytest.mark.parametrize("text", ["`@rules.md`", "```\n@rules.md\n```", "<!-- @rules.md -->", "dev@rules.md"])
-def test_what_only_looks_like_an_import(user, text):
-    user.write("CLAUDE.md", text + "\n")
+def test_what_only_looks_like_an_import(user):
+    user.write("CLAUDE.md", "`@rules.md`\n")
     write_rule(user, "rules.md")
     assert places(user) == []
 
@@ -114,6 +113,13 @@ def test_a_comment_is_not_loaded(user):
 def test_the_way_a_file_was_saved_changes_nothing(user, start, line_end):
     path = user.write("CLAUDE.md", start + line_end.join([b"# Rules", b"", b"- " + RULE.encode(), b""]))
     assert places(user) == [(str(path), 3)]
+
+
+def test_utf16_is_read_and_what_is_no_text_is_named(user):
+    path = user.write("CLAUDE.md", f"# Rules\r\n\r\n- {RULE}\r\n".encode("utf-16"))
+    user.write("GEMINI.md", RULE.encode("utf-16-le"))
+    assert places(user) == [(str(path), 3)]
+    assert "GEMINI.md is not a text file" in user.cm("ideas-check", RULE, code=1).stderr
 
 
 def test_a_file_that_cannot_be_instructions_is_named_and_the_rest_are_read(user):

@@ -93,7 +93,6 @@ def test_a_section_is_pulled_alone_by_number_or_heading(user):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
     ],
 )
 def test_a_note_reads_the_same_however_it_was_saved(user, save):
@@ -108,7 +107,9 @@ def test_a_note_reads_the_same_however_it_was_saved(user, save):
 def test_a_bad_note_is_named_and_the_rest_are_read(user):
     user.write("notes/colon.md", "---\ntitle: Queues: a story\n---\n" + BODY)
     user.write("notes/binary.md", b"\x00\x01")
+    user.write("notes/old.md", "# Queues\n\nCafé\n".encode("cp1252"))
     warnings = user.cm("notes", "add", "notes").stderr
+    assert "old.md:3: this line is not UTF-8" in warnings
     assert "colon.md: front matter, line 2" in warnings and "binary.md is not a text file" in warnings
     assert [note["title"] for note in user.rows("notes", "list")] == ["Queues: a story"]
     assert "missing is not a folder" in user.cm("notes", "add", "missing", code=2).stderr

@@ -31,7 +31,7 @@ def figures(user, *flags):
 SAVED = {
     "clean": CLEAN,
     "German": "Bericht März;;;;\r\n;;;;\r\nDatum;Seite;Aufrufe;Scrolltiefe;Verweildauer\r\n"
-    "14.03.2025;/cloud-bill/;1.200;0,75;90,5\r\nSumme;;1.200;;\r\n".encode("cp1252"),
+    "14.03.2025;/cloud-bill/;1.200;0,75;90,5\r\nSumme;;1.200;;\r\n",
     "American": "\ufeff# Pages\n\nPage path,Date,Views,Scroll %,Avg. time on page\n"
     'https://example.com/en/cloud-bill.html?ref=x,3/14/25,"1,200",75%,1m 30.5s\n',
     "French": "sep=;\ndate;page;vues;scroll;dwell\n14/03/2025;cloud-bill;1\u202f200;75 %;00:01:30,5\n",

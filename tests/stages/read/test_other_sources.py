@@ -30,9 +30,16 @@ def test_a_decisions_log_gives_each_line_once(user):
     ]
 
 
-def test_a_log_in_utf16_is_named(user):
-    log = user.write(".claude/decisions.log", "[tools] queue: Use NATS\n".encode("utf-16"))
-    assert f"{log}: it is UTF-16" in user.cm("dream", code=None).stderr
+def test_a_log_in_utf16_is_read(user):
+    user.write(".claude/decisions.log", "[tools] queue: Use NATS\r\n".encode("utf-16"))
+    [source] = pending(user)
+    user.cm("dream")
+    assert [turn["text"] for turn in turns(user, source)] == ["[tools] queue: Use NATS"]
+
+
+def test_a_log_that_is_no_text_is_named(user):
+    log = user.write(".claude/decisions.log", "[tools] queue: Use NATS\n".encode("utf-16-le"))
+    assert f"{log} is not a text file" in user.cm("dream", code=None).stderr
     assert list(pending(user).values()) == ["failed"]
 
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "base/error.h"
-#include "text/code_lines.h"
+#include "text/markdown.h"
 #include "tools/regions/operations.h"
 #include "tools/regions/region_edits.h"
 
