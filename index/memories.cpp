@@ -1,11 +1,26 @@
 #include "index/memories.h"
 
+#include <algorithm>
+#include <set>
+
 #include "base/hash.h"
 #include "base/unicode.h"
-#include "index/record_json.h"
 
 namespace cm::index {
 namespace {
+
+Rows select_memories(Database& db, std::string_view rest, const auto&... values) {
+  return db.query(
+      fmt::format(R"(SELECT id, project, scope, category, key, value, heading, verbatim, paths, added, decided,
+                                   reason_code, reason, other, instruction, confidence, importance, reviewed, pinned, stated
+                                 FROM memories m {})",
+                  rest),
+      values...);
+}
+
+InstructionLine instruction_from(const Json& json) {
+  return {json["file"].text(), json["line"].integer(), json["text"].text()};
+}
 
 Memory read_memory(Rows& row) {
   return {.id = row.text(),
@@ -14,31 +29,54 @@ Memory read_memory(Rows& row) {
           .category = row.named<Category>(),
           .key = row.text(),
           .value = row.text(),
-          .confidence = row.number(),
-          .importance = row.small_integer(),
-          .status = row.named<Status>(),
-          .reason = row.text(),
-          .superseded_by = row.text(),
-          .held = row.flag(),
-          .reviewed = row.flag(),
-          .pinned = row.flag(),
           .heading = row.text(),
           .verbatim = row.text(),
           .paths = row.json().texts(),
-          .stated = row.integer(),
-          .decided = row.integer()};
+          .added = row.integer(),
+          .decided = row.integer(),
+          .standing = {.reason = row.named<Reason>(),
+                       .explanation = row.text(),
+                       .other = row.text(),
+                       .instruction = instruction_from(row.json()),
+                       .confidence = row.number(),
+                       .importance = row.small_integer(),
+                       .reviewed = row.flag(),
+                       .pinned = row.flag(),
+                       .stated = row.integer()}};
 }
 
-Evidence read_evidence(Rows& row) {
-  return {row.text(), row.named<Origin>(), row.text(), row.integer(), row.text(), row.integer(), row.integer()};
+std::vector<Evidence> select_sightings(Database& db, std::string_view condition, std::string_view memory) {
+  return db
+      .query(fmt::format(R"(SELECT source, origin, file, line, quote, time, turn, grade, confidence, doubt, supersedes,
+                              contradicts FROM evidence WHERE {} ORDER BY time, memory != ?1, id)",
+                         condition),
+             memory)
+      .all([](Rows& row) {
+        return Evidence{row.text(),   row.named<Origin>(), row.text(),         row.integer(),
+                        row.text(),   row.integer(),       row.integer(),      row.named<Grade>(),
+                        row.number(), row.text(),          row.json().texts(), row.text()};
+      });
+}
+
+std::string comparable_wording(std::string_view value) {
+  std::string wording = fold(one_line(value));
+  if (wording.ends_with('.')) wording.pop_back();
+  return wording;
+}
+
+// The row of the memory's sighting of that turn, with its grade.
+std::optional<std::pair<RowId, Grade>> stored_sighting(Database& db, std::string_view memory, const Evidence& seen) {
+  return db
+      .query("SELECT id, grade FROM evidence WHERE memory = ?1 AND source = ?2 AND iif(?3, turn = ?3, quote = ?4)",
+             memory, seen.source, seen.turn, seen.quote)
+      .first([](Rows& row) { return std::pair<RowId, Grade>{row.integer(), row.named<Grade>()}; });
 }
 
 }  // namespace
 
 std::string memory_id(Database& db, const Project& project, std::string_view value) {
-  std::string wording = fold(one_line(value));
-  if (wording.ends_with('.')) wording.pop_back();
-  std::string seed = (project.remote.empty() ? project.root.filename().string() : project.remote) + "\n" + wording;
+  std::string seed =
+      (project.remote.empty() ? project.root.filename().string() : project.remote) + "\n" + comparable_wording(value);
   // Two projects can share a folder's name.
   for (;; seed += "\n" + project.root.string()) {
     std::string id = hash_hex(seed, 10);
@@ -46,113 +84,155 @@ std::string memory_id(Database& db, const Project& project, std::string_view val
   }
 }
 
-void save_memory(Database& db, const Memory& memory) {
+bool is_same_wording(std::string_view one, std::string_view other) {
+  return comparable_wording(one) == comparable_wording(other);
+}
+
+void save_wording(Database& db, const Memory& memory) {
   // An upsert and not a REPLACE, so that the row keeps its place and the log sees one change.
   db.execute(
-      R"(INSERT INTO memories VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19)
-                ON CONFLICT DO UPDATE SET project = ?2, scope = ?3, category = ?4, key = ?5, value = ?6, confidence = ?7,
-                  importance = ?8, status = ?9, reason = ?10, superseded_by = ?11, held = ?12, reviewed = ?13,
-                  pinned = ?14, heading = ?15, verbatim = ?16, paths = ?17, stated = ?18, decided = ?19)",
-      memory.id, memory.project, memory.scope, memory.category, memory.key, memory.value, memory.confidence,
-      memory.importance, memory.status, memory.reason, memory.superseded_by, memory.held, memory.reviewed,
-      memory.pinned, memory.heading, memory.verbatim, Json(memory.paths), memory.stated, memory.decided);
+      R"(INSERT INTO memories (id, project, scope, category, key, value, heading, verbatim, paths, added, decided,
+                                      status, reason, other, confidence, importance, reviewed, pinned, stated)
+                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10, 'pending', '', '', 0, 1, 0, 0, 0)
+                ON CONFLICT DO UPDATE SET project = ?2, scope = ?3, category = ?4, key = ?5, value = ?6, heading = ?7,
+                  verbatim = ?8, paths = ?9)",
+      memory.id, memory.project, memory.scope, memory.category, memory.key, memory.value, memory.heading,
+      memory.verbatim, Json(memory.paths), now());
+}
+
+void save_standing(Database& db, std::string_view memory, const Standing& standing) {
+  const InstructionLine& line = standing.instruction;
+  db.execute(
+      R"(UPDATE memories SET decided = iif(status = ?2, decided, ?12), status = ?2, reason_code = ?3, reason = ?4,
+                  other = ?5, instruction = ?6, confidence = ?7, importance = ?8, reviewed = ?9, pinned = ?10, stated = ?11
+                WHERE id = ?1 AND (status, reason_code, reason, other, instruction, confidence, importance, reviewed,
+                                   pinned, stated) != (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11))",
+      memory, standing.status(), standing.reason, standing.explanation, standing.other,
+      line.file.empty() ? Json()
+                        : Json::object({{"file", line.file.native()}, {"line", line.line}, {"text", line.text}}),
+      standing.confidence, standing.importance, standing.reviewed, standing.pinned, standing.stated, now());
 }
 
 std::optional<Memory> find_memory(Database& db, std::string_view id) {
-  return db.query("SELECT * FROM memories WHERE id = ?", id).first(read_memory);
+  return select_memories(db, "WHERE id = ?", id).first(read_memory);
 }
 
 std::vector<Memory> list_memories(Database& db, std::optional<RowId> project) {
-  if (!project) return db.query("SELECT * FROM memories ORDER BY rowid").all(read_memory);
-  return db.query("SELECT * FROM memories WHERE project = ? ORDER BY rowid", *project).all(read_memory);
+  if (!project) return select_memories(db, "ORDER BY rowid").all(read_memory);
+  return select_memories(db, "WHERE project = ? ORDER BY rowid", *project).all(read_memory);
 }
 
 std::vector<Memory> global_memories(Database& db) {
-  return db.query("SELECT * FROM memories WHERE scope = 'global' ORDER BY rowid").all(read_memory);
+  return select_memories(db, "WHERE scope = 'global' ORDER BY rowid").all(read_memory);
 }
 
 std::vector<Memory> memories_by_prefix(Database& db, std::string_view start) {
-  return db.query("SELECT * FROM memories WHERE id >= ?1 AND id < ?1 || '~'", start).all(read_memory);
+  return select_memories(db, "WHERE id >= ?1 AND id < ?1 || '~'", start).all(read_memory);
 }
 
-std::optional<Memory> memory_worded(Database& db, RowId project, std::string_view value) {
-  return db
-      .query(R"(SELECT * FROM memories m WHERE (project = ?1 OR scope = 'global') AND (value = ?2 OR EXISTS (
-                  SELECT 1 FROM row_changes WHERE row_id = +m.id AND before ->> 'value' = ?2))
-                ORDER BY value != ?2, status != 'active' LIMIT 1)",
-             project, value)
+std::optional<Memory> memory_with_wording(Database& db, const Project& project, std::string_view value) {
+  auto memory = find_memory(db, memory_id(db, project, value));
+  if (memory && is_same_wording(memory->value, value)) return memory;
+  // An edit or a new remote parts an id from its wording.
+  return select_memories(db, "WHERE project = ? AND value = ? COLLATE NOCASE ORDER BY status != 'active', id",
+                         project.id, value)
       .first(read_memory);
 }
 
-void change_status(Database& db, Memory& memory, Status status, std::string reason) {
-  memory.status = status;
-  memory.reason = std::move(reason);
-  memory.decided = now();
-  if (status != Status::pending) memory.held = false;
-  if (status != Status::superseded) memory.superseded_by.clear();
-  save_memory(db, memory);
+std::optional<Memory> memory_worded(Database& db, RowId project, std::string_view value) {
+  auto usual =
+      select_memories(db, "WHERE project = ?1 AND value = ?2 COLLATE NOCASE AND value = ?2 AND status = 'active'",
+                      project, value)
+          .first(read_memory);
+  if (usual) return usual;
+  return select_memories(db, R"(WHERE (project = ?1 OR scope = 'global') AND (value = ?2 OR EXISTS (
+                                  SELECT 1 FROM row_changes WHERE row_id = +m.id AND before ->> 'value' = ?2))
+                                ORDER BY value != ?2, status != 'active' LIMIT 1)",
+                         project, value)
+      .first(read_memory);
 }
 
-bool add_evidence(Database& db, std::string_view memory, const Evidence& evidence) {
-  return db.execute(R"(INSERT INTO evidence SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 WHERE NOT EXISTS (
-                         SELECT 1 FROM evidence WHERE memory = ?1 AND source = ?2 AND iif(?8, turn = ?8, quote = ?6)))",
-                    memory, evidence.source, evidence.origin, evidence.file, evidence.line, evidence.quote,
-                    evidence.time, evidence.turn) > 0;
+Strings earlier_wordings(Database& db, RowId project) {
+  return db
+      .query(R"(SELECT DISTINCT before ->> 'value' FROM memories m JOIN row_changes ON row_id = +m.id
+                WHERE project = ? AND m.id IN (SELECT memory FROM decisions) AND before ->> 'value' != value)",
+             project)
+      .texts();
 }
 
-bool is_known_evidence(Database& db, const Evidence& evidence) {
-  return db.integer("SELECT 1 FROM evidence WHERE source = ? AND turn = ? AND quote = ?", evidence.source,
-                    evidence.turn, evidence.quote) != 0;
+std::string explanation_in_words(Database& db, const Standing& standing) {
+  const auto other = standing.explanation.ends_with(standing.other) ? find_memory(db, standing.other) : std::nullopt;
+  return other ? fmt::format("{}: {}", standing.explanation, other->value) : standing.explanation;
+}
+
+void add_sighting(Database& db, std::string_view memory, const Evidence& sighting) {
+  const auto stored = stored_sighting(db, memory, sighting);
+  if (!stored) {
+    db.execute("INSERT INTO evidence VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", memory, sighting.source,
+               sighting.origin, sighting.file, sighting.line, sighting.quote, sighting.time, sighting.turn,
+               sighting.grade, sighting.confidence, sighting.doubt, Json(sighting.supersedes), sighting.contradicts);
+  } else if (stored->second <= sighting.grade) {
+    db.execute(
+        R"(UPDATE evidence SET origin = ?1, quote = ?2, time = max(time, ?3), grade = ?4, confidence = ?5, doubt = ?6,
+                    supersedes = ?7, contradicts = ?8 WHERE id = ?9 AND (grade != ?4 OR confidence < ?5 OR time < ?3))",
+        sighting.origin, sighting.quote, sighting.time, sighting.grade, sighting.confidence, sighting.doubt,
+        Json(sighting.supersedes), sighting.contradicts, stored->first);
+  }
+}
+
+bool has_sighting(Database& db, std::string_view memory, const Evidence& sighting) {
+  return stored_sighting(db, memory, sighting).has_value();
+}
+
+void outdate_rules_sightings(Database& db, std::string_view source) {
+  db.execute(R"(UPDATE evidence SET grade = 'guess', confidence = 0
+                WHERE source = ? AND turn != 0 AND grade IN ('guess', 'fix', 'works', 'order') AND confidence > 0)",
+             source);
+}
+
+std::vector<Evidence> sightings_of(Database& db, std::string_view memory) {
+  return select_sightings(db, "memory = ?1", memory);
 }
 
 std::vector<Evidence> evidence_of(Database& db, std::string_view memory) {
-  return db
-      .query("SELECT source, origin, file, line, quote, time, turn FROM evidence WHERE memory = ? ORDER BY time, id",
-             memory)
-      .all(read_evidence);
+  std::vector<Evidence> evidence = select_sightings(
+      db, "memory IN (SELECT ?1 UNION SELECT id FROM memories WHERE other = ?1 AND reason_code = 'repeats')", memory);
+  std::set<RowId> turns;
+  std::erase_if(evidence, [&](const Evidence& piece) { return piece.turn != 0 && !turns.insert(piece.turn).second; });
+  return evidence;
 }
 
-namespace {
-
-Blocked read_blocked(Rows& row) {
-  Blocked blocked{.id = row.text(), .project = row.integer()};
-  const Json candidate = row.json();
-  const Json evidence = candidate["evidence"];
-  blocked.candidate = candidate_from_json(candidate);
-  blocked.candidate.evidence = {.source = evidence["source"].text(),
-                                .origin = from_name<Origin>(evidence["origin"].text()).value_or(Origin::agent),
-                                .file = evidence["file"].text(),
-                                .line = evidence["line"].integer(),
-                                .quote = evidence["quote"].text(),
-                                .time = parse_time(evidence["time"].text()).value_or(0),
-                                .turn = evidence["turn"].integer()};
-  blocked.matches = row.json();
-  blocked.time = row.integer();
-  return blocked;
+void add_decision(Database& db, const Decision& decision) {
+  db.execute(R"(INSERT INTO decisions SELECT NULL, ?1, ?2, ?3, ?4, ?5
+                WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE memory = ?1 AND deed = ?2 AND time = ?3))",
+             decision.memory, decision.deed, decision.time, decision.detail, Json(decision.beside));
 }
 
-}  // namespace
-
-void add_blocked(Database& db, const Blocked& blocked) {
-  const Evidence& evidence = blocked.candidate.evidence;
-  db.execute("INSERT OR IGNORE INTO blocked VALUES (?, ?, ?, ?, ?, ?)", blocked.id, blocked.project, evidence.source,
-             to_json(blocked.candidate).set("evidence", to_json(evidence).set("turn", evidence.turn)), blocked.matches,
-             blocked.time);
+std::vector<Decision> decisions_of(Database& db, std::string_view memory) {
+  return db.query("SELECT memory, deed, time, detail, beside FROM decisions WHERE memory = ? ORDER BY time, id", memory)
+      .all([](Rows& row) {
+        return Decision{row.text(), row.named<Deed>(), row.integer(), row.text(), row.json().texts()};
+      });
 }
 
-void remove_blocked(Database& db, std::string_view id) {
-  db.execute("DELETE FROM blocked WHERE id = ?", id);
+void note_absence(Database& db, const Absence& absence) {
+  db.execute(R"(INSERT INTO absences VALUES (?1, ?2, ?3, ?4)
+                ON CONFLICT DO UPDATE SET name = ?3, time = ?4 WHERE (name, time) != (?3, ?4))",
+             absence.memory, absence.reason, absence.name, absence.time);
 }
 
-std::vector<Blocked> list_blocked(Database& db, std::optional<RowId> project) {
-  return db
-      .query("SELECT id, project, candidate, matches, time FROM blocked WHERE ? OR project = ? ORDER BY rowid",
-             !project, project.value_or(0))
-      .all(read_blocked);
+void clear_absence(Database& db, std::string_view memory, Reason reason) {
+  db.execute("DELETE FROM absences WHERE memory = ? AND reason_code = ?", memory, reason);
+}
+
+std::vector<Absence> absences_of(Database& db, std::string_view memory) {
+  return db.query("SELECT * FROM absences WHERE memory = ?", memory).all([](Rows& row) {
+    return Absence{row.text(), row.named<Reason>(), row.text(), row.integer()};
+  });
 }
 
 void erase_memories(Database& db) {
-  db.execute_script("DELETE FROM evidence; DELETE FROM memories; DELETE FROM blocked");
+  db.execute_script("DELETE FROM evidence; DELETE FROM memories");
 }
 
 void save_guard(Database& db, const Guard& guard) {

@@ -58,16 +58,7 @@ Strings sources_unread_by_model(Database& db, RowId project) {
       .texts();
 }
 
-void mark_backed_by_model(Database& db, std::string_view memory) {
-  db.execute("INSERT OR IGNORE INTO model_backed VALUES (?)", memory);
-}
 
-bool is_backed_by_model(Database& db, std::string_view memory) {
-  return db.integer("SELECT 1 FROM model_backed WHERE memory = ?", memory) != 0;
-}
 
-Strings memories_citing(Database& db, std::string_view source) {
-  return db.query("SELECT DISTINCT memory FROM evidence WHERE source = ?", source).texts();
-}
 
 }  // namespace cm::index

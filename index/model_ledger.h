@@ -41,9 +41,5 @@ void save_model_progress(Database& db, const ModelProgress& progress);
 // The project's sources with a person's or a script's turns that the rules have read and no model has, newest first.
 Strings sources_unread_by_model(Database& db, RowId project);
 
-void mark_backed_by_model(Database& db, std::string_view memory);
-bool is_backed_by_model(Database& db, std::string_view memory);
-// The ids of the memories that have evidence from a source.
-Strings memories_citing(Database& db, std::string_view source);
 
 }  // namespace cm::index

@@ -42,6 +42,9 @@ bool is_enrolled(Database& db, RowId project);
 
 // Where to look for a project's files: an enrolled checkout that exists, else any that exists, else its root.
 Location working_location(Database& db, const Project& project);
+inline Location working_location(Database& db, RowId project) {
+  return working_location(db, find_project(db, project).value_or(Project()));
+}
 
 // What publishing last saw in each file that holds a block.
 

@@ -14,7 +14,7 @@ namespace cm::index {
 
 std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> project) {
   return db
-      .query(fmt::format(R"(SELECT id, project, key, value, status, stated FROM memories
+      .query(fmt::format(R"(SELECT id, project, key, value, reason_code, stated FROM memories
                             WHERE status IN ('active', 'pending') AND ({}))",
                          project ? "project = ? OR scope = 'global'" : "? = 0"),
              project.value_or(0))
@@ -23,8 +23,7 @@ std::vector<Memory> searchable_memories(Database& db, std::optional<RowId> proje
                       .project = row.integer(),
                       .key = row.text(),
                       .value = row.text(),
-                      .status = row.named<Status>(),
-                      .stated = row.integer()};
+                      .standing = {.reason = row.named<Reason>(), .stated = row.integer()}};
       });
 }
 

@@ -36,7 +36,7 @@ Json to_json(const Evidence& evidence) {
                        {"file", text_or_null(evidence.file.native())},
                        {"line", evidence.line == 0 ? Json() : Json(evidence.line)},
                        {"quote", evidence.quote},
-                       {"time", time_json(evidence.time)}});
+                       {"time", time_json(evidence.time)}, {"grade", name_of(evidence.grade)}});
 }
 
 Json to_json(const Candidate& candidate) {
@@ -44,9 +44,9 @@ Json to_json(const Candidate& candidate) {
                             {"key", candidate.key},
                             {"value", candidate.value},
                             {"scope", name_of(candidate.scope)},
-                            {"confidence", rounded(candidate.confidence)},
+                            {"confidence", rounded(candidate.evidence.confidence)},
                             {"quote", candidate.evidence.quote},
-                            {"supersedes", candidate.supersedes}});
+                            {"supersedes", candidate.evidence.supersedes}});
   if (!candidate.paths.empty()) json.set("paths", candidate.paths);
   return json;
 }
@@ -69,19 +69,21 @@ Json to_json(const Entry& entry) {
 }
 
 Json to_json(const Memory& memory, const Project& project, const std::vector<Evidence>& evidence) {
+  const Standing& standing = memory.standing;
   return Json::object({{"id", memory.id},
                        {"project", project.root.native()},
                        {"scope", name_of(memory.scope)},
                        {"category", name_of(memory.category)},
                        {"key", memory.key},
                        {"value", memory.value},
-                       {"confidence", rounded(memory.confidence)},
-                       {"importance", memory.importance},
-                       {"status", name_of(memory.status)},
-                       {"reason", text_or_null(memory.reason)},
-                       {"superseded_by", text_or_null(memory.superseded_by)},
-                       {"pinned", memory.pinned},
-                       {"paths", memory.paths},
+                       {"confidence", rounded(standing.confidence)},
+{"importance", standing.importance},
+{"status", name_of(standing.status())},
+{"reason", text_or_null(standing.explanation)},
+{"reason_code", name_of(standing.reason)},
+{"superseded_by", standing.reason == Reason::replaced ? text_or_null(standing.other) : Json()},
+{"pinned", standing.pinned},
+{"paths", memory.paths},
                        {"evidence", Json::array_of(evidence, [](const Evidence& piece) { return to_json(piece); })}});
 }
 
@@ -90,10 +92,8 @@ Candidate candidate_from_json(const Json& json) {
           .key = json["key"].text(),
           .value = json["value"].text(),
           .scope = from_name<Scope>(json["scope"].text()).value_or(Scope::project),
-          .confidence = json["confidence"].number(),
-          .evidence = {.quote = json["quote"].text()},
-          .supersedes = json["supersedes"].texts(),
-          .paths = json["paths"].texts()};
+          .evidence = {.quote = json["quote"].text(), .confidence = json["confidence"].number(), .supersedes = json["supersedes"].texts()},
+.paths = json["paths"].texts()};
 }
 
 Entry entry_from_json(const Json& json) {

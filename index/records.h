@@ -13,6 +13,7 @@
 #include "base/json.h"
 #include "base/names.h"
 #include "base/strings.h"
+#include "index/standing.h"
 #include "text/data_points.h"
 
 namespace cm::index {
@@ -40,11 +41,6 @@ constexpr auto names_of(Category /*tag*/) {
 enum class Scope { session, workspace, project, team, global };
 constexpr auto names_of(Scope /*tag*/) {
   return std::to_array<std::string_view>({"session", "workspace", "project", "team", "global"});
-}
-
-enum class Status { active, pending, superseded, stale, forgotten };
-constexpr auto names_of(Status /*tag*/) {
-  return std::to_array<std::string_view>({"active", "pending", "superseded", "stale", "forgotten"});
 }
 
 enum class Origin { person, observed, script, agent };
@@ -129,33 +125,61 @@ struct Source {
   RowId dreamt_to = 0;  // the last turn that they saw
 };
 
-// What stands for a source when a memory is given by hand: on the command line, or typed into the block.
+// What stands for a source when a memory comes from no conversation.
 inline constexpr const char* from_command_line = "cli";
 inline constexpr const char* from_block = "block";
+inline constexpr const char* from_team = "team";
 
+// Who noticed a sighting and how sure they were, the weakest first.
+enum class Grade {
+  guess,       // the rules: it may be meant to last
+  likely,      // a model or an agent, with a true quote
+  noted,       // an agent wrote it down for itself
+  works,       // a command that succeeded
+  fix,         // a command that worked where another had just failed
+  order,       // the rules: an outright standing order that reads well alone
+  retraction,  // the person took the rule back
+  sure,        // a model or an agent, with a true quote
+  team,        // a line of the team file
+  given,       // by hand
+};
+constexpr auto names_of(Grade /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"guess", "likely", "noted", "works", "fix", "order", "retraction", "sure", "team", "given"});
+}
+
+// A sighting: one time that a thing was said or happened.
 struct Evidence {
-  std::string source;  // a source's id, or one of the two above
+  std::string source;  // a source's id, or one of the three above
   Origin origin = Origin::person;
   Path file;
   std::int64_t line = 0;
   std::string quote;
   Time time = 0;
   RowId turn = 0;
+  Grade grade = Grade::guess;
+  double confidence = 0;    // ranks the inbox, and publishes nothing
+  std::string doubt;        // for people: why it has no higher grade
+  Strings supersedes;       // ids of memories that its reader says it overturns
+  std::string contradicts;  // the same for a line of an instruction file, by its text
 };
 
-// A memory on its way to the gate.
+// Whether a person's own words stand behind it beyond doubt.
+inline bool is_firm(const Evidence& sighting) {
+  return sighting.origin == Origin::person && sighting.grade >= Grade::order && sighting.grade != Grade::retraction;
+}
+
+// A sighting with a wording, on its way to the gate.
 struct Candidate {
   Category category = Category::conventions;
   std::string key;
   std::string value;
   Scope scope = Scope::project;
-  double confidence = 0;
   Evidence evidence;
-  Strings supersedes;       // ids of memories that this one is meant to replace
-  std::string hold_reason;  // if set, it waits for review whatever its confidence
-  Strings paths;            // for the workspace scope: globs relative to the project
+  Strings paths;  // for the workspace scope: globs relative to the project
 };
 
+// One wording.
 struct Memory {
   std::string id;
   RowId project = 0;
@@ -163,19 +187,15 @@ struct Memory {
   Category category = Category::conventions;
   std::string key;
   std::string value;
-  double confidence = 0;
-  int importance = 5;
-  Status status = Status::pending;
-  std::string reason;         // why it has this status
-  std::string superseded_by;  // a memory's id
-  bool held = false;          // pending until a person decides or says it plainly; weak evidence does not add up
-  bool reviewed = false;      // a person accepted it over whatever the gate said
-  bool pinned = false;        // a person wrote its line: never reworded, superseded or left out
-  std::string heading;        // for a pinned memory, where the person put the line
-  std::string verbatim;       // and the line as they wrote it
+  std::string heading;   // while it is pinned, where the person put the line
+  std::string verbatim;  // and the line as they wrote it
   Strings paths;
-  Time stated = 0;   // its newest evidence
-  Time decided = 0;  // when it got this status
+  Time added = 0;
+  Time decided = 0;  // when it got its status
+  Standing standing;
+
+  Status status() const { return standing.status(); }
+  bool is_active() const { return status() == Status::active; }
 };
 
 struct Importance {

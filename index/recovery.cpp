@@ -9,7 +9,7 @@ namespace {
 constexpr const char* purge_flag = "backups_hold_purged_text";
 constexpr auto ledger_tables = std::to_array<std::string_view>(
     {"projects", "checkouts", "memories", "evidence", "ideas", "blocks", "guards", "aliases", "note_folders",
-     "draft_chunks", "model_backed", "model_calls", "state"});
+     "draft_chunks", "decisions", "absences", "model_calls", "state"});
 
 class AttachedLedger {
  public:
@@ -89,7 +89,9 @@ Strings apply_ledger(Database& db, const Path& file) {
   // Two projects may have been found to be one since the backup.
   db.execute(R"(UPDATE sources SET project = now.project FROM main.checkouts old JOIN ledger.checkouts now USING (root)
                 WHERE sources.project = old.project AND now.project != old.project)");
-  for (const auto table : ledger_tables) {
+  // Its own list of tables, since an older release may have written it. Deleting a memory deletes its decisions.
+  for (const auto& table : db.query(R"(SELECT name FROM ledger.sqlite_schema WHERE name != 'private_sources'
+                                       ORDER BY name != 'memories')").texts()) {
     const std::string columns = join(db.query("SELECT name FROM pragma_table_info(?, 'ledger')", table).texts(), ", ");
     db.execute_script(
         fmt::format("DELETE FROM main.{0}; INSERT INTO main.{0} ({1}) SELECT {1} FROM ledger.{0}", table, columns));

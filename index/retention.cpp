@@ -43,7 +43,7 @@ std::int64_t drop_old_records(Database& db, Time before) {
   Transaction transaction(db);
   std::int64_t dropped = db.execute("DELETE FROM working_notes WHERE expires < ?", now());
   for (const char* sql :
-       {"DELETE FROM runs WHERE time < ?", "DELETE FROM blocked WHERE time < ?",
+       {"DELETE FROM runs WHERE time < ?", 
         "DELETE FROM model_calls WHERE time < ?", "DELETE FROM checkpoints WHERE time < ? AND name = source"}) {
     dropped += db.execute(sql, before);
   }

@@ -7,7 +7,7 @@ namespace {
 
 // Each has a one-column primary key named `id`, and no blob.
 constexpr auto logged_tables =
-    std::to_array<std::string_view>({"memories", "evidence", "blocked", "ideas", "entries", "aliases"});
+    std::to_array<std::string_view>({"memories", "evidence", "decisions", "ideas", "entries", "aliases"});
 
 constexpr std::string_view innermost = "depth = (SELECT max(depth) FROM living_runs)";
 
@@ -112,16 +112,24 @@ std::vector<FileChange> file_changes_of(Database& db, RowId run) {
   });
 }
 
+bool was_decided_after(Database& db, std::string_view memory, RowId run) {
+  return db.integer(R"(SELECT 1 FROM decisions d JOIN row_changes c ON c.row_id = +d.id AND c.table_name = 'decisions'
+                       WHERE d.memory = ?1 AND d.deed != 'dismiss' GROUP BY d.id HAVING min(c.run) > ?2)",
+                    memory, run) != 0;
+}
+
 void revert(Database& db, const RowChange& change) {
   if (change.before.is_null()) {
     db.execute(fmt::format("DELETE FROM {} WHERE id = ?", change.table), change.row);
     return;
   }
   // Only the columns that the table had at the time: a migration may have added others.
+  static const Strings wording_columns{"scope", "category", "key", "value", "heading", "verbatim", "paths"};
   Strings names;
   Strings values;
   for (const auto& column : columns_of(db, change.table)) {
     if (change.before[column].is_null() || change.before[column] == change.after[column]) continue;
+    if (change.table == "memories" && !contains(wording_columns, column)) continue;
     names.push_back(column);
     values.push_back(fmt::format("?1 ->> '{}'", column));
     if (change.after.is_null()) continue;
@@ -131,7 +139,7 @@ void revert(Database& db, const RowChange& change) {
                     change.table, column),
         change.before, change.after, change.row);
   }
-  if (change.after.is_null()) {
+  if (change.after.is_null() && change.table != "memories") {
     db.execute(
         fmt::format("INSERT OR IGNORE INTO {} ({}) VALUES ({})", change.table, join(names, ", "), join(values, ", ")),
         change.before);

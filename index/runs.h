@@ -64,7 +64,11 @@ std::vector<RowChange> row_changes_of(Database& db, RowId run);
 std::vector<RowChange> history_of_memory(Database& db, std::string_view memory);
 std::vector<FileChange> file_changes_of(Database& db, RowId run);
 
-// Takes one change back. A field that a later run changed again keeps its later value.
+// Whether a later run, which has not been undone, holds a decision on the memory.
+bool was_decided_after(Database& db, std::string_view memory, RowId run);
+
+// Takes one change back. A field that a later run changed again keeps its later value. Of a memory only the
+// wording is taken back: its standing follows.
 void revert(Database& db, const RowChange& change);
 void mark_undone(Database& db, RowId run, RowId by);
 

@@ -80,7 +80,7 @@ std::int64_t scrub_turns(Database& db, const TextPattern& pattern) {
 
 std::int64_t delete_rows(Database& db, const std::string& table, const TextPattern& pattern) {
   // Columns that hold one of our own words, never a user's.
-  static const Strings coded = {"kind", "origin", "scope", "category", "status", "table_name", "source"};
+  static const Strings coded = {"kind", "origin", "scope", "category", "status", "reason_code", "grade", "deed", "table_name", "source"};
   std::int64_t rows = 0;
   for (const auto& column : db.query("SELECT name FROM pragma_table_info(?)", table).texts()) {
     if (contains(coded, column)) continue;
@@ -126,8 +126,8 @@ std::string TextPattern::removed_from(std::string text) const {
 std::int64_t scrub_store(Database& db, const TextPattern& pattern) {
   Transaction transaction(db);
   std::int64_t rows = scrub_turns(db, pattern);
-  // A memory whose reason only quotes its rival stays.
-  rows += scrub_column(db, "memories", "reason", pattern);
+  // A memory whose standing only quotes another line stays.
+  for (const char* column : {"reason", "instruction"}) rows += scrub_column(db, "memories", column, pattern);
   Strings tables = db.query(R"(SELECT name FROM pragma_table_list
                                WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite_%')")
                        .texts();

@@ -53,7 +53,7 @@ void purge_memories(Database& db, const Strings& ids) {
       values.push_back(value);
     }
     db.execute("DELETE FROM memories WHERE id = ?", id);
-    db.execute("DELETE FROM row_changes WHERE row_id = ?", id);
+    db.execute("DELETE FROM row_changes WHERE row_id = ?1 OR table_name = 'decisions' AND coalesce(after, before) ->> 'memory' = ?1", id);
   }
   for (const auto& value : values)
     db.execute("DELETE FROM file_changes WHERE instr(before, ?1) OR instr(after, ?1)", value);
@@ -75,6 +75,10 @@ std::optional<Source> find_source(Database& db, std::string_view id) {
 std::vector<Source> list_sources(Database& db, std::optional<RowId> project) {
   if (!project) return db.query("SELECT * FROM sources ORDER BY started, id").all(read_source);
   return db.query("SELECT * FROM sources WHERE project = ? ORDER BY started, id", *project).all(read_source);
+}
+
+Time newest_source_time(Database& db, RowId project) {
+  return db.integer("SELECT max(ended) FROM sources WHERE project = ?", project);
 }
 
 std::vector<Source> children_of(Database& db, std::string_view id) {
@@ -154,7 +158,7 @@ void purge_source_text(Database& db, std::string_view source) {
                                    source)
                               .texts();
   purge_memories(db, orphans);
-  for (const char* sql : {"DELETE FROM evidence WHERE source = ?", "DELETE FROM blocked WHERE source = ?",
+  for (const char* sql : {"DELETE FROM evidence WHERE source = ?", 
                           "DELETE FROM entries WHERE id = ?", "DELETE FROM turns WHERE source = ?",
                           "DELETE FROM row_changes WHERE row_id = ?1 OR coalesce(after, before) ->> 'source' = ?1"}) {
     db.execute(sql, source);

@@ -14,6 +14,7 @@ void save_source(Database& db, const Source& source);
 std::optional<Source> find_source(Database& db, std::string_view id);
 // Oldest first; of every project if none is given.
 std::vector<Source> list_sources(Database& db, std::optional<RowId> project = std::nullopt);
+Time newest_source_time(Database& db, RowId project);
 std::vector<Source> children_of(Database& db, std::string_view id);
 // By its id, a unique start of it with or without the kind, or its entry's slug. Throws if none or several match.
 Source resolve_source(Database& db, std::string_view name);
@@ -61,14 +62,14 @@ const Turn* refused_call(std::span<const Turn> turns, size_t index);
 bool accepts_reply(const Turn& turn);
 
 // `quote` must be part of the turn's text.
-inline Evidence evidence_from(const Source& source, const Turn& turn, std::string_view quote, Origin origin) {
+inline Evidence evidence_from(const Source& source, const Turn& turn, std::string_view quote, Origin origin, Grade grade = Grade::guess, double confidence = 0) {
   return {.source = source.id,
           .origin = origin,
           .file = source.file,
           .line = turn.line,
           .quote = std::string(quote),
           .time = turn.time,
-          .turn = turn.id};
+          .turn = turn.id, .grade = grade, .confidence = confidence};
 }
 
 }  // namespace cm::index

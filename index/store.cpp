@@ -4,12 +4,13 @@
 
 #include "base/error.h"
 #include "base/resources.h"
+#include "index/format_1.h"
 
 namespace cm::index {
 namespace {
 
 // The files in index/schema/N/ take a store from format N - 1 to N. A released step never changes: add another.
-constexpr int newest_format = 1;
+constexpr int newest_format = 2;
 
 int format_of(Database& db, const Path& file) {
   const auto format = static_cast<int>(db.integer("PRAGMA user_version"));
@@ -19,19 +20,6 @@ int format_of(Database& db, const Path& file) {
   return format;
 }
 
-void migrate(Database& db, const Path& file) {
-  if (format_of(db, file) == store_format()) return;
-  db.execute_script("PRAGMA journal_mode = WAL");
-  Transaction transaction(db);
-  // Asked again, since another process may have got here first.
-  for (int format = format_of(db, file); format < store_format(); ++format) {
-    for (const auto& script : resources_in(fmt::format("index/schema/{}/", format + 1))) {
-      db.execute_script(std::string(script.content));
-    }
-    db.execute_script(fmt::format("PRAGMA user_version = {}", format + 1));
-  }
-  transaction.commit();
-}
 
 FileLock take_writers_lock(const Path& file) {
   if (auto lock = FileLock::try_to_take(file)) return std::move(*lock);
@@ -43,6 +31,21 @@ FileLock take_writers_lock(const Path& file) {
 
 int store_format() {
   return newest_format;
+}
+
+void migrate(Database& db, const Path& file, int to_format) {
+  if (format_of(db, file) >= to_format) return;
+  db.execute_script("PRAGMA journal_mode = WAL");
+  Transaction transaction(db);
+  // Asked again, since another process may have got here first.
+  for (int format = format_of(db, file) + 1; format <= to_format; ++format) {
+    for (const auto& script : resources_in(fmt::format("index/schema/{}/", format))) {
+      db.execute_script(std::string(script.content));
+    }
+    if (format == 2) finish_format_2(db);
+    db.execute_script(fmt::format("PRAGMA user_version = {}", format));
+  }
+  transaction.commit();
 }
 
 Store::Store(Access access)

@@ -19,6 +19,8 @@ enum class Access {
 
 // The format that this build writes.
 int store_format();
+// In one transaction, so that a store is whole in one format or the other however the process ends.
+void migrate(Database& db, const Path& file, int to_format = store_format());
 
 // The open store, with the settings and places that every stage needs beside it.
 class Store {

@@ -38,11 +38,11 @@ struct TfIdf::State {
   std::vector<std::vector<Occurrence>> postings;
   std::vector<Vector> documents;  // damped term counts
   std::vector<float> lengths;
-  size_t living = 0;
   size_t changes = 0;  // since the lengths were computed
 
   double weight_at(size_t frequency) const {
-    return std::log(1 + (static_cast<double>(living) + imagined_documents) / static_cast<double>(frequency + 1));
+    return std::log(1 +
+                    (static_cast<double>(documents.size()) + imagined_documents) / static_cast<double>(frequency + 1));
   }
 
   float weight_of(Eigen::Index term) const {
@@ -70,7 +70,7 @@ struct TfIdf::State {
   }
 
   void refresh_lengths() {
-    if (static_cast<double>(changes) > tolerated_drift * static_cast<double>(living)) {
+    if (static_cast<double>(changes) > tolerated_drift * static_cast<double>(documents.size())) {
       lengths.clear();
       changes = 0;
     }
@@ -98,21 +98,8 @@ size_t TfIdf::add(const Strings& terms) {
   for (Vector::InnerIterator entry(state.documents.back()); entry; ++entry) {
     state.postings[static_cast<size_t>(entry.index())].push_back({static_cast<std::uint32_t>(document), entry.value()});
   }
-  ++state.living;
   ++state.changes;
   return document;
-}
-
-void TfIdf::remove(size_t document) {
-  Vector& counts = state_->documents.at(document);
-  if (counts.nonZeros() == 0) return;
-  for (Vector::InnerIterator entry(counts); entry; ++entry) {
-    std::erase_if(state_->postings[static_cast<size_t>(entry.index())],
-                  [&](const Occurrence& posting) { return posting.document == document; });
-  }
-  counts.setZero();
-  --state_->living;
-  ++state_->changes;
 }
 
 size_t TfIdf::frequency(const std::string& term) const {

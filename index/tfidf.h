@@ -21,9 +21,8 @@ class TfIdf {
   TfIdf& operator=(TfIdf&& other) noexcept;
   ~TfIdf();
 
-  // Documents are numbered from 0 in the order added. A removed one keeps its number.
+  // Documents are numbered from 0 in the order added.
   size_t add(const Strings& terms);
-  void remove(size_t document);
 
   // How many documents hold a term.
   size_t frequency(const std::string& term) const;

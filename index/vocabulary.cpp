@@ -288,4 +288,8 @@ std::string Vocabulary::term_of(std::string_view canonical_name) {
   return std::string(concept_sign) + fold(canonical_name);
 }
 
+std::string alias_signature(Database& db) {
+  return join(db.query("SELECT id || ' ' || concept FROM aliases WHERE id != concept ORDER BY id").texts(), "\n");
+}
+
 }  // namespace cm::index

@@ -55,4 +55,7 @@ class Vocabulary {
   mutable std::unique_ptr<Tables> tables_;
 };
 
+// Differs once a concept gains a spelling, which can change a verdict.
+std::string alias_signature(Database& db);
+
 }  // namespace cm::index

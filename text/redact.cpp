@@ -104,4 +104,8 @@ std::string redact(std::string_view text) {
   return result;
 }
 
+bool may_be_sensitive(std::string_view line) {
+  return contains(redact(line), redacted_mark);
+}
+
 }  // namespace cm::text

@@ -99,7 +99,7 @@ void show(const recall::ConceptUses& uses) {
   const Strings& aliases = uses.subject.aliases;
   say("{}{}", uses.subject.name, aliases.empty() ? "" : " (" + join(aliases, ", ") + ")");
   for (const auto& memory : uses.memories)
-    say("  memory {}  {:7}  {}", memory.id, name_of(memory.status), memory.value);
+    say("  memory {}  {:7}  {}", memory.id, name_of(memory.status()), memory.value);
   for (const auto& mention : std::span(uses.sources).first(std::min(most_shown, uses.sources.size()))) {
     say("  {:2}/10  {}  {}{}", mention.importance, mention.source, mention.slug,
         mention.sections.empty() ? "" : "  section " + join(mention.sections, ", "));

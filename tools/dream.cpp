@@ -6,6 +6,7 @@
 #include "stages/review/history.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
+#include "stages/review/inbox.h"
 
 namespace cm::cli {
 namespace {
@@ -18,7 +19,7 @@ void stop_gently(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
-Json report_json(const night::DreamReport& report, const std::vector<review::MemoryEvent>& events, index::RowId run) {
+Json report_json(const night::DreamReport& report, const std::vector<review::MemoryEvent>& events, index::RowId run, std::int64_t blocked) {
   const auto failure_json = [](const index::Source& source) {
     return Json::object({{"source", source.id}, {"file", source.file.native()}, {"error", source.error}});
   };
@@ -28,7 +29,7 @@ Json report_json(const night::DreamReport& report, const std::vector<review::Mem
        {"waiting", report.waiting},
        {"bytes", report.bytes},
        {"skipped_lines", report.skipped_lines},
-       {"blocked", report.blocked},
+       {"blocked", blocked},
        {"failures", Json::array_of(report.failures, failure_json)},
        {"notes", report.notes},
        {"model", to_json(report.cascade)},
@@ -36,21 +37,21 @@ Json report_json(const night::DreamReport& report, const std::vector<review::Mem
        {"published", Json::array_of(report.publications, [](const auto& part) { return to_json(part); })}});
 }
 
-void print_summary(const night::DreamReport& report, const std::vector<review::MemoryEvent>& events) {
+void print_summary(const night::DreamReport& report, std::vector<review::MemoryEvent> events, std::int64_t blocked, std::int64_t in_inbox) {
+  std::erase_if(events, [](const auto& event) { return event.is_of_the_pool(); });
   Strings parts;
   if (!events.empty()) parts.push_back(review::tally(events));
-  if (report.blocked > 0) parts.push_back(fmt::format("{} already in your instructions", report.blocked));
+  if (blocked > 0) parts.push_back(fmt::format("{} already in your instructions", blocked));
   if (report.sources > 0) {
     say("Dreamt {}: {}.", count_of(report.sources, "source"),
-        parts.empty() ? "nothing worth keeping" : join(parts, ", "));
+        parts.empty() ? "nothing to publish" : join(parts, ", "));
   } else if (report.nothing_found.empty() || !parts.empty()) {
     say("No new source{}.", parts.empty() ? "" : "; " + join(parts, ", "));
   }
   for (const auto& line : describe(report.cascade)) print_line(line);
   if (report.skipped_lines > 0) say("Skipped {} that could not be read.", count_of(report.skipped_lines, "line"));
   if (report.waiting > 0) say("Still pending: {}; run `cm dream` again to go on.", count_of(report.waiting, "source"));
-  if (std::ranges::count(events, "pooled", &review::MemoryEvent::what) > 0)
-    say("`cm review` shows what waits in the pool.");
+  if (in_inbox > 0) say("Worth a decision: {}, in `cm review`.", count_of(in_inbox, "memory"));
 }
 
 Exit dream_main(const Arguments& arguments) {
@@ -71,16 +72,17 @@ Exit dream_main(const Arguments& arguments) {
   const night::DreamReport report = night::dream(store, request);
   progress.clear();
   const std::vector<review::MemoryEvent> events = review::events_of_run(store.db(), {.id = run.id()});
+  const std::int64_t blocked = review::newly_blocked_by(store.db(), run.id());
   if (!report.nothing_found.empty()) warn(report.nothing_found);
   for (const auto& source : report.failures) warn(source.error);
   if (arguments.json()) {
     if (!report.cascade.problem.empty()) warn(describe(report.cascade).back());
-    print_json(report_json(report, events, dry ? 0 : run.id()).set("dry_run", dry));
+    print_json(report_json(report, events, dry ? 0 : run.id(), blocked).set("dry_run", dry));
     return print_publications(report.publications, true);
   }
   for (const auto& note : report.notes) print_line(note);
   const Exit exit = print_publications(report.publications, false);
-  print_summary(report, events);
+  print_summary(report, events, blocked, std::ssize(review::inbox(store, arguments.selected_project(store))));
   if (const auto hint = report.sources > 0 ? reading::take_model_hint(store) : std::nullopt) print_line(*hint);
   if (dry) say("This was a dry run: nothing was changed.");
   return exit;

@@ -17,14 +17,14 @@ reading::EntryInput read_input() {
 }
 
 std::string outcome_of(const gate::Admitted& admitted) {
-  const std::string& reason = admitted.memory.reason;
+  const std::string& reason = admitted.memory.standing.explanation;
   switch (admitted.fate) {
     case gate::Fate::active:
       return "kept";
     case gate::Fate::pending:
       return fmt::format("waits for review ({})", reason);
     case gate::Fate::confirmed:
-      return admitted.memory.status == index::Status::pending ? fmt::format("waits for review ({})", reason)
+      return admitted.memory.status() == index::Status::pending ? fmt::format("waits for review ({})", reason)
                                                               : "already known";
     case gate::Fate::blocked:
       return fmt::format("already known ({})", reason);

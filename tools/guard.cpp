@@ -21,7 +21,7 @@ void show(const Arguments& arguments, std::string_view lead, const index::Guard&
 void add(const Arguments& arguments, index::Store& store, const std::string& rule) {
   index::Guard guard{.project = arguments.selected_project(store).value_or(0), .rule = one_line(text::redact(rule))};
   if (const auto memory = index::find_memory(store.db(), rule)) {
-    if (memory->status != index::Status::active) fail("the memory {} is {}, not active", rule, name_of(memory->status));
+    if (!memory->is_active()) fail("the memory {} is {}, not active", rule, name_of(memory->status()));
     guard.rule = memory->value;
     guard.memory = memory->id;
     if (guard.project != 0) guard.project = memory->scope == index::Scope::global ? 0 : memory->project;

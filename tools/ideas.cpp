@@ -136,7 +136,7 @@ Exit ideas_add_main(const Arguments& arguments) {
   const index::Run run(store.db(), "ideas-add");
   if (is_topic) return add_topic(arguments, store, location);
   publish::absorb_all_edits(store, location);
-  request.hold_reason = "added as an idea";
+  request.doubt = "added as an idea";
   return print_admitted(review::remember(store, location, request), arguments.json());
 }
 
@@ -187,7 +187,7 @@ Exit ideas_list_main(const Arguments& arguments) {
   const auto project = arguments.selected_project(store);
   std::int64_t count = kind == "memory" ? 0 : list_topics(store.db(), project, status, arguments.json());
   for (const auto& memory : index::list_memories(store.db(), project)) {
-    if (kind == "topic" || memory.status != index::Status::pending || (status != "pending" && status != "all"))
+    if (kind == "topic" || memory.status() != index::Status::pending || (status != "pending" && status != "all"))
       continue;
     arguments.json() ? print_json(memory_json(store.db(), memory).set("kind", "memory").set("text", memory.value))
                      : print_memory(memory);

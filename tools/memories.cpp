@@ -5,8 +5,8 @@
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/review/by_hand.h"
+#include "stages/review/decisions.h"
 #include "stages/review/history.h"
-#include "stages/review/queue.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 #include "tools/maintain/purge.h"
@@ -16,18 +16,18 @@ namespace {
 
 Exit list_main(const Arguments& arguments) {
   Strings statuses = all_names<index::Status>();
-  statuses.emplace_back("all");
+  statuses.back() = "all";  // in place of the blocked, which are no memories until a person says so
   const std::string status = arguments.one_of("--status", statuses);
   index::Store store(index::Access::read);
   const auto project = arguments.selected_project(store);
   std::vector<index::Memory> memories = index::list_memories(store.db());
   std::erase_if(memories, [&](const index::Memory& memory) {
     return (project && memory.project != *project && memory.scope != index::Scope::global) ||
-           (status != "all" && name_of(memory.status) != status) ||
+           (status == "all" ? memory.status() == index::Status::blocked : name_of(memory.status()) != status) ||
            (arguments.has("--scope") && memory.scope != arguments.choice("--scope", index::Scope::project));
   });
   std::ranges::stable_sort(memories, {}, [](const index::Memory& memory) {
-    return std::tuple(memory.project, memory.status, memory.category);
+    return std::tuple(memory.project, memory.status(), memory.category);
   });
 
   std::string heading;
@@ -37,7 +37,7 @@ Exit list_main(const Arguments& arguments) {
       continue;
     }
     const std::string root = index::find_project(store.db(), memory.project).value_or(index::Project()).root;
-    const std::string group = fmt::format("{}{}", project ? "" : root + ", ", name_of(memory.status));
+    const std::string group = fmt::format("{}{}", project ? "" : root + ", ", name_of(memory.status()));
     if (std::exchange(heading, group) != group && (!project || status == "all")) say("{}:", group);
     print_memory(memory);
   }
@@ -66,16 +66,18 @@ Exit why_main(const Arguments& arguments) {
   }
   const index::Memory& memory = receipt.item.memory;
   print_memory(memory);
-  say("{}{}; {} scope, confidence {:.2f}, importance {}{}",
-      receipt.item.question == review::Question::blocked ? "blocked" : name_of(memory.status),
-      memory.reason.empty() ? "" : fmt::format(" ({})", memory.reason), name_of(memory.scope), memory.confidence,
-      memory.importance, memory.pinned ? ", pinned" : "");
+  say("{}{}; {} scope, confidence {:.2f}, importance {}{}", name_of(memory.status()),
+      memory.standing.explanation.empty()
+          ? ""
+          : fmt::format(" ({})", index::explanation_in_words(store.db(), memory.standing)),
+      name_of(memory.scope), memory.standing.confidence, memory.standing.importance,
+      memory.standing.pinned ? ", pinned" : "");
   say("\nFrom:");
   std::ranges::for_each(receipt.item.evidence, print_evidence);
   if (!receipt.history.empty()) say("\nHistory:");
   for (const auto& event : receipt.history) {
     say("  {}  {} by run {} ({}){}", format_date(event.run.time), event.what, event.run.id, event.run.command,
-        event.memory.reason.empty() ? "" : ": " + event.memory.reason);
+        event.memory.standing.explanation.empty() ? "" : ": " + event.memory.standing.explanation);
   }
   if (!receipt.others.empty()) say("\nThese match too:");
   std::ranges::for_each(receipt.others, print_memory);
@@ -102,11 +104,11 @@ Exit remember_main(const Arguments& arguments) {
   for (const auto& event : review::events_of_run(store.db(), {.id = run.id()})) {
     if (event.memory.id != admitted.memory.id && !arguments.json()) print_line(describe(event));
   }
-  if (admitted.fate != gate::Fate::active) {
+  if (admitted.fate != gate::Fate::active && admitted.fate != gate::Fate::confirmed) {
     index::back_up_if_due(store);
     return verdict;
   }
-  return publish_change(store, review::reach_of(store, admitted.memory, location), arguments.json());
+  return std::max(verdict, publish_change(store, review::reach_of(store, admitted.memory, location), arguments.json()));
 }
 
 const Registration remember_command([] {

@@ -3,24 +3,33 @@
 #include "base/error.h"
 #include "index/record_json.h"
 #include "stages/review/by_hand.h"
-#include "stages/review/queue.h"
+#include "stages/review/decisions.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
+#include "stages/gate/standing.h"
+#include "index/memories.h"
 
 namespace cm::cli {
 namespace {
+
+constexpr size_t receipts_shown = 3;
 
 struct Decision {
   bool accepts = false;
   Strings ids;
   std::string wording;
+  review::Rival rival = review::Rival::replace;
 };
 
 void print_item(const review::ReviewItem& item) {
   if (item.is_idea())
-    return say("{}  {}: {}\n  {}", item.memory.id, item.memory.key, item.memory.value, item.memory.reason);
+    return say("{}  {}: {}\n  {}", item.memory.id, item.memory.key, item.memory.value, item.memory.standing.explanation);
   print_memory(item.memory);
-  say("  {}, confidence {:.2f}: {}", name_of(item.question), item.memory.confidence, item.memory.reason);
+  const index::Standing& standing = item.memory.standing;
+  say("  {}; {}", count_of(gate::conversations_in(item.evidence), "conversation"), standing.explanation);
+  const bool would_replace = standing.reason == index::Reason::contradicts;
+  if (item.other) say("  {} {}", would_replace ? "would replace:" : "beside:", item.other->value);
+  if (!standing.instruction.file.empty()) say("  beside: {}", standing.instruction.text);
 }
 
 Exit settle_idea(index::Store& store, const review::ReviewItem& item, bool accepts, bool json) {
@@ -31,6 +40,16 @@ Exit settle_idea(index::Store& store, const review::ReviewItem& item, bool accep
                         .set("file", index::text_or_null(ruled.file.native())))
        : print_line(ruled.summary);
   return ruled.judgement.allows() ? Exit::done : Exit::refused;
+}
+
+void print_outcome(index::Database& db, const Decision& decision, const review::ReviewItem& was, const index::Memory& is) {
+  if (decision.accepts && !is.is_active()) {
+    print_item(review::item_for(db, is));
+    return say("Reworded, but not published. `cm review accept {0}` replaces that line; `cm review both {0}` keeps it.", is.id);
+  }
+  say("{} {}: {}", decision.accepts ? "Accepted" : "Rejected", is.id, is.value);
+  const auto other = was.other && was.other->is_active() ? index::find_memory(db, was.other->id) : std::nullopt;
+  if (other && !other->is_active()) say("It replaces {}: {}", other->id, other->value);
 }
 
 // Each takes the store for itself, so that a person who is thinking holds up no dream.
@@ -48,9 +67,9 @@ Exit carry_out(const Arguments& arguments, const Decision& decision) {
       continue;
     }
     const index::Memory memory =
-        decision.accepts ? review::accept(store, item, decision.wording) : review::reject(store, item);
-    arguments.json() ? print_json(memory_json(store.db(), memory))
-                     : say("{} {}: {}", decision.accepts ? "Accepted" : "Rejected", memory.id, memory.value);
+        decision.accepts ? review::accept(store, item, decision.wording, decision.rival) : review::reject(store, item);
+    if (decision.accepts && !memory.is_active()) exit = std::max(exit, Exit::refused);
+    arguments.json() ? print_json(memory_json(store.db(), memory)) : print_outcome(store.db(), decision, item, memory);
     exit = std::max(exit, publish_change(store, review::reach_of(store, memory, here), arguments.json()));
   }
   return exit;
@@ -61,12 +80,14 @@ Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>
   for (size_t index = 0; index < queue.size(); ++index) {
     say("\n{} of {}", index + 1, queue.size());
     print_item(queue[index]);
-    std::ranges::for_each(queue[index].evidence, print_evidence);
-    say("[a]ccept  [e]dit  [r]eject  [s]kip  [q]uit");
+    const std::span receipts(queue[index].evidence);
+    std::ranges::for_each(receipts.last(std::min(receipts.size(), receipts_shown)), print_evidence);
+    const bool has_rival = queue[index].memory.standing.reason == index::Reason::contradicts;
+    say("[a]ccept  {}[e]dit  [r]eject  [s]kip  [q]uit", has_rival ? "keep [b]oth  " : "");
     char key = 0;
-    while (!contains("aersq", std::string(1, key))) key = read_key().value_or('q');
+    while (!contains(has_rival ? "abersq" : "aersq", std::string(1, key))) key = read_key().value_or('q');
     if (key == 'q') break;
-    Decision decision{key != 'r', {queue[index].memory.id}};
+    Decision decision{key != 'r', {queue[index].memory.id}, "", key == 'b' ? review::Rival::keep : review::Rival::replace};
     if (key == 'e') {
       fmt::print("New wording: ");
       decision.wording = trim(read_typed_line());
@@ -80,7 +101,9 @@ Exit show_queue(const Arguments& arguments) {
   std::vector<review::ReviewItem> queue;
   {
     index::Store store(index::Access::read);
-    queue = review::review_queue(store, arguments.selected_project(store));
+    const auto project = arguments.selected_project(store);
+    const auto most = static_cast<size_t>(arguments.count("--limit", review::inbox_size));
+    queue = arguments.json() && !arguments.has("--limit") ? review::review_queue(store, project) : review::inbox(store, project, most);
     if (arguments.json()) {
       for (const auto& item : queue) print_json(to_json(store.db(), item));
       return Exit::done;
@@ -106,17 +129,18 @@ Exit review_main(const Arguments& arguments) {
   const std::string& action = words.front();
   if (action == "edit" && words.size() > 2)
     return carry_out(arguments, {true, {words[1]}, join({words.begin() + 2, words.end()}, " ")});
-  if ((action != "accept" && action != "reject") || words.size() < 2)
-    fail("expected list, accept ID…, reject ID… or edit ID TEXT");
-  return carry_out(arguments, {action == "accept", {words.begin() + 1, words.end()}});
+  if (!contains({"accept", "both", "reject"}, action) || words.size() < 2)
+    fail("expected list, accept ID…, both ID…, reject ID… or edit ID TEXT");
+  return carry_out(arguments, {action != "reject", {words.begin() + 1, words.end()}, "", action == "both" ? review::Rival::keep : review::Rival::replace});
 }
 
 const Registration review_command([] {
   return Command{"review",
                  Group::everyday,
-                 "Decide on what waits: the pool, conflicts, skills and blocked duplicates",
+                 "Decide on the ten things that are most worth it",
                  "cm review\ncm review accept 3f9a1c\ncm review edit 3f9a1c \"Use pnpm, never npm.\"",
-                 {{"[WORDS...]", "list, accept ID…, reject ID… or edit ID TEXT; on a terminal, none asks about each"},
+                 {{"[WORDS...]", "list, accept ID…, reject ID…, edit ID TEXT, or both ID… to accept and keep the line that it would replace; on a terminal, none asks about each"},
+{"--limit", "Show this many (default: 10; with --json, all)", "N"},
                   {"--accept", "Publish these", "ID..."},
                   {"--reject", "Forget these", "ID..."},
                   {"--edit", "Publish this one in your own words", "ID TEXT..."}},

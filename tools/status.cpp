@@ -13,7 +13,7 @@
 #include "stages/publish/target.h"
 #include "stages/read/read.h"
 #include "stages/review/history.h"
-#include "stages/review/queue.h"
+#include "stages/review/decisions.h"
 #include "tools/cli/command.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
@@ -69,17 +69,22 @@ void add_sources(Sheet& sheet, index::Store& store, const std::optional<index::L
       .set("failures", failures);
 }
 
-void add_memories(Sheet& sheet, index::Database& db, std::optional<index::RowId> project) {
+void add_memories(Sheet& sheet, index::Store& store, std::optional<index::RowId> project) {
+  index::Database& db = store.db();
   const std::vector<index::Memory> memories = index::list_memories(db, project);
   Json counts = Json::object();
   Strings parts;
   for (const auto& name : all_names<index::Status>()) {
     const auto count = std::ranges::count(memories, from_name<index::Status>(name), &index::Memory::status);
     counts.set(name, count);
-    if (count > 0 || parts.empty()) parts.push_back(fmt::format("{} {}", count, name));
+    if (parts.empty() || (count > 0 && name != "pending" && name != "blocked" && name != "stale")) parts.push_back(fmt::format("{} {}", count, name));
   }
   sheet.json.set("memories", counts);
   sheet.add("Memories", "{}", join(parts, ", "));
+
+  const auto waiting = std::ssize(review::inbox(store, project));
+  sheet.json.set("inbox", waiting);
+  if (waiting > 0) sheet.add("Inbox", "{} worth a decision, in `cm review`", waiting);
 
   // Hot ones are recalled or said again; cold ones have had neither for a long time.
   constexpr size_t most_shown = 3;
@@ -87,10 +92,10 @@ void add_memories(Sheet& sheet, index::Database& db, std::optional<index::RowId>
   std::vector<std::pair<std::int64_t, const index::Memory*>> hot;
   std::vector<std::pair<std::int64_t, const index::Memory*>> cold;
   for (const auto& memory : memories) {
-    if (memory.status != index::Status::active) continue;
+    if (!memory.is_active()) continue;
     const index::Usage usage = index::usage_of(db, memory.id);
     const std::int64_t uses = usage.hits + usage.pulls + std::ssize(index::evidence_of(db, memory.id)) - 1;
-    const Time idle = now() - std::max(usage.last, memory.stated);
+    const Time idle = now() - std::max(usage.last, memory.standing.stated);
     if (idle > cold_after) cold.emplace_back(idle / one_day, &memory);
     if (idle <= cold_after && uses > 0) hot.emplace_back(uses, &memory);
   }
@@ -138,7 +143,7 @@ Exit status_main(const Arguments& arguments) {
   Sheet sheet;
   if (selection) add_project(sheet, store, *selection);
   add_sources(sheet, store, selection);
-  add_memories(sheet, store.db(), project);
+  add_memories(sheet, store, project);
   add_model(sheet, store, project);
   add_runs(sheet, store, selection);
   sheet.json.set("store", store.places.store_file().native());
@@ -168,21 +173,17 @@ Exit report_main(const Arguments& arguments) {
     for (const auto& event : events) print_json(to_json(event));
     return Exit::done;
   }
+  std::erase_if(events, [](const review::MemoryEvent& event) { return event.is_of_the_pool(); });
   say("Since {}: {}.", format_time(*since), events.empty() ? "no change" : review::tally(events));
   constexpr size_t most_shown = 20;
-  std::erase_if(events, [](const review::MemoryEvent& event) {
-    return event.what == "pooled" && !event.memory.reason.starts_with("contradicts");
-  });
   for (const auto& event : std::span(events).last(std::min(events.size(), most_shown))) {
     print_line(describe(event));
     const std::vector<index::Evidence> evidence = index::evidence_of(store.db(), event.memory.id);
-    if (event.memory.reason.empty() && !evidence.empty())
+    if (event.memory.standing.explanation.empty() && !evidence.empty())
       say("{:<22} from \"{}\"", "", shorten(one_line(evidence.back().quote), 100));
   }
   if (events.size() > most_shown) say("`cm log` has the {} before these.", events.size() - most_shown);
-  const std::vector<review::ReviewItem> queue = review::review_queue(store, project);
-  const auto waiting =
-      std::ssize(queue) - std::ranges::count(queue, review::Question::blocked, &review::ReviewItem::question);
+  const auto waiting = std::ssize(review::inbox(store, project));
   if (waiting > 0) say("Waiting in `cm review`: {}.", count_of(waiting, "memory"));
   return Exit::done;
 }

@@ -7,78 +7,88 @@
 #include "index/memories.h"
 #include "index/usage.h"
 #include "stages/consolidate/default_branch.h"
-#include "stages/consolidate/fading.h"
 #include "stages/consolidate/global_proposals.h"
-#include "stages/consolidate/merge.h"
 #include "stages/consolidate/staleness.h"
 #include "stages/gate/claim.h"
+#include "index/entries.h"
+#include "index/importance.h"
+#include "stages/gate/settle.h"
 
 namespace cm::consolidate {
 namespace {
 
-// Differs once a memory of the project is published, retired or reworded.
-std::string fingerprint(index::Database& db, std::optional<index::RowId> project) {
+// Empty for a project with no memories.
+std::string wordings_digest(index::Database& db, index::RowId project) {
   std::string all;
-  for (const auto& memory : index::list_memories(db, project)) {
-    if (memory.status != index::Status::active && memory.status != index::Status::stale) continue;
-    all.append(memory.id).append(name_of(memory.status)).append(name_of(memory.scope)).append(memory.value);
-  }
+  for (const auto& memory : index::list_memories(db, project)) all += memory.id + memory.value + join(memory.paths, " ");
   return all.empty() ? all : hash_hex(all);
 }
 
-// Runs `step` unless the memories and `input` are as it left them the last time.
+// Runs `step` unless `input` is what it was the last time.
 template <typename Step>
-void if_changed(index::Database& db, std::string_view name, std::optional<index::RowId> project,
-                const std::string& input, Step step) {
-  const std::string key = fmt::format("{}:{}", name, project.value_or(0));
-  if (index::load_state(db, key).text() == input + fingerprint(db, project)) return;
+void if_changed(index::Database& db, const std::string& name, const std::string& input, Step step) {
+  if (index::load_state(db, name).text() == input) return;
   step();
-  index::save_state(db, key, input + fingerprint(db, project));
+  index::save_state(db, name, input);
 }
 
-// Read when the first project needs them, and kept for the others.
-struct WordLists {
-  index::Vocabulary vocabulary;
-  std::shared_ptr<const gate::ClaimReader> reader;
-};
+// Notes have a rule of their own.
+void reweigh_entries(index::Database& db) {
+  const Strings sources = index::sources_with_uncounted_use(db);
+  if (sources.empty()) return;
+  index::Transaction transaction(db);
+  for (const auto& source : sources) {
+    auto entry = index::find_entry(db, source);
+    // A note is weighed at each dream, with its page views and its translations.
+    if (!entry || source.starts_with("note:")) continue;
+    const index::Usage usage = index::usage_of(db, source);
+    const bool read_in_depth = usage.pulls > 0 || entry->importance.factors["read_in_depth"].boolean();
+    entry->importance = index::with_usage(entry->importance, usage.hits, read_in_depth);
+    index::save_entry(db, *entry);
+  }
+  transaction.commit();
+}
 
-void consolidate_project(index::Store& store, WordLists& words, const index::Location& location) {
+Strings consolidate_project(index::Store& store, const index::Location& location) {
   index::Database& db = store.db();
   const index::RowId project = location.project.id;
-  if (index::list_memories(db, project).empty()) return;
   const auto checkout = is_folder(location.checkout) ? Checkout::containing(location.checkout) : std::nullopt;
+  const std::string memories = wordings_digest(db, project);
+  if (memories.empty()) return {};
   if (const auto tip = checkout && checkout->root == location.checkout ? default_branch_tip(*checkout) : std::nullopt) {
-    if_changed(db, "checked", project, *tip, [&] { check_against_repository(store, location, *tip); });
+    if_changed(db, fmt::format("checked:{}", project), *tip + memories,
+               [&] { check_against_repository(store, location, *tip); });
   }
-  if_changed(db, "merged", project, store.settings.text("model.backend"), [&] {
-    words.reader = gate::ClaimReader::shared(words.vocabulary);
-    merge_memories(store, words.vocabulary, location);
-  });
-  index::Transaction transaction(db);
-  fade(store, location);
-  reweigh(store, project);
-  transaction.commit();
+  return gate::settle(store, project);
 }
 
 }  // namespace
 
-void consolidate(index::Store& store, const std::optional<index::Location>& selection) {
+Strings consolidate(index::Store& store, const std::optional<index::Location>& selection) {
   index::Database& db = store.db();
   if (store.access() != index::Access::rehearse) index::absorb_noted_use(db, store.places.data);
   reweigh_entries(db);
-  WordLists words{index::Vocabulary(db)};
+  Strings notes;
   if (selection) {
-    consolidate_project(store, words, *selection);
+    notes = consolidate_project(store, *selection);
   } else {
+    // Keeps the word lists loaded from one project to the next.
+    const index::Vocabulary vocabulary(db);
+    const auto reader = gate::ClaimReader::shared(vocabulary);
     for (const auto& project : index::all_projects(db)) {
       try {
-        consolidate_project(store, words, index::working_location(db, project));
+        std::ranges::move(consolidate_project(store, index::working_location(db, project)), std::back_inserter(notes));
       } catch (const Error& error) {
         warn(error.what());  // one project's settings file must not stop the others
       }
     }
   }
-  if_changed(db, "proposed", std::nullopt, "", [&] { propose_global_preferences(store); });
+  std::string published;
+  for (const auto& memory : index::list_memories(db)) {
+    if (memory.is_active()) published.append(memory.id).append(name_of(memory.scope)).append(memory.value);
+  }
+  if_changed(db, "proposed", hash_hex(published), [&] { propose_global_preferences(store); });
+  return notes;
 }
 
 }  // namespace cm::consolidate

@@ -6,9 +6,8 @@
 
 namespace cm::consolidate {
 
-// Tidies the memories of one project, or of all, under the living Run: merges, settles conflicts, fades, checks against
-// the repository and proposes global preferences. What cannot have changed since the last time is skipped. Call it
-// outside any transaction.
-void consolidate(index::Store& store, const std::optional<index::Location>& selection);
+// Checks the memories of one project, or of all, against the repository, settles their standing and proposes global
+// preferences, under the living Run. What cannot have changed is skipped. Gives lines for people, as gate::settle does.
+Strings consolidate(index::Store& store, const std::optional<index::Location>& selection);
 
 }  // namespace cm::consolidate

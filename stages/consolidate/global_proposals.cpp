@@ -9,7 +9,6 @@
 #include "index/projects.h"
 #include "index/tfidf.h"
 #include "stages/gate/compare.h"
-#include "stages/gate/standing.h"
 
 namespace cm::consolidate {
 namespace {
@@ -21,9 +20,9 @@ constexpr std::string_view declined = "global_proposals_declined";
 bool could_be_preference(index::Database& db, const index::Memory& memory) {
   constexpr std::array kinds{index::Category::preferences, index::Category::style,    index::Category::tools,
                              index::Category::conventions, index::Category::patterns, index::Category::commands};
-  return memory.status == index::Status::active && memory.scope == index::Scope::project &&
+  return memory.is_active() && memory.scope == index::Scope::project &&
          std::ranges::count(kinds, memory.category) > 0 &&
-         gate::has_origin(index::evidence_of(db, memory.id), index::Origin::person);
+         std::ranges::any_of(index::evidence_of(db, memory.id), [](const auto& piece) { return piece.origin == index::Origin::person; });
 }
 
 }  // namespace
@@ -72,12 +71,12 @@ std::vector<index::Memory> global_proposals(index::Database& db, std::optional<i
     for (const auto& id : group.texts()) {
       auto memory = index::find_memory(db, id);
       is_open = is_open && !contains(refused, id) && !(memory && memory->scope == index::Scope::global);
-      if (!memory || memory->status != index::Status::active) continue;
+      if (!memory || !memory->is_active()) continue;
       projects.insert(memory->project);
       if (!shown && (!project || memory->project == *project)) shown = std::move(memory);
     }
     if (!is_open || !shown || projects.size() < 2) continue;
-    shown->reason = fmt::format("said in {} projects; accept it to make it global", projects.size());
+    shown->standing.explanation = fmt::format("said in {} projects; accept it to make it global", projects.size());
     proposals.push_back(std::move(*shown));
   }
   return proposals;

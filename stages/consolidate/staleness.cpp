@@ -12,7 +12,6 @@
 namespace cm::consolidate {
 namespace {
 
-constexpr std::string_view deleted_ending = " was deleted on the default branch";
 
 struct Loss {
   std::string name;
@@ -75,18 +74,14 @@ void check_against_repository(index::Store& store, const index::Location& locati
   const auto checkout = Checkout::containing(location.checkout);
   const auto removals = checkout ? removals_on(*checkout, tip) : std::nullopt;
   if (!removals) return;
-  for (auto& memory : index::list_memories(store.db(), location.project.id)) {
-    const bool went_stale = memory.status == index::Status::stale && memory.reason.ends_with(deleted_ending);
-    if ((memory.status != index::Status::active && !went_stale) || memory.pinned ||
-        memory.scope == index::Scope::global)
-      continue;
-    const auto loss = first_loss(memory, *removals, *checkout);
-    if (went_stale && !loss) index::change_status(store.db(), memory, index::Status::active, "what it names is back");
-    if (went_stale || !loss) continue;
-    const bool kept_knowingly = memory.reviewed && memory.decided >= loss->time + one_second;
-    const bool restored = memory.reviewed && memory.reason.starts_with("restored") && memory.decided >= loss->time;
-    if (!kept_knowingly && !restored)
-      index::change_status(store.db(), memory, index::Status::stale, loss->name + std::string(deleted_ending));
+  for (const auto& memory : index::list_memories(store.db(), location.project.id)) {
+    const auto loss = memory.scope == index::Scope::global ? std::nullopt : first_loss(memory, *removals, *checkout);
+    if (loss) {
+      // git's times are whole seconds.
+      index::note_absence(store.db(), {memory.id, index::Reason::name_deleted, loss->name, loss->time + one_second});
+    } else {
+      index::clear_absence(store.db(), memory.id, index::Reason::name_deleted);
+    }
   }
 }
 

@@ -67,11 +67,6 @@ void Collection::add_file(const Path& file, const std::vector<text::Statement>& 
   }
 }
 
-void Collection::remove(size_t number) {
-  index_.remove(number);
-  if (second_opinion_) second_opinion_->remove(number);
-  claims_.at(number).reset();
-}
 
 const Claim& Collection::claim_of(size_t number) {
   if (claims_[number]) return *claims_[number];
@@ -102,6 +97,8 @@ std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& i
     if (comparison.relation == index::Verdict::fresh && comparison.similarity < merely_close) continue;
     Match& match = found.emplace_back(items_[number].match);
     match.relation = comparison.relation;
+    if (comparison.relation == index::Verdict::duplicate) match.tie = Tie::repeats;
+    if (comparison.relation == index::Verdict::conflict) match.tie = Tie::opposes;
     match.similarity = comparison.similarity;
     match.why = std::move(comparison.why);
   }

@@ -34,7 +34,6 @@ class Collection {
   // The statements of one file, but for those that `skip` picks.
   void add_file(const Path& file, const std::vector<text::Statement>& statements,
                 const std::function<bool(const text::Statement&)>& skip = {});
-  void remove(size_t number);
 
   // The closest items, with their relation to the candidate, in no order.
   std::vector<Match> matches(const Claim& candidate, const Ignoring& ignoring = {});

@@ -5,7 +5,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <algorithm>
 #include "agents/instructions.h"
+#include "base/resources.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/gate/collection.h"
@@ -27,18 +29,14 @@ std::string_view without_key(std::string_view line) {
   return end == std::string_view::npos ? line : line.substr(end + 4);
 }
 
-MatchKind kind_of(index::Status status) {
-  if (status == index::Status::active) return MatchKind::memory;
-  return status == index::Status::pending ? MatchKind::pool_dup : MatchKind::forgotten;
-}
-
 }  // namespace
 
 struct Gate::State {
   std::shared_ptr<const ClaimReader> reader;
   Collection instructions{*reader, Against::instruction};
   Collection memories{*reader, Against::memory};
-  std::unordered_map<std::string, size_t> number_of;  // by memory id
+  std::vector<index::InstructionLine> lines;
+  std::unordered_set<std::string> blocked;  // ids
 
   explicit State(const index::Vocabulary& vocabulary) : reader(ClaimReader::shared(vocabulary)) {}
 
@@ -46,17 +44,21 @@ struct Gate::State {
     std::unordered_set<std::string> known;
     for (const auto& file : files) {
       std::set<std::int64_t> ours;
-      const auto lines = split_lines(file.content);
+      const auto written = split_lines(file.content);
       const auto in_block = text::block_lines(file.content);
       for (size_t index = 0; index < in_block.size(); ++index) {
         if (!in_block[index]) continue;
-        const std::string_view line = lines[index];
+        const std::string_view line = written[index];
         if (known.empty()) known = wordings_of(stored);
         if (known.contains(bare_words(line)) || known.contains(bare_words(without_key(line))))
           ours.insert(static_cast<std::int64_t>(index + 1));
       }
-      instructions.add_file(file.file, text::statements_of(file.content),
-                            [&](const text::Statement& statement) { return ours.contains(statement.line); });
+      const auto statements = text::statements_of(file.content);
+      const auto is_ours = [&](const text::Statement& statement) { return ours.contains(statement.line); };
+      instructions.add_file(file.file, statements, is_ours);
+      for (const auto& statement : statements) {
+        if (!is_ours(statement)) lines.push_back({file.file, statement.line, statement.text});
+      }
     }
   }
 
@@ -71,7 +73,7 @@ struct Gate::State {
 };
 
 Gate::Gate(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
-           const Strings& arriving)
+           const Strings& also_ours)
     : state_(std::make_unique<State>(vocabulary)) {
   const auto meaning = embeddings::Meaning::open(store, location.project.id);
   state_->instructions.consult(meaning);
@@ -80,8 +82,14 @@ Gate::Gate(index::Store& store, const index::Vocabulary& vocabulary, const index
   for (auto& memory : index::global_memories(store.db())) {
     if (memory.project != location.project.id) stored.push_back(std::move(memory));
   }
-  for (const auto& memory : stored) note(memory);
-  for (const auto& value : arriving) stored.push_back({.value = value});
+  // Ties among equally close memories must not fall by the order of reading.
+  std::ranges::sort(stored, {}, &index::Memory::id);
+  for (const auto& memory : stored) {
+    state_->memories.add({.match = match_with(memory), .lead = memory.key});
+    if (memory.status() == index::Status::blocked) state_->blocked.insert(memory.id);
+  }
+  for (const auto& value : index::earlier_wordings(store.db(), location.project.id)) stored.push_back({.value = value});
+  for (const auto& value : also_ours) stored.push_back({.value = value});
   state_->add_instructions(agents::instruction_files(store, location), stored);
 }
 
@@ -90,7 +98,9 @@ Gate::~Gate() = default;
 Judgement Gate::check(std::string_view statement, const Ignoring& ignoring) {
   const Claim candidate = state_->reader->read(statement);
   auto matches = state_->instructions.matches(candidate, ignoring);
-  for (auto& match : state_->memories.matches(candidate, ignoring)) matches.push_back(std::move(match));
+  for (auto& match : state_->memories.matches(candidate, ignoring)) {
+    if (!state_->blocked.contains(match.id)) matches.push_back(std::move(match));
+  }
   return judgement_of(std::move(matches));
 }
 
@@ -98,14 +108,52 @@ Judgement Gate::check_instructions(std::string_view statement, const Ignoring& i
   return judgement_of(state_->instructions.matches(state_->reader->read(statement), ignoring));
 }
 
-void Gate::note(const index::Memory& memory) {
-  const auto [number, is_new] = state_->number_of.try_emplace(memory.id);
-  if (!is_new) state_->memories.remove(number->second);
-  number->second = state_->memories.add({.match = {.kind = kind_of(memory.status),
-                                                   .text = memory.value,
-                                                   .id = memory.id,
-                                                   .is_tombstone = memory.status == index::Status::forgotten},
-                                         .lead = memory.key});
+std::vector<Match> Gate::ties_of(std::string_view value, const std::string& id) {
+  std::vector<Match> matches = state_->memories.matches(state_->reader->read(value), {.memory = id});
+  std::erase_if(matches, [](const Match& match) { return match.tie == Tie::none; });
+  return matches;
+}
+
+const std::vector<index::InstructionLine>& Gate::instruction_lines() const {
+  return state_->lines;
+}
+
+Match match_with(const index::Memory& memory, index::Verdict relation) {
+  const bool waits = memory.status() == index::Status::pending;
+  return {.kind = memory.is_active() ? MatchKind::memory
+                  : waits            ? MatchKind::pool_dup
+                                     : MatchKind::forgotten,
+          .relation = relation,
+          .similarity = 1,
+          .text = memory.value,
+          .id = memory.id,
+          .is_tombstone = memory.status() == index::Status::forgotten};
+}
+
+const Match* instruction_match(const Judgement& judgement, index::Verdict relation) {
+  const auto found = std::ranges::find_if(judgement.matches, [&](const Match& match) {
+    return match.kind == MatchKind::instruction && match.relation == relation;
+  });
+  return found == judgement.matches.end() ? nullptr : &*found;
+}
+
+std::string objection_of(const Match& instruction) {
+  return fmt::format("{} {}:{}", instruction.relation == index::Verdict::conflict ? "contradicts" : "already in",
+                     instruction.file.string(), instruction.line);
+}
+
+std::string gate_inputs(index::Store& store, const index::Location& location) {
+  std::string inputs = std::string(version()) + read_if_exists(store.places.config_file()).value_or("") +
+                       read_if_exists(project_settings_file(location.checkout)).value_or("") +
+                       index::alias_signature(store.db());
+  for (const auto& file : agents::instruction_files(store, location)) {
+    const auto block = text::try_find_block(file.content);
+    inputs += block ? text::with_block(file.file, file.content, std::nullopt) : file.content;
+    for (const auto& item : block ? block->items : std::vector<text::BlockItem>()) {
+      if (!index::memory_worded(store.db(), location.project.id, item.value())) inputs += item.text;
+    }
+  }
+  return inputs;
 }
 
 Json to_json(const Match& match) {

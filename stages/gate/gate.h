@@ -1,5 +1,5 @@
 // Judges a candidate against all that the agent loads in a project and all that the store holds. It stores nothing:
-// admission.h acts on its verdicts.
+// settle.h acts on its verdicts.
 #pragma once
 
 #include <memory>
@@ -9,6 +9,7 @@
 
 #include "index/projects.h"
 #include "index/vocabulary.h"
+#include "stages/gate/tie.h"
 
 namespace cm::gate {
 
@@ -29,6 +30,7 @@ struct Match {
   std::string section;
   std::string id;             // of the memory or idea
   std::string why;            // for a conflict: "negated", "npm against pnpm"
+  Tie tie = Tie::none;
   bool is_tombstone = false;  // of kind `forgotten`, and forgotten rather than superseded or stale
 };
 
@@ -47,6 +49,15 @@ struct Judgement {
   bool allows() const { return verdict == index::Verdict::fresh; }
 };
 
+Match match_with(const index::Memory& memory, index::Verdict relation = index::Verdict::fresh);
+// The closest line of an instruction file that stands in this relation to what was judged.
+const Match* instruction_match(const Judgement& judgement, index::Verdict relation);
+// "already in FILE:LINE" or "contradicts FILE:LINE".
+std::string objection_of(const Match& instruction);
+
+// All that verdicts rest on, besides the memories: while it is the same, so are they.
+std::string gate_inputs(index::Store& store, const index::Location& location);
+
 Json to_json(const Match& match);
 Json to_json(const Judgement& judgement);
 
@@ -57,17 +68,18 @@ Json to_json(const Judgement& judgement);
 // to the memories that they stand for; a line in it that the store does not know is an instruction.
 class Gate {
  public:
-  // `arriving` are values about to be stored whose lines git has already put into the block.
+  // `also_ours` are more wordings whose lines in the block are no instructions.
   Gate(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
-       const Strings& arriving = {});
+       const Strings& also_ours = {});
   ~Gate();
 
   Judgement check(std::string_view statement, const Ignoring& ignoring = {});
   // Against the instruction files alone.
   Judgement check_instructions(std::string_view statement, const Ignoring& ignoring = {});
 
-  // Keeps the gate in step with a memory that was just added or changed.
-  void note(const index::Memory& memory);
+  // The memories, in any status, to which one memory's wording has a tie.
+  std::vector<Match> ties_of(std::string_view value, const std::string& id);
+  const std::vector<index::InstructionLine>& instruction_lines() const;
 
  private:
   struct State;

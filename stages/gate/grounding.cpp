@@ -132,8 +132,10 @@ std::string ground(const index::Vocabulary& vocabulary, const ClaimReader& reade
     const QuoteContext grounds = grounds_of(turns, index, *quote);
     const std::string hold = reason_to_hold(vocabulary, reader, given, grounds, turn.text, *quote);
     if (!hold.empty() && candidate.evidence.turn != 0) continue;
-    candidate.evidence = {source.id, turn.origin, source.file, turn.line, std::string(*quote), turn.time, turn.id};
-    candidate.hold_reason = hold;
+    const index::Grade grade = hold.empty() ? given.evidence.grade : index::Grade::likely;
+    candidate.evidence = index::evidence_from(source, turn, *quote, turn.origin, grade, given.evidence.confidence);
+    candidate.evidence.doubt = hold;
+    candidate.evidence.supersedes = given.evidence.supersedes;
     candidate.key = is_plain_key(vocabulary, given, grounds) ? given.key : "";
     if (hold.empty()) break;
   }

@@ -9,7 +9,7 @@
 namespace cm::gate {
 
 // Finds the quote in a typed turn and fills in the evidence. If that turn and its context do not visibly support the
-// value, sets `hold_reason`. Returns why the memory is refused and how to correct it; empty if it is not refused.
+// value, lowers its grade and sets `doubt`. Returns why the memory is refused and how to correct it; empty if it is not refused.
 std::string ground(const index::Vocabulary& vocabulary, const ClaimReader& reader, const index::Source& source,
                    std::span<const index::Turn> turns, index::Candidate& candidate);
 

@@ -24,10 +24,10 @@ bool is_retold(double by_words, double closeness, Against against) {
 
 void SecondOpinion::add(const std::string& text, const std::string& lead) {
   if (meaning_->understands(text)) {
-    numbers_.push_back(counts_.size());
+    numbers_.push_back(added_);
     waiting_.push_back(lead.empty() ? text : lead + ": " + text);
   }
-  counts_.push_back(true);
+  ++added_;
 }
 
 std::vector<float> SecondOpinion::closeness_to(const std::string& candidate) {
@@ -40,10 +40,10 @@ std::vector<float> SecondOpinion::closeness_to(const std::string& candidate) {
   }
   const auto vector = meaning_->vector_of(candidate);
   if (!vector) return {};
-  std::vector<float> closeness(counts_.size());
+  std::vector<float> closeness(added_);
   const std::vector<float> cosines = table_.cosines(*vector);
   for (size_t row = 0; row < cosines.size(); ++row) {
-    if (counts_[numbers_[row]]) closeness[numbers_[row]] = static_cast<float>(meaning_->closeness(cosines[row]));
+    closeness[numbers_[row]] = static_cast<float>(meaning_->closeness(cosines[row]));
   }
   return closeness;
 }

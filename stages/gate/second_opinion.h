@@ -17,14 +17,13 @@ class SecondOpinion {
 
   // Numbered from 0, as the collection's items are. Embedded when the next candidate comes.
   void add(const std::string& text, const std::string& lead);
-  void remove(size_t number) { counts_.at(number) = false; }
 
   // Of the candidate to each statement: 0 where the model cannot tell. Empty if it can tell nothing.
   std::vector<float> closeness_to(const std::string& candidate);
 
  private:
   std::shared_ptr<embeddings::Meaning> meaning_;
-  std::vector<bool> counts_;
+  size_t added_ = 0;
   std::vector<size_t> numbers_;  // of the table's rows, and then of those that wait
   Strings waiting_;
   embeddings::VectorTable table_;

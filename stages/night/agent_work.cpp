@@ -35,7 +35,7 @@ std::optional<index::Location> leave_work_for_an_agent(index::Store& store,
         reading::exchanges_of(index::turns_of(db, source.id), index::model_progress(db, source.id).read_to).empty()) {
       rules.add(source);
     } else if (!work) {
-      work = selection ? *selection : index::working_location(db, *index::find_project(db, source.project));
+      work = selection ? *selection : index::working_location(db, source.project);
     }
     return true;
   });
@@ -45,7 +45,7 @@ std::optional<index::Location> leave_work_for_an_agent(index::Store& store,
   const auto due =
       reading::sources_due_for_model(store, selection ? std::optional(selection->project.id) : std::nullopt);
   if (due.empty()) return std::nullopt;
-  return selection ? *selection : index::working_location(db, *index::find_project(db, due.front().project));
+  return selection ? *selection : index::working_location(db, due.front().project);
 }
 
 // How far the source was read when the agent looked at it; nothing if it had not been.

@@ -48,7 +48,7 @@ void dream_sources(index::Store& store, dream::EntryWriter& writer, const DreamR
     return request.go_on(
         fmt::format("Dreaming: {} of {} sources, {} MB", report.sources, batch.size(), report.bytes >> 20));
   });
-  report.blocked += rules.finish();
+  rules.finish();
   index::note_rules_applied(store, read);
   report.sources += dream_notes(store, writer, request.selection, request.limit - report.sources);
   report.waiting = std::max<std::int64_t>(0, pending - report.sources);
@@ -70,8 +70,8 @@ DreamReport dream(index::Store& store, const DreamRequest& request) {
   dream_sources(store, writer, request, report);
   const auto project = request.selection ? std::optional(request.selection->project.id) : std::nullopt;
   report.cascade = reading::dream_with_model(store, writer, project, request.limit, request.go_on);
-  report.blocked += std::ranges::count(report.cascade.admitted, gate::Fate::blocked, &gate::Admitted::fate);
-  if (request.go_on("Consolidating")) consolidate::consolidate(store, request.selection);
+  request.go_on("Consolidating");
+  std::ranges::move(consolidate::consolidate(store, request.selection), std::back_inserter(report.notes));
   report.publications = publish::publish(store, request.selection);
   if (store.access() != index::Access::rehearse) finish_dream(store);
   embeddings::embed_new_turns(store, project, request.go_on);

@@ -25,7 +25,6 @@ struct DreamReport {
   std::int64_t waiting = 0;   // left for another run
   std::int64_t bytes = 0;
   std::int64_t skipped_lines = 0;
-  std::int64_t blocked = 0;  // candidates that the agent already loads
   std::vector<index::Source> failures;
   Strings notes;
   reading::CascadeReport cascade;

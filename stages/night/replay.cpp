@@ -34,11 +34,11 @@ std::vector<Lesson> lessons_of(index::Database& db, const std::vector<index::Sou
   }
   for (const auto& memory : stored) {
     for (const auto& evidence : index::evidence_of(db, memory.id)) {
-      if (evidence.turn != 0 || evidence.origin != index::Origin::person || memory.status != index::Status::active)
+      if (evidence.turn != 0 || evidence.origin != index::Origin::person || !memory.is_active())
         continue;
       lessons.push_back(
           {.time = evidence.time,
-           .by_hand = index::Candidate{memory.category, memory.key, memory.value, index::Scope::project, 1, evidence}});
+           .by_hand = index::Candidate{memory.category, memory.key, memory.value, index::Scope::project, evidence}});
     }
   }
   std::ranges::stable_sort(lessons, {}, &Lesson::time);
@@ -48,13 +48,12 @@ std::vector<Lesson> lessons_of(index::Database& db, const std::vector<index::Sou
 class Replayer {
  public:
   Replayer(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location)
-      : store_(store), vocabulary_(vocabulary), project_(location.project.id), admission_(store, vocabulary, location) {
+      : store_(store), vocabulary_(vocabulary), project_(location.project) {
     const Settings settings = store.settings.for_project(location.checkout);
     budget_ = {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
-    // The gate has loaded today's files, and has told our own block from a person's lines by today's memories.
-    // Only now can those go.
-    for (const auto& memory : index::list_memories(store.db(), project_)) admission_.gate().note({.id = memory.id});
-    for (const auto& memory : index::global_memories(store.db())) admission_.gate().note({.id = memory.id});
+    for (const auto& memory : index::list_memories(store.db())) {
+      if (memory.project == project_.id || memory.scope == index::Scope::global) todays_.push_back(memory.value);
+    }
     index::erase_memories(store.db());
   }
 
@@ -64,27 +63,35 @@ class Replayer {
     if (lesson.source)
       candidates =
           rules::candidates_by_rules(vocabulary_, *lesson.source, index::turns_of(store_.db(), lesson.source->id));
-    bool changed = false;
-    for (const auto& candidate : candidates) {
+    bool matters = false;
+    for (auto& candidate : candidates) {
       if (text::publishable_value(candidate.value).empty()) continue;
-      const gate::Admitted admitted = admission_.admit(candidate);
-      if (admitted.fate == gate::Fate::blocked) already_written_.insert(admitted.memory.id);
-      changed = changed || admitted.memory.status == index::Status::active;
+      if (candidate.evidence.grade == index::Grade::guess) {
+        guesses_.push_back(std::move(candidate));
+      } else {
+        gate::record(store_.db(), vocabulary_, project_, std::move(candidate));
+        matters = true;
+      }
     }
-    if (changed) publish(lesson.time);
+    if (matters) publish(lesson.time);
   }
 
   void begin(const index::Source& source) { replay_.conversations.push_back({source, block_, block_tokens_}); }
 
   Replay finish() {
-    replay_.already_written = static_cast<int>(already_written_.size());
+    for (auto& guess : guesses_) gate::record(store_.db(), vocabulary_, project_, std::move(guess));
+    gate::settle(store_, project_.id, todays_);
+    for (const auto& memory : index::list_memories(store_.db(), project_.id)) {
+      replay_.already_written += memory.standing.reason == index::Reason::repeats_line ? 1 : 0;
+    }
     return std::move(replay_);
   }
 
  private:
   void publish(Time time) {
-    auto memories = index::list_memories(store_.db(), project_);
-    std::erase_if(memories, [](const index::Memory& memory) { return memory.status != index::Status::active; });
+    gate::settle(store_, project_.id, todays_);
+    auto memories = index::list_memories(store_.db(), project_.id);
+    std::erase_if(memories, [](const index::Memory& memory) { return !memory.is_active(); });
     const text::Block block = publish::lay_out(memories, {}, budget_).block;
     block_tokens_ = block.items.empty() ? 0 : estimate_tokens(join(block.lines(), "\n"));
     block_.clear();
@@ -99,12 +106,12 @@ class Replayer {
 
   index::Store& store_;
   const index::Vocabulary& vocabulary_;
-  index::RowId project_;
-  gate::Admission admission_;
+  index::Project project_;
+  Strings todays_;  // the wordings by which the gate tells our own block from a person's lines
   publish::Budget budget_;
   Strings block_;
   int block_tokens_ = 0;
-  std::set<std::string> already_written_;
+  std::vector<index::Candidate> guesses_;  // they change no published line, so they can wait until the end
   Replay replay_;
 };
 
@@ -132,7 +139,7 @@ Replay replay_project(index::Store& store, const index::Vocabulary& vocabulary, 
   if (!index::is_enrolled(db, project.id)) return replay;
   for (const auto& memory : stored) {
     const auto rule = replay.rules.find(memory.id);
-    if (rule != replay.rules.end() && memory.status == index::Status::active)
+    if (rule != replay.rules.end() && memory.is_active())
       rule->second.really_published = memory.decided;
   }
   return replay;

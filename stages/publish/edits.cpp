@@ -7,12 +7,13 @@
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "index/runs.h"
-#include "stages/gate/admission.h"
+#include "stages/gate/settle.h"
 #include "stages/gate/label.h"
 #include "stages/publish/layout.h"
 #include "text/publishable.h"
 #include "text/redact.h"
 #include "text/terms.h"
+#include "index/vocabulary.h"
 
 namespace cm::publish {
 namespace {
@@ -88,7 +89,9 @@ class Absorber {
     for (text::BlockItem* item : moved) {
       if (auto memory = index::find_memory(store_.db(), item->id)) pin(*memory, *item, "moved");
     }
+    decide();
     let_go();
+    decide();
     return notes_;
   }
 
@@ -109,9 +112,9 @@ class Absorber {
 
     if (known) {
       item.id = known->id;
-      const bool is_ours = known->status == index::Status::active && item_of(*known).content() == item.content();
+      const bool is_ours = known->is_active() && item_of(*known).content() == item.content();
       const bool by_person = trace_.cause == Cause::person && !snapshot_.is_first_sight;
-      if ((by_person && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->pinned)) {
+      if ((by_person && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->standing.pinned)) {
         pin(*known, item, is_rewording ? "edited" : "added");
       }
     } else if (trace_.cause == Cause::person || (trace_.cause == Cause::git && !holds(trace_.committed, item))) {
@@ -143,16 +146,16 @@ class Absorber {
   }
 
   void pin(index::Memory& memory, const text::BlockItem& item, std::string_view deed) {
-    memory.pinned = true;
     memory.heading = item.heading;
     memory.verbatim = item.text;
     memory.value = text::publishable_value(item.value());
     if (!item.key().empty()) memory.key = text::publishable_key(item.key());
-    index::add_evidence(store_.db(), memory.id,
-                        {index::from_block, index::Origin::person, snapshot_.file, line_of(item),
-                         text::redact(to_valid_utf8(item.text)), now()});
-    if (!admission_) admission_.emplace(store_, vocabulary(), location_);
-    admission_->insist(memory, fmt::format("{} by hand in {}", deed, snapshot_.file.filename().string()));
+    index::save_wording(store_.db(), memory);
+    index::add_sighting(store_.db(), memory.id,
+                        {.source = index::from_block, .file = snapshot_.file, .line = line_of(item),
+                         .quote = text::redact(to_valid_utf8(item.text)), .time = now(), .grade = index::Grade::given,
+                         .confidence = 1});
+    decisions_[memory.project].push_back({memory.id, index::Deed::write, 0, snapshot_.file.filename()});
     notes_.push_back(fmt::format("Kept as you {} it: {}", deed, memory.value));
   }
 
@@ -160,23 +163,21 @@ class Absorber {
     std::vector<index::Memory> memories;
     for (const auto& item : gone_) {
       auto memory = index::find_memory(store_.db(), item.id);
-      if (memory && memory->status == index::Status::active) memories.push_back(std::move(*memory));
+      if (memory && memory->is_active()) memories.push_back(std::move(*memory));
     }
     const bool many =
         memories.size() >= 5 || (memories.size() >= 3 && memories.size() * 2 > snapshot_.block.items.size());
     const std::string name = snapshot_.file.filename();
-    for (auto& memory : memories) {
-      if (many || trace_.cause == Cause::unclear) {
-        memory.held = true;
-        index::change_status(store_.db(), memory, index::Status::pending,
-                             fmt::format("{}gone from {}, {}", gate::taken_out, name,
-                                         many ? "with many other lines" : "by hand or through git"));
-        notes_.push_back(fmt::format("Gone from {}, so it waits in `cm review`: {}", name, memory.value));
-      } else {
-        index::change_status(store_.db(), memory, index::Status::forgotten, "deleted by hand from " + name);
-        notes_.push_back("Forgot, as you deleted it: " + memory.value);
-      }
+    const bool is_unclear = many || trace_.cause == Cause::unclear;
+    for (const auto& memory : memories) {
+      decisions_[memory.project].push_back({memory.id, is_unclear ? index::Deed::take_out : index::Deed::erase, 0, name});
+      notes_.push_back(is_unclear ? fmt::format("Gone from {}, so it waits in `cm review`: {}", name, memory.value)
+                                  : "Forgot, as you deleted it: " + memory.value);
     }
+  }
+
+  void decide() {
+    for (auto& [project, decisions] : std::exchange(decisions_, {})) gate::decide(store_, project, std::move(decisions));
   }
 
   std::int64_t line_of(const text::BlockItem& item) const {
@@ -196,7 +197,7 @@ class Absorber {
   GitTrace trace_;
   std::vector<text::BlockItem> gone_;
   std::optional<index::Vocabulary> vocabulary_;
-  std::optional<gate::Admission> admission_;
+  std::map<index::RowId, std::vector<index::Decision>> decisions_;  // by project
   Strings notes_;
 };
 

@@ -73,7 +73,7 @@ Layout fill(const std::vector<index::Memory>& ranked, const text::Block& current
   std::vector<text::BlockItem> chosen;
   if (pointer) chosen.push_back(*pointer);
   for (const auto& memory : ranked) {
-    if (memory.pinned) chosen.push_back(item_of(memory));
+    if (memory.standing.pinned) chosen.push_back(item_of(memory));
   }
   const text::Block fixed = arrange(chosen, current);
   std::set<std::string> headings;
@@ -84,7 +84,7 @@ Layout fill(const std::vector<index::Memory>& ranked, const text::Block& current
   }
   Layout layout;
   for (const auto& memory : ranked) {
-    if (memory.pinned) continue;
+    if (memory.standing.pinned) continue;
     text::BlockItem item = item_of(memory);
     const bool opens_section = !headings.contains(item.heading);
     const std::int64_t lines = opens_section ? 3 : 1;
@@ -110,14 +110,14 @@ bool is_topic_pointer(const text::BlockItem& item) {
 }
 
 text::BlockItem item_of(const index::Memory& memory) {
-  if (!memory.verbatim.empty()) return {memory.heading, memory.verbatim, memory.id};
+  if (memory.standing.pinned && !memory.verbatim.empty()) return {memory.heading, memory.verbatim, memory.id};
   const std::string label = memory.key.empty() ? std::string(name_of(memory.category)) : memory.key;
   return {heading_of(memory.category), fmt::format("- **{}**: {}", label, memory.value), memory.id};
 }
 
 Layout lay_out(std::vector<index::Memory> memories, const text::Block& current, const Budget& budget) {
   std::ranges::sort(memories, [](const index::Memory& a, const index::Memory& b) {
-    return std::tie(b.importance, b.stated, a.id) < std::tie(a.importance, a.stated, b.id);
+    return std::tie(b.standing.reviewed, b.standing.importance, b.standing.stated, a.id) < std::tie(a.standing.reviewed, a.standing.importance, a.standing.stated, b.id);
   });
   Layout layout = fill(memories, current, budget, std::nullopt);
   if (layout.left_out.empty() || !budget.points_to_topics) return layout;

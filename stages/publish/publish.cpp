@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
-#include "base/resources.h"
 #include "index/backups.h"
 #include "index/memories.h"
 #include "index/privacy.h"
@@ -28,7 +27,7 @@ Budget budget_of(const Settings& settings) {
 }
 
 bool is_publishable(const index::Memory& memory) {
-  return memory.status == index::Status::active && memory.scope != index::Scope::session;
+  return memory.is_active() && memory.scope != index::Scope::session;
 }
 
 std::optional<std::string> reason_to_wait(const Path& folder) {
@@ -55,6 +54,7 @@ class CheckoutPages {
   }
 
   void write() {
+    std::ranges::move(gate::settle(store_, location_.project.id), std::back_inserter(report_.notes));
     std::ranges::move(write_team_file(store_, location_), std::back_inserter(report_.changes));
     check_against_instructions();
     Budget budget = budget_of(store_.settings.for_project(location_.checkout));
@@ -117,52 +117,26 @@ class CheckoutPages {
     return memories;
   }
 
-  // A person may have written the same, or the opposite, since the memory passed the gate.
+  // Standing goes by the files of one working tree. What this one's files say already, or forbid, stays out of its block.
   void check_against_instructions() {
+    const bool is_main = index::working_location(store_.db(), location_.project).checkout == location_.checkout;
     std::vector<index::Memory> memories = candidates();
-    std::erase_if(memories, [](const index::Memory& memory) {
-      return memory.pinned || (memory.reviewed && memory.scope != index::Scope::global);
+    std::erase_if(memories, [&](const index::Memory& memory) {
+      if (memory.scope == index::Scope::global) return memory.standing.pinned;
+      return memory.scope == index::Scope::team ? memory.standing.pinned || (is_main && !memory.standing.reviewed)
+                                                : is_main || memory.standing.reviewed;
     });
     if (memories.empty()) return;
     const std::string state = "compared:" + location_.checkout.string();
-    const std::string instructions = hand_written_text();
-    if (index::load_state(store_.db(), state).text() == digest_of(instructions, memories)) return;
+    std::string inputs = gate::gate_inputs(store_, location_);
+    for (const auto& memory : memories) inputs += memory.value;
+    if (index::load_state(store_.db(), state).text() == hash_hex(inputs)) return;
     const index::Vocabulary vocabulary(store_.db());
     gate::Gate gate(store_, vocabulary, location_);
-    for (auto& memory : memories) {
-      const gate::Judgement judgement = gate.check_instructions(memory.value);
-      const gate::Match* line = judgement.allows() ? nullptr : gate::instruction_match(judgement, judgement.verdict);
-      if (line == nullptr) continue;
-      // What other projects or people rely on is only kept out of this block.
-      if (memory.scope == index::Scope::global || memory.scope == index::Scope::team) {
-        redundant_.insert(memory.id);
-        continue;
-      }
-      memory.held = line->relation == index::Verdict::conflict;
-      index::change_status(store_.db(), memory, index::Status::pending, gate::objection_of(*line));
-      report_.notes.push_back(fmt::format("Taken out, {}: {}", memory.reason, memory.value));
+    for (const auto& memory : memories) {
+      if (!gate.check_instructions(memory.value).allows()) redundant_.insert(memory.id);
     }
-    std::erase_if(memories, std::not_fn(is_publishable));
-    if (redundant_.empty()) index::save_state(store_.db(), state, digest_of(instructions, memories));
-  }
-
-  // All that the verdicts of check_against_instructions rest on, besides the memories.
-  std::string hand_written_text() const {
-    std::string text = std::string(version()) + read_if_exists(store_.places.config_file()).value_or("") +
-                       read_if_exists(project_settings_file(location_.checkout)).value_or("");
-    for (const auto& file : agents::instruction_files(store_, location_)) {
-      text +=
-          text::try_find_block(file.content) ? text::with_block(file.file, file.content, std::nullopt) : file.content;
-    }
-    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
-      for (const auto& item : snapshot.block.items) text += item.id.empty() ? item.text : "";
-    }
-    return text;
-  }
-
-  static std::string digest_of(std::string text, const std::vector<index::Memory>& memories) {
-    for (const auto& memory : memories) text += memory.value;
-    return hash_hex(text);
+    if (redundant_.empty()) index::save_state(store_.db(), state, hash_hex(inputs));
   }
 
   std::vector<index::Memory> write_destined(const Page& page, const Budget& budget) {

@@ -135,8 +135,8 @@ void save_known_lines(index::Database& db, const index::Location& location, cons
 }
 
 bool has_own_evidence(index::Database& db, const index::Memory& memory) {
-  return std::ranges::any_of(index::evidence_of(db, memory.id),
-                             [](const auto& piece) { return piece.source != from_team; });
+  return std::ranges::any_of(index::sightings_of(db, memory.id),
+                             [](const auto& piece) { return piece.source != index::from_team; });
 }
 
 }  // namespace cm::publish

@@ -40,8 +40,6 @@ struct TeamLines {
 // The team file's lines as one checkout last saw them. Only a change since then acts on the store, so two working
 // trees on different branches do not undo each other.
 
-// Evidence::source of what came from a team file.
-inline constexpr const char* from_team = "team";
 
 struct KnownLine {
   std::string memory;  // its id; empty if the gate stored nothing

@@ -16,19 +16,19 @@ namespace {
 void retire_if_withdrawn(index::Database& db, const std::string& wording, const index::Memory& memory,
                          TeamLines& lines) {
   if (memory.scope == index::Scope::project) return lines.retire(wording);
-  const auto successor = index::find_memory(db, memory.superseded_by);
+  const index::Reason reason = memory.standing.reason;
+  const bool gave_way = reason == index::Reason::replaced || reason == index::Reason::repeats;
+  const auto successor = gave_way ? index::find_memory(db, memory.standing.other) : std::nullopt;
   const bool replaced = successor && successor->scope == index::Scope::team;
-  const bool reworded = memory.status == index::Status::active && wording_id(memory.value) != wording;
-  // To undo the run that took in a colleague's line is no decision for the team.
-  const bool forgotten =
-      memory.status == index::Status::forgotten && (has_own_evidence(db, memory) || !contains(memory.reason, "undo"));
+  const bool reworded = memory.is_active() && wording_id(memory.value) != wording;
+  const bool forgotten = memory.status() == index::Status::forgotten;
   if (!forgotten && !replaced && !reworded) return;
   const auto retired = lines.live.find(wording);
   const auto newer = replaced ? lines.live.find(wording_id(successor->value)) : lines.live.end();
   // It won by being said again since it was written, which the other clones cannot know unless its date says so.
-  if (newer != lines.live.end() && retired != lines.live.end() && memory.reason.starts_with("contradicted") &&
+  if (newer != lines.live.end() && retired != lines.live.end() && reason == index::Reason::replaced &&
       newer->second.time < retired->second.time) {
-    newer->second.time = std::max(successor->stated, retired->second.time + 1);
+    newer->second.time = std::max(successor->standing.stated, retired->second.time + 1);
   }
   lines.retire(wording);
 }
@@ -41,9 +41,9 @@ void bring_up_to_date(index::Database& db, const std::vector<index::Memory>& mem
   for (const auto& memory : memories) {
     const std::string wording = wording_id(memory.value);
     // A colleague's line reaches this branch through git, not through us.
-    if (memory.status != index::Status::active || lines.live.contains(wording) || !has_own_evidence(db, memory))
+    if (!memory.is_active() || lines.live.contains(wording) || !has_own_evidence(db, memory))
       continue;
-    lines.add({memory.category, memory.key, memory.value, memory.stated});
+    lines.add({memory.category, memory.key, memory.value, memory.standing.stated});
     known[wording].memory = memory.id;
   }
   std::erase_if(known, [&](const auto& line) { return !lines.live.contains(line.first); });
@@ -103,7 +103,7 @@ void keep_shared_lines(index::Store& store, const index::Location& location, con
   for (const auto& item : snapshot_of(store.db(), location.checkout, file).block.items) {
     if (item.id.empty() || !known.contains(wording_id(item.value()))) continue;
     std::erase_if(chosen, [&](const index::Memory& memory) { return memory.id == item.id; });
-    chosen.push_back({.id = item.id, .pinned = true, .heading = item.heading, .verbatim = item.text});
+    chosen.push_back({.id = item.id, .heading = item.heading, .verbatim = item.text, .standing = {.pinned = true}});
   }
 }
 

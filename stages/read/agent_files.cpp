@@ -158,7 +158,7 @@ void drop_echoes(index::Database& db, index::RowId project, std::vector<index::T
   if (turns.empty()) return;
   std::vector<index::Memory> memories = index::list_memories(db, project);
   for (index::Memory& global : index::global_memories(db)) memories.push_back(std::move(global));
-  std::erase_if(memories, [](const index::Memory& memory) { return memory.status == index::Status::pending; });
+  std::erase_if(memories, [](const index::Memory& memory) { return memory.status() == index::Status::pending; });
   std::erase_if(turns, [&](const index::Turn& turn) {
     return std::any_of(memories.begin(), memories.end(), [&](const index::Memory& memory) {
       return turn.text == memory.value || (turn.text.ends_with(": " + memory.value) && contains(turn.text, memory.key));

@@ -44,7 +44,7 @@ std::vector<index::Memory> living_memories(index::Database& db, std::optional<in
     if (project && memory.project != *project) memories.push_back(std::move(memory));
   }
   std::erase_if(memories, [](const index::Memory& memory) {
-    return memory.status != index::Status::active && memory.status != index::Status::pending;
+    return memory.status() != index::Status::active && memory.status() != index::Status::pending;
   });
   return memories;
 }
@@ -70,7 +70,7 @@ Json source_json(const index::Mention& mention) {
 
 Json memory_json(const index::Memory& memory) {
   return Json::object(
-      {{"id", memory.id}, {"key", memory.key}, {"value", memory.value}, {"status", name_of(memory.status)}});
+      {{"id", memory.id}, {"key", memory.key}, {"value", memory.value}, {"status", name_of(memory.status())}});
 }
 
 }  // namespace

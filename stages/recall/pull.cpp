@@ -46,7 +46,7 @@ std::string turn_in_context(index::Database& db, const index::Turn& wanted, size
 
 std::string memory_with_evidence(index::Database& db, const index::Memory& memory) {
   std::string text =
-      fmt::format("[{}] {} memory, {}\n{}\n", memory.id, name_of(memory.status), memory.key, memory.value);
+      fmt::format("[{}] {} memory, {}\n{}\n", memory.id, name_of(memory.status()), memory.key, memory.value);
   for (const auto& piece : index::evidence_of(db, memory.id)) {
     text += fmt::format("\n{}{}, {}, {}\n\"{}\"\n", piece.turn == 0 ? "" : "[" + turn_name(piece.turn) + "] ",
                         name_of(piece.origin), piece.source, format_date(piece.time), piece.quote);

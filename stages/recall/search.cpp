@@ -153,7 +153,7 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
     const bool may_match = starts.may_be_in(memory.value) || starts.may_be_in(memory.key);
     if (may_match && terms.empty()) terms = analyser_.terms(memory.key + "\n" + memory.value);
     const double score = meaning_.score_of(memory, may_match ? memory_score(ranking, query, terms) : 0);
-    if (score == 0 || !is_in_time(search, memory.stated, memory.stated)) continue;
+    if (score == 0 || !is_in_time(search, memory.standing.stated, memory.standing.stated)) continue;
     auto evidence = index::evidence_of(store_.db(), memory.id);
     if (!search.agent.empty()) {
       std::erase_if(evidence,
@@ -167,9 +167,9 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
                     .project = root_of(store_.db(), memory.project),
                     .file = latest.file,
                     .line = latest.line,
-                    .time = memory.stated,
-                    .score = memory.status == index::Status::active ? score : score / 2,
-                    .role = std::string(name_of(memory.status)),
+                    .time = memory.standing.stated,
+                    .score = memory.status() == index::Status::active ? score : score / 2,
+                    .role = std::string(name_of(memory.status())),
                     .text = memory.value});
   }
   return hits;

@@ -8,7 +8,6 @@
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "index/privacy.h"
-#include "stages/consolidate/merge.h"
 #include "stages/gate/label.h"
 #include "stages/publish/target.h"
 #include "text/publishable.h"
@@ -28,7 +27,8 @@ int closeness(const index::Memory& memory, const std::string& words, const Strin
 }
 
 int liveliness(index::Status status) {
-  return status == index::Status::active ? 2 : status == index::Status::pending ? 1 : 0;
+  if (status == index::Status::blocked) return 0;
+  return status == index::Status::active ? 3 : status == index::Status::pending ? 2 : 1;
 }
 
 void require_room_in_global_file(index::Store& store, const index::Memory& memory) {
@@ -72,13 +72,16 @@ std::vector<index::Memory> memories_named(index::Database& db, std::optional<ind
   for (auto& memory : index::list_memories(db)) {
     if (project && memory.project != *project && memory.scope != index::Scope::global) continue;
     const int match = closeness(memory, words, terms);
-    const std::tuple rank(match == 3, liveliness(memory.status), match);
+    const std::tuple rank(match == 3, liveliness(memory.status()), match);
     if (match == 0 || rank < best_rank) continue;
     if (rank > best_rank) best.clear();
     best_rank = rank;
-    best.push_back(std::move(memory));
+    // The words of a repeat name what it repeats.
+    const bool is_repeat = memory.standing.reason == index::Reason::repeats;
+    if (is_repeat) memory = index::find_memory(db, memory.standing.other).value_or(memory);
+    if (std::ranges::count(best, memory.id, &index::Memory::id) == 0) best.push_back(std::move(memory));
   }
-  std::ranges::stable_sort(best, std::greater(), &index::Memory::importance);
+  std::ranges::stable_sort(best, std::greater(), [](const auto& memory) { return memory.standing.importance; });
   return best;
 }
 
@@ -91,40 +94,54 @@ index::Memory resolve_memory(index::Database& db, std::optional<index::RowId> pr
   fail("\"{}\" matches {}; name one by its id:{}", name, count_of(std::ssize(found), "memory"), choices);
 }
 
+void require_one_line(std::string_view wording) {
+  if (one_line(wording).size() > text::longest_value)
+    fail("a memory is one line of at most {} bytes; shorten the text", text::longest_value);
+}
+
 index::Candidate candidate_for(index::Store& store, const index::Vocabulary& vocabulary,
                                const index::Location& location, const Remembrance& request) {
   if (index::is_excluded(store, location))
     fail("{} is excluded; `cm config include` lets it in again", location.checkout.string());
-  if (one_line(request.text).size() > text::longest_value)
-    fail("a memory is one line of at most {} bytes; shorten the text", text::longest_value);
+  require_one_line(request.text);
   if (request.scope == index::Scope::workspace && request.paths.empty())
     fail("the workspace scope needs --paths, such as 'web/**'");
-  return {
-      .category =
-          request.category.value_or(gate::label_statement(vocabulary, text::publishable_value(request.text)).category),
-      .key = request.key,
-      .value = request.text,
-      .scope = request.scope,
-      .confidence = request.origin == index::Origin::person ? 1 : 0.8,
-      .evidence = {.source = index::from_command_line, .origin = request.origin, .quote = request.text, .time = now()},
-      .hold_reason = request.hold_reason,
-      .paths = request.paths};
+  const bool is_person = request.origin == index::Origin::person;
+  return {.category = request.category.value_or(
+              gate::label_statement(vocabulary, text::publishable_value(request.text)).category),
+          .key = request.key,
+          .value = request.text,
+          .scope = request.scope,
+          .evidence = {.source = index::from_command_line,
+                       .origin = request.origin,
+                       .quote = request.text,
+                       .time = now(),
+                       .grade = !request.doubt.empty() ? index::Grade::guess
+                                : is_person            ? index::Grade::given
+                                                       : index::Grade::noted,
+                       .confidence = is_person ? 1 : 0.8,
+                       .doubt = request.doubt},
+          .paths = request.paths};
 }
 
 gate::Admitted remember(index::Store& store, const index::Location& location, const Remembrance& request) {
   const index::Vocabulary vocabulary(store.db());
-  return gate::Admission(store, vocabulary, location).admit(candidate_for(store, vocabulary, location, request));
+  return gate::admit(store, vocabulary, location, {candidate_for(store, vocabulary, location, request)}).front();
 }
 
-void forget(index::Store& store, index::Memory& memory, std::string reason) {
-  if (memory.status != index::Status::forgotten)
-    index::change_status(store.db(), memory, index::Status::forgotten, std::move(reason));
+void decide_on(index::Store& store, index::Memory& memory, index::Deed deed) {
+  gate::decide(store, memory.project, {{memory.id, deed}});
+  memory = index::find_memory(store.db(), memory.id).value_or(memory);
+}
+
+void forget(index::Store& store, index::Memory& memory) {
+  if (memory.status() != index::Status::forgotten) decide_on(store, memory, index::Deed::forget);
 }
 
 void promote(index::Store& store, index::Memory& memory, index::Scope scope) {
-  if (memory.status != index::Status::active) {
-    fail("{} is {}; only an active memory can be promoted, so first run `cm review accept {}`", memory.id,
-         name_of(memory.status), memory.id);
+  if (!memory.is_active()) {
+    fail("{} is {} ({}); only an active memory can be promoted, so first run `cm review accept {}`", memory.id,
+         name_of(memory.status()), index::explanation_in_words(store.db(), memory.standing), memory.id);
   }
   if (scope == index::Scope::workspace || scope == index::Scope::session)
     fail("a memory is promoted to project, team or global");
@@ -133,10 +150,11 @@ void promote(index::Store& store, index::Memory& memory, index::Scope scope) {
   memory.scope = scope;
   memory.heading = memory.verbatim = "";  // as typed into one file, and so not redacted
   memory.paths.clear();
-  index::save_memory(store.db(), memory);
+  index::save_wording(store.db(), memory);
+  decide_on(store, memory, index::Deed::promote);
   if (scope == index::Scope::global) {
     publish::enrol_global_file(store);
-    consolidate::retire_copies_of(store, memory);
+    for (const auto& project : index::all_projects(store.db())) gate::settle(store, project.id);
   }
   transaction.commit();
 }

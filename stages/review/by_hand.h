@@ -27,6 +27,9 @@ std::vector<index::Memory> memories_named(index::Database& db, std::optional<ind
 // Throws unless exactly one is meant, listing the choices.
 index::Memory resolve_memory(index::Database& db, std::optional<index::RowId> project, std::string_view name);
 
+// Throws for a text that publishing would have to cut.
+void require_one_line(std::string_view wording);
+
 struct Remembrance {
   std::string text;
   index::Origin origin = index::Origin::person;
@@ -34,15 +37,16 @@ struct Remembrance {
   std::optional<index::Category> category;
   std::string key;
   Strings paths;
-  std::string hold_reason;  // if set, it goes to the pool
+  std::string doubt;  // if set, it goes to the inbox
 };
 // Throws if the request is not valid or the project is excluded.
 index::Candidate candidate_for(index::Store& store, const index::Vocabulary& vocabulary,
                                const index::Location& location, const Remembrance& request);
 gate::Admitted remember(index::Store& store, const index::Location& location, const Remembrance& request);
 
-// Leaves a tombstone.
-void forget(index::Store& store, index::Memory& memory, std::string reason = "forgotten by hand");
+// These leave `memory` as it then stands.
+void decide_on(index::Store& store, index::Memory& memory, index::Deed deed);
+void forget(index::Store& store, index::Memory& memory);
 
 // Gives an active memory another scope. `global` enrols the user's global file, and retires the same memory elsewhere.
 void promote(index::Store& store, index::Memory& memory, index::Scope scope);

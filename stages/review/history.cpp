@@ -18,12 +18,23 @@ std::string what_happened(const Json& before, const Json& after) {
   const std::string status = after["status"].text();
   if (after.is_null()) return "";
   if (before["status"] != after["status"]) {
+    if (status == "blocked" && before["status"].text() != "active") return "";
     if (status == "active") return before.is_null() ? "learnt" : "activated";
     return status == "pending" ? "pooled" : status;
   }
   if (before["value"] != after["value"]) return "reworded";
   if (before["scope"] != after["scope"]) return "moved to " + after["scope"].text();
   return before["stated"] != after["stated"] ? "confirmed" : "";
+}
+
+// The log of format 1 has only the status.
+index::Reason reason_in(const Json& row) {
+  if (const auto reason = from_name<index::Reason>(row["reason_code"].text())) return *reason;
+  using enum index::Reason;
+  for (const index::Reason usual : {ordered, replaced, faded, forgotten}) {
+    if (name_of(status_of(usual)) == row["status"].text()) return usual;
+  }
+  return unsure;
 }
 
 // Joins the changes that one run made to one memory.
@@ -41,14 +52,17 @@ std::vector<MemoryEvent> events_from(index::Database& db, const std::vector<inde
     std::string what = what_happened(change.before, change.after);
     if (what.empty()) continue;
     const Json& row = change.after;
+    const index::Standing logged{.explanation = row["reason"].text(), .other = row["other"].text()};
+    const bool is_explained = change.before["reason"] != row["reason"] && what != "learnt" && what != "confirmed";
     events.push_back({index::find_run(db, change.run).value_or(index::RunRecord()),
                       {.id = change.row,
                        .project = row["project"].integer(),
                        .key = row["key"].text(),
                        .value = row["value"].text(),
-                       .status = from_name<index::Status>(row["status"].text()).value_or(index::Status::pending),
-                       .reason = change.before["reason"] == row["reason"] ? "" : row["reason"].text()},
-                      std::move(what)});
+                       .standing = {.reason = reason_in(row),
+                                    .explanation = is_explained ? index::explanation_in_words(db, logged) : ""}},
+                      std::move(what),
+                      change.before["status"].text() == "active"});
   }
   return events;
 }
@@ -66,7 +80,16 @@ std::vector<MemoryEvent> events_of_memory(index::Database& db, std::string_view 
 std::string describe(const MemoryEvent& event) {
   const index::Memory& memory = event.memory;
   return fmt::format("{:<10} {}  {}{}", event.what, memory.id, memory.value,
-                     memory.reason.empty() ? "" : " (" + memory.reason + ")");
+                     memory.standing.explanation.empty() ? "" : " (" + memory.standing.explanation + ")");
+}
+
+std::int64_t newly_blocked_by(index::Database& db, index::RowId run) {
+  std::set<std::string> ids;
+  for (const auto& change : index::row_changes_of(db, run)) {
+    const auto memory = index::find_memory(db, change.after["memory"].text());
+    if (memory && memory->standing.reason == index::Reason::repeats_line) ids.insert(memory->id);
+  }
+  return std::ssize(ids);
 }
 
 std::string tally(const std::vector<MemoryEvent>& events) {
@@ -85,8 +108,8 @@ Json to_json(const MemoryEvent& event) {
                        {"id", event.memory.id},
                        {"key", event.memory.key},
                        {"value", event.memory.value},
-                       {"status", name_of(event.memory.status)},
-                       {"reason", index::text_or_null(event.memory.reason)}});
+                       {"status", name_of(event.memory.status())},
+                       {"reason", index::text_or_null(event.memory.standing.explanation)}});
 }
 
 Json to_json(index::Database& db, const index::RunRecord& run) {

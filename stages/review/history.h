@@ -14,6 +14,10 @@ struct MemoryEvent {
   index::RunRecord run;
   index::Memory memory;  // its id, project, key, value, status and reason as the run left them
   std::string what;  // "learnt", "pooled", "activated", "confirmed", "reworded", "moved to global" or the new status
+  bool was_active = false;
+
+  // It neither was nor is published, and nobody decided on it: one of hundreds, which no summary counts.
+  bool is_of_the_pool() const { return !was_active && !memory.is_active() && memory.status() != index::Status::forgotten; }
 };
 
 // One for each memory that the run changed in a way that a person would notice.
@@ -23,6 +27,8 @@ std::vector<MemoryEvent> events_of_memory(index::Database& db, std::string_view 
 
 // One line: what, the id, the value and the reason.
 std::string describe(const MemoryEvent& event);
+// How many of the memories that a run saw the agent already loads.
+std::int64_t newly_blocked_by(index::Database& db, index::RowId run);
 // "2 learnt, 1 superseded"; empty for no events.
 std::string tally(const std::vector<MemoryEvent>& events);
 

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "index/memories.h"
-#include "stages/gate/admission.h"
+#include "stages/gate/settle.h"
 #include "stages/publish/edits.h"
 #include "stages/review/history.h"
 
@@ -49,38 +49,37 @@ std::vector<index::Location> touched_by(index::Database& db, index::RowId run) {
   return locations;
 }
 
-void revert_rows(index::Database& db, index::RowId run) {
-  std::vector<index::RowChange> changes = index::row_changes_of(db, run);
-  std::set<std::string> learnt;
-  std::map<std::string, std::string> status_before;
+// The status that each memory had before the run changed it; nothing for one that the run added.
+using Statuses = std::map<std::string, std::optional<index::Status>>;
+
+Statuses statuses_before(const std::vector<index::RowChange>& changes) {
+  Statuses before;
+  std::map<std::string, std::optional<index::Status>> after;
   for (const auto& change : changes) {
     if (change.table != "memories") continue;
-    if (change.before.is_null()) learnt.insert(change.row);
-    if (change.before["status"] != change.after["status"])
-      status_before.emplace(change.row, change.before["status"].text());
+    before.emplace(change.row, from_name<index::Status>(change.before["status"].text()));
+    after[change.row] = from_name<index::Status>(change.after["status"].text());
   }
+  std::erase_if(before, [&](const auto& one) { return one.second == after[one.first]; });
+  return before;
+}
+
+// What was said or seen stays so. The receipt of an edit is the edit's, and goes with it.
+void revert_rows(index::Database& db, std::vector<index::RowChange> changes, const Statuses& before) {
   std::ranges::reverse(changes);
   for (const auto& change : changes) {
-    const bool is_of_learnt = (change.table == "memories" && learnt.contains(change.row)) ||
-                              (change.table == "evidence" && learnt.contains(change.after["memory"].text()));
-    if (!is_of_learnt) index::revert(db, change);
-  }
-  for (const auto& [id, status] : status_before) {
-    auto memory = index::find_memory(db, id);
-    if (!memory) continue;
-    if (learnt.contains(id)) {
-      index::change_status(db, *memory, index::Status::forgotten, fmt::format("run {} was undone", run));
-    } else if (memory->status == index::Status::active) {
-      // A person wants it back, so the next night must not retire it for the same reason.
-      memory->reviewed = true;
-      index::change_status(db, *memory, index::Status::active, fmt::format("restored when run {} was undone", run));
-    }
+    const Json& row = change.after.is_null() ? change.before : change.after;
+    const auto memory = before.find(row["memory"].text());
+    const bool is_of_new = memory != before.end() && !memory->second;
+    if (change.table == "memories" && change.before.is_null()) continue;
+    if (change.table == "evidence" && (is_of_new || row["turn"].integer() != 0)) continue;
+    index::revert(db, change);
   }
 }
 
 // A run that only published leaves memories that the next would publish again.
-void pool_added_lines(index::Database& db, const index::RunRecord& run, const std::vector<index::FileChange>& files,
-                      index::RowId project) {
+void add_published_lines(index::Database& db, const std::vector<index::FileChange>& files, index::RowId project,
+                         Statuses& statuses) {
   std::set<std::string> before;
   std::set<std::string> after;
   for (const auto& change : files) {
@@ -91,12 +90,48 @@ void pool_added_lines(index::Database& db, const index::RunRecord& run, const st
     }
   }
   for (const auto& id : after) {
-    auto memory = before.contains(id) ? std::nullopt : index::find_memory(db, id);
-    if (!memory || memory->status != index::Status::active) continue;
-    memory->held = true;
-    index::change_status(db, *memory, index::Status::pending,
-                         fmt::format("{}run {}, which published it, was undone", gate::taken_out, run.id));
+    if (!before.contains(id)) statuses.emplace(id, std::nullopt);
   }
+}
+
+// Withdrawing a run's decisions does not take back what it learnt. That takes decisions of the undo's own, one kind at
+// a time, since a line that goes to the inbox makes room for the one that it had replaced.
+void decide_back(index::Store& store, const index::RunRecord& run, const Statuses& before, index::Deed deed) {
+  index::Database& db = store.db();
+  std::map<index::RowId, std::vector<index::Decision>> decisions;
+  for (const auto& [id, was] : before) {
+    const auto memory = index::find_memory(db, id);
+    if (!memory || index::was_decided_after(db, id, run.id)) continue;
+    const auto other = index::find_memory(db, memory->standing.other);
+    const bool was_active = was == index::Status::active;
+    const bool is_due = deed == index::Deed::undo
+                            ? (!was_active && memory->is_active()) ||
+                                  (was == index::Status::pending && memory->status() == index::Status::forgotten)
+                            : was_active && !memory->is_active() && !(other && other->is_active());
+    if (is_due) decisions[memory->project].push_back({id, deed, 0, std::to_string(run.id)});
+  }
+  for (auto& [project, made] : decisions) gate::decide(store, project, std::move(made));
+}
+
+void take_back(index::Store& store, const index::RunRecord& run, const std::vector<index::FileChange>& files,
+               const std::vector<index::Location>& locations) {
+  index::Database& db = store.db();
+  const std::vector<index::RowChange> changes = index::row_changes_of(db, run.id);
+  Statuses before = statuses_before(changes);
+  revert_rows(db, changes, before);
+  std::set<index::RowId> projects;
+  for (const auto& change : changes) {
+    const Json& row = change.after.is_null() ? change.before : change.after;
+    if (const auto memory = index::find_memory(db, row["memory"].text(change.row))) projects.insert(memory->project);
+  }
+  for (const index::RowId project : projects) gate::settle(store, project);
+  // To undo an undo is to withdraw its decisions, and no more.
+  if (run.undoes != 0 && std::ranges::count(changes, "decisions", &index::RowChange::table) > 0) return;
+  if (changes.empty()) {
+    for (const auto& location : locations) add_published_lines(db, files, location.project.id, before);
+  }
+  decide_back(store, run, before, index::Deed::undo);
+  decide_back(store, run, before, index::Deed::restore);
 }
 
 // The snapshot follows the file, or the lines that come and go here would pass for a person's edits.
@@ -154,8 +189,7 @@ Undone undo(index::Store& store, index::RowId id) {
   // Files first: if this is killed, the run is not yet marked, and undoing it again finishes the job.
   for (const auto& change : undone.restored) restore(store, change, locations);
   index::Transaction transaction(db);
-  revert_rows(db, undone.run.id);
-  for (const auto& location : locations) pool_added_lines(db, undone.run, files, location.project.id);
+  take_back(store, undone.run, files, locations);
   index::mark_undone(db, undone.run.id, index::begin_current_run(db));
   transaction.commit();
 

@@ -16,8 +16,8 @@ struct Undone {
 // The newest run that concerns the selection and is neither undone nor an undo. Throws if there is none.
 index::RowId run_to_undo(index::Database& db, const std::optional<index::Location>& selection);
 
-// Takes a run back, store and files together, as a run of its own. What the run learnt becomes a tombstone, so that
-// the next night does not learn it again. Throws, having changed nothing, if a file cannot be taken back.
+// Takes a run back, store and files together, as a run of its own. The lines that it published return to the inbox, and
+// what a person has decided since stays. Throws, having changed nothing, if a file cannot be taken back.
 Undone undo(index::Store& store, index::RowId id);
 
 }  // namespace cm::review

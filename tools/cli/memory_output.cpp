@@ -40,15 +40,15 @@ Exit print_admitted(const gate::Admitted& admitted, bool json) {
   } else if (admitted.fate == gate::Fate::active) {
     say("Remembered as {}: {}", memory.id, memory.value);
   } else if (admitted.fate == gate::Fate::confirmed) {
-    say("Duplicate of {} ({}), which gains this as evidence: {}", memory.id, name_of(memory.status), memory.value);
+    say("Duplicate of {} ({}), which gains this as evidence: {}", memory.id, name_of(memory.status()), memory.value);
   } else if (admitted.fate == gate::Fate::blocked) {
-    say("Blocked as a duplicate: {}\n  {}", memory.reason,
-        gate::instruction_match(admitted.judgement, index::Verdict::duplicate)->text);
+    say("Blocked as a duplicate: {}\n  {}", memory.standing.explanation,
+        memory.standing.instruction.text);
     say("To publish it all the same: cm review accept {}", memory.id);
   } else if (admitted.fate == gate::Fate::pending) {
-    say("In the pool as {}: {}\nTo publish it: cm review accept {}", memory.id, memory.reason, memory.id);
+    say("In the inbox as {}: {}\nTo publish it: cm review accept {}", memory.id, memory.standing.explanation, memory.id);
   } else {
-    say("Not published: {} is {} ({}): {}", memory.id, name_of(memory.status), memory.reason, memory.value);
+    say("Not published: {} is {} ({}): {}", memory.id, name_of(memory.status()), memory.standing.explanation, memory.value);
   }
   return admitted.was_stopped() ? Exit::refused : Exit::done;
 }

@@ -31,20 +31,22 @@ void read_what_is_new(index::Store& store) {
 // A line left in a block would be taken for a person's own, and stored again.
 void unpublish(index::Store& store, const index::TextPattern& pattern) {
   publish::absorb_all_edits(store, std::nullopt);
+  std::map<index::RowId, std::vector<index::Decision>> decisions;
   for (index::Memory& memory : index::list_memories(store.db())) {
     if (pattern.occurs_in(memory.heading)) {
       memory.heading = pattern.removed_from(memory.heading);
-      index::save_memory(store.db(), memory);
+      index::save_wording(store.db(), memory);
     }
-    const std::vector<index::Evidence> evidence = index::evidence_of(store.db(), memory.id);
+    const std::vector<index::Evidence> evidence = index::sightings_of(store.db(), memory.id);
     const bool loses_its_receipts =
         !evidence.empty() &&
         std::ranges::all_of(evidence, [&](const index::Evidence& piece) { return pattern.occurs_in(piece.quote); });
-    if (memory.status != index::Status::forgotten &&
+    if (memory.status() != index::Status::forgotten &&
         (loses_its_receipts || pattern.occurs_in(join({memory.key, memory.value, memory.verbatim}, "\n")))) {
-      index::change_status(store.db(), memory, index::Status::forgotten, "purged");
+      decisions[memory.project].push_back({memory.id, index::Deed::purge});
     }
   }
+  for (auto& [project, purged] : decisions) gate::decide(store, project, std::move(purged));
   for (const auto& publication : publish::publish(store, std::nullopt)) {
     const std::string& reason = publication.error.empty() ? publication.skipped : publication.error;
     if (!reason.empty()) warn("a block may still hold the text: " + reason);

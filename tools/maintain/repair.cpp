@@ -19,6 +19,7 @@ Path repair_folder(const Places& places) {
 }
 
 Path unpack_sound_backup(const Places& places, const Path& database) {
+  for (const char* suffix : database_suffixes) fs::remove(database.string() + suffix);  // of a repair that was cut short
   for (const Path& backup : index::full_backups(places)) {
     try {
       index::unpack_backup(backup, database);
@@ -32,7 +33,17 @@ Path unpack_sound_backup(const Places& places, const Path& database) {
   return {};
 }
 
-void restore_files(const Places& places, Repair& repair) {
+// In the ledger's own format, which is never older than the backup's. Gives the sources that it says are private.
+Strings apply_ledger_to(const Path& database, const Path& ledger, Repair& repair) {
+  const int format = is_file(ledger) && !index::damage_in(ledger, index::Depth::pages) ? index::format_of_file(ledger) : 0;
+  repair.had_ledger = format > 0 && format >= index::format_of_file(database);
+  if (!repair.had_ledger) return {};
+  index::Database db(database);
+  index::migrate(db, database, format);
+  return index::apply_ledger(db, ledger);
+}
+
+Strings restore_files(const Places& places, Repair& repair) {
   const Path work = repair_folder(places);
   make_private_folder(work);
   const auto lock = FileLock::wait_for(places.data / "store.lock");
@@ -41,13 +52,15 @@ void restore_files(const Places& places, Repair& repair) {
     fs::rename(work / "copy", work / "ledger.db");
   }
   repair.backup = unpack_sound_backup(places, work / "store.db");
+  Strings private_sources = apply_ledger_to(work / "store.db", work / "ledger.db", repair);
   if (is_file(places.store_file())) repair.damaged = index::backup_folder(places) / "damaged.db";
   for (const char* suffix : database_suffixes) {
     const Path old = places.store_file().string() + suffix;
     const Path aside = index::backup_folder(places) / fmt::format("damaged.db{}", suffix);
     is_file(old) ? fs::rename(old, aside) : void(fs::remove(aside));
   }
-  if (!repair.backup.empty()) fs::rename(work / "store.db", places.store_file());
+  if (is_file(work / "store.db")) fs::rename(work / "store.db", places.store_file());
+  return private_sources;
 }
 
 // Of the projects that the store knows: repairing is no reason to index others.
@@ -85,16 +98,10 @@ std::optional<std::string> store_damage(const Places& places) {
 
 Repair repair_store(const Places& places) {
   Repair repair;
-  restore_files(places, repair);
+  const Strings private_sources = restore_files(places, repair);
   index::Store store(index::Access::write);
-  const Path ledger = repair_folder(places) / "ledger.db";
-  repair.had_ledger =
-      is_file(ledger) && !index::damage_in(ledger, index::Depth::pages) && index::format_of_file(ledger) > 0;
-  if (repair.had_ledger) {
-    for (const auto& source : index::apply_ledger(store.db(), ledger)) index::hide_source(store, source);
-  } else {
-    fs::remove(index::ledger_file(places));
-  }
+  for (const auto& source : private_sources) index::hide_source(store, source);
+  if (!repair.had_ledger) fs::remove(index::ledger_file(places));
   // A sound store that took the place of a lost one may have published what the lost one had forgotten.
   if (!repair.damaged.empty() && !index::damage_in(repair.damaged, index::Depth::indexes))
     index::forget_blocks(store.db());

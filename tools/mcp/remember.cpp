@@ -39,17 +39,19 @@ AgentsRequest remember_for_agent(index::Store& store, const index::Location& loc
   if (!quote.empty()) {
     index::Candidate quoted = candidate;
     quoted.evidence.quote = quote;
-    quoted.confidence = quoted_confidence;
+    quoted.evidence.grade = index::Grade::sure;
+    quoted.evidence.confidence = quoted_confidence;
     const auto found = grounded(store, location, vocabulary, quoted);
-    remark = found ? found->hold_reason : "the quote is in nothing that the user typed lately in this project";
+    remark = found ? found->evidence.doubt : "the quote is in nothing that the user typed lately in this project";
     if (remark.empty() && found) candidate = *found;
   }
   // The words may be a person's, but how far they reach is the agent's guess.
   if (request.scope == index::Scope::team || request.scope == index::Scope::global) {
-    candidate.hold_reason = fmt::format("an agent chose the {} scope", name_of(request.scope));
+    candidate.evidence.grade = index::Grade::likely;
+    candidate.evidence.doubt = fmt::format("an agent chose the {} scope", name_of(request.scope));
   }
   const index::Origin origin = candidate.evidence.origin;
-  return {gate::Admission(store, vocabulary, location).admit(std::move(candidate)), origin, remark};
+  return {gate::admit(store, vocabulary, location, {candidate}).front(), origin, remark};
 }
 
 }  // namespace cm::mcp

@@ -13,7 +13,7 @@
 #include "stages/recall/concept_search.h"
 #include "stages/recall/pull.h"
 #include "stages/recall/search.h"
-#include "stages/review/queue.h"
+#include "stages/review/decisions.h"
 #include "text/redact.h"
 #include "tools/mcp/remember.h"
 
@@ -109,8 +109,8 @@ std::string forget_tool(const Call& call) {
   const index::Run run(call.store.db(), "mcp forget");
   publish::absorb_all_edits(call.store, call.location);
   index::Memory memory = review::resolve_memory(call.store.db(), call.location.project.id, call.filled_text("id"));
-  review::forget(call.store, memory, "forgotten by an agent");
-  const Json result = Json::object({{"id", memory.id}, {"value", memory.value}, {"status", name_of(memory.status)}});
+  review::forget(call.store, memory);
+  const Json result = Json::object({{"id", memory.id}, {"value", memory.value}, {"status", name_of(memory.status())}});
   return published(call, memory, result).dump();
 }
 

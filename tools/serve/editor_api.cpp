@@ -162,8 +162,8 @@ Json pictures(const ApiCall& call) {
   };
   const auto memory_json = [&](const index::Memory& memory) {
     const auto evidence = index::evidence_of(db, memory.id);
-    const Time first_said = evidence.empty() ? memory.stated : evidence.front().time;
-    return Json::object({{"time", index::time_json(first_said)}, {"status", name_of(memory.status)}});
+    const Time first_said = evidence.empty() ? memory.standing.stated : evidence.front().time;
+    return Json::object({{"time", index::time_json(first_said)}, {"status", name_of(memory.status())}});
   };
   return Json::object({{"entries", Json::array_of(index::list_entries(db, call.location.project.id), entry_json)},
                        {"memories", Json::array_of(index::list_memories(db, call.location.project.id), memory_json)}});

@@ -6,7 +6,7 @@
 #include "index/sources.h"
 #include "stages/review/by_hand.h"
 #include "stages/review/history.h"
-#include "stages/review/queue.h"
+#include "stages/review/decisions.h"
 #include "stages/review/undo.h"
 #include "tools/serve/api.h"
 
@@ -23,7 +23,7 @@ Json overview(const ApiCall& call) {
   const index::RowId project = call.location.project.id;
   Json memories = Json::array();
   for (const auto& memory : index::list_memories(db)) {
-    if (memory.status == index::Status::pending || (memory.project != project && memory.scope != index::Scope::global))
+    if (memory.status() == index::Status::pending || memory.status() == index::Status::blocked || (memory.project != project && memory.scope != index::Scope::global))
       continue;
     memories.push(
         to_json(db, review::ReviewItem{.memory = memory, .evidence = index::evidence_of(db, memory.id)}).erase("kind"));

@@ -1,6 +1,7 @@
 #include "tools/transfer/archive.h"
 
 #include "base/error.h"
+#include "index/format_1.h"
 
 namespace cm::transfer {
 namespace {
@@ -88,19 +89,9 @@ void memory_fields(auto&& field, auto& memory) {
   field("category", memory.category);
   field("key", memory.key);
   field("value", memory.value);
-  field("confidence", memory.confidence);
-  field("importance", memory.importance);
-  field("status", memory.status);
-  field("reason", memory.reason);
-  field("superseded_by", memory.superseded_by);
-  field("held", memory.held);
-  field("reviewed", memory.reviewed);
-  field("pinned", memory.pinned);
   field("heading", memory.heading);
   field("verbatim", memory.verbatim);
   field("paths", memory.paths);
-  field("stated", memory.stated);
-  field("decided", memory.decided);
 }
 
 void evidence_fields(auto&& field, auto& evidence) {
@@ -111,6 +102,22 @@ void evidence_fields(auto&& field, auto& evidence) {
   field("quote", evidence.quote);
   field("time", evidence.time);
   field("turn", evidence.turn);
+}
+
+// Format 1 has none of these.
+void grade_fields(auto&& field, auto& sighting) {
+  field("grade", sighting.grade);
+  field("confidence", sighting.confidence);
+  field("doubt", sighting.doubt);
+  field("supersedes", sighting.supersedes);
+  field("contradicts", sighting.contradicts);
+}
+
+void decision_fields(auto&& field, auto& decision) {
+  field("deed", decision.deed);
+  field("time", decision.time);
+  field("detail", decision.detail);
+  field("beside", decision.beside);
 }
 
 void idea_fields(auto&& field, auto& idea) {
@@ -148,9 +155,16 @@ Json archived(const index::Turn& turn) {
 Json archived(const ArchivedMemory& record) {
   Writer writer = writer_of("memory");
   memory_fields(writer, record.memory);
+  writer.json.set("status", name_of(record.memory.status()));  // for people: an import works it out again
+  writer.json.set("decisions", Json::array_of(record.decisions, [](const index::Decision& decision) {
+    Writer piece{Json::object()};
+    decision_fields(piece, decision);
+    return piece.json;
+  }));
   return writer.json.set("evidence", Json::array_of(record.evidence, [](const index::Evidence& evidence) {
                            Writer piece{Json::object()};
                            evidence_fields(piece, evidence);
+ grade_fields(piece, evidence);
                            return piece.json;
                          }));
 }
@@ -173,10 +187,15 @@ index::Turn turn_from_archive(const Json& json) {
   return turn;
 }
 
-ArchivedMemory memory_from_archive(const Json& json) {
+ArchivedMemory memory_from_archive(const Json& json, std::int64_t format) {
   ArchivedMemory record;
   memory_fields(Reader{json}, record.memory);
-  for (const Json& piece : json["evidence"].items()) evidence_fields(Reader{piece}, record.evidence.emplace_back());
+  for (const Json& piece : json["evidence"].items()) {
+    evidence_fields(Reader{piece}, record.evidence.emplace_back());
+    if (format > 1) grade_fields(Reader{piece}, record.evidence.back());
+  }
+  for (const Json& piece : json["decisions"].items()) decision_fields(Reader{piece}, record.decisions.emplace_back());
+  if (format == 1) record.decisions = index::translate_format_1(json, record.evidence);
   return record;
 }
 

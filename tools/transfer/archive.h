@@ -9,16 +9,17 @@
 
 namespace cm::transfer {
 
-inline constexpr int archive_format = 1;
+inline constexpr int archive_format = 2;
 
 // Tables whose rows travel as they are, but for the ids and paths in them.
 inline constexpr auto plain_tables = std::to_array<std::string_view>(
-    {"aliases", "source_ties", "model_progress", "model_backed", "guards", "checkpoints", "note_folders", "page_views",
-     "draft_chunks", "mined_ideas", "idea_evidence", "usage"});
+    {"aliases", "source_ties", "model_progress", "guards", "checkpoints", "note_folders", "page_views", "draft_chunks",
+     "mined_ideas", "idea_evidence", "usage"});
 
 struct ArchivedMemory {
   index::Memory memory;
   std::vector<index::Evidence> evidence;
+  std::vector<index::Decision> decisions;
 };
 
 Json archived(const index::Project& project);
@@ -30,7 +31,7 @@ Json archived(const index::Idea& idea);
 // These throw for a missing field or an unknown name.
 index::Source source_from_archive(const Json& json);
 index::Turn turn_from_archive(const Json& json);
-ArchivedMemory memory_from_archive(const Json& json);
+ArchivedMemory memory_from_archive(const Json& json, std::int64_t format);
 index::Idea idea_from_archive(const Json& json);
 
 }  // namespace cm::transfer

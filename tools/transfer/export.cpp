@@ -45,7 +45,7 @@ void export_store(index::Store& store, std::optional<index::RowId> project,
     memory.verbatim = text::redact(memory.verbatim);
     memory.heading = text::redact(memory.heading);
     ids.insert(memory.id);
-    write(archived(ArchivedMemory{memory, index::evidence_of(db, memory.id)}));
+    write(archived(ArchivedMemory{memory, index::sightings_of(db, memory.id), index::decisions_of(db, memory.id)}));
   }
   // Before the entries, which the topic gate did not know when it let these in.
   for (const auto& idea : index::list_ideas(db, project)) {

@@ -22,7 +22,8 @@ class Importer {
 
   void begin(const Json& header) {
     if (header["type"].text() != "cm-export") fail("this is not a file that `cm export` wrote");
-    if (header["format"].integer() > archive_format) fail("a newer cm wrote it: upgrade cm");
+    format_ = header["format"].integer();
+    if (format_ > archive_format) fail("a newer cm wrote it: upgrade cm");
     map_.emplace_back(header["home"].text(), store_.places.home);
     std::ranges::stable_sort(map_, std::greater(), [](const auto& pair) { return pair.first.native().size(); });
   }
@@ -33,10 +34,11 @@ class Importer {
     if (type == "project") return take_project(record);
     if (type == "source") return take_source(source_from_archive(record));
     if (type == "turn") return take_turn(turn_from_archive(record));
-    if (type == "memory") return take_memory(memory_from_archive(record));
+    if (type == "memory") return take_memory(memory_from_archive(record, format_));
     if (type == "idea") return take_idea(idea_from_archive(record));
     if (type == "entry") return take_entry(index::entry_from_json(record["entry"]));
     if (type == "end") return finish();
+    if (format_ == 1 && type == "model_backed") return;  // today's rules read its sources again
     const auto* table = std::ranges::find(plain_tables, type);
     if (table == plain_tables.end()) fail("there is no record of type \"{}\"", type);
     take_row(*table, record["row"]);
@@ -131,7 +133,7 @@ class Importer {
   void merge_memories() {
     for (auto& [project, records] : std::exchange(waiting_, {})) {
       if (const auto location = location_of(project)) {
-        MemoryImport(store_, vocabulary_, *location, ids_, report_.memories).merge(std::move(records));
+        import_memories(store_, vocabulary_, *location, std::move(records), ids_, report_.memories);
       }
     }
   }
@@ -200,6 +202,7 @@ class Importer {
   std::set<std::string> kept_out_;
   Strings private_sources_;
   std::unordered_map<index::RowId, index::RowId> turns_;
+  std::int64_t format_ = archive_format;
   std::map<std::string, std::string> ids_;  // of memories and ideas
   std::map<index::RowId, std::vector<ArchivedMemory>> waiting_;
 };

@@ -6,26 +6,18 @@
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "text/publishable.h"
+#include "text/redact.h"
 
 namespace cm::transfer {
 namespace {
 
-bool is_live(const index::Memory& memory) {
-  return memory.status == index::Status::active || memory.status == index::Status::pending;
-}
 
-// The piece that the gate judges by: the most trusted, and of those the newest.
-index::Evidence leading_evidence(const ArchivedMemory& record) {
-  if (record.evidence.empty())
-    return {.source = "import", .origin = index::Origin::agent, .quote = record.memory.value};
-  return *std::ranges::min_element(record.evidence, {},
-                                   [](const index::Evidence& piece) { return std::pair(piece.origin, -piece.time); });
-}
 
 // A person's own line may span several. It is kept only if it is as harmless as a value.
 void make_publishable(index::Memory& memory) {
   memory.value = text::publishable_value(memory.value);
   memory.key = text::publishable_key(memory.key);
+  for (auto& pattern : memory.paths) pattern = one_line(text::redact(pattern));
   if (memory.value.empty()) fail("the memory {} has no text", memory.id);
   const bool says_the_value = one_line(memory.verbatim).ends_with(memory.value);
   if (!says_the_value || text::publishable_value(memory.verbatim) != one_line(memory.verbatim) ||
@@ -34,135 +26,89 @@ void make_publishable(index::Memory& memory) {
   }
 }
 
+Time last_edit(const std::vector<index::Decision>& decisions) {
+  Time last = 0;
+  for (const auto& decision : decisions) {
+    const bool rewords = decision.deed == index::Deed::edit || decision.deed == index::Deed::write ||
+                         decision.deed == index::Deed::reword || decision.deed == index::Deed::promote;
+    if (rewords) last = std::max(last, decision.time);
+  }
+  return last;
+}
+
+// A person accepted it beside the other store's lines. It has yet to meet ours.
+void submit_to_gate(ArchivedMemory& record, gate::Gate& gate) {
+  if (record.decisions.empty() || !publishes(record.decisions.back().deed)) return;
+  if (gate.check(record.memory.value).allows()) return;
+  record.evidence.push_back({.source = index::from_command_line, .quote = record.memory.value,
+                             .time = record.decisions.back().time, .grade = index::Grade::given, .confidence = 1});
+  record.decisions.clear();
+}
+
+// Gives our id for it.
+std::string store_wording(index::Database& db, const index::Vocabulary& vocabulary, const index::Project& project,
+                          gate::Gate& gate, ArchivedMemory& record) {
+  const index::Memory& theirs = record.memory;
+  // The id is the same on every machine, and outlasts an edit of the wording.
+  auto ours = index::find_memory(db, theirs.id);
+  if (!ours || ours->project != project.id) ours = index::memory_with_wording(db, project, theirs.value);
+  const bool takes_theirs = !ours || last_edit(record.decisions) > last_edit(index::decisions_of(db, ours->id));
+  if (!ours) submit_to_gate(record, gate);
+  if (record.evidence.empty()) {
+    record.evidence.push_back({.source = "import", .origin = index::Origin::agent, .quote = theirs.value});
+  }
+  if (!ours) {
+    const index::Candidate first{theirs.category, theirs.key, theirs.value, theirs.scope, record.evidence.front(), theirs.paths};
+    ours = index::find_memory(db, gate::record(db, vocabulary, project, first, index::find_memory(db, theirs.id) ? "" : theirs.id));
+  }
+  index::Memory merged = theirs;
+  merged.id = ours.value_or(theirs).id;
+  merged.project = project.id;
+  if (takes_theirs) index::save_wording(db, merged);
+  return merged.id;
+}
+
 }  // namespace
 
-MemoryImport::MemoryImport(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
-                           std::map<std::string, std::string>& ids, MemoryCounts& counts)
-    : db_(store.db()),
-      project_(location.project),
-      admission_(store, vocabulary, location),
-      ids_(ids),
-      counts_(counts) {}
-
-void MemoryImport::merge(std::vector<ArchivedMemory> records) {
-  // What a person overruled the gate for meets the same neighbours as it did then.
-  std::ranges::stable_sort(records, {}, [](const ArchivedMemory& record) {
-    return std::tuple(record.memory.status, record.memory.reviewed, record.memory.stated);
-  });
+void import_memories(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
+                     std::vector<ArchivedMemory> records, std::map<std::string, std::string>& ids, MemoryCounts& counts) {
+  index::Database& db = store.db();
+  std::map<std::string, index::Status> before;
+  for (const auto& memory : index::list_memories(db, location.project.id)) before[memory.id] = memory.status();
+  gate::Gate gate(store, vocabulary, location);
   for (auto& record : records) {
     make_publishable(record.memory);
-    const std::string id = is_live(record.memory) ? merge_live(record) : merge_retired(record);
-    if (id.empty()) continue;
-    ids_[record.memory.id] = id;
-    from_archive_.insert(id);
+    ids[record.memory.id] = store_wording(db, vocabulary, location.project, gate, record);
   }
-  for (const auto& record : records) {
-    auto ours = ids_.contains(record.memory.id) ? index::find_memory(db_, ids_[record.memory.id]) : std::nullopt;
-    if (!ours || ours->status != index::Status::superseded || !ours->superseded_by.empty()) continue;
-    if (const auto successor = ids_.find(record.memory.superseded_by); successor != ids_.end()) {
-      ours->superseded_by = successor->second;
-      index::save_memory(db_, *ours);
+  const auto translate = [&](std::string& id) {
+    if (const auto ours = ids.find(id); ours != ids.end()) id = ours->second;
+  };
+  for (auto& record : records) {
+    const std::string& id = ids[record.memory.id];
+    for (auto& sighting : record.evidence) {
+      std::ranges::for_each(sighting.supersedes, translate);
+      index::add_sighting(db, id, sighting);
+    }
+    for (auto& decision : record.decisions) {
+      decision.memory = id;
+      if (decision.deed == index::Deed::replace) translate(decision.detail);
+      std::ranges::for_each(decision.beside, translate);
+      index::add_decision(db, decision);
     }
   }
-}
-
-std::optional<index::Memory> MemoryImport::same_wording(const index::Memory& theirs) {
-  // The id is the same on every machine, and outlasts an edit of the wording.
-  auto ours = index::find_memory(db_, theirs.id);
-  if (ours && ours->project == project_.id && fold(ours->value) == fold(theirs.value)) return ours;
-  return index::memory_worded(db_, project_.id, theirs.value);
-}
-
-std::optional<index::Memory> MemoryImport::same_meaning(const gate::Judgement& judgement) {
-  for (const auto& match : judgement.matches) {
-    if (match.relation != index::Verdict::duplicate || from_archive_.contains(match.id)) continue;
-    if (auto ours = index::find_memory(db_, match.id)) return ours;
+  gate::settle(store, location.project.id);
+  for (const auto& record : records) {
+    const index::Memory ours = index::find_memory(db, ids[record.memory.id]).value_or(index::Memory());
+    const auto was = before.find(ours.id);
+    const bool is_live = ours.is_active() || ours.status() == index::Status::pending;
+    if (was != before.end()) {
+      ++(was->second <= index::Status::pending && !is_live ? counts.retired : counts.known);
+    } else if (ours.standing.reason == index::Reason::repeats_line) {
+      ++counts.blocked;
+    } else {
+      ++(ours.status() == index::Status::blocked ? counts.known : counts.added);
+    }
   }
-  return std::nullopt;
-}
-
-std::string MemoryImport::merge_live(const ArchivedMemory& record) {
-  const index::Memory& theirs = record.memory;
-  const gate::Judgement judgement = admission_.gate().check(theirs.value);
-  auto ours = same_wording(theirs);
-  if (!ours && judgement.verdict == index::Verdict::duplicate) ours = same_meaning(judgement);
-  const bool is_news = !ours ||
-                       (ours->status == index::Status::forgotten ? ours->decided : ours->stated) < theirs.stated ||
-                       (ours->status == index::Status::pending && !ours->held &&
-                        theirs.status == index::Status::active && ours->confidence < theirs.confidence);
-  if (!is_news) {
-    ++counts_.known;
-    return add_receipts(ours->id, record);
-  }
-  // A person accepted it beside these very memories.
-  const bool only_old_neighbours = std::ranges::all_of(judgement.matches, [&](const gate::Match& match) {
-    return match.relation == index::Verdict::fresh || from_archive_.contains(match.id);
-  });
-  const bool was_settled = theirs.reviewed || (theirs.status == index::Status::pending && !judgement.allows());
-  if (ours) return admit(record, "");
-  if (was_settled && only_old_neighbours) return store_as_it_is(record);
-  return admit(record, index::find_memory(db_, theirs.id) ? "" : theirs.id);
-}
-
-std::string MemoryImport::admit(const ArchivedMemory& record, const std::string& id) {
-  const index::Memory& theirs = record.memory;
-  const gate::Admitted admitted = admission_.admit({.category = theirs.category,
-                                                    .key = theirs.key,
-                                                    .value = theirs.value,
-                                                    .scope = theirs.scope,
-                                                    .confidence = theirs.confidence,
-                                                    .evidence = leading_evidence(record),
-                                                    .hold_reason = theirs.held ? theirs.reason : "",
-                                                    .paths = theirs.paths},
-                                                   id);
-  if (admitted.fate == gate::Fate::blocked) {
-    ++counts_.blocked;
-    return "";
-  }
-  ++(admitted.fate == gate::Fate::confirmed || admitted.fate == gate::Fate::forgotten ? counts_.known : counts_.added);
-  index::Memory ours = admitted.memory;
-  if (admitted.fate != gate::Fate::forgotten) {
-    ours.stated = std::max(ours.stated, theirs.stated);
-    if (admitted.fate != gate::Fate::confirmed) ours.importance = theirs.importance;
-    index::save_memory(db_, ours);
-  }
-  return add_receipts(ours.id, record);
-}
-
-std::string MemoryImport::merge_retired(const ArchivedMemory& record) {
-  const index::Memory& theirs = record.memory;
-  auto ours = same_wording(theirs);
-  if (!ours && theirs.status == index::Status::forgotten) ours = same_meaning(admission_.gate().check(theirs.value));
-  if (!ours || (from_archive_.contains(ours->id) && fold(ours->value) != fold(theirs.value)))
-    return store_as_it_is(record);
-  // Whether a memory is stale depends on the files of one machine.
-  const bool overrules =
-      theirs.status == index::Status::forgotten || (theirs.status == index::Status::superseded && !ours->pinned);
-  if (is_live(*ours) && overrules && ours->stated < theirs.decided && ours->project == project_.id &&
-      !from_archive_.contains(ours->id)) {
-    index::change_status(db_, *ours, theirs.status, theirs.reason);
-    admission_.gate().note(*ours);
-    ++counts_.retired;
-  } else {
-    ++counts_.known;
-  }
-  return add_receipts(ours->id, record);
-}
-
-std::string MemoryImport::store_as_it_is(const ArchivedMemory& record) {
-  index::Memory memory = record.memory;
-  memory.project = project_.id;
-  memory.superseded_by.clear();
-  while (index::find_memory(db_, memory.id)) memory.id = index::memory_id(db_, project_, memory.id + memory.value);
-  index::save_memory(db_, memory);
-  admission_.gate().note(memory);
-  ++counts_.added;
-  return add_receipts(memory.id, record);
-}
-
-std::string MemoryImport::add_receipts(const std::string& id, const ArchivedMemory& record) {
-  for (const auto& piece : record.evidence) index::add_evidence(db_, id, piece);
-  return id;
 }
 
 }  // namespace cm::transfer

@@ -7,7 +7,6 @@
 #include "agents/instructions.h"
 #include "base/unicode.h"
 #include "index/memories.h"
-#include "stages/dream/reading/guesses.h"
 #include "text/block.h"
 #include "text/redact.h"
 
@@ -52,20 +51,21 @@ void add_once(Strings& lines, std::string line) {
 std::string render_background(index::Store& store, dream::EntryWriter& writer, index::RowId project,
                               std::span<const Exchange> exchanges, std::int64_t most_tokens) {
   index::Database& db = store.db();
-  const index::Location location = index::working_location(db, *index::find_project(db, project));
+  const index::Location location = index::working_location(db, project);
   std::vector<gate::Match> matches;
   std::string typed;
+  gate::Gate gate(store, writer.vocabulary(), location);
   for (const auto& exchange : exchanges) {
     const std::string_view words = std::string_view(exchange.words).substr(exchange.words.find(' '));
     typed += words;
-    for (auto& match : writer.admission(project).gate().check(words).matches) matches.push_back(std::move(match));
+    for (auto& match : gate.check(words).matches) matches.push_back(std::move(match));
   }
   std::ranges::stable_sort(matches, std::greater(), &gate::Match::similarity);
 
   Strings instructions;
   Strings memories;
   const auto offer = [&](const index::Memory& memory) {
-    if (memory.status == index::Status::active && !is_guess(db, memory))
+    if (memory.is_active())
       add_once(memories, fmt::format("[{}] {}", memory.id, memory.value));
   };
   for (const auto& match : matches) {

@@ -7,7 +7,6 @@
 #include "index/privacy.h"
 #include "index/sources.h"
 #include "stages/dream/reading/background.h"
-#include "stages/dream/reading/guesses.h"
 #include "stages/dream/reading/judged_entry.h"
 #include "stages/dream/reading/questions.h"
 #include "stages/model/model.h"
@@ -160,14 +159,8 @@ class Cascade {
     report_.refused += refused;
 
     mark_read(stretch);
-    std::optional<GuessReview> review;
-    if (outranks_rules(input.entry, refused)) {
-      review.emplace(store_, writer_, source);
-      for (auto& candidate : input.entry.memories) review->corroborate(candidate);
-    }
     const index::Entry base = index::find_entry(store_.db(), source.id).value_or(index::Entry());
     const std::vector<gate::Admitted> admitted = write_judged_entry(store_, writer_, source, std::move(input), base);
-    if (review) report_.withdrawn += review->settle(admitted);
     report_.admitted.insert(report_.admitted.end(), admitted.begin(), admitted.end());
   }
 

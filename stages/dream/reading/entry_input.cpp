@@ -104,10 +104,9 @@ index::Candidate read_memory_input(const Json& json, std::string_view name) {
       .key = field["key"].optional_text(),
       .value = field["value"].text(),
       .scope = field["scope"].given() ? field["scope"].choice<index::Scope>() : index::Scope::project,
-      .confidence = field["confidence"].number(0, 1),
-      .evidence = {.quote = field["quote"].text()},
-      .supersedes = field["supersedes"].texts(),
+      .evidence = {.quote = field["quote"].text(), .confidence = field["confidence"].number(0, 1), .supersedes = field["supersedes"].texts()},
       .paths = field["paths"].texts()};
+  candidate.evidence.grade = candidate.evidence.confidence >= 0.7 ? index::Grade::sure : index::Grade::likely;
   field["value"].must_be(candidate.value.size() <= text::longest_value,
                          fmt::format("at most {} bytes long", text::longest_value));
   field["value"].must_be(!text::publishable_value(candidate.value).empty(), "a sentence that can be published");

@@ -10,7 +10,6 @@
 #include "index/sources.h"
 #include "stages/dream/reading/cascade.h"
 #include "stages/dream/reading/exchanges.h"
-#include "stages/dream/reading/guesses.h"
 #include "stages/dream/rules/rules.h"
 #include "stages/gate/grounding.h"
 #include "stages/gate/support.h"
@@ -42,15 +41,6 @@ void narrow_scope(index::Candidate& candidate, std::span<const index::Turn> turn
   if (unfounded) candidate.scope = index::Scope::project;
 }
 
-// The agent sees no tool events, and its silence does not outweigh an explicit order.
-bool still_counts(const index::Candidate& by_rules, const index::Entry& agents, index::RowId seen,
-                  bool agent_outranks) {
-  const index::Evidence& evidence = by_rules.evidence;
-  if (evidence.turn > seen || !index::is_from_a_person(evidence.origin)) return true;
-  const bool was_judged = std::ranges::any_of(
-      agents.memories, [&](const index::Candidate& own) { return own.evidence.turn == evidence.turn; });
-  return !was_judged && (!agent_outranks || by_rules.confidence >= explicit_confidence);
-}
 
 void add_missing_memories(index::Entry& entry, const std::vector<index::Candidate>& others) {
   for (const auto& other : others) {
@@ -85,7 +75,7 @@ std::vector<Refusal> ground_entry(index::Store& store, const index::Vocabulary& 
       refused.push_back({index, candidate.value, std::move(reason)});
       continue;
     }
-    std::erase_if(candidate.supersedes,
+    std::erase_if(candidate.evidence.supersedes,
                   [&](const auto& id) { return !may_supersede(store, vocabulary, candidate, id); });
     narrow_scope(candidate, turns);
     entry.memories.push_back(std::move(candidate));
@@ -98,11 +88,8 @@ std::vector<gate::Admitted> write_judged_entry(index::Store& store, dream::Entry
                                                const index::Entry& base) {
   index::Database& db = store.db();
   const auto earlier = index::find_entry(db, source.id);
-  std::vector<gate::Admitted> admitted = writer.write(source, completed(std::move(input), base));
-  for (const auto& result : admitted) {
-    // A memory that is held lends nothing to a guess that it happens to match.
-    if (result.fate != gate::Fate::blocked && !result.memory.held) index::mark_backed_by_model(db, result.memory.id);
-  }
+  std::vector<gate::Admitted> admitted = gate::admit(store, writer.vocabulary(), index::working_location(db, source.project), input.entry.memories);
+  writer.write(source, completed(std::move(input), base));
   if (earlier && !is_by_rules(*earlier)) {
     index::Entry merged = *index::find_entry(db, source.id);
     add_missing_memories(merged, earlier->memories);
@@ -129,15 +116,11 @@ Written write_agents_entry(index::Store& store, index::Source read, std::optiona
   written.refused = ground_entry(store, writer.vocabulary(), source, turns, input.entry);
   index::save_model_progress(db, {source.id, seen});
   index::Entry base = rules::rated_entry(store, source, rules::digest_by_rules(writer.vocabulary(), source, turns));
-  const bool outranks = outranks_rules(input.entry, std::ssize(written.refused));
-  std::erase_if(base.memories,
-                [&](const index::Candidate& found) { return !still_counts(found, input.entry, seen, outranks); });
   const auto earlier = index::find_entry(db, source.id);
+  writer.write(source, base);
+  if (earlier) index::save_entry(db, *earlier);
   written.admitted =
       write_judged_entry(store, writer, source, std::move(input), earlier && !is_by_rules(*earlier) ? *earlier : base);
-  for (const auto& candidate : base.memories) {
-    if (candidate.evidence.turn > source.dreamt_to) writer.admission(source.project).admit(candidate);
-  }
   source.extractor = dream::rules_version;
   source.dreamt_to = last_turn;
   index::save_source(db, source);

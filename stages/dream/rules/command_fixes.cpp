@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "stages/dream/rules/extractors.h"
-#include "stages/dream/rules/jobs.h"
+#include "stages/gate/purposes.h"
 #include "text/shell.h"
+#include "text/cues.h"
 
 namespace cm::rules {
 namespace {
@@ -17,7 +18,7 @@ constexpr size_t longest_command = 80;
 struct Fix {
   std::string failed;
   std::string worked;
-  double confidence = 0;
+  bool is_plain = true;  // the error shows that the call was at fault
 };
 
 std::string first_words(const std::vector<std::string_view>& words, size_t count) {
@@ -47,26 +48,22 @@ bool adds_only_flags(std::string_view failed, std::string_view worked) {
 
 std::optional<Fix> fix_between(const std::string& failed, const std::string& worked, bool wrongly_called) {
   if (failed == worked || text::has_cue("idle_flag", worked) || text::has_cue("idle_flag", failed)) return std::nullopt;
-  const bool same_job = job_of(failed) != nullptr && job_of(failed) == job_of(worked);
+  const bool same_job = gate::purpose_of_command(failed) != nullptr && gate::purpose_of_command(failed) == gate::purpose_of_command(worked);
   const bool of_project = text::has_cue("project_command", failed) && text::has_cue("project_command", worked);
   auto fix = changed_program(failed, worked);
-  if (same_job && (fix || wrongly_called)) return Fix{failed, worked, 0.76};
-  if (fix && wrongly_called && (of_project || contains(fix->worked, fix->failed))) {
-    fix->confidence = 0.74;
-    return fix;
-  }
-  if (of_project && adds_only_flags(failed, worked)) return Fix{failed, worked, wrongly_called ? 0.72 : 0.55};
+  if (same_job && (fix || wrongly_called)) return Fix{failed, worked};
+  if (fix && wrongly_called && (of_project || contains(fix->worked, fix->failed))) return fix;
+  if (of_project && adds_only_flags(failed, worked)) return Fix{failed, worked, wrongly_called};
   return std::nullopt;
 }
 
 index::Candidate candidate_of(const Fix& fix, const std::optional<text::CueMatch>& error, index::Evidence evidence) {
-  const Job* job = job_of(fix.worked);
+  const gate::Purpose* job = gate::purpose_of_command(fix.worked);
   const std::string cause = error ? text::rewrite_by_cues("error_wording", ascii_lower(error->whole)) : "";
   return {.category = index::Category::commands,
           .key = std::string(job != nullptr ? job->key : split(fix.failed, ' ').front()),
           .value = fmt::format("{} `{}`, not `{}`, which fails{}.", job != nullptr ? job->wording : "Use", fix.worked,
                                fix.failed, cause.empty() ? "" : " (" + cause + ")"),
-          .confidence = fix.confidence,
           .evidence = std::move(evidence)};
 }
 
@@ -88,7 +85,7 @@ std::optional<index::Candidate> fix_after(const index::Source& source, const ind
       const auto fix = fix_between(failed, worked, error.has_value());
       if (fix && step.decides && step.folder == tried.front().folder && fix->worked.size() <= longest_command &&
           !text::has_cue("unsafe_command", fix->worked) && !text::has_cue("unsafe_command", fix->failed)) {
-        return candidate_of(*fix, error, index::evidence_from(source, turn, step.typed, index::Origin::observed));
+        return candidate_of(*fix, error, index::evidence_from(source, turn, step.typed, index::Origin::observed, fix->is_plain ? index::Grade::fix : index::Grade::guess, observed_confidence));
       }
       if (text::has_cue("setup_command", worked)) return std::nullopt;
     }

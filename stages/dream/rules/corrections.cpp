@@ -53,8 +53,7 @@ std::optional<index::Candidate> with_pointer_resolved(const index::Source& sourc
     return index::Candidate{.category = index::Category::pitfalls,
                             .key = is_file ? Path(name).filename().string() : name,
                             .value = std::move(statement.value),
-                            .confidence = statement.confidence,
-                            .evidence = index::evidence_from(source, turn, turn.text, turn.origin)};
+                            .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess, statement.confidence)};
   }
   return std::nullopt;
 }
@@ -77,8 +76,7 @@ std::optional<index::Candidate> swapped_program(const index::Source& source, con
   if (std::ranges::any_of(said, [](const auto& each) { return each.confidence > review_confidence; }))
     return std::nullopt;
   return index::Candidate{.value = fmt::format("Use {}, not {}.", after, before),
-                          .confidence = 0.76,
-                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin)};
+                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess, 0.76)};
 }
 
 }  // namespace

@@ -154,7 +154,7 @@ std::string short_slug_of(std::string title) {
 }
 
 bool is_plainly_stated(const index::Candidate& memory) {
-  return memory.evidence.origin == index::Origin::person && memory.confidence > review_confidence;
+  return memory.evidence.origin == index::Origin::person && memory.evidence.confidence > review_confidence;
 }
 
 // Called a decision, or a choice with its reason. A bare rule is only evergreen.

@@ -12,6 +12,9 @@ namespace cm::rules {
 
 using Candidates = std::vector<index::Candidate>;
 
+// A command that was seen once is seldom worth a decision.
+inline constexpr double observed_confidence = 0.2;
+
 // Rules, preferences, decisions and facts that a person typed.
 Candidates extract_statements(const index::Source& source, std::span<const index::Turn> turns);
 Candidates extract_corrections(const index::Source& source, std::span<const index::Turn> turns);

@@ -58,8 +58,7 @@ Candidates extract_accepted_proposals(const index::Source& source, std::span<con
     }
     if (!value) continue;
     candidates.push_back({.value = std::move(*value),
-                          .confidence = accepted_confidence,
-                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin)});
+                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess, accepted_confidence)});
   }
   return candidates;
 }

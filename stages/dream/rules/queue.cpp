@@ -4,7 +4,6 @@
 
 #include "base/job_queue.h"
 #include "index/entries.h"
-#include "index/model_ledger.h"
 #include "index/sources.h"
 #include "stages/dream/rules/rules.h"
 
@@ -25,15 +24,6 @@ void restore_judgement(index::Database& db, index::Entry judged) {
   index::save_entry(db, judged);
 }
 
-// The rules' entry of a source, without their guesses from turns that a model or an agent has read.
-index::Entry defer_to_model(index::Store& store, const index::Source& source, index::Entry by_rules) {
-  const index::RowId read_to = index::model_progress(store.db(), source.id).read_to;
-  std::erase_if(by_rules.memories, [&](const index::Candidate& candidate) {
-    const index::Evidence& evidence = candidate.evidence;
-    return evidence.turn <= read_to && index::is_from_a_person(evidence.origin);
-  });
-  return by_rules;
-}
 
 struct Dreamt {
   index::Source source;
@@ -49,23 +39,20 @@ Dreamt apply_rules(const index::Vocabulary& vocabulary, const index::Source& sou
   return {source, turns.back().id, digest_by_rules(vocabulary, source, turns)};
 }
 
-std::int64_t store_dreamt(index::Store& store, dream::EntryWriter& writer, Dreamt dreamt) {
+void store_dreamt(index::Store& store, dream::EntryWriter& writer, Dreamt dreamt) {
   index::Source& source = dreamt.source;
-  std::vector<gate::Admitted> admitted;
   index::Transaction transaction(store.db());
   // A fork that was read meanwhile may have made it private.
-  if (const auto stored = index::find_source(store.db(), source.id); stored && stored->hidden) return 0;
+  if (const auto stored = index::find_source(store.db(), source.id); stored && stored->hidden) return;
   if (dreamt.digest) {
     const auto earlier = index::find_entry(store.db(), source.id);
-    admitted =
-        writer.write(source, defer_to_model(store, source, rated_entry(store, source, std::move(*dreamt.digest))));
+    writer.write(source, rated_entry(store, source, std::move(*dreamt.digest)));
     if (earlier && earlier->author != index::Entry().author) restore_judgement(store.db(), *earlier);
   }
   source.extractor = dream::rules_version;
   source.dreamt_to = dreamt.last_turn;
   index::save_source(store.db(), source);
   transaction.commit();
-  return std::ranges::count(admitted, gate::Fate::blocked, &gate::Admitted::fate);
 }
 
 bool mentions_any(const std::vector<index::Turn>& turns, std::span<const std::string> names) {
@@ -95,7 +82,7 @@ struct RulesQueue::State {
       for (const auto& name : job.dreamt.digest ? job.dreamt.digest->entry.concepts : Strings()) {
         if (!writer.vocabulary().knows(name)) new_names.push_back(ascii_lower(name));
       }
-      blocked += store_dreamt(store, writer, std::move(job.dreamt));
+      store_dreamt(store, writer, std::move(job.dreamt));
     }
   }
 
@@ -111,7 +98,6 @@ struct RulesQueue::State {
   std::shared_ptr<const index::Vocabulary> copy;
   Strings new_names;
   size_t names_in_copy = 0;
-  std::int64_t blocked = 0;
   JobQueue<Job> jobs;
 };
 
@@ -128,9 +114,8 @@ void RulesQueue::add(const index::Source& source) {
   });
 }
 
-std::int64_t RulesQueue::finish() {
+void RulesQueue::finish() {
   state_->store_all_but(0);
-  return state_->blocked;
 }
 
 }  // namespace cm::rules

@@ -14,8 +14,8 @@ class RulesQueue {
 
   // For a source that has been read. Its entry is stored a few calls later.
   void add(const index::Source& source);
-  // Stores the rest. Gives how many of all the candidates the agent already loads.
-  std::int64_t finish();
+  // Stores the rest.
+  void finish();
 
  private:
   struct State;

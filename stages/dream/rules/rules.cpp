@@ -25,7 +25,7 @@ void drop_lesser_readings(Candidates& candidates) {
   const Candidates all = candidates;
   std::erase_if(candidates, [&](const index::Candidate& one) {
     return std::ranges::any_of(all, [&](const index::Candidate& other) {
-      return other.evidence.turn == one.evidence.turn && other.confidence > one.confidence &&
+      return other.evidence.turn == one.evidence.turn && std::pair(other.evidence.grade, other.evidence.confidence) > std::pair(one.evidence.grade, one.evidence.confidence) &&
              (one.evidence.origin != index::Origin::observed || other.key == one.key) &&
              contains(other.evidence.quote, one.evidence.quote);
     });

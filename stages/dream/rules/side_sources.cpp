@@ -37,8 +37,7 @@ Candidates extract_logged_decisions(const index::Source& source, std::span<const
         {.category = category_named(ascii_lower(line->groups.at(0))).value_or(index::Category::conventions),
          .key = key,
          .value = is_sentence ? value : replace_all(key, "_", " ") + ": " + value,
-         .confidence = logged_confidence,
-         .evidence = index::evidence_from(source, turn, trim(turn.text), turn.origin)});
+         .evidence = index::evidence_from(source, turn, trim(turn.text), turn.origin, index::Grade::noted, logged_confidence)});
   }
   return candidates;
 }
@@ -49,8 +48,7 @@ Candidates extract_agent_memory(const index::Source& source, std::span<const ind
     if (text::has_cue("note_aside", turn.text)) continue;
     const auto add = [&](std::string_view value, double confidence, std::string_view quote) {
       candidates.push_back({.value = replace_all(value, "**", ""),
-                            .confidence = confidence,
-                            .evidence = index::evidence_from(source, turn, quote, turn.origin)});
+                            .evidence = index::evidence_from(source, turn, quote, turn.origin, index::Grade::guess, confidence)});
     };
     const size_t before = candidates.size();
     for (const auto& statement : find_statements(turn.text)) {
@@ -84,7 +82,7 @@ std::optional<index::Candidate> replacement_in(std::string_view subject) {
   const bool everywhere =
       trim(subject.substr(match->whole.size())).size() <= 1 || text::has_cue("pull_request_number", subject);
   return index::Candidate{.value = fmt::format("The project uses {}, not {}.", new_tool, old_tool),
-                          .confidence = known == 2 && everywhere ? 0.72 : 0.5};
+                          .evidence = {.confidence = known == 2 && everywhere ? 0.72 : 0.5}};
 }
 
 }  // namespace
@@ -96,7 +94,7 @@ Candidates extract_commit_messages(const index::Source& source, std::span<const 
     const std::string_view message = turn.text;
     const std::string_view subject = trim(message.substr(0, message.find('\n')));
     if (auto candidate = replacement_in(subject)) {
-      candidate->evidence = index::evidence_from(source, turn, subject, turn.origin);
+      candidate->evidence = index::evidence_from(source, turn, subject, turn.origin, index::Grade::guess, candidate->evidence.confidence);
       candidates.push_back(std::move(*candidate));
     }
     // Bodies are wrapped. The copy has the same offsets, so a quote can be taken from the original.
@@ -111,8 +109,7 @@ Candidates extract_commit_messages(const index::Source& source, std::span<const 
       const auto quote =
           original.substr(static_cast<size_t>(statement.quote.data() - body.data()), statement.quote.size());
       candidates.push_back({.value = std::move(statement.value),
-                            .confidence = std::min(statement.confidence, review_confidence),
-                            .evidence = index::evidence_from(source, turn, quote, turn.origin)});
+                            .evidence = index::evidence_from(source, turn, quote, turn.origin, index::Grade::guess, std::min(statement.confidence, review_confidence))});
     }
   }
   return candidates;

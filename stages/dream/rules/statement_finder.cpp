@@ -224,16 +224,11 @@ Candidates extract_statements(const index::Source& source, std::span<const index
     if (!turn.is_typed()) continue;
     for (auto& statement : find_statements(turn.text, stopped)) {
       index::Candidate candidate{.value = std::move(statement.value),
-                                 .confidence = statement.confidence,
-                                 .evidence = index::evidence_from(source, turn, statement.quote, turn.origin)};
-      // An answer is often one of the agent's own options, chosen for the task in hand.
-      if (turn.kind == index::TurnKind::answer && candidate.confidence < 0.85) {
-        candidate.confidence = std::min(candidate.confidence, review_confidence);
-      }
-      if (statement.of_one_task && candidate.confidence < review_confidence) {
-        candidate.hold_reason = "sounds like part of one task";
-      }
-      if (!statement.stands_alone) candidate.hold_reason = "needs its conversation to be understood";
+                                 .evidence = index::evidence_from(source, turn, statement.quote, turn.origin,
+                                                                  index::Grade::guess, statement.confidence)};
+      const bool is_outright = contains(Strings{"marked", "absolute"}, statement.form) && statement.confidence >= 0.7;
+      if (is_outright && statement.stands_alone) candidate.evidence.grade = index::Grade::order;
+      if (!statement.stands_alone) candidate.evidence.doubt = "needs its conversation to be understood";
       candidates.push_back(std::move(candidate));
     }
     stopped = false;

@@ -110,8 +110,7 @@ Candidates extract_structure(const index::Source& source, std::span<const index:
     candidates.push_back({.category = summary.kind->category,
                           .key = std::string(summary.kind->key),
                           .value = value_of(summary),
-                          .confidence = summary.kind->confidence,
-                          .evidence = index::evidence_from(source, write, write.text, write.origin)});
+                          .evidence = index::evidence_from(source, write, write.text, write.origin, index::Grade::guess, summary.kind->confidence)});
   }
   return candidates;
 }

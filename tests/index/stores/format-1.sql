@@ -33,8 +33,10 @@ CREATE TABLE sources (
   extractor INTEGER NOT NULL,
   dreamt_to INTEGER NOT NULL
 );
-INSERT INTO sources VALUES('claude:first','claude',1,'/home/dev/.claude/projects/any-name/first.jsonl','','/home/dev/shop','main','',1772442060000,1772442420000,2721,1798191570297235547,'{"file":{"offset":2721,"lines":7,"digest":"f469f45672275827"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,6);
-INSERT INTO sources VALUES('claude:second','claude',1,'/home/dev/.claude/projects/any-name/second.jsonl','','/home/dev/shop','main','',1772442480000,1772442660000,1164,1798191570297483822,'{"file":{"offset":1164,"lines":4,"digest":"499f38784bfc4d3c"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,10);
+INSERT INTO sources VALUES('claude:first','claude',1,'/home/dev/.claude/projects/any-name/first.jsonl','','/home/dev/shop','main','',1772442060000,1772442420000,2721,1798605431446815934,'{"file":{"offset":2721,"lines":7,"digest":"56ac1bda3fbce130"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,6);
+INSERT INTO sources VALUES('claude:second','claude',1,'/home/dev/.claude/projects/any-name/second.jsonl','','/home/dev/shop','main','',1772442480000,1772442660000,1164,1798605431447063002,'{"file":{"offset":1164,"lines":4,"digest":"df78c4683696d9e9"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,10);
+INSERT INTO sources VALUES('claude:third','claude',1,'/home/dev/.claude/projects/any-name/third.jsonl','','/home/dev/shop','main','',1772442720000,1772442900000,1163,1798605431447222796,'{"file":{"offset":1163,"lines":4,"digest":"06e61ae29f576c74"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,14);
+INSERT INTO sources VALUES('claude:fourth','claude',1,'/home/dev/.claude/projects/any-name/fourth.jsonl','','/home/dev/shop','main','',1772442960000,1772443140000,1187,1798605431447370474,'{"file":{"offset":1187,"lines":4,"digest":"57f1edbf7af4a5c9"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,1,18);
 CREATE TABLE turns (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   source TEXT NOT NULL,
@@ -47,30 +49,46 @@ CREATE TABLE turns (
   text TEXT NOT NULL,
   detail TEXT NOT NULL
 );
-INSERT INTO turns VALUES(1,'claude:first',1303549878498996165,'prompt','person','none',1,1772442060000,'Always use pnpm here, never npm.','');
-INSERT INTO turns VALUES(2,'claude:first',-3263028705551523241,'reply','agent','none',2,1772442120000,'Understood.','');
-INSERT INTO turns VALUES(3,'claude:first',-8037967104202290164,'prompt','person','none',3,1772442180000,'The quokka dashboard is slow today','');
-INSERT INTO turns VALUES(4,'claude:first',-257366792927126433,'reply','agent','none',4,1772442240000,'Understood.','');
-INSERT INTO turns VALUES(5,'claude:first',-4088971066104304441,'command','observed','ok',5,1772442300000,'pnpm test','');
-INSERT INTO turns VALUES(6,'claude:first',7672138079981358618,'reply','agent','none',7,1772442420000,X'28b52ffd601b01a50100d2820a12b0a70d003271b109f196b6d577e8d4a704221d796fe0a1462801e316aea3df1b7f8455718a5dd6440201005d87aa2a03','');
-INSERT INTO turns VALUES(7,'claude:second',-7046053166830857808,'prompt','person','none',1,1772442480000,'Never commit directly to main.','');
-INSERT INTO turns VALUES(8,'claude:second',-7042625700878545586,'reply','agent','none',2,1772442540000,'Understood.','');
-INSERT INTO turns VALUES(9,'claude:second',6612890430287676290,'prompt','person','none',3,1772442600000,'Always indent with tabs.','');
-INSERT INTO turns VALUES(10,'claude:second',5633279909286994430,'reply','agent','none',4,1772442660000,'Understood.','');
+INSERT INTO turns VALUES(1,'claude:first',4529482871776491478,'prompt','person','none',1,1772442060000,'Always use pnpm here, never npm.','');
+INSERT INTO turns VALUES(2,'claude:first',-8075958932821677569,'reply','agent','none',2,1772442120000,'Understood.','');
+INSERT INTO turns VALUES(3,'claude:first',-3406737443490753228,'prompt','person','none',3,1772442180000,'The quokka dashboard is slow today','');
+INSERT INTO turns VALUES(4,'claude:first',7022476301850092932,'reply','agent','none',4,1772442240000,'Understood.','');
+INSERT INTO turns VALUES(5,'claude:first',-3865437690543207780,'command','observed','ok',5,1772442300000,'pnpm test','');
+INSERT INTO turns VALUES(6,'claude:first',-4783406572841513242,'reply','agent','none',7,1772442420000,X'28b52ffd601b01a50100d2820a12b0a70d003271b109f196b6d577e8d4a704221d796fe0a1462801e316aea3df1b7f8455718a5dd6440201005d87aa2a03','');
+INSERT INTO turns VALUES(7,'claude:second',2117345354483373150,'prompt','person','none',1,1772442480000,'Never commit directly to main.','');
+INSERT INTO turns VALUES(8,'claude:second',-8407954822079271120,'reply','agent','none',2,1772442540000,'Understood.','');
+INSERT INTO turns VALUES(9,'claude:second',6943106398128918751,'prompt','person','none',3,1772442600000,'Always indent with tabs.','');
+INSERT INTO turns VALUES(10,'claude:second',-6745093681524745173,'reply','agent','none',4,1772442660000,'Understood.','');
+INSERT INTO turns VALUES(11,'claude:third',651912293540620104,'prompt','person','none',1,1772442720000,'Use Zod for request validation.','');
+INSERT INTO turns VALUES(12,'claude:third',-328823967733567188,'reply','agent','none',2,1772442780000,'Understood.','');
+INSERT INTO turns VALUES(13,'claude:third',-7016347546998372060,'prompt','person','none',3,1772442840000,'Use Vitest for unit tests.','');
+INSERT INTO turns VALUES(14,'claude:third',391621806816635338,'reply','agent','none',4,1772442900000,'Understood.','');
+INSERT INTO turns VALUES(15,'claude:fourth',-4207993724123229164,'prompt','person','none',1,1772442960000,'We deploy with Kamal.','');
+INSERT INTO turns VALUES(16,'claude:fourth',-4636717865873117559,'reply','agent','none',2,1772443020000,'Understood.','');
+INSERT INTO turns VALUES(17,'claude:fourth',-4752698057360860751,'prompt','person','none',3,1772443080000,'I''d rather keep handlers thin and put logic in services.','');
+INSERT INTO turns VALUES(18,'claude:fourth',-1341318533566898362,'reply','agent','none',4,1772443140000,'Understood.','');
 CREATE TABLE entries (
   id TEXT PRIMARY KEY, -- the source's
   body TEXT NOT NULL   -- JSON, as `cm entry` prints it
 );
 INSERT INTO entries VALUES('claude:first','{"source":"claude:first","slug":"always-use-pnpm-here-never","locale":"en","thesis":"Always use pnpm here, never npm","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["pnpm","retry","npm"],"data_points":[],"sections":[{"id":"1","title":"Always use pnpm here, never npm","concepts":["pnpm","npm"],"first_line":1,"last_line":2},{"id":"2","title":"The quokka dashboard is slow today","concepts":["retry"],"first_line":3,"last_line":7}],"memories":[{"category":"tools","key":"package manager","value":"Use pnpm, never npm.","scope":"project","confidence":0.95,"quote":"Always use pnpm here, never npm.","supersedes":[]},{"category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","scope":"project","confidence":0.65,"quote":"pnpm test","supersedes":[]}],"author":"rules"}');
 INSERT INTO entries VALUES('claude:second','{"source":"claude:second","slug":"never-commit-directly-main","locale":"en","thesis":"Never commit directly to main","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["commit","indentation"],"data_points":[],"sections":[{"id":"1","title":"Never commit directly to main","concepts":["commit"],"first_line":1,"last_line":2},{"id":"2","title":"Always indent with tabs","concepts":["indentation"],"first_line":3,"last_line":4}],"memories":[{"category":"conventions","key":"pushing","value":"Never commit directly to main.","scope":"project","confidence":0.9,"quote":"Never commit directly to main.","supersedes":[]},{"category":"style","key":"indentation","value":"Always indent with tabs.","scope":"project","confidence":0.86,"quote":"Always indent with tabs.","supersedes":[]}],"author":"rules"}');
+INSERT INTO entries VALUES('claude:third','{"source":"claude:third","slug":"use-zod-request-validation","locale":"en","thesis":"Use Zod for request validation","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["Zod","Vitest","validation","unit testing"],"data_points":[],"sections":[{"id":"1","title":"Use Zod for request validation","concepts":["Zod","validation"],"first_line":1,"last_line":2},{"id":"2","title":"Use Vitest for unit tests","concepts":["Vitest","unit testing"],"first_line":3,"last_line":4}],"memories":[{"category":"tools","key":"request validation","value":"Use Zod for request validation.","scope":"project","confidence":0.86,"quote":"Use Zod for request validation.","supersedes":[]},{"category":"tools","key":"test runner","value":"Use Vitest for unit tests.","scope":"project","confidence":0.9,"quote":"Use Vitest for unit tests.","supersedes":[]}],"author":"rules"}');
+INSERT INTO entries VALUES('claude:fourth','{"source":"claude:fourth","slug":"deploy-kamal","locale":"en","thesis":"We deploy with Kamal","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["deployment"],"data_points":[],"sections":[{"id":"1","title":"We deploy with Kamal","concepts":["deployment"],"first_line":1,"last_line":2},{"id":"2","title":"I''d rather keep handlers thin and put logic in services","concepts":[],"first_line":3,"last_line":4}],"memories":[{"category":"conventions","key":"Kamal","value":"We deploy with Kamal.","scope":"project","confidence":0.74,"quote":"We deploy with Kamal.","supersedes":[]},{"category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","scope":"project","confidence":0.56,"quote":"I''d rather keep handlers thin and put logic in services.","supersedes":[]}],"author":"rules"}');
 CREATE TABLE mentions (
   concept TEXT NOT NULL,
   source TEXT NOT NULL,
   section TEXT NOT NULL,
   PRIMARY KEY (source, concept, section)
 ) WITHOUT ROWID;
+INSERT INTO mentions VALUES('Vitest','claude:third','');
+INSERT INTO mentions VALUES('Vitest','claude:third','2');
+INSERT INTO mentions VALUES('Zod','claude:third','');
+INSERT INTO mentions VALUES('Zod','claude:third','1');
 INSERT INTO mentions VALUES('commit','claude:second','');
 INSERT INTO mentions VALUES('commit','claude:second','1');
+INSERT INTO mentions VALUES('deployment','claude:fourth','');
+INSERT INTO mentions VALUES('deployment','claude:fourth','1');
 INSERT INTO mentions VALUES('indentation','claude:second','');
 INSERT INTO mentions VALUES('indentation','claude:second','2');
 INSERT INTO mentions VALUES('npm','claude:first','');
@@ -79,6 +97,10 @@ INSERT INTO mentions VALUES('pnpm','claude:first','');
 INSERT INTO mentions VALUES('pnpm','claude:first','1');
 INSERT INTO mentions VALUES('retry','claude:first','');
 INSERT INTO mentions VALUES('retry','claude:first','2');
+INSERT INTO mentions VALUES('unit testing','claude:third','');
+INSERT INTO mentions VALUES('unit testing','claude:third','2');
+INSERT INTO mentions VALUES('validation','claude:third','');
+INSERT INTO mentions VALUES('validation','claude:third','1');
 CREATE TABLE memories (
   id TEXT PRIMARY KEY,
   project INTEGER NOT NULL,
@@ -100,13 +122,17 @@ CREATE TABLE memories (
   stated INTEGER NOT NULL,
   decided INTEGER NOT NULL
 );
-INSERT INTO memories VALUES('e7ae8737e6',1,'project','tools','package manager','Use pnpm, never npm.',0.94999999999999995559,6,'active','','',0,0,0,'','','[]',1772442060000,1798191570821);
-INSERT INTO memories VALUES('197c89a07c',1,'project','commands','test command','Run the tests with `pnpm test`.',0.6500000000000000222,4,'pending','low confidence','',0,0,0,'','','[]',1772442300000,1798191570822);
-INSERT INTO memories VALUES('5415572ee1',1,'project','conventions','pushing','Never commit directly to main.',0.9000000000000000222,6,'forgotten','forgotten by hand','',0,0,0,'','','[]',1772442480000,1798191571464);
-INSERT INTO memories VALUES('c72139ef28',1,'project','style','indentation','Always indent with tabs.',0.85999999999999998667,5,'superseded','contradicted by the newer 98ea137bdb','98ea137bdb',0,0,0,'','','[]',1772442600000,1798191571958);
-INSERT INTO memories VALUES('98ea137bdb',1,'project','style','indentation','Indent with two spaces.',1.0,9,'active','edited by hand in CLAUDE.md','',0,1,1,'### Style','- **indentation**: Indent with two spaces.','[]',1798191572828,1798191572828);
-INSERT INTO memories VALUES('2cb05701a8',1,'project','conventions','customer email addresses','Never log customer email addresses.',0.8000000000000000444,4,'pending','an agent wrote it, and no person has said it','',0,0,0,'','','[]',1798191572501,1798191572518);
-INSERT INTO memories VALUES('7cbf57192d',1,'project','conventions','invoices','Invoices are rendered by the billing worker.',1.0,6,'active','','',0,0,0,'','','[]',1798191573304,1798191573316);
+INSERT INTO memories VALUES('e7ae8737e6',1,'project','tools','package manager','Use pnpm, never npm.',0.94999999999999995559,6,'active','','',0,0,0,'','','[]',1772442060000,1798605431529);
+INSERT INTO memories VALUES('197c89a07c',1,'project','commands','test command','Run the tests with `pnpm test`.',0.6500000000000000222,4,'pending','low confidence','',0,0,0,'','','[]',1772442300000,1798605431529);
+INSERT INTO memories VALUES('5415572ee1',1,'project','conventions','pushing','Never commit directly to main.',0.9000000000000000222,6,'forgotten','forgotten by hand','',0,0,0,'','','[]',1772442480000,1798605431673);
+INSERT INTO memories VALUES('c72139ef28',1,'project','style','indentation','Always indent with tabs.',0.85999999999999998667,5,'superseded','contradicted by the newer 98ea137bdb','98ea137bdb',0,0,0,'','','[]',1772442600000,1798605431712);
+INSERT INTO memories VALUES('6f041774a4',1,'project','tools','request validation','Use Zod for request validation.',0.85999999999999998667,5,'active','','',0,0,0,'','','[]',1772442720000,1798605431531);
+INSERT INTO memories VALUES('449bbf8612',1,'project','tools','test runner','Use Vitest for unit tests.',1.0,7,'active','accepted in review','',0,1,0,'','','[]',1798605431586,1798605431586);
+INSERT INTO memories VALUES('8d3a433c98',1,'project','conventions','Kamal','We deploy with Kamal.',0.73999999999999999111,5,'active','','',0,0,0,'','','[]',1772442960000,1798605431531);
+INSERT INTO memories VALUES('38c34334a1',1,'project','preferences','handlers thin','Prefer to keep handlers thin and put logic in services.',0.56000000000000005329,4,'forgotten','rejected in review','',0,0,0,'','','[]',1772443080000,1798605431617);
+INSERT INTO memories VALUES('98ea137bdb',1,'project','style','indentation','Indent with two spaces.',1.0,9,'active','edited by hand in CLAUDE.md','',0,1,1,'### Style','- **indentation**: Indent with two spaces.','[]',1798605431782,1798605431782);
+INSERT INTO memories VALUES('2cb05701a8',1,'project','conventions','customer email addresses','Never log customer email addresses.',0.8000000000000000444,4,'pending','an agent wrote it, and no person has said it','',0,0,0,'','','[]',1798605431752,1798605431753);
+INSERT INTO memories VALUES('7cbf57192d',1,'project','conventions','invoices','Invoices are rendered by the billing worker.',1.0,6,'active','','',0,0,0,'','','[]',1798605431822,1798605431823);
 CREATE TABLE evidence (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   memory TEXT NOT NULL,
@@ -122,10 +148,14 @@ INSERT INTO evidence VALUES(1,'e7ae8737e6','claude:first','person','/home/dev/.c
 INSERT INTO evidence VALUES(2,'197c89a07c','claude:first','observed','/home/dev/.claude/projects/any-name/first.jsonl',5,'pnpm test',1772442300000,5);
 INSERT INTO evidence VALUES(3,'5415572ee1','claude:second','person','/home/dev/.claude/projects/any-name/second.jsonl',1,'Never commit directly to main.',1772442480000,7);
 INSERT INTO evidence VALUES(4,'c72139ef28','claude:second','person','/home/dev/.claude/projects/any-name/second.jsonl',3,'Always indent with tabs.',1772442600000,9);
-INSERT INTO evidence VALUES(5,'98ea137bdb','cli','person','',0,'Indent with spaces.',1798191571954,0);
-INSERT INTO evidence VALUES(6,'2cb05701a8','cli','agent','',0,'Never log customer email addresses.',1798191572501,0);
-INSERT INTO evidence VALUES(7,'98ea137bdb','block','person','/home/dev/shop/CLAUDE.md',5,'- **indentation**: Indent with two spaces.',1798191572653,0);
-INSERT INTO evidence VALUES(8,'7cbf57192d','cli','person','',0,'Invoices are rendered by the billing worker.',1798191573304,0);
+INSERT INTO evidence VALUES(5,'6f041774a4','claude:third','person','/home/dev/.claude/projects/any-name/third.jsonl',1,'Use Zod for request validation.',1772442720000,11);
+INSERT INTO evidence VALUES(6,'449bbf8612','claude:third','person','/home/dev/.claude/projects/any-name/third.jsonl',3,'Use Vitest for unit tests.',1772442840000,13);
+INSERT INTO evidence VALUES(7,'8d3a433c98','claude:fourth','person','/home/dev/.claude/projects/any-name/fourth.jsonl',1,'We deploy with Kamal.',1772442960000,15);
+INSERT INTO evidence VALUES(8,'38c34334a1','claude:fourth','person','/home/dev/.claude/projects/any-name/fourth.jsonl',3,'I''d rather keep handlers thin and put logic in services.',1772443080000,17);
+INSERT INTO evidence VALUES(9,'98ea137bdb','cli','person','',0,'Indent with spaces.',1798605431712,0);
+INSERT INTO evidence VALUES(10,'2cb05701a8','cli','agent','',0,'Never log customer email addresses.',1798605431752,0);
+INSERT INTO evidence VALUES(11,'98ea137bdb','block','person','/home/dev/shop/CLAUDE.md',12,'- **indentation**: Indent with two spaces.',1798605431773,0);
+INSERT INTO evidence VALUES(12,'7cbf57192d','cli','person','',0,'Invoices are rendered by the billing worker.',1798605431822,0);
 CREATE TABLE blocked (
   id TEXT PRIMARY KEY,
   project INTEGER NOT NULL,
@@ -134,6 +164,7 @@ CREATE TABLE blocked (
   matches TEXT NOT NULL,   -- JSON, closest first
   time INTEGER NOT NULL
 );
+INSERT INTO blocked VALUES('5749ffa90a',1,'cli','{"category":"pitfalls","key":"generated files","value":"Never edit generated files.","scope":"project","confidence":1.0,"quote":"Never edit generated files.","supersedes":[],"evidence":{"source":"cli","origin":"person","file":null,"line":null,"quote":"Never edit generated files.","time":"2026-12-30T04:37:11Z","turn":0}}','[{"kind":"instruction","relation":"duplicate","similarity":1.0,"text":"Never edit generated files.","file":"/home/dev/shop/CLAUDE.md","line":3,"slug":null,"section":"Shop","id":null,"why":null}]',1798605431645);
 CREATE TABLE ideas (
   id TEXT PRIMARY KEY,
   project INTEGER NOT NULL,
@@ -147,7 +178,7 @@ CREATE TABLE blocks (
   checkout TEXT NOT NULL,
   state TEXT NOT NULL -- JSON
 ) WITHOUT ROWID;
-INSERT INTO blocks VALUES('/home/dev/shop/CLAUDE.md','/home/dev/shop','{"block":{"title":"## Project Context (auto-managed)","items":[{"heading":"### Conventions","text":"- **invoices**: Invoices are rendered by the billing worker.","id":"7cbf57192d"},{"heading":"### Style","text":"- **indentation**: Indent with two spaces.","id":"98ea137bdb"},{"heading":"### Tools","text":"- **package manager**: Use pnpm, never npm.","id":"e7ae8737e6"}]},"intended":null,"preamble":"","head":"","moves":0,"last_move":"","stashes":""}');
+INSERT INTO blocks VALUES('/home/dev/shop/CLAUDE.md','/home/dev/shop','{"block":{"title":"## Project Context (auto-managed)","items":[{"heading":"### Conventions","text":"- **Kamal**: We deploy with Kamal.","id":"8d3a433c98"},{"heading":"### Conventions","text":"- **invoices**: Invoices are rendered by the billing worker.","id":"7cbf57192d"},{"heading":"### Style","text":"- **indentation**: Indent with two spaces.","id":"98ea137bdb"},{"heading":"### Tools","text":"- **package manager**: Use pnpm, never npm.","id":"e7ae8737e6"},{"heading":"### Tools","text":"- **request validation**: Use Zod for request validation.","id":"6f041774a4"},{"heading":"### Tools","text":"- **test runner**: Use Vitest for unit tests.","id":"449bbf8612"}]},"intended":null,"preamble":null,"head":"","moves":0,"last_move":"","stashes":""}');
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   time INTEGER NOT NULL,
@@ -155,12 +186,15 @@ CREATE TABLE runs (
   undoes INTEGER NOT NULL DEFAULT 0,
   undone_by INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO runs VALUES(1,1798191570414,'dream',0,0);
-INSERT INTO runs VALUES(2,1798191571449,'forget',0,0);
-INSERT INTO runs VALUES(3,1798191571795,'remember',0,0);
-INSERT INTO runs VALUES(4,1798191572267,'remember',0,0);
-INSERT INTO runs VALUES(5,1798191572637,'edits in /home/dev/shop/CLAUDE.md',0,0);
-INSERT INTO runs VALUES(6,1798191573090,'remember',0,0);
+INSERT INTO runs VALUES(1,1798605431459,'dream',0,0);
+INSERT INTO runs VALUES(2,1798605431577,'review accept',0,0);
+INSERT INTO runs VALUES(3,1798605431616,'review reject',0,0);
+INSERT INTO runs VALUES(4,1798605431630,'remember',0,0);
+INSERT INTO runs VALUES(5,1798605431672,'forget',0,0);
+INSERT INTO runs VALUES(6,1798605431697,'remember',0,0);
+INSERT INTO runs VALUES(7,1798605431735,'remember',0,0);
+INSERT INTO runs VALUES(8,1798605431769,'edits in /home/dev/shop/CLAUDE.md',0,0);
+INSERT INTO runs VALUES(9,1798605431805,'remember',0,0);
 CREATE TABLE row_changes (
   id INTEGER PRIMARY KEY,
   run INTEGER NOT NULL,
@@ -170,23 +204,34 @@ CREATE TABLE row_changes (
   after TEXT
 );
 INSERT INTO row_changes VALUES(1,1,'evidence',1,NULL,'{"id":1,"memory":"e7ae8737e6","source":"claude:first","origin":"person","file":"/home/dev/.claude/projects/any-name/first.jsonl","line":1,"quote":"Always use pnpm here, never npm.","time":1772442060000,"turn":1}');
-INSERT INTO row_changes VALUES(2,1,'memories','e7ae8737e6',NULL,'{"id":"e7ae8737e6","project":1,"scope":"project","category":"tools","key":"package manager","value":"Use pnpm, never npm.","confidence":0.95,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442060000,"decided":1798191570821}');
+INSERT INTO row_changes VALUES(2,1,'memories','e7ae8737e6',NULL,'{"id":"e7ae8737e6","project":1,"scope":"project","category":"tools","key":"package manager","value":"Use pnpm, never npm.","confidence":0.95,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442060000,"decided":1798605431529}');
 INSERT INTO row_changes VALUES(3,1,'evidence',2,NULL,'{"id":2,"memory":"197c89a07c","source":"claude:first","origin":"observed","file":"/home/dev/.claude/projects/any-name/first.jsonl","line":5,"quote":"pnpm test","time":1772442300000,"turn":5}');
-INSERT INTO row_changes VALUES(4,1,'memories','197c89a07c',NULL,'{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.65,"importance":4,"status":"pending","reason":"low confidence","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442300000,"decided":1798191570822}');
+INSERT INTO row_changes VALUES(4,1,'memories','197c89a07c',NULL,'{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.65,"importance":4,"status":"pending","reason":"low confidence","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442300000,"decided":1798605431529}');
 INSERT INTO row_changes VALUES(5,1,'evidence',3,NULL,'{"id":3,"memory":"5415572ee1","source":"claude:second","origin":"person","file":"/home/dev/.claude/projects/any-name/second.jsonl","line":1,"quote":"Never commit directly to main.","time":1772442480000,"turn":7}');
-INSERT INTO row_changes VALUES(6,1,'memories','5415572ee1',NULL,'{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798191570838}');
+INSERT INTO row_changes VALUES(6,1,'memories','5415572ee1',NULL,'{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798605431530}');
 INSERT INTO row_changes VALUES(7,1,'evidence',4,NULL,'{"id":4,"memory":"c72139ef28","source":"claude:second","origin":"person","file":"/home/dev/.claude/projects/any-name/second.jsonl","line":3,"quote":"Always indent with tabs.","time":1772442600000,"turn":9}');
-INSERT INTO row_changes VALUES(8,1,'memories','c72139ef28',NULL,'{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798191570838}');
-INSERT INTO row_changes VALUES(9,2,'memories','5415572ee1','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798191570838}','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"forgotten","reason":"forgotten by hand","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798191571464}');
-INSERT INTO row_changes VALUES(10,3,'evidence',5,NULL,'{"id":5,"memory":"98ea137bdb","source":"cli","origin":"person","file":"","line":0,"quote":"Indent with spaces.","time":1798191571954,"turn":0}');
-INSERT INTO row_changes VALUES(11,3,'memories','c72139ef28','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798191570838}','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"superseded","reason":"contradicted by the newer 98ea137bdb","superseded_by":"98ea137bdb","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798191571958}');
-INSERT INTO row_changes VALUES(12,3,'memories','98ea137bdb',NULL,'{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191571954,"decided":1798191571959}');
-INSERT INTO row_changes VALUES(13,4,'evidence',6,NULL,'{"id":6,"memory":"2cb05701a8","source":"cli","origin":"agent","file":"","line":0,"quote":"Never log customer email addresses.","time":1798191572501,"turn":0}');
-INSERT INTO row_changes VALUES(14,4,'memories','2cb05701a8',NULL,'{"id":"2cb05701a8","project":1,"scope":"project","category":"conventions","key":"customer email addresses","value":"Never log customer email addresses.","confidence":0.8,"importance":4,"status":"pending","reason":"an agent wrote it, and no person has said it","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191572501,"decided":1798191572518}');
-INSERT INTO row_changes VALUES(15,5,'evidence',7,NULL,'{"id":7,"memory":"98ea137bdb","source":"block","origin":"person","file":"/home/dev/shop/CLAUDE.md","line":5,"quote":"- **indentation**: Indent with two spaces.","time":1798191572653,"turn":0}');
-INSERT INTO row_changes VALUES(16,5,'memories','98ea137bdb','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191571954,"decided":1798191571959}','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with two spaces.","confidence":1.0,"importance":9,"status":"active","reason":"edited by hand in CLAUDE.md","superseded_by":"","held":0,"reviewed":1,"pinned":1,"heading":"### Style","verbatim":"- **indentation**: Indent with two spaces.","paths":"[]","stated":1798191572828,"decided":1798191572828}');
-INSERT INTO row_changes VALUES(17,6,'evidence',8,NULL,'{"id":8,"memory":"7cbf57192d","source":"cli","origin":"person","file":"","line":0,"quote":"Invoices are rendered by the billing worker.","time":1798191573304,"turn":0}');
-INSERT INTO row_changes VALUES(18,6,'memories','7cbf57192d',NULL,'{"id":"7cbf57192d","project":1,"scope":"project","category":"conventions","key":"invoices","value":"Invoices are rendered by the billing worker.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798191573304,"decided":1798191573316}');
+INSERT INTO row_changes VALUES(8,1,'memories','c72139ef28',NULL,'{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798605431530}');
+INSERT INTO row_changes VALUES(9,1,'evidence',5,NULL,'{"id":5,"memory":"6f041774a4","source":"claude:third","origin":"person","file":"/home/dev/.claude/projects/any-name/third.jsonl","line":1,"quote":"Use Zod for request validation.","time":1772442720000,"turn":11}');
+INSERT INTO row_changes VALUES(10,1,'memories','6f041774a4',NULL,'{"id":"6f041774a4","project":1,"scope":"project","category":"tools","key":"request validation","value":"Use Zod for request validation.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442720000,"decided":1798605431531}');
+INSERT INTO row_changes VALUES(11,1,'evidence',6,NULL,'{"id":6,"memory":"449bbf8612","source":"claude:third","origin":"person","file":"/home/dev/.claude/projects/any-name/third.jsonl","line":3,"quote":"Use Vitest for unit tests.","time":1772442840000,"turn":13}');
+INSERT INTO row_changes VALUES(12,1,'memories','449bbf8612',NULL,'{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442840000,"decided":1798605431531}');
+INSERT INTO row_changes VALUES(13,1,'evidence',7,NULL,'{"id":7,"memory":"8d3a433c98","source":"claude:fourth","origin":"person","file":"/home/dev/.claude/projects/any-name/fourth.jsonl","line":1,"quote":"We deploy with Kamal.","time":1772442960000,"turn":15}');
+INSERT INTO row_changes VALUES(14,1,'memories','8d3a433c98',NULL,'{"id":"8d3a433c98","project":1,"scope":"project","category":"conventions","key":"Kamal","value":"We deploy with Kamal.","confidence":0.74,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442960000,"decided":1798605431531}');
+INSERT INTO row_changes VALUES(15,1,'evidence',8,NULL,'{"id":8,"memory":"38c34334a1","source":"claude:fourth","origin":"person","file":"/home/dev/.claude/projects/any-name/fourth.jsonl","line":3,"quote":"I''d rather keep handlers thin and put logic in services.","time":1772443080000,"turn":17}');
+INSERT INTO row_changes VALUES(16,1,'memories','38c34334a1',NULL,'{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.56,"importance":4,"status":"pending","reason":"low confidence","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772443080000,"decided":1798605431531}');
+INSERT INTO row_changes VALUES(17,2,'memories','449bbf8612','{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442840000,"decided":1798605431531}','{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":1.0,"importance":7,"status":"active","reason":"accepted in review","superseded_by":"","held":0,"reviewed":1,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605431586,"decided":1798605431586}');
+INSERT INTO row_changes VALUES(18,3,'memories','38c34334a1','{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.56,"importance":4,"status":"pending","reason":"low confidence","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772443080000,"decided":1798605431531}','{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.56,"importance":4,"status":"forgotten","reason":"rejected in review","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772443080000,"decided":1798605431617}');
+INSERT INTO row_changes VALUES(19,4,'blocked','5749ffa90a',NULL,'{"id":"5749ffa90a","project":1,"source":"cli","candidate":"{\"category\":\"pitfalls\",\"key\":\"generated files\",\"value\":\"Never edit generated files.\",\"scope\":\"project\",\"confidence\":1.0,\"quote\":\"Never edit generated files.\",\"supersedes\":[],\"evidence\":{\"source\":\"cli\",\"origin\":\"person\",\"file\":null,\"line\":null,\"quote\":\"Never edit generated files.\",\"time\":\"2026-12-30T04:37:11Z\",\"turn\":0}}","matches":"[{\"kind\":\"instruction\",\"relation\":\"duplicate\",\"similarity\":1.0,\"text\":\"Never edit generated files.\",\"file\":\"/home/dev/shop/CLAUDE.md\",\"line\":3,\"slug\":null,\"section\":\"Shop\",\"id\":null,\"why\":null}]","time":1798605431645}');
+INSERT INTO row_changes VALUES(20,5,'memories','5415572ee1','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798605431530}','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"forgotten","reason":"forgotten by hand","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798605431673}');
+INSERT INTO row_changes VALUES(21,6,'evidence',9,NULL,'{"id":9,"memory":"98ea137bdb","source":"cli","origin":"person","file":"","line":0,"quote":"Indent with spaces.","time":1798605431712,"turn":0}');
+INSERT INTO row_changes VALUES(22,6,'memories','c72139ef28','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798605431530}','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":5,"status":"superseded","reason":"contradicted by the newer 98ea137bdb","superseded_by":"98ea137bdb","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798605431712}');
+INSERT INTO row_changes VALUES(23,6,'memories','98ea137bdb',NULL,'{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605431712,"decided":1798605431713}');
+INSERT INTO row_changes VALUES(24,7,'evidence',10,NULL,'{"id":10,"memory":"2cb05701a8","source":"cli","origin":"agent","file":"","line":0,"quote":"Never log customer email addresses.","time":1798605431752,"turn":0}');
+INSERT INTO row_changes VALUES(25,7,'memories','2cb05701a8',NULL,'{"id":"2cb05701a8","project":1,"scope":"project","category":"conventions","key":"customer email addresses","value":"Never log customer email addresses.","confidence":0.8,"importance":4,"status":"pending","reason":"an agent wrote it, and no person has said it","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605431752,"decided":1798605431753}');
+INSERT INTO row_changes VALUES(26,8,'evidence',11,NULL,'{"id":11,"memory":"98ea137bdb","source":"block","origin":"person","file":"/home/dev/shop/CLAUDE.md","line":12,"quote":"- **indentation**: Indent with two spaces.","time":1798605431773,"turn":0}');
+INSERT INTO row_changes VALUES(27,8,'memories','98ea137bdb','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605431712,"decided":1798605431713}','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with two spaces.","confidence":1.0,"importance":9,"status":"active","reason":"edited by hand in CLAUDE.md","superseded_by":"","held":0,"reviewed":1,"pinned":1,"heading":"### Style","verbatim":"- **indentation**: Indent with two spaces.","paths":"[]","stated":1798605431782,"decided":1798605431782}');
+INSERT INTO row_changes VALUES(28,9,'evidence',12,NULL,'{"id":12,"memory":"7cbf57192d","source":"cli","origin":"person","file":"","line":0,"quote":"Invoices are rendered by the billing worker.","time":1798605431822,"turn":0}');
+INSERT INTO row_changes VALUES(29,9,'memories','7cbf57192d',NULL,'{"id":"7cbf57192d","project":1,"scope":"project","category":"conventions","key":"invoices","value":"Invoices are rendered by the billing worker.","confidence":1.0,"importance":6,"status":"active","reason":"","superseded_by":"","held":0,"reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605431822,"decided":1798605431823}');
 CREATE TABLE file_changes (
   id INTEGER PRIMARY KEY,
   run INTEGER NOT NULL,
@@ -194,27 +239,33 @@ CREATE TABLE file_changes (
   before TEXT,
   after TEXT
 );
-INSERT INTO file_changes VALUES(1,1,'/home/dev/shop/CLAUDE.md',NULL,replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
-INSERT INTO file_changes VALUES(2,2,'/home/dev/shop/CLAUDE.md',replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
-INSERT INTO file_changes VALUES(3,3,'/home/dev/shop/CLAUDE.md',replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Indent with spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
-INSERT INTO file_changes VALUES(4,6,'/home/dev/shop/CLAUDE.md',replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **invoices**: Invoices are rendered by the billing worker.\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(1,1,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(2,5,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(3,6,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n\n### Style\n- **indentation**: Indent with spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(4,9,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **Kamal**: We deploy with Kamal.\n- **invoices**: Invoices are rendered by the billing worker.\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **request validation**: Use Zod for request validation.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
 CREATE TABLE state (
   name TEXT PRIMARY KEY,
   value TEXT NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO state VALUES('backups','{"full":"turns 10,runs 1,evidence 4,8,1,4,0,1,0","ledger":"turns 10,runs 6,evidence 8,18,4,7,0,1,0"}');
-INSERT INTO state VALUES('last_gc','1798191573775');
-INSERT INTO state VALUES('merged:1','"407e830e8fcaa2bf"');
-INSERT INTO state VALUES('proposed:0','"407e830e8fcaa2bf"');
+INSERT INTO state VALUES('backups','{"full":"turns 18,runs 1,evidence 8,16,1,8,0,1,0","ledger":"turns 18,runs 9,evidence 12,29,4,11,1,1,0"}');
+INSERT INTO state VALUES('compared:/home/dev/shop','"21229c2c6c66fd46"');
+INSERT INTO state VALUES('last_gc','1798605431859');
+INSERT INTO state VALUES('merged:1','"none0357b875180bba43"');
+INSERT INTO state VALUES('privacy.applied','["6ee9beb6000a0bf2"]');
+INSERT INTO state VALUES('proposed:0','"0357b875180bba43"');
 CREATE TABLE source_ties (
   source TEXT NOT NULL,
   tie TEXT NOT NULL,
   PRIMARY KEY (source, tie)
 ) WITHOUT ROWID;
-INSERT INTO source_ties VALUES('claude:first','claude:037590b26cb0260a');
-INSERT INTO source_ties VALUES('claude:second','claude:528f67cba59a15d3');
+INSERT INTO source_ties VALUES('claude:fourth','claude:4ed2621986ff5b60');
+INSERT INTO source_ties VALUES('claude:first','claude:6511815053a88806');
+INSERT INTO source_ties VALUES('claude:third','claude:aebba4de6fbaefa0');
+INSERT INTO source_ties VALUES('claude:second','claude:d75fefa341ab8fd4');
 INSERT INTO source_ties VALUES('claude:first','claude:first');
+INSERT INTO source_ties VALUES('claude:fourth','claude:fourth');
 INSERT INTO source_ties VALUES('claude:second','claude:second');
+INSERT INTO source_ties VALUES('claude:third','claude:third');
 CREATE TABLE files_with_purged_text (file TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE aliases (
   id TEXT PRIMARY KEY,
@@ -253,23 +304,29 @@ CREATE TABLE search_sources (
 );
 INSERT INTO search_sources VALUES(1,'claude:first',6,73,6);
 INSERT INTO search_sources VALUES(2,'claude:second',4,9,10);
+INSERT INTO search_sources VALUES(3,'claude:third',4,10,14);
+INSERT INTO search_sources VALUES(4,'claude:fourth',4,11,18);
 CREATE TABLE IF NOT EXISTS 'turn_text_data'(id INTEGER PRIMARY KEY, block BLOB);
-INSERT INTO turn_text_data VALUES(1,X'0a52');
+INSERT INTO turn_text_data VALUES(1,X'1267');
 INSERT INTO turn_text_data VALUES(10,X'000000000101010001010101');
-INSERT INTO turn_text_data VALUES(137438953473,X'000001650630616c776179a08080280202a080807e02020106636f6d6d6974c08080270203010964617368626f617264a0808127020302056972656374c0808027020401046661696ca0808272180507070707070707070707070106696d706f7274a08082721803070707070707070707070702056e64656e74c0808126020301046d61696ec0808027020501056e65766572a080802802059fffff7f02020202706da080802802060104706e706da08080280204815d0202010671756f6b6b61a0808127020201057265747269a08082721804070707070707070707070702026f77a0808272180607070707070707070707070104736c6f77a080812702040103746162c080812602040203657374a0808205020302046f646179a08081270205010a756e6465727374616e64a08080630202810002029fffff0002028100020202027365a080802802030106776f6d626174a08082721802070707070707070707070704130e110d17190d0c130a100e18150c0b0b0c200a');
+INSERT INTO turn_text_data VALUES(137438953473,X'0000023e0630616c776179a08080280202a080807e02020106636f6d6d6974c08080270203010964617368626f617264a08081270203020565706c6f798180808025020202056972656374c0808027020401046661696ca080827218050707070707070707070707010768616e646c6572818080812902040106696d706f7274a08082721803070707070707070707070702056e64656e74c0808126020301056b616d616c8180808025020302036565708180808129020301056c6f6769638180808129020701046d61696ec0808027020501056e65766572a080802802059fffff7f02020202706da080802802060104706e706da08080280204815d02020202757481808081290206010671756f6b6b61a080812702020106726174686572818080812902020206657175657374e080802702040303747269a08082721804070707070707070707070702026f77a08082721806070707070707070707070701067365727669638180808129020802036c6f77a080812702040103746162c080812602040203657374a08082050203bfffff220205020368696e8180808129020502046f646179a08081270205010a756e6465727374616e64a08080630202810002029fffff000202810002029fffff000202810002029fffff0002028100020203026974e0808127020402027365a08080280203bfffff7f020281000202010576616c6964e0808027020502056974657374e080812702030106776f6d626174a08082721802070707070707070707070701037a6f64e0808027020304130e110e0d1710190d0e0c0e0c130a100b0e0f0e16150f0b0b110c0c340a140d0d19');
 CREATE TABLE IF NOT EXISTS 'turn_text_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
 INSERT INTO turn_text_idx VALUES(1,X'',2);
 CREATE TABLE IF NOT EXISTS 'turn_text_config'(k PRIMARY KEY, v) WITHOUT ROWID;
 INSERT INTO turn_text_config VALUES('version',4);
 CREATE TABLE IF NOT EXISTS 'entry_text_data'(id INTEGER PRIMARY KEY, block BLOB);
-INSERT INTO entry_text_data VALUES(1,X'021e');
-INSERT INTO entry_text_data VALUES(10,X'000000000101010001010101');
-INSERT INTO entry_text_data VALUES(137438953473,X'000000a90630616c7761790104020a01020c0106636f6d6d69740206030505010964617368626f61726401021002056972656374020404080106696e64656e740204070801046d61696e0204050801056e657665720104050a010402080202706d01060605070104706e706d0106040507010671756f6b6b6101020f010572657472690102080104736c6f77010211010374616202020e02046f64617901021201037573650104030a040e0d0e0b0c0a0f090b0b0a090809');
+INSERT INTO entry_text_data VALUES(1,X'043b');
+INSERT INTO entry_text_data VALUES(10,X'000000000102020002010101020101');
+INSERT INTO entry_text_data VALUES(137438953473,X'000000c50630616c7761790104020a010964617368626f617264010210020565706c6f790406020403010768616e646c657204020901056b616d616c04040305020365657004020801056c6f67696304020c01056e657665720104050a0202706d01060605070104706e706d01060405070202757404020b010671756f6b6b6101020f0106726174686572040207020465747269010208010673657276696304020d02036c6f7701021101047468696e04020a02046f64617901021201037573650104030a040b0e0c0c0b080a0b090b070b0b090b080909');
+INSERT INTO entry_text_data VALUES(274877906945,X'0000009a0630616c77617902020c0106636f6d6d697402060305050106646972656374020404080106696e64656e740204070801046d61696e0204050801056e65766572020402080107726571756573740304040b010374616202020e020365737403040a0a0104756e69740304090a020273650306020b06010576616c69640306050508020569746573740304070b01037a6f640306030508040a0d0c0c0a0b0d08090a090c0b');
 CREATE TABLE IF NOT EXISTS 'entry_text_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
 INSERT INTO entry_text_idx VALUES(1,X'',2);
+INSERT INTO entry_text_idx VALUES(2,X'',2);
 CREATE TABLE IF NOT EXISTS 'entry_text_content'(id INTEGER PRIMARY KEY, c0);
 INSERT INTO entry_text_content VALUES(1,'alway use pnpm never npm pnpm retri npm alway use pnpm never npm quokka dashboard slow today ');
 INSERT INTO entry_text_content VALUES(2,'never commit direct main commit indent never commit direct main alway indent tab ');
+INSERT INTO entry_text_content VALUES(3,'use zod request valid zod vitest valid unit test use zod request valid use vitest unit test ');
+INSERT INTO entry_text_content VALUES(4,'deploy kamal deploy deploy kamal rather keep handler thin put logic servic ');
 CREATE TABLE IF NOT EXISTS 'entry_text_config'(k PRIMARY KEY, v) WITHOUT ROWID;
 INSERT INTO entry_text_config VALUES('version',4);
 CREATE TABLE unindexed_entries (id TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -279,8 +336,9 @@ CREATE TABLE habits (
   share REAL NOT NULL,
   PRIMARY KEY (project, term)
 ) WITHOUT ROWID;
-INSERT INTO habits VALUES(1,'alway',0.041666666666666664353);
-INSERT INTO habits VALUES(1,'never',0.041666666666666664353);
+INSERT INTO habits VALUES(1,'alway',0.035714285714285712303);
+INSERT INTO habits VALUES(1,'never',0.035714285714285712303);
+INSERT INTO habits VALUES(1,'use',0.071428571428571424606);
 CREATE TABLE usage (
   id TEXT NOT NULL,
   day INTEGER NOT NULL,
@@ -305,6 +363,7 @@ CREATE TABLE guards (
   memory TEXT NOT NULL,
   PRIMARY KEY (project, command)
 ) WITHOUT ROWID;
+INSERT INTO guards VALUES(1,'npm','pnpm, never npm','');
 CREATE TABLE working_notes (
   project INTEGER NOT NULL,
   namespace TEXT NOT NULL,
@@ -352,9 +411,9 @@ INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','turn_p
 INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','entry_text','entry_text',0,'CREATE VIRTUAL TABLE entry_text USING fts5 (terms, columnsize = 0, tokenize = ''ascii'')');
 INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','entry_postings','entry_postings',0,'CREATE VIRTUAL TABLE entry_postings USING fts5vocab (entry_text, instance)');
 DELETE FROM sqlite_sequence;
-INSERT INTO sqlite_sequence VALUES('turns',10);
-INSERT INTO sqlite_sequence VALUES('runs',6);
-INSERT INTO sqlite_sequence VALUES('evidence',8);
+INSERT INTO sqlite_sequence VALUES('turns',18);
+INSERT INTO sqlite_sequence VALUES('runs',9);
+INSERT INTO sqlite_sequence VALUES('evidence',12);
 CREATE INDEX sources_by_project ON sources (project);
 CREATE INDEX sources_by_parent ON sources (parent) WHERE parent != '';
 CREATE INDEX turns_by_source ON turns (source);
@@ -368,6 +427,7 @@ CREATE INDEX file_changes_by_run ON file_changes (run);
 CREATE INDEX source_ties_by_tie ON source_ties (tie);
 CREATE INDEX model_calls_by_time ON model_calls (time);
 CREATE INDEX search_sources_by_last_turn ON search_sources (last_turn);
+CREATE INDEX searched_sources ON sources (project, id, kind, started, ended, hidden) WHERE NOT hidden;
 CREATE INDEX memory_lines ON memories (project, status, scope, stated, paths, key, value) WHERE status = 'active';
 CREATE INDEX global_memories ON memories (status) WHERE scope = 'global';
 CREATE INDEX idea_evidence_by_idea ON idea_evidence (idea);
@@ -423,6 +483,5 @@ WHEN EXISTS (SELECT 1 FROM idea_evidence WHERE turn = old.id) BEGIN
   DELETE FROM idea_evidence WHERE idea IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
 END;
 PRAGMA writable_schema=OFF;
-CREATE INDEX searched_sources ON sources (project, id, kind, started, ended, hidden) WHERE NOT hidden;
 COMMIT;
 PRAGMA user_version = 1;

@@ -94,8 +94,8 @@ def test_guesses_and_sessions_fade_but_rules_do_not(user):
     user.cm("ideas-add", FACTS[1])
     with sqlite3.connect(user.cm_home / "store.db") as store:
         year = 365 * 24 * 3600 * 1000
-        store.execute("UPDATE memories SET stated = stated - ?, decided = decided - ?", (year, year))
-        store.execute("UPDATE memories SET confidence = 0.4 WHERE status = 'pending'")
+        store.execute("UPDATE memories SET added = added - ?", (year,))
+        store.execute("UPDATE evidence SET time = time - ?", (year,))
     user.cm("consolidate")
     assert user.values("stale") == sorted(FACTS[:2]) and user.values() == ["Use pnpm, never npm."]
 
@@ -109,6 +109,6 @@ def test_a_preference_from_several_projects_is_proposed_for_global(user, decisio
     assert proposal["kind"] == "global" and not (user.home / ".claude/CLAUDE.md").exists()
     user.cm("review", decision, proposal["id"])
     user.cm("dream", "--all")
-    assert user.rows("review", "--all") == []
+    assert user.rows("review", "--all", "--limit", "10") == []
     scopes = [row["scope"] for row in user.rows("list", "--all")]
     assert scopes == (["global"] if decision == "accept" else ["project"] * 3)

@@ -45,9 +45,9 @@ TEST(Gate, ComparesTwoStatements) {
 }
 
 TEST(Importance, UseCountsAlikeForEntriesAndMemories) {
-  const index::Memory memory{.confidence = 0.5};
   for (const auto& [uses, points] : {std::pair(0, 0), {2, 0}, {3, 1}, {9, 1}, {10, 2}, {1000, 2}}) {
-    EXPECT_EQ(memory_importance(memory, {}, uses), 3 + points) << uses;
+    const std::vector<Case> guess{{.sightings = {{.time = 1}}, .uses = uses}};
+    EXPECT_EQ(standings_of(guess, {}).front().importance, 2 + points) << uses;
     EXPECT_EQ(index::rate_importance({.uses = uses}).score, 4 + points) << uses;
   }
   EXPECT_EQ(index::score_of({{9}, {4}}), 10);

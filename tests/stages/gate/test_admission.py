@@ -118,7 +118,8 @@ def test_a_secret_given_by_hand_is_not_stored(user):
     key = "sk-ant-" + "api03-" + "Zx9Qw" * 8
     user.cm("remember", f"The staging key is {key} <private>and the door code</private>")
     stored = b"".join(snapshot(user.home).values())
-    assert key.encode() not in stored and b"door code" not in stored and user.values()
+    assert key.encode() not in stored and b"door code" not in stored
+    assert [row["reason_code"] for row in user.rows("review")] == ["sensitive"]
 
 
 def test_a_limit_is_resumed(user):

@@ -42,9 +42,9 @@ def test_a_repeat_has_both_quotes_and_the_cost_of_the_block(user):
     [
         (RULE, "I told you to use pnpm"),
         ("Never commit directly to main.", "stop. don't commit to main"),
-        ("We use Vitest for unit tests.", "Again: use vitest for the unit tests"),
-        ("コミットメッセージは英語で書いて", "だからコミットメッセージは英語で書いてください"),
-        ("提交信息必须用英文", "我说过，提交信息要用英文"),
+        ("Always use Vitest for unit tests.", "Again: use vitest for the unit tests"),
+        ("今後コミットメッセージは英語で書いて", "だからコミットメッセージは英語で書いてください"),
+        ("以后提交信息必须用英文", "我说过，提交信息要用英文"),
     ],
 )
 def test_a_repeat_in_other_words(user, first, again):
@@ -70,7 +70,7 @@ def test_only_the_past_is_known(user):
 
 
 def test_what_waited_in_the_pool_saved_nothing(user):
-    sessions = [user.says("Deploys go through ArgoCD.") for _ in range(3)]
+    sessions = [user.says(f"{start}deploy through ArgoCD.") for start in ("We ", "Always ", "Always ")]
     [repeat] = backtest(user)[0]
     assert repeat["again"]["file"] == str(user.transcript(sessions[2]))
 

@@ -78,7 +78,7 @@ def test_a_rival_whose_reason_quotes_the_text_stays(user):
     user.cm("publish")
     user.cm("remember", f"Indent with tabs, as {WORD} does.")
     user.cm("remember", "Indent with spaces.", env={"CLAUDECODE": "1"}, code=None)
-    assert WORD in memory(user, "spaces")["reason"]
+    assert WORD in user.cm("why", "spaces").stdout
     user.cm("forget", "--purge", WORD)
     assert user.values("all") == ["Indent with spaces."]
     assert WORD.encode() not in stored_bytes(user)

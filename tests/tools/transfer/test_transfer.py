@@ -138,7 +138,7 @@ def test_a_bom_crlf_and_blank_lines_make_no_difference(user, laptop, archive):
     [
         (lambda text: text[: text.rindex('{"type":"end"')], "cut short"),
         (lambda text: text[: len(text) // 2], "memory.jsonl:"),
-        (lambda text: text.replace('"format":1', '"format":9'), "upgrade cm"),
+        (lambda text: text.replace('"format":2', '"format":9'), "upgrade cm"),
         (lambda text: text.replace('"scope":"workspace"', '"scope":"galaxy"'), '"scope" must be'),
         (lambda text: '{"value": "Use pnpm."}\n', "cm export"),
     ],

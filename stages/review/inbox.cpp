@@ -1,0 +1,131 @@
+#include "stages/review/inbox.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "index/memories.h"
+#include "index/record_json.h"
+#include "stages/consolidate/global_proposals.h"
+#include "stages/gate/gate.h"
+#include "stages/gate/standing.h"
+#include "stages/mine/skills.h"
+#include "stages/review/ranking.h"
+
+namespace cm::review {
+namespace {
+
+// Beside pending memories, whose worth is the chance that they are right.
+constexpr double worth_of_a_question = 1;
+constexpr double worth_of_a_proposal = 0.7;
+
+ReviewItem item_for(index::Store& store, const index::Idea& idea) {
+  index::Database& db = store.db();
+  const index::Grounds grounds = index::grounds_of(db, idea.id).value_or(index::Grounds());
+  ReviewItem item{Question::topic,
+                  {.id = idea.id, .project = idea.project, .category = index::Category::commands, .key = idea.title,
+                   .value = idea.angle, .standing = {.confidence = 1}},
+                  grounds.evidence};
+  if (grounds.steps.empty()) return item;
+  item.question = Question::skill;
+  item.draft = mine::skill_draft(store, index::working_location(db, idea.project), idea);
+  item.memory.standing.explanation = fmt::format(
+      "run in {}; drafted as {}", count_of(std::ssize(grounds.evidence), "conversation"), item.draft.string());
+  return item;
+}
+
+bool is_worth_listing(index::Database& db, const index::Memory& blocked) {
+  const std::vector<index::Decision> decisions = index::decisions_of(db, blocked.id);
+  return blocked.standing.reason != index::Reason::only_retracted &&
+         std::ranges::count(decisions, index::Deed::dismiss, &index::Decision::deed) == 0;
+}
+
+Json conflicts_of(const ReviewItem& item) {
+  const index::Standing& standing = item.memory.standing;
+  const bool clashes = standing.reason == index::Reason::contradicts || standing.reason == index::Reason::replaced ||
+                       standing.reason == index::Reason::contradicts_line || standing.reason == index::Reason::questioned;
+  const index::Verdict relation = clashes ? index::Verdict::conflict : index::Verdict::duplicate;
+  if (item.other) return Json::array({to_json(gate::match_with(*item.other, relation))});
+  const index::InstructionLine& line = standing.instruction;
+  if (line.file.empty()) return Json::array();
+  return Json::array({to_json(
+      gate::Match{.relation = relation, .similarity = 1, .text = line.text, .file = line.file, .line = line.line})});
+}
+
+}  // namespace
+
+ReviewItem item_for(index::Database& db, index::Memory memory) {
+  ReviewItem item{.evidence = index::evidence_of(db, memory.id),
+                  .other = index::find_memory(db, memory.standing.other),
+                  .needs_no_row = memory.status() == index::Status::blocked};
+  if (item.needs_no_row) item.question = Question::blocked;
+  if (memory.standing.reason == index::Reason::questioned) item.question = Question::questioned;
+  item.memory = std::move(memory);
+  return item;
+}
+
+Json to_json(index::Database& db, const ReviewItem& item) {
+  Json json =
+      to_json(item.memory, index::find_project(db, item.memory.project).value_or(index::Project()), item.evidence);
+  if (item.question == Question::skill) json.set("file", item.draft.native());
+  return json.set("kind", name_of(item.question))
+      .set("conversations", gate::conversations_in(item.evidence))
+      .set("conflicts", conflicts_of(item));
+}
+
+std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::RowId> project) {
+  index::Database& db = store.db();
+  std::vector<std::pair<double, ReviewItem>> rows;
+  std::map<index::RowId, std::vector<ReviewItem>> pending;
+  for (const auto& memory : index::list_memories(db, project)) {
+    if (memory.status() == index::Status::pending) pending[memory.project].push_back(item_for(db, memory));
+    if (memory.standing.reason == index::Reason::questioned) rows.emplace_back(worth_of_a_question, item_for(db, memory));
+    if (memory.status() == index::Status::blocked && is_worth_listing(db, memory)) rows.emplace_back(-1, item_for(db, memory));
+  }
+  for (auto& [id, items] : pending) {
+    const std::vector<double> worths = rank_pending(store, id, items);
+    for (size_t at = 0; at < items.size(); ++at) rows.emplace_back(worths[at], std::move(items[at]));
+  }
+  for (const auto& memory : consolidate::global_proposals(db, project)) {
+    rows.emplace_back(worth_of_a_proposal, item_for(db, memory)).second.question = Question::global;
+  }
+  for (const auto& idea : index::list_ideas(db, project)) {
+    if (idea.status == index::Status::pending && mine::is_skill(db, idea)) {
+      rows.emplace_back(worth_of_a_proposal, item_for(store, idea));
+    }
+  }
+  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return std::pair(!row.second.needs_no_row, row.first); });
+  std::vector<ReviewItem> queue;
+  queue.reserve(rows.size());
+  for (auto& [worth, item] : rows) queue.push_back(std::move(item));
+  return queue;
+}
+
+std::vector<ReviewItem> inbox(index::Store& store, std::optional<index::RowId> project, size_t most) {
+  std::vector<ReviewItem> rows = review_queue(store, project);
+  std::erase_if(rows, [](const ReviewItem& item) { return item.needs_no_row; });
+  rows.resize(std::min(rows.size(), most));
+  return rows;
+}
+
+ReviewItem find_review_item(index::Store& store, std::string_view id) {
+  index::Database& db = store.db();
+  std::vector<ReviewItem> found;
+  for (const auto& memory : index::memories_by_prefix(db, id)) {
+    found.push_back(item_for(db, memory));
+    if (consolidate::is_proposed_for_global(db, memory)) found.back().question = Question::global;
+  }
+  for (const auto& idea : index::list_ideas(db)) {
+    if (idea.status == index::Status::pending && idea.id.starts_with(id)) found.push_back(item_for(store, idea));
+  }
+  if (found.empty() || id.empty()) fail("nothing has the id \"{}\"; `cm review` lists what waits", id);
+  if (found.size() > 1) fail("several ids start with \"{}\"; give more of it", id);
+  if (found.front().is_idea() || found.front().memory.status() != index::Status::pending) return found.front();
+  // As its row shows it.
+  for (auto& row : review_queue(store, found.front().memory.project)) {
+    if (row.memory.id == found.front().memory.id) return row;
+  }
+  return found.front();
+}
+
+}  // namespace cm::review

@@ -1,0 +1,521 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE projects (
+  id INTEGER PRIMARY KEY,
+  root TEXT NOT NULL,
+  remote TEXT NOT NULL
+);
+INSERT INTO projects VALUES(1,'/home/dev/shop','');
+CREATE TABLE checkouts (
+  root TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  is_repository INTEGER NOT NULL,
+  enrolled INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+INSERT INTO checkouts VALUES('/home/dev/shop',1,0,1);
+CREATE TABLE sources (
+  id TEXT PRIMARY KEY,
+  kind TEXT NOT NULL,
+  project INTEGER NOT NULL,
+  file TEXT NOT NULL,
+  parent TEXT NOT NULL,
+  cwd TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  title TEXT NOT NULL,
+  started INTEGER NOT NULL,
+  ended INTEGER NOT NULL,
+  size INTEGER NOT NULL,
+  modified_ns INTEGER NOT NULL,
+  cursor TEXT NOT NULL,
+  skipped_lines INTEGER NOT NULL,
+  error TEXT NOT NULL,
+  hidden INTEGER NOT NULL,
+  extractor INTEGER NOT NULL,
+  dreamt_to INTEGER NOT NULL
+);
+INSERT INTO sources VALUES('claude:first','claude',1,'/home/dev/.claude/projects/any-name/first.jsonl','','/home/dev/shop','main','',1772442060000,1772442420000,2721,1798605594928229096,'{"file":{"offset":2721,"lines":7,"digest":"1e60cdfa10ac9134"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,2,6);
+INSERT INTO sources VALUES('claude:second','claude',1,'/home/dev/.claude/projects/any-name/second.jsonl','','/home/dev/shop','main','',1772442480000,1772442660000,1164,1798605594928451311,'{"file":{"offset":1164,"lines":4,"digest":"1b0f738bbdf223e9"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,2,10);
+INSERT INTO sources VALUES('claude:third','claude',1,'/home/dev/.claude/projects/any-name/third.jsonl','','/home/dev/shop','main','',1772442720000,1772442900000,1163,1798605594928606485,'{"file":{"offset":1163,"lines":4,"digest":"81e9030854bb5e3d"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,2,14);
+INSERT INTO sources VALUES('claude:fourth','claude',1,'/home/dev/.claude/projects/any-name/fourth.jsonl','','/home/dev/shop','main','',1772442960000,1772443140000,1187,1798605594928759155,'{"file":{"offset":1187,"lines":4,"digest":"2937c30f34a98deb"},"skipped":0,"conversation":{"folder":"/home/dev/shop","prompted":true,"calls":[]},"reader":{"headless":false,"queued":[]}}',0,'',0,2,18);
+CREATE TABLE turns (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  source TEXT NOT NULL,
+  fingerprint INTEGER NOT NULL UNIQUE,
+  kind TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  time INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  detail TEXT NOT NULL
+);
+INSERT INTO turns VALUES(1,'claude:first',4082849647390865061,'prompt','person','none',1,1772442060000,'Always use pnpm here, never npm.','');
+INSERT INTO turns VALUES(2,'claude:first',-732477790434785092,'reply','agent','none',2,1772442120000,'Understood.','');
+INSERT INTO turns VALUES(3,'claude:first',3707532554407210827,'prompt','person','none',3,1772442180000,'The quokka dashboard is slow today','');
+INSERT INTO turns VALUES(4,'claude:first',5322071879664848928,'reply','agent','none',4,1772442240000,'Understood.','');
+INSERT INTO turns VALUES(5,'claude:first',-7799077990144468475,'command','observed','ok',5,1772442300000,'pnpm test','');
+INSERT INTO turns VALUES(6,'claude:first',1749605587430448773,'reply','agent','none',7,1772442420000,X'28b52ffd601b01a50100d2820a12b0a70d003271b109f196b6d577e8d4a704221d796fe0a1462801e316aea3df1b7f8455718a5dd6440201005d87aa2a03','');
+INSERT INTO turns VALUES(7,'claude:second',-5363363729271374131,'prompt','person','none',1,1772442480000,'Never commit directly to main.','');
+INSERT INTO turns VALUES(8,'claude:second',8256086530499393562,'reply','agent','none',2,1772442540000,'Understood.','');
+INSERT INTO turns VALUES(9,'claude:second',7666624232636470483,'prompt','person','none',3,1772442600000,'Always indent with tabs.','');
+INSERT INTO turns VALUES(10,'claude:second',6901990013322545368,'reply','agent','none',4,1772442660000,'Understood.','');
+INSERT INTO turns VALUES(11,'claude:third',955533876925417682,'prompt','person','none',1,1772442720000,'Use Zod for request validation.','');
+INSERT INTO turns VALUES(12,'claude:third',-295431486957113042,'reply','agent','none',2,1772442780000,'Understood.','');
+INSERT INTO turns VALUES(13,'claude:third',4728553707010827996,'prompt','person','none',3,1772442840000,'Use Vitest for unit tests.','');
+INSERT INTO turns VALUES(14,'claude:third',-4136454375581899737,'reply','agent','none',4,1772442900000,'Understood.','');
+INSERT INTO turns VALUES(15,'claude:fourth',6145615803389775791,'prompt','person','none',1,1772442960000,'We deploy with Kamal.','');
+INSERT INTO turns VALUES(16,'claude:fourth',-4927966759663530618,'reply','agent','none',2,1772443020000,'Understood.','');
+INSERT INTO turns VALUES(17,'claude:fourth',-7669166239243670751,'prompt','person','none',3,1772443080000,'I''d rather keep handlers thin and put logic in services.','');
+INSERT INTO turns VALUES(18,'claude:fourth',8346211503368061250,'reply','agent','none',4,1772443140000,'Understood.','');
+CREATE TABLE entries (
+  id TEXT PRIMARY KEY, -- the source's
+  body TEXT NOT NULL   -- JSON, as `cm entry` prints it
+);
+INSERT INTO entries VALUES('claude:first','{"source":"claude:first","slug":"always-use-pnpm-here-never","locale":"en","thesis":"Always use pnpm here, never npm","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["pnpm","retry","npm"],"data_points":[],"sections":[{"id":"1","title":"Always use pnpm here, never npm","concepts":["pnpm","npm"],"first_line":1,"last_line":2},{"id":"2","title":"The quokka dashboard is slow today","concepts":["retry"],"first_line":3,"last_line":7}],"memories":[{"category":"tools","key":"package manager","value":"Use pnpm, never npm.","scope":"project","confidence":0.95,"quote":"Always use pnpm here, never npm.","supersedes":[]},{"category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","scope":"project","confidence":0.2,"quote":"pnpm test","supersedes":[]}],"author":"rules"}');
+INSERT INTO entries VALUES('claude:second','{"source":"claude:second","slug":"never-commit-directly-main","locale":"en","thesis":"Never commit directly to main","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["commit","indentation"],"data_points":[],"sections":[{"id":"1","title":"Never commit directly to main","concepts":["commit"],"first_line":1,"last_line":2},{"id":"2","title":"Always indent with tabs","concepts":["indentation"],"first_line":3,"last_line":4}],"memories":[{"category":"conventions","key":"pushing","value":"Never commit directly to main.","scope":"project","confidence":0.9,"quote":"Never commit directly to main.","supersedes":[]},{"category":"style","key":"indentation","value":"Always indent with tabs.","scope":"project","confidence":0.86,"quote":"Always indent with tabs.","supersedes":[]}],"author":"rules"}');
+INSERT INTO entries VALUES('claude:third','{"source":"claude:third","slug":"use-zod-request-validation","locale":"en","thesis":"Use Zod for request validation","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["Zod","Vitest","validation","unit testing"],"data_points":[],"sections":[{"id":"1","title":"Use Zod for request validation","concepts":["Zod","validation"],"first_line":1,"last_line":2},{"id":"2","title":"Use Vitest for unit tests","concepts":["Vitest","unit testing"],"first_line":3,"last_line":4}],"memories":[{"category":"tools","key":"request validation","value":"Use Zod for request validation.","scope":"project","confidence":0.86,"quote":"Use Zod for request validation.","supersedes":[]},{"category":"tools","key":"test runner","value":"Use Vitest for unit tests.","scope":"project","confidence":0.9,"quote":"Use Vitest for unit tests.","supersedes":[]}],"author":"rules"}');
+INSERT INTO entries VALUES('claude:fourth','{"source":"claude:fourth","slug":"deploy-kamal","locale":"en","thesis":"We deploy with Kamal","importance":{"score":7,"factors":{"novel":true,"evergreen":true}},"concepts_covered":["deployment"],"data_points":[],"sections":[{"id":"1","title":"We deploy with Kamal","concepts":["deployment"],"first_line":1,"last_line":2},{"id":"2","title":"I''d rather keep handlers thin and put logic in services","concepts":[],"first_line":3,"last_line":4}],"memories":[{"category":"conventions","key":"Kamal","value":"We deploy with Kamal.","scope":"project","confidence":0.74,"quote":"We deploy with Kamal.","supersedes":[]},{"category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","scope":"project","confidence":0.56,"quote":"I''d rather keep handlers thin and put logic in services.","supersedes":[]}],"author":"rules"}');
+CREATE TABLE mentions (
+  concept TEXT NOT NULL,
+  source TEXT NOT NULL,
+  section TEXT NOT NULL,
+  PRIMARY KEY (source, concept, section)
+) WITHOUT ROWID;
+INSERT INTO mentions VALUES('Vitest','claude:third','');
+INSERT INTO mentions VALUES('Vitest','claude:third','2');
+INSERT INTO mentions VALUES('Zod','claude:third','');
+INSERT INTO mentions VALUES('Zod','claude:third','1');
+INSERT INTO mentions VALUES('commit','claude:second','');
+INSERT INTO mentions VALUES('commit','claude:second','1');
+INSERT INTO mentions VALUES('deployment','claude:fourth','');
+INSERT INTO mentions VALUES('deployment','claude:fourth','1');
+INSERT INTO mentions VALUES('indentation','claude:second','');
+INSERT INTO mentions VALUES('indentation','claude:second','2');
+INSERT INTO mentions VALUES('npm','claude:first','');
+INSERT INTO mentions VALUES('npm','claude:first','1');
+INSERT INTO mentions VALUES('pnpm','claude:first','');
+INSERT INTO mentions VALUES('pnpm','claude:first','1');
+INSERT INTO mentions VALUES('retry','claude:first','');
+INSERT INTO mentions VALUES('retry','claude:first','2');
+INSERT INTO mentions VALUES('unit testing','claude:third','');
+INSERT INTO mentions VALUES('unit testing','claude:third','2');
+INSERT INTO mentions VALUES('validation','claude:third','');
+INSERT INTO mentions VALUES('validation','claude:third','1');
+CREATE TABLE memories (
+  id TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  scope TEXT NOT NULL,
+  category TEXT NOT NULL,
+  key TEXT NOT NULL,
+  value TEXT NOT NULL,
+  confidence REAL NOT NULL,
+  importance INTEGER NOT NULL,
+  status TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  other TEXT NOT NULL,
+  reviewed INTEGER NOT NULL,
+  pinned INTEGER NOT NULL,
+  heading TEXT NOT NULL,
+  verbatim TEXT NOT NULL,
+  paths TEXT NOT NULL,
+  stated INTEGER NOT NULL,
+  decided INTEGER NOT NULL
+, reason_code TEXT NOT NULL DEFAULT 'unsure', instruction TEXT NOT NULL DEFAULT 'null', added INTEGER NOT NULL DEFAULT 0);
+INSERT INTO memories VALUES('e7ae8737e6',1,'project','tools','package manager','Use pnpm, never npm.',0.94999999999999995559,6,'active','you gave it as a standing order','',0,0,'','','[]',1772442060000,1798605595087,'ordered','null',1798605595037);
+INSERT INTO memories VALUES('197c89a07c',1,'project','commands','test command','Run the tests with `pnpm test`.',0.2000000000000000111,2,'blocked','a command for that is named in 449bbf8612','449bbf8612',0,0,'','','[]',1772442300000,1798605595268,'purpose_served','null',1798605595038);
+INSERT INTO memories VALUES('5415572ee1',1,'project','conventions','pushing','Never commit directly to main.',0.9000000000000000222,6,'forgotten','forgotten by hand','',0,0,'','','[]',1772442480000,1798605595644,'forgotten','null',1798605595039);
+INSERT INTO memories VALUES('c72139ef28',1,'project','style','indentation','Always indent with tabs.',0.85999999999999998667,6,'superseded','contradicted by the newer 98ea137bdb','98ea137bdb',0,0,'','','[]',1772442600000,1798605595777,'replaced','null',1798605595039);
+INSERT INTO memories VALUES('6f041774a4',1,'project','tools','request validation','Use Zod for request validation.',0.85999999999999998667,2,'pending','it may not be meant to last','',0,0,'','','[]',1772442720000,1798605595040,'unsure','null',1798605595040);
+INSERT INTO memories VALUES('449bbf8612',1,'project','tools','test runner','Use Vitest for unit tests.',1.0,7,'active','you accepted it','',1,0,'','','[]',1798605595214,1798605595268,'accepted','null',1798605595040);
+INSERT INTO memories VALUES('8d3a433c98',1,'project','conventions','Kamal','We deploy with Kamal.',0.73999999999999999111,2,'pending','it may not be meant to last','',0,0,'','','[]',1772442960000,1798605595041,'unsure','null',1798605595041);
+INSERT INTO memories VALUES('38c34334a1',1,'project','preferences','handlers thin','Prefer to keep handlers thin and put logic in services.',0.56000000000000005329,2,'forgotten','rejected in review','',0,0,'','','[]',1772443080000,1798605595398,'rejected','null',1798605595041);
+INSERT INTO memories VALUES('5749ffa90a',1,'project','pitfalls','generated files','Never edit generated files.',1.0,7,'blocked','already in /home/dev/shop/CLAUDE.md:3','',0,0,'','','[]',1798605595428,1798605595517,'repeats_line','{"file":"/home/dev/shop/CLAUDE.md","line":3,"text":"Never edit generated files."}',1798605595471);
+INSERT INTO memories VALUES('98ea137bdb',1,'project','style','indentation','Indent with two spaces.',1.0,9,'active','written by hand in CLAUDE.md','',1,1,'### Style','- **indentation**: Indent with two spaces.','[]',1798605596005,1798605595777,'written','null',1798605595719);
+INSERT INTO memories VALUES('2cb05701a8',1,'project','conventions','customer email addresses','Never log customer email addresses.',0.8000000000000000444,2,'pending','an agent wrote it, and no person has said it','',0,0,'','','[]',1798605595823,1798605595881,'by_agent','null',1798605595881);
+INSERT INTO memories VALUES('7cbf57192d',1,'project','conventions','invoices','Invoices are rendered by the billing worker.',1.0,6,'active','you gave it by hand','',0,0,'','','[]',1798605596085,1798605596177,'remembered','null',1798605596130);
+CREATE TABLE evidence (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  memory TEXT NOT NULL,
+  source TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  file TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  quote TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  turn INTEGER NOT NULL
+, grade TEXT NOT NULL DEFAULT 'guess', confidence REAL NOT NULL DEFAULT 0, doubt TEXT NOT NULL DEFAULT '', supersedes TEXT NOT NULL DEFAULT '[]', contradicts TEXT NOT NULL DEFAULT '');
+INSERT INTO evidence VALUES(1,'e7ae8737e6','claude:first','person','/home/dev/.claude/projects/any-name/first.jsonl',1,'Always use pnpm here, never npm.',1772442060000,1,'order',0.94999999999999995559,'','[]','');
+INSERT INTO evidence VALUES(2,'197c89a07c','claude:first','observed','/home/dev/.claude/projects/any-name/first.jsonl',5,'pnpm test',1772442300000,5,'works',0.2000000000000000111,'','[]','');
+INSERT INTO evidence VALUES(3,'5415572ee1','claude:second','person','/home/dev/.claude/projects/any-name/second.jsonl',1,'Never commit directly to main.',1772442480000,7,'order',0.9000000000000000222,'','[]','');
+INSERT INTO evidence VALUES(4,'c72139ef28','claude:second','person','/home/dev/.claude/projects/any-name/second.jsonl',3,'Always indent with tabs.',1772442600000,9,'order',0.85999999999999998667,'','[]','');
+INSERT INTO evidence VALUES(5,'6f041774a4','claude:third','person','/home/dev/.claude/projects/any-name/third.jsonl',1,'Use Zod for request validation.',1772442720000,11,'guess',0.85999999999999998667,'','[]','');
+INSERT INTO evidence VALUES(6,'449bbf8612','claude:third','person','/home/dev/.claude/projects/any-name/third.jsonl',3,'Use Vitest for unit tests.',1772442840000,13,'guess',0.9000000000000000222,'','[]','');
+INSERT INTO evidence VALUES(7,'8d3a433c98','claude:fourth','person','/home/dev/.claude/projects/any-name/fourth.jsonl',1,'We deploy with Kamal.',1772442960000,15,'guess',0.73999999999999999111,'','[]','');
+INSERT INTO evidence VALUES(8,'38c34334a1','claude:fourth','person','/home/dev/.claude/projects/any-name/fourth.jsonl',3,'I''d rather keep handlers thin and put logic in services.',1772443080000,17,'guess',0.56000000000000005329,'','[]','');
+INSERT INTO evidence VALUES(9,'5749ffa90a','cli','person','',0,'Never edit generated files.',1798605595428,0,'given',1.0,'','[]','');
+INSERT INTO evidence VALUES(10,'98ea137bdb','cli','person','',0,'Indent with spaces.',1798605595677,0,'given',1.0,'','[]','');
+INSERT INTO evidence VALUES(11,'2cb05701a8','cli','agent','',0,'Never log customer email addresses.',1798605595823,0,'noted',0.8000000000000000444,'','[]','');
+INSERT INTO evidence VALUES(12,'98ea137bdb','block','person','/home/dev/shop/CLAUDE.md',9,'- **indentation**: Indent with two spaces.',1798605595962,0,'given',1.0,'','[]','');
+INSERT INTO evidence VALUES(13,'7cbf57192d','cli','person','',0,'Invoices are rendered by the billing worker.',1798605596085,0,'given',1.0,'','[]','');
+CREATE TABLE ideas (
+  id TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  title TEXT NOT NULL,
+  angle TEXT NOT NULL,
+  status TEXT NOT NULL,
+  added INTEGER NOT NULL
+);
+CREATE TABLE blocks (
+  file TEXT PRIMARY KEY,
+  checkout TEXT NOT NULL,
+  state TEXT NOT NULL -- JSON
+) WITHOUT ROWID;
+INSERT INTO blocks VALUES('/home/dev/shop/CLAUDE.md','/home/dev/shop','{"block":{"title":"## Project Context (auto-managed)","items":[{"heading":"### Conventions","text":"- **invoices**: Invoices are rendered by the billing worker.","id":"7cbf57192d"},{"heading":"### Style","text":"- **indentation**: Indent with two spaces.","id":"98ea137bdb"},{"heading":"### Tools","text":"- **package manager**: Use pnpm, never npm.","id":"e7ae8737e6"},{"heading":"### Tools","text":"- **test runner**: Use Vitest for unit tests.","id":"449bbf8612"}]},"intended":null,"preamble":null,"head":"","moves":0,"last_move":"","stashes":""}');
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  time INTEGER NOT NULL,
+  command TEXT NOT NULL,
+  undoes INTEGER NOT NULL DEFAULT 0,
+  undone_by INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO runs VALUES(1,1798605594954,'dream',0,0);
+INSERT INTO runs VALUES(2,1798605595133,'review accept',0,0);
+INSERT INTO runs VALUES(3,1798605595305,'review reject',0,0);
+INSERT INTO runs VALUES(4,1798605595421,'remember',0,0);
+INSERT INTO runs VALUES(5,1798605595551,'forget',0,0);
+INSERT INTO runs VALUES(6,1798605595669,'remember',0,0);
+INSERT INTO runs VALUES(7,1798605595809,'remember',0,0);
+INSERT INTO runs VALUES(8,1798605595957,'edits in /home/dev/shop/CLAUDE.md',0,0);
+INSERT INTO runs VALUES(9,1798605596074,'remember',0,0);
+CREATE TABLE row_changes (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL,
+  table_name TEXT NOT NULL,
+  row_id NOT NULL,
+  before TEXT,
+  after TEXT
+);
+INSERT INTO row_changes VALUES(1,1,'memories','e7ae8737e6',NULL,'{"id":"e7ae8737e6","project":1,"scope":"project","category":"tools","key":"package manager","value":"Use pnpm, never npm.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595037,"reason_code":"unsure","instruction":"null","added":1798605595037}');
+INSERT INTO row_changes VALUES(2,1,'evidence',1,NULL,'{"id":1,"memory":"e7ae8737e6","source":"claude:first","origin":"person","file":"/home/dev/.claude/projects/any-name/first.jsonl","line":1,"quote":"Always use pnpm here, never npm.","time":1772442060000,"turn":1,"grade":"order","confidence":0.95,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(3,1,'memories','197c89a07c',NULL,'{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595038,"reason_code":"unsure","instruction":"null","added":1798605595038}');
+INSERT INTO row_changes VALUES(4,1,'evidence',2,NULL,'{"id":2,"memory":"197c89a07c","source":"claude:first","origin":"observed","file":"/home/dev/.claude/projects/any-name/first.jsonl","line":5,"quote":"pnpm test","time":1772442300000,"turn":5,"grade":"works","confidence":0.2,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(5,1,'memories','5415572ee1',NULL,'{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595039,"reason_code":"unsure","instruction":"null","added":1798605595039}');
+INSERT INTO row_changes VALUES(6,1,'evidence',3,NULL,'{"id":3,"memory":"5415572ee1","source":"claude:second","origin":"person","file":"/home/dev/.claude/projects/any-name/second.jsonl","line":1,"quote":"Never commit directly to main.","time":1772442480000,"turn":7,"grade":"order","confidence":0.9,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(7,1,'memories','c72139ef28',NULL,'{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595039,"reason_code":"unsure","instruction":"null","added":1798605595039}');
+INSERT INTO row_changes VALUES(8,1,'evidence',4,NULL,'{"id":4,"memory":"c72139ef28","source":"claude:second","origin":"person","file":"/home/dev/.claude/projects/any-name/second.jsonl","line":3,"quote":"Always indent with tabs.","time":1772442600000,"turn":9,"grade":"order","confidence":0.86,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(9,1,'memories','6f041774a4',NULL,'{"id":"6f041774a4","project":1,"scope":"project","category":"tools","key":"request validation","value":"Use Zod for request validation.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}');
+INSERT INTO row_changes VALUES(10,1,'evidence',5,NULL,'{"id":5,"memory":"6f041774a4","source":"claude:third","origin":"person","file":"/home/dev/.claude/projects/any-name/third.jsonl","line":1,"quote":"Use Zod for request validation.","time":1772442720000,"turn":11,"grade":"guess","confidence":0.86,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(11,1,'memories','449bbf8612',NULL,'{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}');
+INSERT INTO row_changes VALUES(12,1,'evidence',6,NULL,'{"id":6,"memory":"449bbf8612","source":"claude:third","origin":"person","file":"/home/dev/.claude/projects/any-name/third.jsonl","line":3,"quote":"Use Vitest for unit tests.","time":1772442840000,"turn":13,"grade":"guess","confidence":0.9,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(13,1,'memories','8d3a433c98',NULL,'{"id":"8d3a433c98","project":1,"scope":"project","category":"conventions","key":"Kamal","value":"We deploy with Kamal.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}');
+INSERT INTO row_changes VALUES(14,1,'evidence',7,NULL,'{"id":7,"memory":"8d3a433c98","source":"claude:fourth","origin":"person","file":"/home/dev/.claude/projects/any-name/fourth.jsonl","line":1,"quote":"We deploy with Kamal.","time":1772442960000,"turn":15,"grade":"guess","confidence":0.74,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(15,1,'memories','38c34334a1',NULL,'{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}');
+INSERT INTO row_changes VALUES(16,1,'evidence',8,NULL,'{"id":8,"memory":"38c34334a1","source":"claude:fourth","origin":"person","file":"/home/dev/.claude/projects/any-name/fourth.jsonl","line":3,"quote":"I''d rather keep handlers thin and put logic in services.","time":1772443080000,"turn":17,"grade":"guess","confidence":0.56,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(17,1,'memories','e7ae8737e6','{"id":"e7ae8737e6","project":1,"scope":"project","category":"tools","key":"package manager","value":"Use pnpm, never npm.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595037,"reason_code":"unsure","instruction":"null","added":1798605595037}','{"id":"e7ae8737e6","project":1,"scope":"project","category":"tools","key":"package manager","value":"Use pnpm, never npm.","confidence":0.95,"importance":6,"status":"active","reason":"you gave it as a standing order","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442060000,"decided":1798605595087,"reason_code":"ordered","instruction":"null","added":1798605595037}');
+INSERT INTO row_changes VALUES(18,1,'memories','197c89a07c','{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595038,"reason_code":"unsure","instruction":"null","added":1798605595038}','{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.2,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442300000,"decided":1798605595038,"reason_code":"unsure","instruction":"null","added":1798605595038}');
+INSERT INTO row_changes VALUES(19,1,'memories','5415572ee1','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595039,"reason_code":"unsure","instruction":"null","added":1798605595039}','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"you gave it as a standing order","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798605595088,"reason_code":"ordered","instruction":"null","added":1798605595039}');
+INSERT INTO row_changes VALUES(20,1,'memories','c72139ef28','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595039,"reason_code":"unsure","instruction":"null","added":1798605595039}','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":6,"status":"active","reason":"you gave it as a standing order","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798605595088,"reason_code":"ordered","instruction":"null","added":1798605595039}');
+INSERT INTO row_changes VALUES(21,1,'memories','6f041774a4','{"id":"6f041774a4","project":1,"scope":"project","category":"tools","key":"request validation","value":"Use Zod for request validation.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}','{"id":"6f041774a4","project":1,"scope":"project","category":"tools","key":"request validation","value":"Use Zod for request validation.","confidence":0.86,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442720000,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}');
+INSERT INTO row_changes VALUES(22,1,'memories','449bbf8612','{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}','{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":0.9,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442840000,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}');
+INSERT INTO row_changes VALUES(23,1,'memories','8d3a433c98','{"id":"8d3a433c98","project":1,"scope":"project","category":"conventions","key":"Kamal","value":"We deploy with Kamal.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}','{"id":"8d3a433c98","project":1,"scope":"project","category":"conventions","key":"Kamal","value":"We deploy with Kamal.","confidence":0.74,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442960000,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}');
+INSERT INTO row_changes VALUES(24,1,'memories','38c34334a1','{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}','{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.56,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772443080000,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}');
+INSERT INTO row_changes VALUES(25,2,'decisions',1,NULL,'{"id":1,"memory":"449bbf8612","deed":"accept","time":1798605595214,"detail":"","beside":"[]"}');
+INSERT INTO row_changes VALUES(26,2,'memories','197c89a07c','{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.2,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442300000,"decided":1798605595038,"reason_code":"unsure","instruction":"null","added":1798605595038}','{"id":"197c89a07c","project":1,"scope":"project","category":"commands","key":"test command","value":"Run the tests with `pnpm test`.","confidence":0.2,"importance":2,"status":"blocked","reason":"a command for that is named in 449bbf8612","other":"449bbf8612","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442300000,"decided":1798605595268,"reason_code":"purpose_served","instruction":"null","added":1798605595038}');
+INSERT INTO row_changes VALUES(27,2,'memories','449bbf8612','{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":0.9,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442840000,"decided":1798605595040,"reason_code":"unsure","instruction":"null","added":1798605595040}','{"id":"449bbf8612","project":1,"scope":"project","category":"tools","key":"test runner","value":"Use Vitest for unit tests.","confidence":1.0,"importance":7,"status":"active","reason":"you accepted it","other":"","reviewed":1,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605595214,"decided":1798605595268,"reason_code":"accepted","instruction":"null","added":1798605595040}');
+INSERT INTO row_changes VALUES(28,3,'decisions',2,NULL,'{"id":2,"memory":"38c34334a1","deed":"reject","time":1798605595349,"detail":"","beside":"[]"}');
+INSERT INTO row_changes VALUES(29,3,'memories','38c34334a1','{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.56,"importance":2,"status":"pending","reason":"it may not be meant to last","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772443080000,"decided":1798605595041,"reason_code":"unsure","instruction":"null","added":1798605595041}','{"id":"38c34334a1","project":1,"scope":"project","category":"preferences","key":"handlers thin","value":"Prefer to keep handlers thin and put logic in services.","confidence":0.56,"importance":2,"status":"forgotten","reason":"rejected in review","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772443080000,"decided":1798605595398,"reason_code":"rejected","instruction":"null","added":1798605595041}');
+INSERT INTO row_changes VALUES(30,4,'memories','5749ffa90a',NULL,'{"id":"5749ffa90a","project":1,"scope":"project","category":"pitfalls","key":"generated files","value":"Never edit generated files.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595471,"reason_code":"unsure","instruction":"null","added":1798605595471}');
+INSERT INTO row_changes VALUES(31,4,'evidence',9,NULL,'{"id":9,"memory":"5749ffa90a","source":"cli","origin":"person","file":"","line":0,"quote":"Never edit generated files.","time":1798605595428,"turn":0,"grade":"given","confidence":1.0,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(32,4,'memories','5749ffa90a','{"id":"5749ffa90a","project":1,"scope":"project","category":"pitfalls","key":"generated files","value":"Never edit generated files.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595471,"reason_code":"unsure","instruction":"null","added":1798605595471}','{"id":"5749ffa90a","project":1,"scope":"project","category":"pitfalls","key":"generated files","value":"Never edit generated files.","confidence":1.0,"importance":7,"status":"blocked","reason":"already in /home/dev/shop/CLAUDE.md:3","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605595428,"decided":1798605595517,"reason_code":"repeats_line","instruction":"{\"file\":\"/home/dev/shop/CLAUDE.md\",\"line\":3,\"text\":\"Never edit generated files.\"}","added":1798605595471}');
+INSERT INTO row_changes VALUES(33,5,'decisions',3,NULL,'{"id":3,"memory":"5415572ee1","deed":"forget","time":1798605595595,"detail":"","beside":"[]"}');
+INSERT INTO row_changes VALUES(34,5,'memories','5415572ee1','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"active","reason":"you gave it as a standing order","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798605595088,"reason_code":"ordered","instruction":"null","added":1798605595039}','{"id":"5415572ee1","project":1,"scope":"project","category":"conventions","key":"pushing","value":"Never commit directly to main.","confidence":0.9,"importance":6,"status":"forgotten","reason":"forgotten by hand","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442480000,"decided":1798605595644,"reason_code":"forgotten","instruction":"null","added":1798605595039}');
+INSERT INTO row_changes VALUES(35,6,'memories','98ea137bdb',NULL,'{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595719,"reason_code":"unsure","instruction":"null","added":1798605595719}');
+INSERT INTO row_changes VALUES(36,6,'evidence',10,NULL,'{"id":10,"memory":"98ea137bdb","source":"cli","origin":"person","file":"","line":0,"quote":"Indent with spaces.","time":1798605595677,"turn":0,"grade":"given","confidence":1.0,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(37,6,'memories','c72139ef28','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":6,"status":"active","reason":"you gave it as a standing order","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798605595088,"reason_code":"ordered","instruction":"null","added":1798605595039}','{"id":"c72139ef28","project":1,"scope":"project","category":"style","key":"indentation","value":"Always indent with tabs.","confidence":0.86,"importance":6,"status":"superseded","reason":"contradicted by the newer 98ea137bdb","other":"98ea137bdb","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1772442600000,"decided":1798605595777,"reason_code":"replaced","instruction":"null","added":1798605595039}');
+INSERT INTO row_changes VALUES(38,6,'memories','98ea137bdb','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595719,"reason_code":"unsure","instruction":"null","added":1798605595719}','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"you gave it by hand","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605595677,"decided":1798605595777,"reason_code":"remembered","instruction":"null","added":1798605595719}');
+INSERT INTO row_changes VALUES(39,7,'memories','2cb05701a8',NULL,'{"id":"2cb05701a8","project":1,"scope":"project","category":"conventions","key":"customer email addresses","value":"Never log customer email addresses.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595881,"reason_code":"unsure","instruction":"null","added":1798605595881}');
+INSERT INTO row_changes VALUES(40,7,'evidence',11,NULL,'{"id":11,"memory":"2cb05701a8","source":"cli","origin":"agent","file":"","line":0,"quote":"Never log customer email addresses.","time":1798605595823,"turn":0,"grade":"noted","confidence":0.8,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(41,7,'memories','2cb05701a8','{"id":"2cb05701a8","project":1,"scope":"project","category":"conventions","key":"customer email addresses","value":"Never log customer email addresses.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605595881,"reason_code":"unsure","instruction":"null","added":1798605595881}','{"id":"2cb05701a8","project":1,"scope":"project","category":"conventions","key":"customer email addresses","value":"Never log customer email addresses.","confidence":0.8,"importance":2,"status":"pending","reason":"an agent wrote it, and no person has said it","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605595823,"decided":1798605595881,"reason_code":"by_agent","instruction":"null","added":1798605595881}');
+INSERT INTO row_changes VALUES(42,8,'memories','98ea137bdb','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with spaces.","confidence":1.0,"importance":6,"status":"active","reason":"you gave it by hand","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605595677,"decided":1798605595777,"reason_code":"remembered","instruction":"null","added":1798605595719}','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with two spaces.","confidence":1.0,"importance":6,"status":"active","reason":"you gave it by hand","other":"","reviewed":0,"pinned":0,"heading":"### Style","verbatim":"- **indentation**: Indent with two spaces.","paths":"[]","stated":1798605595677,"decided":1798605595777,"reason_code":"remembered","instruction":"null","added":1798605595719}');
+INSERT INTO row_changes VALUES(43,8,'evidence',12,NULL,'{"id":12,"memory":"98ea137bdb","source":"block","origin":"person","file":"/home/dev/shop/CLAUDE.md","line":9,"quote":"- **indentation**: Indent with two spaces.","time":1798605595962,"turn":0,"grade":"given","confidence":1.0,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(44,8,'decisions',4,NULL,'{"id":4,"memory":"98ea137bdb","deed":"write","time":1798605596005,"detail":"CLAUDE.md","beside":"[]"}');
+INSERT INTO row_changes VALUES(45,8,'memories','98ea137bdb','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with two spaces.","confidence":1.0,"importance":6,"status":"active","reason":"you gave it by hand","other":"","reviewed":0,"pinned":0,"heading":"### Style","verbatim":"- **indentation**: Indent with two spaces.","paths":"[]","stated":1798605595677,"decided":1798605595777,"reason_code":"remembered","instruction":"null","added":1798605595719}','{"id":"98ea137bdb","project":1,"scope":"project","category":"style","key":"indentation","value":"Indent with two spaces.","confidence":1.0,"importance":9,"status":"active","reason":"written by hand in CLAUDE.md","other":"","reviewed":1,"pinned":1,"heading":"### Style","verbatim":"- **indentation**: Indent with two spaces.","paths":"[]","stated":1798605596005,"decided":1798605595777,"reason_code":"written","instruction":"null","added":1798605595719}');
+INSERT INTO row_changes VALUES(46,9,'memories','7cbf57192d',NULL,'{"id":"7cbf57192d","project":1,"scope":"project","category":"conventions","key":"invoices","value":"Invoices are rendered by the billing worker.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605596130,"reason_code":"unsure","instruction":"null","added":1798605596130}');
+INSERT INTO row_changes VALUES(47,9,'evidence',13,NULL,'{"id":13,"memory":"7cbf57192d","source":"cli","origin":"person","file":"","line":0,"quote":"Invoices are rendered by the billing worker.","time":1798605596085,"turn":0,"grade":"given","confidence":1.0,"doubt":"","supersedes":"[]","contradicts":""}');
+INSERT INTO row_changes VALUES(48,9,'memories','7cbf57192d','{"id":"7cbf57192d","project":1,"scope":"project","category":"conventions","key":"invoices","value":"Invoices are rendered by the billing worker.","confidence":0.0,"importance":1,"status":"pending","reason":"","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":0,"decided":1798605596130,"reason_code":"unsure","instruction":"null","added":1798605596130}','{"id":"7cbf57192d","project":1,"scope":"project","category":"conventions","key":"invoices","value":"Invoices are rendered by the billing worker.","confidence":1.0,"importance":6,"status":"active","reason":"you gave it by hand","other":"","reviewed":0,"pinned":0,"heading":"","verbatim":"","paths":"[]","stated":1798605596085,"decided":1798605596177,"reason_code":"remembered","instruction":"null","added":1798605596130}');
+CREATE TABLE file_changes (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL,
+  file TEXT NOT NULL,
+  before TEXT,
+  after TEXT
+);
+INSERT INTO file_changes VALUES(1,1,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(2,2,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(3,5,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **pushing**: Never commit directly to main.\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(4,6,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Always indent with tabs.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Indent with spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+INSERT INTO file_changes VALUES(5,9,'/home/dev/shop/CLAUDE.md',replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)),replace('# Shop\n\n- Never edit generated files.\n\n<!-- claude-memory:start -->\n## Project Context (auto-managed)\n\n### Conventions\n- **invoices**: Invoices are rendered by the billing worker.\n\n### Style\n- **indentation**: Indent with two spaces.\n\n### Tools\n- **package manager**: Use pnpm, never npm.\n- **test runner**: Use Vitest for unit tests.\n<!-- claude-memory:end -->\n','\n',char(10)));
+CREATE TABLE state (
+  name TEXT PRIMARY KEY,
+  value TEXT NOT NULL
+) WITHOUT ROWID;
+INSERT INTO state VALUES('backups','{"full":"evidence 8,turns 18,runs 1,24,1,8,0,1,0","ledger":"evidence 13,turns 18,runs 9,decisions 4,48,5,12,1,1,0"}');
+INSERT INTO state VALUES('last_gc','1798605596219');
+INSERT INTO state VALUES('privacy.applied','["6ee9beb6000a0bf2"]');
+INSERT INTO state VALUES('proposed','"36d3076e7bdd1f84"');
+INSERT INTO state VALUES('settled:1','"5770bd66c5f51c54"');
+CREATE TABLE source_ties (
+  source TEXT NOT NULL,
+  tie TEXT NOT NULL,
+  PRIMARY KEY (source, tie)
+) WITHOUT ROWID;
+INSERT INTO source_ties VALUES('claude:second','claude:50338d1f9cdaccf9');
+INSERT INTO source_ties VALUES('claude:fourth','claude:50b9b796fb8da7ce');
+INSERT INTO source_ties VALUES('claude:third','claude:dc687b356725f896');
+INSERT INTO source_ties VALUES('claude:first','claude:e8fd02633bc9f8ec');
+INSERT INTO source_ties VALUES('claude:first','claude:first');
+INSERT INTO source_ties VALUES('claude:fourth','claude:fourth');
+INSERT INTO source_ties VALUES('claude:second','claude:second');
+INSERT INTO source_ties VALUES('claude:third','claude:third');
+CREATE TABLE files_with_purged_text (file TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE aliases (
+  id TEXT PRIMARY KEY,
+  concept TEXT NOT NULL
+);
+CREATE TABLE model_calls (
+  id INTEGER PRIMARY KEY,
+  time INTEGER NOT NULL,
+  model TEXT NOT NULL,
+  input_tokens INTEGER NOT NULL,
+  output_tokens INTEGER NOT NULL,
+  cost_usd REAL NOT NULL -- 0 unless the back end reports it
+);
+CREATE TABLE model_answers (
+  key TEXT PRIMARY KEY,
+  answer TEXT NOT NULL -- JSON
+);
+CREATE TABLE model_answer_sources (
+  source TEXT NOT NULL,
+  key TEXT NOT NULL,
+  PRIMARY KEY (source, key)
+) WITHOUT ROWID;
+CREATE TABLE model_progress (
+  source TEXT PRIMARY KEY,
+  read_to INTEGER NOT NULL, -- a turn's id
+  problem TEXT NOT NULL,    -- why the last try got no further
+  failures INTEGER NOT NULL -- unusable replies since the last good one
+) WITHOUT ROWID;
+CREATE TABLE search_sources (
+  number INTEGER PRIMARY KEY,
+  source TEXT NOT NULL UNIQUE,
+  turns INTEGER NOT NULL,
+  words INTEGER NOT NULL,
+  last_turn INTEGER NOT NULL
+);
+INSERT INTO search_sources VALUES(1,'claude:first',6,73,6);
+INSERT INTO search_sources VALUES(2,'claude:second',4,9,10);
+INSERT INTO search_sources VALUES(3,'claude:third',4,10,14);
+INSERT INTO search_sources VALUES(4,'claude:fourth',4,11,18);
+CREATE TABLE IF NOT EXISTS 'turn_text_data'(id INTEGER PRIMARY KEY, block BLOB);
+INSERT INTO turn_text_data VALUES(1,X'1267');
+INSERT INTO turn_text_data VALUES(10,X'000000000101010001010101');
+INSERT INTO turn_text_data VALUES(137438953473,X'0000023e0630616c776179a08080280202a080807e02020106636f6d6d6974c08080270203010964617368626f617264a08081270203020565706c6f798180808025020202056972656374c0808027020401046661696ca080827218050707070707070707070707010768616e646c6572818080812902040106696d706f7274a08082721803070707070707070707070702056e64656e74c0808126020301056b616d616c8180808025020302036565708180808129020301056c6f6769638180808129020701046d61696ec0808027020501056e65766572a080802802059fffff7f02020202706da080802802060104706e706da08080280204815d02020202757481808081290206010671756f6b6b61a080812702020106726174686572818080812902020206657175657374e080802702040303747269a08082721804070707070707070707070702026f77a08082721806070707070707070707070701067365727669638180808129020802036c6f77a080812702040103746162c080812602040203657374a08082050203bfffff220205020368696e8180808129020502046f646179a08081270205010a756e6465727374616e64a08080630202810002029fffff000202810002029fffff000202810002029fffff0002028100020203026974e0808127020402027365a08080280203bfffff7f020281000202010576616c6964e0808027020502056974657374e080812702030106776f6d626174a08082721802070707070707070707070701037a6f64e0808027020304130e110e0d1710190d0e0c0e0c130a100b0e0f0e16150f0b0b110c0c340a140d0d19');
+CREATE TABLE IF NOT EXISTS 'turn_text_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
+INSERT INTO turn_text_idx VALUES(1,X'',2);
+CREATE TABLE IF NOT EXISTS 'turn_text_config'(k PRIMARY KEY, v) WITHOUT ROWID;
+INSERT INTO turn_text_config VALUES('version',4);
+CREATE TABLE IF NOT EXISTS 'entry_text_data'(id INTEGER PRIMARY KEY, block BLOB);
+INSERT INTO entry_text_data VALUES(1,X'043b');
+INSERT INTO entry_text_data VALUES(10,X'000000000102020002010101020101');
+INSERT INTO entry_text_data VALUES(137438953473,X'000000c50630616c7761790104020a010964617368626f617264010210020565706c6f790406020403010768616e646c657204020901056b616d616c04040305020365657004020801056c6f67696304020c01056e657665720104050a0202706d01060605070104706e706d01060405070202757404020b010671756f6b6b6101020f0106726174686572040207020465747269010208010673657276696304020d02036c6f7701021101047468696e04020a02046f64617901021201037573650104030a040b0e0c0c0b080a0b090b070b0b090b080909');
+INSERT INTO entry_text_data VALUES(274877906945,X'0000009a0630616c77617902020c0106636f6d6d697402060305050106646972656374020404080106696e64656e740204070801046d61696e0204050801056e65766572020402080107726571756573740304040b010374616202020e020365737403040a0a0104756e69740304090a020273650306020b06010576616c69640306050508020569746573740304070b01037a6f640306030508040a0d0c0c0a0b0d08090a090c0b');
+CREATE TABLE IF NOT EXISTS 'entry_text_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
+INSERT INTO entry_text_idx VALUES(1,X'',2);
+INSERT INTO entry_text_idx VALUES(2,X'',2);
+CREATE TABLE IF NOT EXISTS 'entry_text_content'(id INTEGER PRIMARY KEY, c0);
+INSERT INTO entry_text_content VALUES(1,'alway use pnpm never npm pnpm retri npm alway use pnpm never npm quokka dashboard slow today ');
+INSERT INTO entry_text_content VALUES(2,'never commit direct main commit indent never commit direct main alway indent tab ');
+INSERT INTO entry_text_content VALUES(3,'use zod request valid zod vitest valid unit test use zod request valid use vitest unit test ');
+INSERT INTO entry_text_content VALUES(4,'deploy kamal deploy deploy kamal rather keep handler thin put logic servic ');
+CREATE TABLE IF NOT EXISTS 'entry_text_config'(k PRIMARY KEY, v) WITHOUT ROWID;
+INSERT INTO entry_text_config VALUES('version',4);
+CREATE TABLE unindexed_entries (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE habits (
+  project INTEGER NOT NULL,
+  term TEXT NOT NULL,
+  share REAL NOT NULL,
+  PRIMARY KEY (project, term)
+) WITHOUT ROWID;
+INSERT INTO habits VALUES(1,'alway',0.035714285714285712303);
+INSERT INTO habits VALUES(1,'never',0.035714285714285712303);
+INSERT INTO habits VALUES(1,'use',0.071428571428571424606);
+CREATE TABLE usage (
+  id TEXT NOT NULL,
+  day INTEGER NOT NULL,
+  hits INTEGER NOT NULL,
+  pulls INTEGER NOT NULL,
+  last INTEGER NOT NULL,
+  PRIMARY KEY (id, day)
+) WITHOUT ROWID;
+CREATE TABLE checkpoints (
+  project INTEGER NOT NULL,
+  name TEXT NOT NULL, -- the source's id, unless a person named it
+  source TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  body TEXT NOT NULL, -- JSON
+  PRIMARY KEY (project, name)
+);
+CREATE TABLE guards (
+  project INTEGER NOT NULL, -- 0 for every project
+  command TEXT NOT NULL,
+  rule TEXT NOT NULL,
+  memory TEXT NOT NULL,
+  PRIMARY KEY (project, command)
+) WITHOUT ROWID;
+INSERT INTO guards VALUES(1,'npm','pnpm, never npm','');
+CREATE TABLE working_notes (
+  project INTEGER NOT NULL,
+  namespace TEXT NOT NULL,
+  key TEXT NOT NULL,
+  value TEXT NOT NULL,
+  expires INTEGER NOT NULL,
+  PRIMARY KEY (project, namespace, key)
+);
+CREATE TABLE note_folders (
+  path TEXT PRIMARY KEY,
+  project INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE page_views (
+  page TEXT NOT NULL,
+  day INTEGER NOT NULL, -- its midnight; 0 for a total without a date
+  views INTEGER NOT NULL,
+  scroll REAL,          -- the mean, from 0 to 1
+  dwell REAL,           -- the mean, in seconds
+  PRIMARY KEY (page, day)
+) WITHOUT ROWID;
+CREATE TABLE draft_chunks (
+  project INTEGER NOT NULL,
+  slug TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE TABLE mined_ideas (
+  idea TEXT PRIMARY KEY,
+  score REAL NOT NULL,
+  steps TEXT NOT NULL -- JSON: the commands of a skill; none for an article
+) WITHOUT ROWID;
+CREATE TABLE idea_evidence (
+  idea TEXT NOT NULL,
+  source TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  file TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  quote TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  turn INTEGER NOT NULL
+);
+CREATE TABLE decisions (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  memory TEXT NOT NULL,
+  deed TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  detail TEXT NOT NULL,
+  beside TEXT NOT NULL -- JSON
+);
+INSERT INTO decisions VALUES(1,'449bbf8612','accept',1798605595214,'','[]');
+INSERT INTO decisions VALUES(2,'38c34334a1','reject',1798605595349,'','[]');
+INSERT INTO decisions VALUES(3,'5415572ee1','forget',1798605595595,'','[]');
+INSERT INTO decisions VALUES(4,'98ea137bdb','write',1798605596005,'CLAUDE.md','[]');
+CREATE TABLE absences (
+  memory TEXT NOT NULL,
+  reason_code TEXT NOT NULL,
+  name TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  PRIMARY KEY (memory, reason_code)
+) WITHOUT ROWID;
+PRAGMA writable_schema=ON;
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','turn_text','turn_text',0,'CREATE VIRTUAL TABLE turn_text USING fts5 (terms, content = '''', columnsize = 0, tokenize = ''ascii'')');
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','turn_postings','turn_postings',0,'CREATE VIRTUAL TABLE turn_postings USING fts5vocab (turn_text, instance)');
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','entry_text','entry_text',0,'CREATE VIRTUAL TABLE entry_text USING fts5 (terms, columnsize = 0, tokenize = ''ascii'')');
+INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','entry_postings','entry_postings',0,'CREATE VIRTUAL TABLE entry_postings USING fts5vocab (entry_text, instance)');
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('evidence',13);
+INSERT INTO sqlite_sequence VALUES('turns',18);
+INSERT INTO sqlite_sequence VALUES('runs',9);
+INSERT INTO sqlite_sequence VALUES('decisions',4);
+CREATE INDEX sources_by_project ON sources (project);
+CREATE INDEX sources_by_parent ON sources (parent) WHERE parent != '';
+CREATE INDEX turns_by_source ON turns (source);
+CREATE INDEX mentions_by_concept ON mentions (concept);
+CREATE INDEX memories_by_project ON memories (project, status);
+CREATE INDEX evidence_by_memory ON evidence (memory);
+CREATE INDEX evidence_by_source ON evidence (source);
+CREATE INDEX row_changes_by_run ON row_changes (run);
+CREATE INDEX row_changes_by_row ON row_changes (row_id);
+CREATE INDEX file_changes_by_run ON file_changes (run);
+CREATE INDEX source_ties_by_tie ON source_ties (tie);
+CREATE INDEX model_calls_by_time ON model_calls (time);
+CREATE INDEX search_sources_by_last_turn ON search_sources (last_turn);
+CREATE INDEX searched_sources ON sources (project, id, kind, started, ended, hidden) WHERE NOT hidden;
+CREATE INDEX memory_lines ON memories (project, status, scope, stated, paths, key, value) WHERE status = 'active';
+CREATE INDEX global_memories ON memories (status) WHERE scope = 'global';
+CREATE INDEX idea_evidence_by_idea ON idea_evidence (idea);
+CREATE INDEX idea_evidence_by_turn ON idea_evidence (turn);
+CREATE INDEX memories_by_wording ON memories (project, value COLLATE NOCASE);
+CREATE INDEX memories_by_keeper ON memories (other) WHERE reason_code = 'repeats';
+CREATE INDEX decisions_by_memory ON decisions (memory);
+CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN
+  INSERT INTO mentions
+    SELECT value, new.id, '' FROM json_each(new.body, '$.concepts_covered')
+    UNION
+    SELECT c.value, new.id, s.value ->> 'id' FROM json_each(new.body, '$.sections') s, json_each(s.value, '$.concepts') c;
+END;
+CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
+  DELETE FROM mentions WHERE source = old.id;
+END;
+CREATE TRIGGER purged_text_is_not_logged BEFORE INSERT ON file_changes WHEN new.file IN files_with_purged_text BEGIN
+  DELETE FROM files_with_purged_text WHERE file = new.file;
+  SELECT RAISE(IGNORE);
+END;
+CREATE TRIGGER model_answer_purged AFTER DELETE ON model_answer_sources BEGIN
+  DELETE FROM model_answers WHERE key = old.key;
+END;
+CREATE TRIGGER model_forgets_source AFTER DELETE ON turns BEGIN
+  DELETE FROM model_answer_sources WHERE source = old.source;
+  DELETE FROM model_progress WHERE source = old.source;
+END;
+CREATE TRIGGER search_entry_added AFTER INSERT ON entries BEGIN
+  INSERT INTO unindexed_entries SELECT new.id WHERE new.id NOT IN unindexed_entries;
+END;
+CREATE TRIGGER search_entry_removed AFTER DELETE ON entries BEGIN
+  INSERT INTO unindexed_entries SELECT old.id WHERE old.id NOT IN unindexed_entries;
+END;
+CREATE TRIGGER search_turn_purged AFTER DELETE ON turns BEGIN
+  DELETE FROM search_sources;
+END;
+CREATE TRIGGER search_emptied AFTER DELETE ON search_sources WHEN NOT EXISTS (SELECT 1 FROM search_sources) BEGIN
+  INSERT INTO turn_text (turn_text) VALUES ('delete-all');
+  DELETE FROM habits;
+  DELETE FROM entry_text;
+  INSERT INTO entry_text (entry_text) VALUES ('rebuild');
+  INSERT INTO unindexed_entries SELECT id FROM entries WHERE id NOT IN unindexed_entries;
+END;
+CREATE TRIGGER checkpoint_hidden AFTER INSERT ON sources WHEN new.hidden BEGIN
+  DELETE FROM checkpoints WHERE source = new.id;
+END;
+CREATE TRIGGER idea_evidence_purged AFTER DELETE ON turns
+WHEN EXISTS (SELECT 1 FROM idea_evidence WHERE turn = old.id) BEGIN
+  DELETE FROM ideas WHERE id IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+  DELETE FROM mined_ideas WHERE idea IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+  DELETE FROM row_changes WHERE row_id IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+  DELETE FROM idea_evidence WHERE idea IN (SELECT idea FROM idea_evidence WHERE turn = old.id);
+END;
+CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
+  DELETE FROM model_answer_sources WHERE source = '';
+  DELETE FROM decisions WHERE memory = old.id;
+  DELETE FROM absences WHERE memory = old.id;
+END;
+PRAGMA writable_schema=OFF;
+COMMIT;
+PRAGMA user_version = 2;
