@@ -12,7 +12,7 @@ struct Prompt {
   std::string instructions;
   std::string material;
   Json schema;  // of the answer; a back end may ignore it
-  std::int64_t reply_tokens = 0;
+  std::int64_t reply_tokens = 0;  // what the reply needs at most; 0 leaves it to model.reply_tokens
 
   // For a back end that takes one text.
   std::string whole() const { return instructions + "\n" + material; }
@@ -28,7 +28,8 @@ struct Reply {
 enum class Trouble {
   unreachable,  // nothing was sent
   busy,         // worth repeating after a wait
-  too_long,     // worth repeating with less
+  too_long,     // the prompt does not fit or the reply was cut off: worth repeating with less
+  refused,      // the service or the model declined this content; other content may pass
   nonsense,     // this reply is unusable; another request may fare better
   down,         // no request will work for now
   capped,

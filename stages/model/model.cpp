@@ -16,8 +16,8 @@ namespace {
 constexpr Time longest_wait = 2 * one_minute;
 
 Json answer_in(const Reply& reply, const ReadAnswer& read) {
-  if (reply.refused) throw ModelFailure(Trouble::nonsense, "the model refused to answer");
-  if (reply.cut_off) throw ModelFailure(Trouble::nonsense, "the reply was cut off (model.reply_tokens)");
+  if (reply.refused) throw ModelFailure(Trouble::refused, "the model refused to answer");
+  if (reply.cut_off) throw ModelFailure(Trouble::too_long, "the reply was cut off (model.reply_tokens)");
   const auto json = find_json(reply.text);
   // The reply itself is not quoted: it may repeat a transcript that is purged later.
   if (!json)
@@ -48,7 +48,8 @@ std::string Model::fingerprint() const {
 }
 
 Json Model::ask(Prompt prompt, const ReadAnswer& read) {
-  prompt.reply_tokens = store_.settings.integer("model.reply_tokens");
+  const std::int64_t most = store_.settings.integer("model.reply_tokens");
+  if (prompt.reply_tokens <= 0 || prompt.reply_tokens > most) prompt.reply_tokens = most;
   try {
     if (!connection_) connection_ = choice_.connect(store_.settings);
     const Reply reply = call_with_repeats(prompt);
