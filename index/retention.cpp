@@ -12,7 +12,8 @@ namespace {
 // Of conversations that have been dreamt. Notes and commits are no history that piles up, and have no end to go by.
 std::string droppable() {
   return fmt::format(R"(
-  turns.id NOT IN (SELECT turn FROM evidence UNION SELECT turn FROM idea_evidence)
+  turns.id NOT IN (SELECT turn FROM evidence UNION SELECT turn FROM idea_evidence
+                   UNION SELECT turn FROM routine_evidence)
   AND turns.time > 0 AND EXISTS (
     SELECT 1 FROM sources s WHERE s.id = turns.source AND turns.id <= s.dreamt_to AND s.{}))",
                      is_conversation_sql);
@@ -42,9 +43,8 @@ std::int64_t drop_conversations(Database& db, Time before) {
 std::int64_t drop_old_records(Database& db, Time before) {
   Transaction transaction(db);
   std::int64_t dropped = db.execute("DELETE FROM working_notes WHERE expires < ?", now());
-  for (const char* sql :
-       {"DELETE FROM runs WHERE time < ?", 
-        "DELETE FROM model_calls WHERE time < ?", "DELETE FROM checkpoints WHERE time < ? AND name = source"}) {
+  for (const char* sql : {"DELETE FROM runs WHERE time < ?", "DELETE FROM model_calls WHERE time < ?",
+                          "DELETE FROM checkpoints WHERE time < ? AND name = source"}) {
     dropped += db.execute(sql, before);
   }
   db.execute("DELETE FROM row_changes WHERE run NOT IN (SELECT id FROM runs)");

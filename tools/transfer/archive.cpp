@@ -129,6 +129,12 @@ void idea_fields(auto&& field, auto& idea) {
   field("added", idea.added);
 }
 
+void routine_fields(auto&& field, auto& routine) {
+  field("project", routine.project);
+  field("name", routine.name);
+  field("text", routine.text);
+}
+
 Writer writer_of(const char* type) {
   return {Json::object({{"type", type}})};
 }
@@ -157,14 +163,14 @@ Json archived(const ArchivedMemory& record) {
   memory_fields(writer, record.memory);
   writer.json.set("status", name_of(record.memory.status()));  // for people: an import works it out again
   writer.json.set("decisions", Json::array_of(record.decisions, [](const index::Decision& decision) {
-    Writer piece{Json::object()};
-    decision_fields(piece, decision);
-    return piece.json;
-  }));
+                    Writer piece{Json::object()};
+                    decision_fields(piece, decision);
+                    return piece.json;
+                  }));
   return writer.json.set("evidence", Json::array_of(record.evidence, [](const index::Evidence& evidence) {
                            Writer piece{Json::object()};
                            evidence_fields(piece, evidence);
- grade_fields(piece, evidence);
+                           grade_fields(piece, evidence);
                            return piece.json;
                          }));
 }
@@ -173,6 +179,16 @@ Json archived(const index::Idea& idea) {
   Writer writer = writer_of("idea");
   idea_fields(writer, idea);
   return writer.json;
+}
+
+Json archived(const index::Routine& routine) {
+  Writer writer = writer_of("routine");
+  routine_fields(writer, routine);
+  return writer.json.set("evidence", Json::array_of(routine.evidence, [](const index::Evidence& evidence) {
+                           Writer piece{Json::object()};
+                           evidence_fields(piece, evidence);
+                           return piece.json;
+                         }));
 }
 
 index::Source source_from_archive(const Json& json) {
@@ -203,6 +219,13 @@ index::Idea idea_from_archive(const Json& json) {
   index::Idea idea;
   idea_fields(Reader{json}, idea);
   return idea;
+}
+
+index::Routine routine_from_archive(const Json& json) {
+  index::Routine routine;
+  routine_fields(Reader{json}, routine);
+  for (const Json& piece : json["evidence"].items()) evidence_fields(Reader{piece}, routine.evidence.emplace_back());
+  return routine;
 }
 
 }  // namespace cm::transfer

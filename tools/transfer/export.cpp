@@ -52,6 +52,10 @@ void export_store(index::Store& store, std::optional<index::RowId> project,
     ids.insert(idea.id);
     write(archived(idea));
   }
+  for (const auto& known : index::all_projects(db)) {
+    if (project && known.id != *project) continue;
+    for (const auto& routine : index::model_routines(db, known.id)) write(archived(routine));
+  }
   for (const auto table : plain_tables) {
     index::for_each_row(db, table, [&](const Json& row) {
       if (!project || belongs_to(row, *project, ids)) write(Json::object({{"type", table}, {"row", row}}));

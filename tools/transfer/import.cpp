@@ -36,6 +36,7 @@ class Importer {
     if (type == "turn") return take_turn(turn_from_archive(record));
     if (type == "memory") return take_memory(memory_from_archive(record, format_));
     if (type == "idea") return take_idea(idea_from_archive(record));
+    if (type == "routine") return take_routine(routine_from_archive(record));
     if (type == "entry") return take_entry(index::entry_from_json(record["entry"]));
     if (type == "end") return finish();
     if (format_ == 1 && type == "model_backed") return;  // today's rules read its sources again
@@ -151,6 +152,19 @@ class Importer {
     }
     index::save_idea(db_, idea);
     ids_[theirs] = idea.id;
+  }
+
+  void take_routine(index::Routine routine) {
+    const auto location = location_of(routine.project);
+    const auto is_kept_out = [&](const auto& piece) { return kept_out_.contains(piece.source); };
+    if (!location || std::ranges::any_of(routine.evidence, is_kept_out)) return;
+    routine.project = location->project.id;
+    routine.text = text::redact(routine.text);
+    for (auto& piece : routine.evidence) {
+      piece.turn = our_turn(piece.turn);
+      piece.quote = text::redact(piece.quote);
+    }
+    index::save_model_routine(db_, routine);
   }
 
   void take_entry(const index::Entry& entry) {
