@@ -34,7 +34,9 @@ std::string run_command(const Strings& commands, const Json& given) {
 Exit agent_tools_main(const Arguments& arguments) {
   const Strings commands = model::tools_of_prompt(arguments.text("PROMPT"));
   mcp::serve_mcp({.tools = Json::array({describe_tool(commands)}),
-                  .run = [&](const std::string& /*name*/, const Json& given) { return run_command(commands, given); }});
+                  .run = [&](const std::string& /*name*/, const Json& given, const mcp::StopIfCancelled& /*stop*/) {
+                    return run_command(commands, given);
+                  }});
   return Exit::done;
 }
 

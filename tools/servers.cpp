@@ -45,8 +45,9 @@ const Registration hook_command([] {
 Exit mcp_main(const Arguments& arguments) {
   if (arguments.has("--all")) fail("the server works in one project; its tools take all_projects");
   const Path folder = real_path(Places::from_environment().expand(arguments.text("--project", ".")));
-  mcp::McpService service{.tools = Json::array(), .run = [&](const std::string& name, const Json& given) {
-                            return mcp::run_tool(name, given, folder);
+  mcp::McpService service{.tools = Json::array(),
+                          .run = [&](const std::string& name, const Json& given, const mcp::StopIfCancelled& stop) {
+                            return mcp::run_tool(name, given, folder, stop);
                           }};
   if (!hook::is_switched_off()) {
     service.tools = Json::parse(built_in_resource("data/mcp/tools.json"), "tools.json");

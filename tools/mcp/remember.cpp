@@ -31,7 +31,8 @@ std::optional<index::Candidate> grounded(index::Store& store, const index::Locat
 }  // namespace
 
 AgentsRequest remember_for_agent(index::Store& store, const index::Location& location,
-                                 const review::Remembrance& request, const std::string& quote) {
+                                 const review::Remembrance& request, const std::string& quote,
+                                 const StopIfCancelled& stop_if_cancelled) {
   const index::Vocabulary vocabulary(store.db());
   index::Candidate candidate = review::candidate_for(store, vocabulary, location, request);
   candidate.evidence.source = "mcp";
@@ -51,6 +52,7 @@ AgentsRequest remember_for_agent(index::Store& store, const index::Location& loc
     candidate.evidence.doubt = fmt::format("an agent chose the {} scope", name_of(request.scope));
   }
   const index::Origin origin = candidate.evidence.origin;
+  stop_if_cancelled();
   return {gate::admit(store, vocabulary, location, {candidate}).front(), origin, remark};
 }
 

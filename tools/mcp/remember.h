@@ -4,6 +4,7 @@
 #include <string>
 
 #include "stages/review/by_hand.h"
+#include "tools/mcp/server.h"
 
 namespace cm::mcp {
 
@@ -15,6 +16,7 @@ struct AgentsRequest {
 
 // Looks for `quote`, which may be empty, in the project's latest conversations.
 AgentsRequest remember_for_agent(index::Store& store, const index::Location& location,
-                                 const review::Remembrance& request, const std::string& quote);
+                                 const review::Remembrance& request, const std::string& quote,
+                                 const StopIfCancelled& stop_if_cancelled);
 
 }  // namespace cm::mcp

@@ -27,6 +27,7 @@ struct Call {
   index::Store& store;
   index::Location location;
   Json arguments;
+  StopIfCancelled stop_if_cancelled;
 
   std::string text(std::string_view name) const { return std::string(trim(arguments[name].text())); }
   std::string filled_text(std::string_view name) const {
@@ -97,7 +98,8 @@ std::string remember_tool(const Call& call) {
       .paths = call.arguments["paths"].texts()};
   const index::Run run(call.store.db(), "mcp remember");
   publish::absorb_all_edits(call.store, call.location);
-  const auto [admitted, origin, remark] = remember_for_agent(call.store, call.location, request, call.text("quote"));
+  const auto [admitted, origin, remark] =
+      remember_for_agent(call.store, call.location, request, call.text("quote"), call.stop_if_cancelled);
   Json result = to_json(admitted).set("origin", name_of(origin));
   if (!remark.empty()) result.set("remark", remark);
   if (admitted.fate == gate::Fate::pending)
@@ -109,6 +111,7 @@ std::string forget_tool(const Call& call) {
   const index::Run run(call.store.db(), "mcp forget");
   publish::absorb_all_edits(call.store, call.location);
   index::Memory memory = review::resolve_memory(call.store.db(), call.location.project.id, call.filled_text("id"));
+  call.stop_if_cancelled();
   review::forget(call.store, memory);
   const Json result = Json::object({{"id", memory.id}, {"value", memory.value}, {"status", name_of(memory.status())}});
   return published(call, memory, result).dump();
@@ -160,10 +163,11 @@ constexpr std::array tools{
 };
 
 // Opening the store would wait for as long as a dream takes.
-void wait_for_other_writers() {
+void wait_for_other_writers(const StopIfCancelled& stop_if_cancelled) {
   const Path lock = Places::from_environment().data / "store.lock";
   const Time deadline = now() + writers_patience;
   while (is_file(lock) && !FileLock::try_to_take(lock)) {
+    stop_if_cancelled();
     if (now() > deadline) fail("another cm is writing, most likely a dream. Nothing was changed; try again later");
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
@@ -171,15 +175,17 @@ void wait_for_other_writers() {
 
 }  // namespace
 
-std::string run_tool(std::string_view name, const Json& arguments, const Path& folder) {
+std::string run_tool(std::string_view name, const Json& arguments, const Path& folder,
+                     const StopIfCancelled& stop_if_cancelled) {
   const auto* tool = std::ranges::find(tools, name, &Tool::name);
   if (tool == tools.end()) fail("there is no tool {}", name);
-  if (tool->access == index::Access::write) wait_for_other_writers();
+  if (tool->access == index::Access::write) wait_for_other_writers(stop_if_cancelled);
   index::Store store(tool->access);
   const std::string other = arguments["project"].text();
   const index::Location location =
       index::ProjectFinder(store).locate(other.empty() ? folder : real_path(folder / store.places.expand(other)));
-  return tool->run({store, location, arguments});
+  stop_if_cancelled();
+  return tool->run({store, location, arguments, stop_if_cancelled});
 }
 
 }  // namespace cm::mcp

@@ -7,10 +7,12 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "tools/mcp/server.h"
 
 namespace cm::mcp {
 
 // The text for the model. The arguments fit the tool's schema. Throws with a message for the model.
-std::string run_tool(std::string_view name, const Json& arguments, const Path& folder);
+std::string run_tool(std::string_view name, const Json& arguments, const Path& folder,
+                     const StopIfCancelled& stop_if_cancelled);
 
 }  // namespace cm::mcp
