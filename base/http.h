@@ -19,6 +19,13 @@ struct HttpResponse {
   std::string error;  // why no whole response arrived; empty if one did
   bool timed_out = false;
   bool unreachable = false;  // no connection was made, so nothing was sent
+
+  // Whether the status, or the server in so many words, says that the same request may succeed later.
+  bool is_worth_repeating() const;
+  // How long the server asks to be left alone; 0 if it does not say.
+  Time retry_after() const;
+  // Empty if there is none.
+  std::string header(const std::string& name) const;
 };
 
 // Headers are "Name: value". Follows no redirect, which could carry a key to another host. Throws only if libcurl
@@ -36,7 +43,8 @@ struct Download {
   DownloadProgress progress;
 };
 
-// Follows redirects. The file appears only once it is whole; any failure throws, naming the address and the cause.
-void http_download(const Download& download);
+// Follows redirects, repeats after a passing failure and resumes where a connection dropped. The file appears only once
+// it is whole; otherwise the response has an `error`. Throws if the file cannot be written.
+HttpResponse http_download(const Download& download);
 
 }  // namespace cm

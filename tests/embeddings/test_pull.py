@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.embeddings import EXPORTED, folder_of, prepared, turn_on
+from support.embeddings import DROP, EXPORTED, FakeServer, folder_of, prepared, turn_on
 
 RULE = "Never commit generated files."
 
@@ -52,6 +52,53 @@ def test_a_file_with_the_wrong_checksum_leaves_nothing(bare_user, server, file):
     assert file in errors and "checksum" in errors
     assert [path.name for path in (bare_user.cm_home / "models").iterdir()] == [".lock"]
     assert model_setting(bare_user) == ""
+
+
+# A model with only these is refused for that, once its tokenizer has arrived with the right checksum.
+NO_NETWORK = {"README.md": b"", "tokenizer.json": bytes(range(200))}
+ARRIVED = "has no onnx/model.onnx"
+
+
+def pull_without_network(user, server, **env):
+    server.files = NO_NETWORK
+    return user.cm("models", "pull", "acme/small", env={"HF_ENDPOINT": server.url} | env, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("mishaps", "resumes", "ranges", "outcome"),
+    [
+        ([DROP, 503, DROP], True, [None, "bytes=100-", "bytes=100-", "bytes=150-"], ARRIVED),
+        ([DROP], False, [None, "bytes=100-", None], ARRIVED),
+        ([429], True, [None, None], ARRIVED),
+        ([404], True, [None], "404"),
+        ([500] * 9, True, [None] * 5, "500"),
+    ],
+)
+def test_a_download_is_repeated_and_resumed(bare_user, server, mishaps, resumes, ranges, outcome):
+    server.mishaps, server.resumes = list(mishaps), resumes
+    assert outcome in pull_without_network(bare_user, server)
+    assert [headers["Range"] for path, headers, _ in server.requests if "/resolve/" in path] == ranges
+
+
+@pytest.mark.parametrize(
+    ("file", "env"),
+    [(".cache/huggingface/token", {}), ("hf/token", {"HF_HOME": "~/hf"}), ("key", {"HF_TOKEN_PATH": "~/key"})],
+)
+def test_a_gated_model_takes_the_token_of_the_login(bare_user, server, file, env):
+    server.token = "hf_saved"
+    assert "hf auth login" in pull_without_network(bare_user, server, **env)
+    (bare_user.home / file).parent.mkdir(parents=True, exist_ok=True)
+    (bare_user.home / file).write_bytes(b"hf_saved\r\n")
+    assert ARRIVED in pull_without_network(bare_user, server, **env)
+    assert "check the token" in pull_without_network(bare_user, server, HF_TOKEN="hf_other", **env)
+    assert "give a token" in pull_without_network(bare_user, server, HF_HUB_DISABLE_IMPLICIT_TOKEN="1", **env)
+
+
+def test_a_next_page_on_another_host_gets_no_token(bare_user, server):
+    with FakeServer() as other:
+        other.files, server.pages_at = NO_NETWORK, other.url
+        assert ARRIVED in pull_without_network(bare_user, server, HF_TOKEN="hf_test")
+    assert [headers["Authorization"] for _, headers, _ in other.requests] == [None]
 
 
 @pytest.mark.parametrize("variable", ["http_proxy", "HTTP_PROXY"])

@@ -13,6 +13,7 @@ import pytest
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EXPORTED = "Xenova/all-MiniLM-L6-v2"
+DROP = "drop"
 
 
 def prepared():
@@ -53,6 +54,10 @@ class FakeServer(ThreadingHTTPServer):
         self.files = {}
         self.altered = {}
         self.reply = None
+        self.mishaps = []  # for each request of a file in turn: an HTTP status, or DROP
+        self.resumes = True
+        self.token = None  # that a file needs
+        self.pages_at = self.url
         self.requests = []
 
     def __enter__(self):
@@ -80,12 +85,34 @@ def bag_of_words(text):
 
 
 class Handler(BaseHTTPRequestHandler):
-    def answer(self, status, body):
+    def answer(self, status, body, headers=None, drops=False):
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
-        self.send_header("Content-Length", str(len(content)))
+        for name, value in ({"Content-Length": len(content)} | (headers or {})).items():
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(content)
+        self.wfile.write(content[: len(content) // 2] if drops else content)
+
+    def send_file(self, content):
+        mishap = self.server.mishaps.pop(0) if self.server.mishaps else None
+        if self.server.token and self.headers["Authorization"] != f"Bearer {self.server.token}":
+            self.answer(401, {})
+        elif isinstance(mishap, int):
+            self.answer(mishap, {})
+        elif self.headers["Range"] and self.server.resumes:
+            start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            part = {"Content-Range": f"bytes {start}-{len(content) - 1}/{len(content)}"}
+            self.answer(206, content[start:], part, drops=mishap == DROP)
+        else:
+            self.answer(200, content, drops=mishap == DROP)
+
+    def send_page(self):
+        """Each lists one file."""
+        rows = list(self.server.listing())
+        path, _, cursor = self.path.partition("&cursor=")
+        number = int(cursor or 0)
+        link = {"Link": f'<{self.server.pages_at}{path}&cursor={number + 1}>; rel="next"'}
+        self.answer(200, [rows[number]], link if number + 1 < len(rows) else {})
 
     def do_GET(self):
         self.server.requests.append((self.path, self.headers, None))
@@ -93,9 +120,11 @@ class Handler(BaseHTTPRequestHandler):
         if not self.server.files:
             self.answer(404, {})
         elif file:
-            self.answer(200, self.server.altered.get(file, self.server.files[file]))
+            self.send_file(self.server.altered.get(file, self.server.files[file]))
+        elif "/tree/" in self.path:
+            self.send_page()
         else:
-            self.answer(200, list(self.server.listing()) if "/tree/" in self.path else {"sha": "c0ffee"})
+            self.answer(200, {"sha": "c0ffee"})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -18,7 +18,8 @@ class HubModel {
   Path fetch(const std::string& file) const;
 
  private:
-  void download(const std::string& path, const Path& target) const;
+  // Gives the address of the next page, if there is one.
+  std::string download(const std::string& url, const Path& target) const;
 
   std::string name_;
   Path folder_;
