@@ -32,7 +32,8 @@ ProcessResult run_client(const Process& process) {
 
 ModelFailure client_failure(const ProcessResult& result) {
   const auto lines = split_lines(trim(trim(result.errors).empty() ? result.output : result.errors));
-  return {Trouble::down, fmt::format("exit code {}: {}", result.exit_code, lines.empty() ? "no output" : lines.back())};
+  const std::string_view said = lines.empty() ? "no output" : lines.back();
+  return {trouble_in(said), fmt::format("exit code {}: {}", result.exit_code, said)};
 }
 
 bool mentions_any(std::string_view text, std::string_view list) {
@@ -41,12 +42,14 @@ bool mentions_any(std::string_view text, std::string_view list) {
   return std::any_of(phrases.begin(), phrases.end(), [&](const auto& phrase) { return contains(lower, phrase); });
 }
 
-bool tells_of_overflow(std::string_view error) {
-  return mentions_any(error, "data/model/overflow.txt");
+Trouble trouble_in(std::string_view error) {
+  if (mentions_any(error, "data/model/refusal.txt")) return Trouble::refused;
+  return mentions_any(error, "data/model/overflow.txt") || blames_reply(error) ? Trouble::too_long : Trouble::down;
 }
 
-ModelFailure reported_failure(const std::string& message) {
-  return {tells_of_overflow(message) ? Trouble::too_long : Trouble::down, message};
+bool blames_reply(std::string_view error) {
+  const bool is_a_rate = contains(ascii_lower(error), "rate limit") && !contains(error, "Request too large");
+  return !is_a_rate && mentions_any(error, "data/model/reply_overflow.txt");
 }
 
 }  // namespace cm::agents

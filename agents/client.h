@@ -1,6 +1,8 @@
 // One call to a model, and what it takes to make it through an agent's own program.
 #pragma once
 
+#include <optional>
+
 #include "base/error.h"
 #include "base/json.h"
 #include "base/process.h"
@@ -11,7 +13,7 @@ namespace cm::agents {
 struct Prompt {
   std::string instructions;
   std::string material;
-  Json schema;  // of the answer; a back end may ignore it
+  Json schema;                    // of the answer; a back end may ignore it
   std::int64_t reply_tokens = 0;  // what the reply needs at most; 0 leaves it to model.reply_tokens
 
   // For a back end that takes one text.
@@ -37,11 +39,12 @@ enum class Trouble {
 
 class ModelFailure : public Error {
  public:
-  ModelFailure(Trouble kind, const std::string& message, Time wait = 0)
-      : Error(message), trouble(kind), retry_after(wait) {}
+  ModelFailure(Trouble kind, const std::string& message, std::optional<index::Spending> cost = {})
+      : Error(message), trouble(kind), spent(cost) {}
 
   Trouble trouble;
-  Time retry_after;
+  std::optional<index::Spending> spent;  // nothing if it is not known; zero for a request that was turned away
+  Time retry_after = 0;
 };
 
 struct Connection {
@@ -89,9 +92,9 @@ ModelFailure client_failure(const ProcessResult& result);
 
 // Whether an error's text has a phrase of that list under data/.
 bool mentions_any(std::string_view text, std::string_view list);
-// The failure that a model reported in these words.
-ModelFailure reported_failure(const std::string& message);
-// Whether it says that the prompt does not fit the model.
-bool tells_of_overflow(std::string_view error);
+// What an error in these words calls for: too_long, refused, or else down.
+Trouble trouble_in(std::string_view error);
+// Whether it says that less room for the reply may make the request fit.
+bool blames_reply(std::string_view error);
 
 }  // namespace cm::agents

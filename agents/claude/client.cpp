@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "agents/claude/claude.h"
 #include "base/places.h"
 
@@ -46,7 +48,22 @@ ProcessResult run_with_login(Process process) {
   return run_without_customisations(process);
 }
 
-Reply run(const Connection& connection, const Strings& flags, Process process) {
+index::Spending spending_in(const Json& outcome) {
+  const Json usage = outcome["usage"];
+  return {.input_tokens = usage["input_tokens"].integer() + usage["cache_creation_input_tokens"].integer(),
+          .output_tokens = usage["output_tokens"].integer(),
+          .cost_usd = outcome["total_cost_usd"].number()};
+}
+
+Reply reply_in(const Json& outcome) {
+  return {.text = outcome["result"].text(),
+          .spent = spending_in(outcome),
+          .cut_off = outcome["stop_reason"].text() == "max_tokens",
+          .refused = outcome["stop_reason"].text() == "refusal"};
+}
+
+// Gives the client's account of a run that succeeded.
+Json run(const Connection& connection, const Strings& flags, Process process) {
   const ScratchFolder folder;
   process.folder = folder.path();
   process.timeout = connection.timeout;
@@ -59,28 +76,37 @@ Reply run(const Connection& connection, const Strings& flags, Process process) {
   process.environment["CLAUDECODE"] = std::nullopt;  // some versions refuse to start inside a session
 
   const ProcessResult result = run_with_login(process);
-  const Json outcome = result_in(result);
+  Json outcome = result_in(result);
   // A failure has the subtype "success" too, and its message stands where the answer would.
   if (outcome["is_error"].boolean()) {
     const std::string message = outcome["result"].text(outcome["subtype"].text());
-    throw reported_failure(message);
+    const Trouble trouble = outcome["stop_reason"].text() == "refusal" ? Trouble::refused : trouble_in(message);
+    throw ModelFailure(trouble, message, spending_in(outcome));
   }
   if (!result.ok() || !outcome.is_object()) throw client_failure(result);
-  const Json usage = outcome["usage"];
-  return {.text = outcome["result"].text(),
-          .spent = {.input_tokens = usage["input_tokens"].integer() + usage["cache_creation_input_tokens"].integer(),
-                    .output_tokens = usage["output_tokens"].integer(),
-                    .cost_usd = outcome["total_cost_usd"].number()},
-          .cut_off = outcome["stop_reason"].text() == "max_tokens",
-          .refused = outcome["stop_reason"].text() == "refusal"};
+  return outcome;
+}
+
+// At the limit of a reply the client has the model go on, up to three times, and reports only the last piece.
+bool is_last_piece(const Json& outcome, const Json& schema) {
+  const std::string text = outcome["result"].text();
+  const auto is_missing = [&](const std::string& field) { return !contains(text, Json(field).dump()); };
+  return outcome["num_turns"].integer() > 1 && std::ranges::any_of(schema["required"].texts(), is_missing);
 }
 
 // The client sends the file that an @path names. A variable turns that off, and in case a version ignores it, no "@"
 // reaches the client either. There is no --json-schema: it costs a second turn whenever the model answers in text.
 Reply ask(const Connection& connection, const Prompt& prompt) {
-  Reply reply = run(connection, {"--system-prompt", prompt.instructions},
-                    {.input = replace_all(prompt.material, "@", wide_at_sign)});
+  // An argument holds 128 KB, and every user of the machine can read it.
+  const ScratchFolder files;
+  const Path instructions = files.path() / "instructions.md";
+  write_file(instructions, prompt.instructions);
+  Process process{.input = replace_all(prompt.material, "@", wide_at_sign)};
+  process.environment["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = std::to_string(prompt.reply_tokens);
+  const Json outcome = run(connection, {"--system-prompt-file", instructions}, std::move(process));
+  Reply reply = reply_in(outcome);
   reply.text = replace_all(reply.text, wide_at_sign, "@");
+  reply.cut_off = reply.cut_off || is_last_piece(outcome, prompt.schema);
   return reply;
 }
 
@@ -88,10 +114,10 @@ Reply ask(const Connection& connection, const Prompt& prompt) {
 Reply work(const Connection& connection, const ToolServer& tools, Process process) {
   const Json server = Json::object({{"command", tools.program.native()}, {"args", tools.arguments}});
   const Json servers = Json::object({{"mcpServers", Json::object({{tools.name, server}})}});
-  return run(connection,
-             {"--mcp-config", servers.dump(), "--permission-mode", "dontAsk", "--allowedTools",
-              fmt::format("mcp__{}__{}", tools.name, tools.tool), "--system-prompt", tools.role},
-             std::move(process));
+  return reply_in(run(connection,
+                      {"--mcp-config", servers.dump(), "--permission-mode", "dontAsk", "--allowedTools",
+                       fmt::format("mcp__{}__{}", tools.name, tools.tool), "--system-prompt", tools.role},
+                      std::move(process)));
 }
 
 }  // namespace

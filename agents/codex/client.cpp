@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "agents/codex/codex.h"
+#include "base/unicode.h"
 
 namespace cm::agents::codex {
 namespace {
@@ -14,7 +17,7 @@ constexpr auto overrides = std::to_array<std::string_view>(
 // --ignore-user-config would also drop the user's provider, so their servers are turned off one by one.
 Strings overrides_for_mcp_servers(const Path& folder) {
   const ProcessResult listed = run_client({.arguments = {"codex", "mcp", "list", "--json"}, .folder = folder});
-  if (!listed.ok()) throw client_failure(listed);
+  if (!listed.ok()) throw ModelFailure(Trouble::unreachable, client_failure(listed).what());
   Strings tables;
   for (const auto& server : Json::try_parse(listed.output).value_or(Json()).items()) {
     // A server that a plugin brings has no table to override, and a table without a transport is an error.
@@ -24,7 +27,22 @@ Strings overrides_for_mcp_servers(const Path& folder) {
   return {"-c", "mcp_servers={" + join(tables, ",") + "}"};
 }
 
-Reply read_events(const ProcessResult& result) {
+// A failed turn reports no usage, so it is estimated from what the model was seen to do. Codex repeats a request whose
+// reply was stopped.
+index::Spending cost_of_failure(const ProcessResult& result, std::string_view input) {
+  std::int64_t stopped = 0;
+  std::int64_t begun = 0;
+  std::int64_t output_tokens = 0;
+  for (const auto line : split_lines(result.output)) {
+    const Json event = Json::try_parse(line).value_or(Json());
+    if (contains(event["message"].text(), "Incomplete response")) ++stopped;
+    if (event["item"]["type"].text("error") != "error") begun = 1;
+    output_tokens += estimate_tokens(event["item"]["text"].text());
+  }
+  return {.input_tokens = std::max(stopped, begun) * estimate_tokens(input), .output_tokens = output_tokens};
+}
+
+Reply read_events(const ProcessResult& result, std::string_view input) {
   Reply reply;
   std::string error;
   for (const auto line : split_lines(result.output)) {
@@ -35,7 +53,7 @@ Reply read_events(const ProcessResult& result) {
         event["usage"]["input_tokens"].integer() - event["usage"]["cached_input_tokens"].integer();
     reply.spent.output_tokens += event["usage"]["output_tokens"].integer();
   }
-  if (!error.empty()) throw reported_failure(error);
+  if (!error.empty()) throw ModelFailure(trouble_in(error), error, cost_of_failure(result, input));
   if (!result.ok()) throw client_failure(result);
   return reply;
 }
@@ -51,7 +69,7 @@ Reply run(const Connection& connection, const Strings& flags, Process process) {
   for (const auto& more : {overrides_for_mcp_servers(folder.path()), flags, {"-"}}) {
     words.insert(words.end(), more.begin(), more.end());
   }
-  return read_events(run_client(process));
+  return read_events(run_client(process), process.input);
 }
 
 Reply ask(const Connection& connection, const Prompt& prompt) {

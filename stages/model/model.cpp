@@ -14,9 +14,12 @@ namespace {
 
 // A server that asks for more is left until the next run.
 constexpr Time longest_wait = 2 * one_minute;
+// A model's thinking counts against the limit of its reply.
+constexpr std::int64_t room_to_think = 8000;
+constexpr std::int64_t least_room = 1024;
 
 Json answer_in(const Reply& reply, const ReadAnswer& read) {
-  if (reply.refused) throw ModelFailure(Trouble::refused, "the model refused to answer");
+  if (reply.refused) throw ModelFailure(Trouble::refused, "it gave no reason");
   if (reply.cut_off) throw ModelFailure(Trouble::too_long, "the reply was cut off (model.reply_tokens)");
   const auto json = find_json(reply.text);
   // The reply itself is not quoted: it may repeat a transcript that is purged later.
@@ -48,29 +51,51 @@ std::string Model::fingerprint() const {
 }
 
 Json Model::ask(Prompt prompt, const ReadAnswer& read) {
-  const std::int64_t most = store_.settings.integer("model.reply_tokens");
-  if (prompt.reply_tokens <= 0 || prompt.reply_tokens > most) prompt.reply_tokens = most;
   try {
     if (!connection_) connection_ = choice_.connect(store_.settings);
-    const Reply reply = call_with_repeats(prompt);
-    spent_.calls += reply.spent.calls;
-    spent_.input_tokens += reply.spent.input_tokens;
-    spent_.output_tokens += reply.spent.output_tokens;
-    return answer_in(reply, read);
+    return answer_in(call_with_room_that_fits(std::move(prompt)), read);
   } catch (const ModelFailure& failure) {
-    throw ModelFailure(failure.trouble, safe_message(failure.what(), connection_ ? connection_->key : ""));
+    const std::string opening = failure.trouble == Trouble::refused ? "the model refused to answer: " : "";
+    throw ModelFailure(failure.trouble, safe_message(opening + failure.what(), connection_ ? connection_->key : ""));
   } catch (const Error& error) {
     throw ModelFailure(Trouble::down, safe_message(error.what()));
   }
+}
+
+// Servers word their limits in too many ways to read the figures, and a request that is turned away is free.
+Reply Model::call_with_room_that_fits(Prompt prompt) {
+  const std::int64_t needed = prompt.reply_tokens;
+  const std::int64_t most = store_.settings.integer("model.reply_tokens");
+  const std::int64_t least = std::max(least_room, needed / 4);
+  prompt.reply_tokens = needed > 0 ? std::min(most, needed + room_to_think) : most;
+  for (;; prompt.reply_tokens = std::max(least, prompt.reply_tokens / 2)) {
+    try {
+      return call_with_repeats(prompt);
+    } catch (const ModelFailure& failure) {
+      const bool was_free = failure.spent && failure.spent->calls == 0;
+      const bool may_fit = failure.trouble == Trouble::too_long && agents::blames_reply(failure.what());
+      if (!was_free || !may_fit || prompt.reply_tokens <= least) throw;
+    }
+  }
+}
+
+void Model::count(const index::Spending& spent) {
+  spent_.calls += spent.calls;
+  spent_.input_tokens += spent.input_tokens;
+  spent_.output_tokens += spent.output_tokens;
+  spent_.cost_usd += spent.cost_usd;
 }
 
 Reply Model::call_with_repeats(const Prompt& prompt) {
   auto backoff = static_cast<Time>(store_.settings.number("model.backoff_seconds") * one_second);
   for (std::int64_t repeats = store_.settings.integer("model.retries");; --repeats, backoff *= 2) {
     try {
-      return call_within_cap(store_, label(), estimate_tokens(prompt.whole()),
-                             [&] { return choice_.backend->ask(*connection_, prompt); });
+      Reply reply = call_within_cap(store_, label(), estimate_tokens(prompt.whole()),
+                                    [&] { return choice_.backend->ask(*connection_, prompt); });
+      count(reply.spent);
+      return reply;
     } catch (const ModelFailure& failure) {
+      count(failure.spent.value_or(index::Spending{}));
       const Time wait = std::max(backoff, failure.retry_after);
       if (failure.trouble != Trouble::busy || repeats == 0 || wait > longest_wait) throw;
       std::this_thread::sleep_for(std::chrono::milliseconds(wait));
@@ -120,11 +145,17 @@ Reply call_within_cap(index::Store& store, std::string_view model, std::int64_t 
     if (reply.spent.output_tokens <= 0) reply.spent.output_tokens = estimate_tokens(reply.text);
     index::settle_call(store.db(), booked, reply.spent);
     return reply;
-  } catch (const ModelFailure& failure) {
-    if (failure.trouble == Trouble::unreachable) index::cancel_call(store.db(), booked);
-    // A request that was turned away costs no tokens.
-    if (failure.trouble == Trouble::busy || failure.trouble == Trouble::too_long)
-      index::settle_call(store.db(), booked, {});
+  } catch (ModelFailure& failure) {
+    // Where nobody says, as after a time-out, the prompt may well have been paid for.
+    const index::Spending unknown{.input_tokens = failure.trouble == Trouble::unreachable ? 0 : input_tokens};
+    index::Spending spent = failure.spent.value_or(unknown);
+    if (spent.tokens() == 0) {
+      index::cancel_call(store.db(), booked);
+    } else {
+      spent.calls = 1;
+      index::settle_call(store.db(), booked, spent);
+    }
+    failure.spent = spent;
     throw;
   }
 }

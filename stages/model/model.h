@@ -34,7 +34,9 @@ class Model {
   void keep(std::string_view question, const Json& answer, const Strings& sources);
 
  private:
+  Reply call_with_room_that_fits(Prompt prompt);
   Reply call_with_repeats(const Prompt& prompt);
+  void count(const index::Spending& spent);
   std::string cache_key(std::string_view question) const;
 
   index::Store& store_;
@@ -53,7 +55,7 @@ index::Spending spent_today(index::Store& store);
 // Why a call of this size may not be made today, after `planned` more has been spent; empty if it may.
 std::string why_capped(index::Store& store, std::int64_t tokens, const index::Spending& planned = {});
 
-// Makes one call within the cap and records its cost. Throws ModelFailure.
+// Makes one call within the cap and records its cost. Throws ModelFailure, whose `spent` is what was recorded.
 Reply call_within_cap(index::Store& store, std::string_view model, std::int64_t input_tokens,
                       const std::function<Reply()>& call);
 

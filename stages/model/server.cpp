@@ -20,18 +20,20 @@ std::string message_in(const std::string& body) {
   return json["error"]["message"].text(json["error"].text(json["message"].text(body)));
 }
 
+Trouble trouble_with(const HttpResponse& response) {
+  if (agents::mentions_any(response.body, "data/model/out_of_credit.txt")) return Trouble::down;
+  if (response.status == 413) return Trouble::too_long;
+  // A request that is larger than a minute's allowance cannot be waited out. Any other 429 can.
+  const bool is_a_rate = response.status == 429 && !contains(ascii_lower(response.body), "request too large");
+  const Trouble told = is_a_rate ? Trouble::down : agents::trouble_in(response.body);
+  return told == Trouble::down && response.is_worth_repeating() ? Trouble::busy : told;
+}
+
 [[noreturn]] void report(const HttpResponse& response) {
-  const std::string message = fmt::format("HTTP {}: {}", response.status, message_in(response.body));
-  if (agents::mentions_any(response.body, "data/model/out_of_credit.txt")) throw ModelFailure(Trouble::down, message);
-  if (response.status == 413 || (response.status != 429 && agents::tells_of_overflow(response.body))) {
-    throw ModelFailure(Trouble::too_long, message);
-  }
-  if (response.status != 408 && response.status != 429 && response.status < 500) {
-    throw ModelFailure(Trouble::down, message);
-  }
-  const auto header = response.headers.find("retry-after");
-  const double seconds = header == response.headers.end() ? 0 : parse_number(header->second).value_or(0);
-  throw ModelFailure(Trouble::busy, message, static_cast<Time>(std::clamp(seconds, 0.0, 1e6) * one_second));
+  ModelFailure failure(trouble_with(response), fmt::format("HTTP {}: {}", response.status, message_in(response.body)),
+                       index::Spending{});
+  failure.retry_after = response.retry_after();
+  throw ModelFailure(failure);
 }
 
 // Posts to `path` under the connection's address, which may already end in the path's first part ("/v1"), and gives
@@ -47,7 +49,8 @@ Json post_to_server(const Connection& connection, std::string_view path, Strings
   if (!response.error.empty()) throw ModelFailure(Trouble::busy, "the connection dropped: " + response.error);
   if (response.status != 200) report(response);
   const auto json = Json::try_parse(response.body);
-  if (!json) throw ModelFailure(Trouble::down, "the server's response is not JSON: " + response.body);
+  if (!json)
+    throw ModelFailure(Trouble::down, "the server's response is not JSON: " + response.body, index::Spending{});
   // Gateways pass an upstream error on as a success.
   if (!(*json)["error"].is_null()) report(response);
   return *json;
@@ -80,7 +83,8 @@ Reply ask_anthropic(const Connection& connection, const Prompt& prompt) {
                         .output_tokens = response["usage"]["output_tokens"].integer()},
               .cut_off = stop == "max_tokens" || stop == "model_context_window_exceeded",
               .refused = stop == "refusal"};
-  if (stop != "end_turn") return reply;
+  if (reply.cut_off || reply.refused) return reply;
+  if (stop != "end_turn") throw ModelFailure(Trouble::nonsense, "the model stopped early: " + stop, reply.spent);
   for (const auto& block : response["content"].items()) {
     if (block["type"].text() == "text") reply.text += block["text"].text();
   }
@@ -148,18 +152,25 @@ std::int64_t context_for(const Prompt& prompt) {
 
 }  // namespace
 
-// Left to its defaults, Ollama silently cuts a prompt at about 4,000 tokens.
-Reply ask_ollama(const Connection& connection, const Prompt& prompt) {
+// Left to its defaults, Ollama silently cuts a prompt at about 4,000 tokens, and lets thinking use up the reply.
+Reply ask_ollama(const Connection& connection, const Prompt& asked) {
   if (connection.name.empty()) {
     throw ModelFailure(Trouble::unreachable, "name a model: cm config set model.backend ollama:NAME");
   }
+  // Its cloud and MLX runners ignore `format`, as do some models when they do not think.
+  Prompt prompt = asked;
+  prompt.instructions += "\nAnswer with JSON alone, in this schema:\n" + prompt.schema.dump();
+  // gpt-oss cannot stop thinking, and says nothing when told to.
+  const Json think = contains(connection.name, "gpt-oss") ? Json("low") : Json(false);
   const Json options = Json::object({{"num_ctx", context_for(prompt)}, {"num_predict", prompt.reply_tokens}});
   const Json response = post_to_server(connection, "/api/chat", {},
                                        Json::object({{"model", connection.name},
                                                      {"messages", chat_messages(prompt)},
                                                      {"format", prompt.schema},
                                                      {"stream", false},
+                                                     {"think", think},
                                                      {"truncate", false},
+                                                     {"shift", false},
                                                      {"options", options}}));
   return {.text = response["message"]["content"].text(),
           .spent = {.input_tokens = response["prompt_eval_count"].integer(),

@@ -8,6 +8,7 @@ command reaches nothing else, and the port can be fixed.
 SCRIPT is a JSON object from a cue to the replies that follow it, one for each request: {"run the tests": [
 {"tool": "Bash", "input": {"command": "pnpm test"}}, {"text": "They pass."}]}. A cue is part of a user's message.
 A reply has `text`, or `tool` and `input` (and for Codex an MCP `namespace`), or an HTTP error `status`.
+`stop` gives the reason for which the model stopped early, and `code` that of an error.
 LOG gets each request's body as a line of JSON.
 """
 
@@ -56,7 +57,8 @@ def messages_events(request, reply, serial):
     yield "content_block_start", {"index": 0, "content_block": opening}
     yield "content_block_delta", {"index": 0, "delta": delta}
     yield "content_block_stop", {"index": 0}
-    yield "message_delta", {"delta": {"stop_reason": "tool_use" if "tool" in reply else "end_turn"}, "usage": USAGE}
+    stop = reply.get("stop", "tool_use" if "tool" in reply else "end_turn")
+    yield "message_delta", {"delta": {"stop_reason": stop}, "usage": USAGE}
     yield "message_stop", {}
 
 
@@ -74,7 +76,11 @@ def responses_events(_request, reply, serial):
     response = {"id": f"resp_{serial}"}
     yield "response.created", {"response": response}
     yield "response.output_item.done", {"output_index": 0, "item": item | {"id": f"item_{serial}"}}
-    yield "response.completed", {"response": response | {"usage": USAGE | {"total_tokens": sum(USAGE.values())}}}
+    response |= {"usage": USAGE | {"total_tokens": sum(USAGE.values())}}
+    if "stop" in reply:
+        yield "response.incomplete", {"response": response | {"incomplete_details": {"reason": reply["stop"]}}}
+    else:
+        yield "response.completed", {"response": response}
 
 
 # For each path, the request's field that holds the conversation, and the stream that answers it.
@@ -98,7 +104,7 @@ def handler_for(script, log):
                 print(json.dumps(request), file=file)
                 reply, serial = script.next_reply(request[field]), next(serials)
             if "status" in reply:
-                return self.refuse(reply["status"], reply.get("text", "scripted failure"))
+                return self.refuse(reply["status"], reply.get("text", "scripted failure"), reply.get("code"))
             stream = "".join(
                 f"event: {name}\ndata: {json.dumps({'type': name} | data)}\n\n"
                 for name, data in events(request, reply, serial)
@@ -108,8 +114,8 @@ def handler_for(script, log):
         def do_GET(self):
             self.refuse(404, "no such endpoint")
 
-        def refuse(self, status, message):
-            error = {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
+        def refuse(self, status, message, code=None):
+            error = {"type": "error", "error": {"type": "invalid_request_error", "message": message, "code": code}}
             self.answer(status, "application/json", json.dumps(error))
 
         def answer(self, status, content_type, text):

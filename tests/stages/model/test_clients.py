@@ -5,10 +5,16 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.models import ASIDE, CENTS, answer, entry, memory
+from support.mock_model import USAGE
+from support.models import ASIDE, CENTS, answer, configure, entry, memory
 from support.user import ROOT
 
 both = pytest.mark.parametrize("client", ["claude", "codex"])
+
+
+def always(reply):
+    """The empty cue is in every message, also in those that a client writes itself."""
+    return {"": [reply] * 100}
 
 
 def transcripts(user):
@@ -50,8 +56,52 @@ def test_as_a_back_end_it_sends_no_file_runs_no_hook_and_leaves_no_transcript(us
 @both
 def test_an_api_error_leaves_the_source_waiting(user, clients, client):
     user.says(ASIDE)
-    clients.run("cm", "dream", "--model", client, script={"## Source": [{"status": 400, "text": "no such model"}] * 30})
-    assert "no such model" in user.cm("status").stdout
+    configure(user, backend=client)
+    clients.run("cm", "dream", script=always({"status": 400, "text": "no such model"}))
+    status = user.cm("status").stdout
+    assert "no such model" in status and "today: 0 of 40 calls, 0 of" in status
+
+
+@pytest.mark.parametrize(
+    ("client", "reply", "paid"),
+    [
+        ("claude", {"text": "No.", "stop": "refusal"}, True),
+        ("claude", {"status": 400, "text": "Output blocked by content filtering policy"}, False),
+        ("codex", {"text": "No.", "stop": "content_filter"}, True),
+        ("codex", {"status": 400, "code": "invalid_prompt", "text": "Invalid prompt: it was flagged"}, False),
+    ],
+)
+def test_a_refusal_is_no_outage(user, clients, client, reply, paid):
+    user.says(ASIDE)
+    configure(user, backend=client)
+    clients.run("cm", "dream", script=always(reply))
+    status = user.cm("status").stdout
+    assert "refused to answer" in status and ("today: 0 of" not in status) == paid
+
+
+def test_claude_keeps_to_the_limit_of_a_reply_and_a_failed_run_is_booked(user, clients):
+    user.says(ASIDE)
+    configure(user, reply_tokens=2000)
+    exchange = clients.run("cm", "dream", "--model", "claude", script=always({"text": "{", "stop": "max_tokens"}))
+    assert {request["max_tokens"] for request in exchange.requests} == {2000}
+    assert f"calls, {len(exchange.requests) * sum(USAGE.values())} of" in user.cm("status").stdout
+
+
+def test_the_last_piece_of_a_reply_that_claude_continued_is_not_the_answer(user, clients):
+    user.says(ASIDE)
+    pieces = [{"text": "{", "stop": "max_tokens"}, {"text": '{"an": "item"}]}'}]
+    clients.run("cm", "dream", "--model", "claude", script={"": pieces * 20})
+    assert "cut off" in user.cm("status").stdout
+
+
+@both
+def test_instructions_may_be_longer_than_an_argument(user, clients, client):
+    session = user.says(ASIDE)
+    (user.cm_home / "prompts").mkdir()
+    instructions = user.cm("prompt", "extract").stdout + "Read with care. " * 10_000 + "LAST_WORDS\n"
+    (user.cm_home / "prompts/extract.md").write_text(instructions)
+    exchange = clients.run("cm", "dream", "--model", client, script=always({"text": answer(entry(session, memory()))}))
+    assert "LAST_WORDS" in exchange.sent and CENTS in user.values()
 
 
 def test_the_login_prompt_is_not_an_answer(user, clients):

@@ -2,6 +2,7 @@
 
 import json
 import time
+from email.utils import formatdate
 
 import pytest
 from support.models import ASIDE, CENTS, DROP, HANG, answer, entry, memory, sources_in
@@ -58,12 +59,19 @@ class Night:
 
     def waits(self, *replies, because, requests=1):
         self.dream(*replies)
-        assert len(self.server.requests) == requests
+        assert requests is None or len(self.server.requests) == requests
         assert "pnpm" in self.user.claude_md.read_text()
         assert CENTS not in self.user.values("all")
         status = self.user.cm("status").stdout
         assert "1 source waits for the model" in status and because in status
         assert self.user.cm("list-needs-dreaming", "--count-only").stdout == "0\n"
+
+    def cost(self, calls, tokens):
+        return f"today: {calls} of 40 calls, {tokens} of" in self.user.cm("status").stdout
+
+
+def error(status, message, headers=None, **fields):
+    return status, {"error": {"message": message} | fields}, headers
 
 
 @pytest.fixture
@@ -86,7 +94,7 @@ def test_json_in_a_fence_and_prose(night):
 
 @every_backend
 def test_a_cut_off_reply_is_not_parsed_and_the_next_run_asks_again(night):
-    night.waits(night.says(night.answer, cut_off=True), because="cut off")
+    night.waits(night.says(night.answer, cut_off=True), because="cut off", requests=None)
     night.succeeds(night.good)
 
 
@@ -107,6 +115,7 @@ def test_an_invented_quote(night, user):
 def test_a_time_out_is_not_repeated(night, user):
     user.cm("config", "set", "model.timeout_seconds", "1")
     night.waits(HANG, because="timed out")
+    assert "today: 1 of 40 calls" in user.cm("status").stdout
 
 
 @every_backend
@@ -181,7 +190,29 @@ def test_anthropic_gets_no_sampling_and_no_prefill(night, server):
 
 @only("anthropic")
 def test_anthropic_refusal_is_http_200(night):
-    night.waits((200, night.good[1] | {"stop_reason": "refusal"}), because="refused")
+    night.waits((200, night.good[1] | {"stop_reason": "refusal"}), because="refused", requests=None)
+
+
+@only("openai")
+@pytest.mark.parametrize("code", ["invalid_prompt", "content_filter"])
+def test_a_refusal_that_comes_as_an_error_is_no_outage(night, code):
+    night.waits(error(400, "not this one", code=code), because="refused to answer", requests=None)
+    assert night.cost(0, 0)
+
+
+@only("anthropic")
+def test_anthropic_says_why_it_stopped_and_that_is_paid_for(night):
+    stopped = night.good[1] | {"stop_reason": "schema_enforcement_failed"}
+    night.waits((200, stopped), because="schema_enforcement_failed")
+    assert night.cost(1, 777)
+
+
+@every_backend
+def test_a_request_that_is_turned_away_costs_nothing(night):
+    night.waits(error(401, "bad key"), because="HTTP 401")
+    assert night.cost(0, 0)
+    night.succeeds(error(503, "busy"), error(429, "Rate limit reached: 8,000 output tokens a minute"), night.good)
+    assert night.cost(1, 777)
 
 
 @only("anthropic")
@@ -196,15 +227,69 @@ def test_anthropic_busy_is_repeated_no_sooner_than_it_asks(night):
 
 
 @only("anthropic")
-def test_a_long_retry_after_is_left_to_the_next_run(night):
-    night.waits((429, {}, {"Retry-After": "3600"}), because="HTTP 429")
+@pytest.mark.parametrize("form", ["seconds", "milliseconds", "date"])
+def test_a_long_retry_after_is_left_to_the_next_run(night, form):
+    headers = {
+        "seconds": {"Retry-After": "3600"},
+        "milliseconds": {"retry-after-ms": "3600000", "Retry-After": "0"},
+        "date": {"Retry-After": formatdate(time.time() + 3600, usegmt=True)},
+    }
+    night.waits((429, {}, headers[form]), because="HTTP 429")
+
+
+@only("openai")
+@pytest.mark.parametrize(
+    ("status", "headers", "requests"),
+    [
+        (409, {}, 3),
+        (400, {"x-should-retry": "true"}, 3),
+        (500, {"x-should-retry": "false"}, 1),
+        (429, {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, 3),
+        (429, {"Retry-After": "soon", "retry-after-ms": "-5"}, 3),
+    ],
+)
+def test_what_is_repeated(night, status, headers, requests):
+    night.waits(error(status, "not now", headers), because=f"HTTP {status}", requests=requests)
 
 
 @pytest.mark.parametrize(
-    ("backend", "code"), [("anthropic", "enforced_spend_limit_reached"), ("openai", "insufficient_quota")]
+    ("backend", "code"),
+    [
+        ("anthropic", "enforced_spend_limit_reached"),
+        ("anthropic", "contract_spend_limit_reached"),
+        ("openai", "insufficient_quota"),
+    ],
 )
 def test_an_empty_account_is_final(night, code):
-    night.waits((429, {"error": {"message": "no funds", "details": {"error_code": code}}}), because="no funds")
+    night.waits(error(429, "no funds", details={"error_code": code}), because="no funds")
+
+
+TOO_MUCH_ROOM = [
+    (400, "This model's maximum context length is 8192 tokens. However, you requested 9000 output tokens"),
+    (400, "You requested 15000 tokens (3000 in the messages, 12000 in the completion)"),
+    (400, "'max_tokens' or 'max_completion_tokens' is too large: 12000"),
+    (400, "max_tokens is too large: 12000. This model supports at most 4096 completion tokens"),
+    (429, "Request too large for small on tokens per min (TPM): Limit 8000, Requested 15000"),
+]
+
+
+@only("openai")
+@pytest.mark.parametrize(("status", "message"), TOO_MUCH_ROOM)
+def test_the_room_for_the_reply_is_lowered_until_the_request_fits(night, server, status, message):
+    night.succeeds(lambda body: night.good if body["max_tokens"] <= 4096 else error(status, message))
+    bodies = [request["body"] for request in server.requests]
+    limits = [body["max_tokens"] for body in bodies]
+    assert len(limits) > 1 and limits == sorted(set(limits), reverse=True)
+    assert bodies[-1]["messages"] == bodies[0]["messages"]
+    assert night.cost(1, 777)
+
+
+@every_backend
+def test_the_room_for_the_reply_is_never_above_the_setting(night, user, server):
+    user.cm("config", "set", "model.reply_tokens", "900")
+    night.succeeds(night.good)
+    body = server.requests[0]["body"]
+    assert (body.get("max_tokens") or body["options"]["num_predict"]) == 900
 
 
 @only("openai")
@@ -241,8 +326,11 @@ def test_a_server_that_ignores_the_schema(night):
 
 
 @only("openai")
-@pytest.mark.parametrize("status", [400, 500])
-def test_an_overflow_is_answered_with_smaller_batches(night, user, server, status):
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [(status, "the request exceeds the available context size") for status in (400, 500)] + TOO_MUCH_ROOM[-1:],
+)
+def test_an_overflow_is_answered_with_smaller_batches(night, user, server, status, message):
     for number in range(4):
         user.says(f"look into report {number}: " + "the totals on this page differ from the export. " * 25)
     read = []
@@ -250,7 +338,7 @@ def test_an_overflow_is_answered_with_smaller_batches(night, user, server, statu
     def small_context(body):
         sessions = sources_in(body["messages"][1]["content"])
         if len(sessions) > 2:
-            return status, {"error": {"message": "the request exceeds the available context size"}}
+            return error(status, message)
         read.extend(sessions)
         return openai(answer(*(entry(one, *[memory()] * (one == night.session)) for one in sessions)))
 
@@ -266,6 +354,16 @@ def test_ollama_is_told_not_to_cut_the_prompt(night, user, server):
     body = request["body"]
     assert request["path"] == "/api/chat" and body["truncate"] is False and body["stream"] is False
     assert body["options"]["num_ctx"] > len(json.dumps(body["messages"])) / 3 + body["options"]["num_predict"]
+
+
+@only("ollama")
+@pytest.mark.parametrize(("name", "think"), [("qwen3:4b", False), ("gpt-oss:20b", "low")])
+def test_ollama_thinks_as_little_as_it_can_and_reads_the_schema_in_the_prompt(night, user, server, name, think):
+    user.cm("config", "set", "model.backend", f"ollama:{name}")
+    night.succeeds(night.good)
+    body = server.requests[0]["body"]
+    assert body["think"] == think
+    assert json.loads(body["messages"][0]["content"].splitlines()[-1]) == body["format"]
 
 
 @only("openai")
