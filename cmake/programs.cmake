@@ -46,5 +46,7 @@ endif()
 
 add_executable(gate_speed EXCLUDE_FROM_ALL bench/gate_speed.cpp)
 target_link_libraries(gate_speed PRIVATE cm_gate)
+add_executable(bench_extraction_features EXCLUDE_FROM_ALL bench/extraction_features.cpp)
+target_link_libraries(bench_extraction_features PRIVATE cm_rules cm_review)
 add_executable(bench_regions EXCLUDE_FROM_ALL bench/regions.cpp)
 target_link_libraries(bench_regions PRIVATE cm_regions)

@@ -53,7 +53,10 @@ void purge_memories(Database& db, const Strings& ids) {
       values.push_back(value);
     }
     db.execute("DELETE FROM memories WHERE id = ?", id);
-    db.execute("DELETE FROM row_changes WHERE row_id = ?1 OR table_name = 'decisions' AND coalesce(after, before) ->> 'memory' = ?1", id);
+    db.execute(
+        "DELETE FROM row_changes WHERE row_id = ?1 OR table_name = 'decisions' AND coalesce(after, before) ->> "
+        "'memory' = ?1",
+        id);
   }
   for (const auto& value : values)
     db.execute("DELETE FROM file_changes WHERE instr(before, ?1) OR instr(after, ?1)", value);
@@ -151,6 +154,14 @@ std::vector<Turn> turns_of(Database& db, std::string_view source) {
   return db.query("SELECT * FROM turns WHERE source = ? ORDER BY id", source).all(read_turn);
 }
 
+std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most) {
+  return db
+      .query(R"(SELECT * FROM turns WHERE source IN (SELECT id FROM sources WHERE project = ?) AND origin = 'person'
+                AND kind IN ('prompt', 'refusal', 'answer') ORDER BY time DESC, fingerprint LIMIT ?)",
+             project, most)
+      .all(read_turn);
+}
+
 void purge_source_text(Database& db, std::string_view source) {
   Transaction transaction(db);
   const Strings orphans = db.query(R"(SELECT DISTINCT memory FROM evidence e WHERE source = ?1
@@ -158,8 +169,8 @@ void purge_source_text(Database& db, std::string_view source) {
                                    source)
                               .texts();
   purge_memories(db, orphans);
-  for (const char* sql : {"DELETE FROM evidence WHERE source = ?", 
-                          "DELETE FROM entries WHERE id = ?", "DELETE FROM turns WHERE source = ?",
+  for (const char* sql : {"DELETE FROM evidence WHERE source = ?", "DELETE FROM entries WHERE id = ?",
+                          "DELETE FROM turns WHERE source = ?",
                           "DELETE FROM row_changes WHERE row_id = ?1 OR coalesce(after, before) ->> 'source' = ?1"}) {
     db.execute(sql, source);
   }

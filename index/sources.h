@@ -37,6 +37,8 @@ bool add_turn(Database& db, Turn& turn);
 std::optional<Turn> find_turn(Database& db, RowId id);
 // In reading order.
 std::vector<Turn> turns_of(Database& db, std::string_view source);
+// What a person typed in a project, newest first.
+std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most);
 
 // Removes a source's turns, entry and evidence, the memories that rest on it alone, and their traces in the log.
 void purge_source_text(Database& db, std::string_view source);
@@ -62,14 +64,17 @@ const Turn* refused_call(std::span<const Turn> turns, size_t index);
 bool accepts_reply(const Turn& turn);
 
 // `quote` must be part of the turn's text.
-inline Evidence evidence_from(const Source& source, const Turn& turn, std::string_view quote, Origin origin, Grade grade = Grade::guess, double confidence = 0) {
+inline Evidence evidence_from(const Source& source, const Turn& turn, std::string_view quote, Origin origin,
+                              Grade grade = Grade::guess, double confidence = 0) {
   return {.source = source.id,
           .origin = origin,
           .file = source.file,
           .line = turn.line,
           .quote = std::string(quote),
           .time = turn.time,
-          .turn = turn.id, .grade = grade, .confidence = confidence};
+          .turn = turn.id,
+          .grade = grade,
+          .confidence = confidence};
 }
 
 }  // namespace cm::index

@@ -93,7 +93,8 @@ class MessageReader {
     const auto bare = trim(line);
     // People also put both fences on the line that they paste.
     if (fences_.take(line) || bare.starts_with("```")) {
-      introduced_ = false;
+      // What was introduced has come.
+      if (!leads_.empty() && !leads_.back().has_body) leads_.pop_back();
       return;
     }
     if (bare.empty()) machine_lines_ = 0;
@@ -101,6 +102,7 @@ class MessageReader {
     // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
     if (!is_alone && has_cue("heading", line)) {
       pasted_ = pasted_ || ++headings_ > 1 || bare.starts_with('#');
+      open_lead(bare, 0);
       return;
     }
     const auto introduction = find_cue("paste_start", line);
@@ -115,26 +117,53 @@ class MessageReader {
   std::vector<Sentence> take() { return std::move(sentences_); }
 
  private:
+  struct Lead {
+    std::string_view text;
+    int depth = 0;        // 0 for a line of its own, more for a list's item, and -1 above other lead-ins
+    bool is_open = true;  // it ends in a colon or is a heading, so that it governs plain lines too
+    bool has_body = false;
+  };
+
+  void close_leads(int depth) {
+    std::erase_if(leads_, [&](const Lead& lead) { return lead.depth >= depth; });
+  }
+
+  void open_lead(std::string_view text, int depth) {
+    if (depth == 0 && !leads_.empty() && leads_.back().is_open && !leads_.back().has_body) leads_.back().depth = -1;
+    close_leads(depth);
+    leads_.push_back({text, depth});
+  }
+
   void read_prose(std::string_view line, const char* own_words_end) {
     const auto marker = find_cue("list_marker", line);
-    if (marker) line.remove_prefix(marker->whole.size());
-    bool announced = marker && announcing_;
-    for (const auto text : sentences_of(line)) {
-      const bool pasted = pasted_ || machine_lines_ > 1 || text.data() + text.size() > own_words_end;
-      sentences_.push_back({text, pasted, std::exchange(announced, false), introduced_ && !marker});
+    const int indent = static_cast<int>(line.find_first_not_of(" \t"));
+    const int depth = marker ? indent + 1 : 0;
+    if (marker) {
+      line.remove_prefix(marker->whole.size());
+      close_leads(depth);
+    } else if (indent == 0 || !in_list_) {
+      if (in_list_) close_leads(has_cue("introducing", line) ? 0 : -1);
+      std::erase_if(leads_, [](const Lead& lead) { return !lead.is_open; });
     }
-    if (marker) return;
-    const auto bare = trim(line);
-    const bool introduces = bare.ends_with(':') || bare.ends_with("：");
-    announcing_ = introduces && has_cue("rule_list", line);
-    introduced_ = introduced_ || (introduces && !announcing_);
+    in_list_ = marker || (in_list_ && indent > 0);
+    const auto texts = sentences_of(line);
+    if (texts.empty()) return;
+    for (const auto text : texts) {
+      const bool pasted = pasted_ || machine_lines_ > 1 || text.data() + text.size() > own_words_end;
+      sentences_.push_back({text, pasted, marker.has_value(), {}});
+      for (const auto& lead : leads_) sentences_.back().lead_ins.push_back(lead.text);
+    }
+    if (has_cue("introducing", texts.back())) return open_lead(texts.back(), depth);
+    for (auto& lead : leads_) lead.has_body = true;
+    // Any line may turn out to head a list.
+    leads_.push_back({.text = texts.back(), .depth = depth, .is_open = false});
   }
 
   std::vector<Sentence> sentences_;
   Fences fences_;
   bool pasted_ = false;
-  bool announcing_ = false;
-  bool introduced_ = false;
+  std::vector<Lead> leads_;
+  bool in_list_ = false;
   int headings_ = 0;
   int machine_lines_ = 0;  // since the last blank line
 };
@@ -170,6 +199,17 @@ std::vector<std::string_view> clauses_of(std::string_view sentence) {
   }
   if (const auto last = trim(sentence.substr(start)); !last.empty()) clauses.push_back(last);
   return clauses;
+}
+
+std::optional<std::pair<std::string_view, std::string_view>> split_at_colon(std::string_view sentence) {
+  const std::string masked = with_quotes_masked(sentence);
+  const auto colon = find_cue("colon", masked);
+  if (!colon) return std::nullopt;
+  const size_t at = offset_in(masked, colon->first_group());
+  const auto head = trim(sentence.substr(0, at));
+  const auto rest = trim(sentence.substr(at + colon->first_group().size()));
+  if (head.empty() || rest.empty()) return std::nullopt;
+  return std::pair(head, rest);
 }
 
 std::vector<std::string_view> joined_parts_of(std::string_view text) {

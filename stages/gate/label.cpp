@@ -78,7 +78,8 @@ std::string key_from_words(const index::Vocabulary& vocabulary, std::string_view
 
 Label label_statement(const index::Vocabulary& vocabulary, std::string_view statement) {
   static const auto rules = load_rules();
-  const std::string text = one_line(statement);
+  // A rule is not about its exception or its reason.
+  const std::string text = text::rewrite_by_cues("without_asides", one_line(statement));
   const auto rule =
       std::ranges::find_if(rules, [&](const auto& each) { return RE2::PartialMatch(text, *each.pattern); });
   Label label = rule == rules.end() ? Label{"*"} : rule->label;

@@ -13,6 +13,7 @@ namespace cm::rules {
 namespace {
 
 constexpr size_t longest_correction = 300;
+constexpr double correction_confidence = 0.5;
 
 bool is_call(const index::Turn& turn) {
   return turn.kind == index::TurnKind::command || turn.kind == index::TurnKind::write;
@@ -48,12 +49,14 @@ std::optional<index::Candidate> with_pointer_resolved(const index::Source& sourc
   std::string resolved = turn.text;
   resolved.replace(static_cast<size_t>(words.data() - turn.text.data()), words.size(),
                    fmt::format("{}`{}`", !is_file && text::is_english(turn.text) ? "run " : "", name));
-  for (auto& statement : find_statements(resolved, true)) {
+  for (auto& statement : read_statements(resolved, {.stopped_agent = true})) {
     if (!statement.stands_alone || !contains(statement.value, name)) continue;
+    if (statement.grade == index::Grade::retraction) continue;
     return index::Candidate{.category = index::Category::pitfalls,
                             .key = is_file ? Path(name).filename().string() : name,
                             .value = std::move(statement.value),
-                            .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess, statement.confidence)};
+                            .evidence = index::evidence_from(source, turn, turn.text, turn.origin, statement.grade,
+                                                             std::max(statement.confidence, correction_confidence))};
   }
   return std::nullopt;
 }
@@ -72,11 +75,13 @@ std::optional<index::Candidate> swapped_program(const index::Source& source, con
   const std::string after(split(command_name(source, *next), ' ').front());
   if (before == after || !text::has_cue("tool", before) || !text::has_cue("tool", after)) return std::nullopt;
   if (!contains(ascii_lower(turn.text), after)) return std::nullopt;
-  const auto said = find_statements(turn.text, true);
-  if (std::ranges::any_of(said, [](const auto& each) { return each.confidence > review_confidence; }))
+  const auto said = read_statements(turn.text);
+  if (std::ranges::any_of(
+          said, [](const auto& each) { return each.grade == index::Grade::order || is_plain_statement(each.value); }))
     return std::nullopt;
   return index::Candidate{.value = fmt::format("Use {}, not {}.", after, before),
-                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess, 0.76)};
+                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess,
+                                                           correction_confidence)};
 }
 
 }  // namespace

@@ -154,7 +154,9 @@ std::string short_slug_of(std::string title) {
 }
 
 bool is_plainly_stated(const index::Candidate& memory) {
-  return memory.evidence.origin == index::Origin::person && memory.evidence.confidence > review_confidence;
+  return memory.evidence.origin == index::Origin::person &&
+         (index::is_firm(memory.evidence) ||
+          (memory.evidence.grade == index::Grade::guess && is_plain_statement(memory.value)));
 }
 
 // Called a decision, or a choice with its reason. A bare rule is only evergreen.

@@ -1,5 +1,5 @@
 // Decisions that the agent worded and a person accepted. The agent may have read its words on any web page, and "yes"
-// is cheap, so these wait in the pool until they are reviewed or said again.
+// is cheap, so these wait in the pool until they are reviewed.
 #include <fmt/core.h>
 
 #include <optional>
@@ -13,7 +13,7 @@
 namespace cm::rules {
 namespace {
 
-constexpr double accepted_confidence = 0.6;
+constexpr double accepted_confidence = 0.15;
 constexpr size_t longest_acceptance = 60;
 
 // Nothing if the reply makes several: then "yes" does not say which.
@@ -25,7 +25,7 @@ std::optional<std::string> sole_proposal(std::string_view reply) {
     if (!proposal) continue;
     const std::string order = text::rewrite_by_cues("proposal_wording", std::string(proposal->first_group()));
     const auto statements = find_statements(order);
-    if (statements.empty() || statements.front().confidence <= review_confidence) continue;
+    if (statements.empty() || !is_plain_statement(statements.front().value)) continue;
     if (found) return std::nullopt;
     found = statements.front().value;
   }
@@ -58,7 +58,8 @@ Candidates extract_accepted_proposals(const index::Source& source, std::span<con
     }
     if (!value) continue;
     candidates.push_back({.value = std::move(*value),
-                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess, accepted_confidence)});
+                          .evidence = index::evidence_from(source, turn, turn.text, turn.origin, index::Grade::guess,
+                                                           accepted_confidence)});
   }
   return candidates;
 }

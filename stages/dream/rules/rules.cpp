@@ -20,14 +20,18 @@ std::vector<Extractor> extractors_for(const index::Source& source) {
           extract_command_fixes, extract_working_commands, extract_structure};
 }
 
-// Where two extractors read one turn, the reading that stands alone is the one to keep.
+// Of two readings of one command, or of a correction that names what it pointed at, the surer one stays.
 void drop_lesser_readings(Candidates& candidates) {
   const Candidates all = candidates;
   std::erase_if(candidates, [&](const index::Candidate& one) {
     return std::ranges::any_of(all, [&](const index::Candidate& other) {
-      return other.evidence.turn == one.evidence.turn && std::pair(other.evidence.grade, other.evidence.confidence) > std::pair(one.evidence.grade, one.evidence.confidence) &&
-             (one.evidence.origin != index::Origin::observed || other.key == one.key) &&
-             contains(other.evidence.quote, one.evidence.quote);
+      const bool is_rival = one.evidence.origin == index::Origin::observed
+                                ? other.key == one.key
+                                : one.key.empty() && !other.key.empty() && !one.evidence.doubt.empty();
+      return other.evidence.turn == one.evidence.turn && is_rival &&
+             contains(other.evidence.quote, one.evidence.quote) &&
+             std::pair(other.evidence.grade, other.evidence.confidence) >
+                 std::pair(one.evidence.grade, one.evidence.confidence);
     });
   });
 }

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double logged_confidence = 0.8;
 constexpr double noted_confidence = 0.5;
+constexpr double committed_confidence = 0.15;
 constexpr size_t longest_note = 240;
 
 std::optional<index::Category> category_named(const std::string& name) {
@@ -37,7 +38,8 @@ Candidates extract_logged_decisions(const index::Source& source, std::span<const
         {.category = category_named(ascii_lower(line->groups.at(0))).value_or(index::Category::conventions),
          .key = key,
          .value = is_sentence ? value : replace_all(key, "_", " ") + ": " + value,
-         .evidence = index::evidence_from(source, turn, trim(turn.text), turn.origin, index::Grade::noted, logged_confidence)});
+         .evidence =
+             index::evidence_from(source, turn, trim(turn.text), turn.origin, index::Grade::noted, logged_confidence)});
   }
   return candidates;
 }
@@ -47,12 +49,14 @@ Candidates extract_agent_memory(const index::Source& source, std::span<const ind
   for (const auto& turn : turns) {
     if (text::has_cue("note_aside", turn.text)) continue;
     const auto add = [&](std::string_view value, double confidence, std::string_view quote) {
-      candidates.push_back({.value = replace_all(value, "**", ""),
-                            .evidence = index::evidence_from(source, turn, quote, turn.origin, index::Grade::guess, confidence)});
+      candidates.push_back(
+          {.value = replace_all(value, "**", ""),
+           .evidence = index::evidence_from(source, turn, quote, turn.origin, index::Grade::guess, confidence)});
     };
     const size_t before = candidates.size();
     for (const auto& statement : find_statements(turn.text)) {
-      if (statement.stands_alone) add(statement.value, statement.confidence, statement.quote);
+      if (statement.stands_alone && statement.grade != index::Grade::retraction && is_plain_statement(statement.value))
+        add(statement.value, statement.confidence, statement.quote);
     }
     // The agent chose to keep the line, which is a cue in itself.
     const auto sentences = text::typed_sentences(turn.text);
@@ -82,7 +86,7 @@ std::optional<index::Candidate> replacement_in(std::string_view subject) {
   const bool everywhere =
       trim(subject.substr(match->whole.size())).size() <= 1 || text::has_cue("pull_request_number", subject);
   return index::Candidate{.value = fmt::format("The project uses {}, not {}.", new_tool, old_tool),
-                          .evidence = {.confidence = known == 2 && everywhere ? 0.72 : 0.5}};
+                          .evidence = {.confidence = known == 2 && everywhere ? 0.4 : committed_confidence}};
 }
 
 }  // namespace
@@ -94,7 +98,8 @@ Candidates extract_commit_messages(const index::Source& source, std::span<const 
     const std::string_view message = turn.text;
     const std::string_view subject = trim(message.substr(0, message.find('\n')));
     if (auto candidate = replacement_in(subject)) {
-      candidate->evidence = index::evidence_from(source, turn, subject, turn.origin, index::Grade::guess, candidate->evidence.confidence);
+      candidate->evidence =
+          index::evidence_from(source, turn, subject, turn.origin, index::Grade::guess, candidate->evidence.confidence);
       candidates.push_back(std::move(*candidate));
     }
     // Bodies are wrapped. The copy has the same offsets, so a quote can be taken from the original.
@@ -105,11 +110,14 @@ Candidates extract_commit_messages(const index::Source& source, std::span<const 
     }
     const std::string_view original = message.substr(message.size() - body.size());
     for (auto& statement : find_statements(body)) {
-      if (!statement.stands_alone || !contains({"marked", "absolute", "decided"}, statement.form)) continue;
+      const bool is_rule = statement.grade == index::Grade::order || contains(statement.features, "cue:marked") ||
+                           contains(statement.features, "cue:absolute") || contains(statement.features, "cue:decided");
+      if (!statement.stands_alone || !is_rule) continue;
       const auto quote =
           original.substr(static_cast<size_t>(statement.quote.data() - body.data()), statement.quote.size());
       candidates.push_back({.value = std::move(statement.value),
-                            .evidence = index::evidence_from(source, turn, quote, turn.origin, index::Grade::guess, std::min(statement.confidence, review_confidence))});
+                            .evidence = index::evidence_from(source, turn, quote, turn.origin, index::Grade::guess,
+                                                             committed_confidence)});
     }
   }
   return candidates;

@@ -1,237 +1,311 @@
 #include "stages/dream/rules/statement_finder.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
-#include <numeric>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "stages/dream/rules/extractors.h"
-#include "stages/dream/rules/weights.h"
+#include "stages/dream/rules/framing.h"
+#include "stages/dream/rules/orders.h"
 #include "stages/dream/rules/wording.h"
 #include "text/cues.h"
 #include "text/prose.h"
+#include "text/words.h"
+#include "text/worth.h"
 
 namespace cm::rules {
 namespace {
 
-constexpr double surest = 0.95;
-// A form below this is common in any talk. Hints can lift it into the pool, and nothing lifts it further.
-constexpr double weak_form = 0.40;
-// A form from this up says outright that it is meant to last.
-constexpr double outright_form = 0.80;
-// A signal this bad says that the clause belongs to its task.
-constexpr double telling_doubt = -0.15;
-// Something doubtful and shorter than this, such as "I prefer that", tells a reviewer nothing.
+constexpr double order_confidence = 0.9;
+// Under this a guess is not worth storing, unless it is plain.
+constexpr double pool_confidence = 0.04;
+constexpr size_t most_guesses = 3;
+// Something shorter that does not stand alone, such as "I prefer that", tells a reviewer nothing.
 constexpr size_t shortest_vague = 32;
-constexpr size_t long_value = 170;
+constexpr size_t longest_with_reason = 170;
 constexpr size_t longest_value = 320;
-// A message this long is a task's specification, whose "must" and "never" end with the task.
-constexpr size_t specification_sentences = 14;
-constexpr size_t most_in_pool = 2;
-constexpr double worth_a_second_place = 0.5;
 
-struct Clause {
-  std::string_view text;
-  Wording wording;
-  const text::Sentence* sentence = nullptr;
-  bool question = false;
+// Clauses of one sentence that cannot be parted without changing what they say.
+struct Passage {
+  std::string_view head;
+  std::vector<std::string_view> tails;  // reasons and exceptions, in which "it" is the head
+  bool is_question = false;
 };
 
-std::vector<Clause> clauses_in(const std::vector<text::Sentence>& sentences) {
-  std::vector<Clause> clauses;
-  for (const auto& sentence : sentences) {
-    if (sentence.pasted) continue;
-    // What a question goes on to say is still part of the question.
-    bool asking = false;
-    for (const auto text : text::clauses_of(sentence.text)) {
-      if (text.size() > 2 * longest_value) continue;
-      Clause clause{text, wording_of(text), &sentence};
-      asking = asking || text::has_cue("question", clause.wording.plain);
-      clause.question =
-          asking || (text::has_cue("question", text) && !text::has_cue("requested", clause.wording.plain));
-      if (!clause.wording.core.empty()) clauses.push_back(std::move(clause));
+// A task, a question or a remark, which neither limits a rule beside it nor needs it.
+bool is_aside(std::string_view clause) {
+  const std::string plain = wording_of(clause).plain;
+  if (plain.empty()) return true;
+  for (const auto* cue : {"exception", "time_limit", "reported", "supposing", "content", "retracting"}) {
+    if (text::has_cue(cue, plain)) return false;
+  }
+  return (text::has_cue("aside", plain) || text::has_cue("question", plain)) && !is_outright(wording_of(clause));
+}
+
+bool is_question(std::string_view clause) {
+  const std::string plain = wording_of(clause).plain;
+  return text::has_cue("question", plain) || (text::has_cue("question", clause) && !text::has_cue("requested", plain));
+}
+
+std::vector<Passage> passages_in(std::string_view sentence) {
+  std::vector<Passage> passages;
+  // A condition may govern every order of its sentence.
+  const bool is_qualified = text::has_cue("qualifying", wording_of(sentence).core);
+  for (const auto clause : text::clauses_of(sentence)) {
+    const Wording wording = wording_of(clause);
+    if (wording.core.empty() && passages.empty() && !text::has_cue("lasting_order", clause)) continue;
+    if (!passages.empty()) {
+      Passage& last = passages.back();
+      const Wording before = wording_of(last.head);
+      const bool limits = text::has_cue("qualifying", wording.plain);
+      const bool is_order = is_outright(wording);
+      if (!is_question(clause) && !is_order && !before.core.empty() &&
+          (text::has_cue("continues", wording.plain) || (is_hanging(wording.core) && limits))) {
+        last.tails.push_back(clause);
+        continue;
+      }
+      const bool contrasts = text::has_cue("contrasting", text::spanning(last.head.substr(last.head.size()), clause));
+      const bool after_aside = is_aside(last.head) && (is_order || !limits);
+      const bool own_aside = is_aside(clause) && !limits && !contrasts;
+      const bool both_orders = is_order && !is_qualified && is_outright(before) && !dangles(wording);
+      if (!after_aside && !own_aside && !both_orders) {
+        last.is_question = last.is_question || is_question(clause);
+        const bool has_antecedent = is_order && is_hanging(wording.core) && text::has_cue("antecedent", before.core);
+        if (last.tails.empty() && !has_antecedent) {
+          last.head = text::spanning(last.head, clause);
+        } else {
+          last.tails.push_back(clause);
+        }
+        continue;
+      }
     }
+    // What a question goes on to say is still part of the question.
+    const bool goes_on = !passages.empty() && text::has_cue("question", wording_of(passages.back().head).plain);
+    passages.push_back({.head = clause, .is_question = goes_on || is_question(clause)});
   }
-  return clauses;
-}
-
-// A reason neither makes a rule of its clause nor, by telling of the past or of trouble, any less of one.
-std::string_view before_reason(std::string_view text) {
-  const auto reason = text::find_cue("reason", text);
-  if (!reason || reason->whole.data() == text.data() || !text::is_english(text)) return text;
-  return text.substr(0, static_cast<size_t>(reason->whole.data() - text.data()));
-}
-
-const Weight* form_of(const Clause& clause) {
-  const auto plain = before_reason(clause.wording.plain);
-  const auto core = before_reason(clause.wording.core);
-  const auto& forms = cue_weights().forms;
-  const auto form = std::ranges::find_if(forms, [&](const Weight& each) {
-    if (each.name == "announced") return clause.sentence->announced;
-    return text::has_cue(each.name, core) || (core != plain && text::has_cue(each.name, plain));
-  });
-  return form == forms.end() ? nullptr : &*form;
-}
-
-double rounded(double confidence) {
-  return std::round(confidence * 100) / 100;
-}
-
-bool is_worth_keeping(const TypedStatement& statement) {
-  return rounded(statement.confidence) >= pool_confidence;
-}
-
-void add_signals(TypedStatement& statement, const Wording& wording, std::span<const Weight> signals) {
-  const auto plain_rule = before_reason(wording.plain);
-  const auto core_rule = before_reason(wording.core);
-  for (const auto& [name, value] : signals) {
-    if (value < 0 && !is_worth_keeping(statement)) return;
-    // These are about the words that are left; the others are about how it was put.
-    const bool of_core = name == "local" || name == "instrumental" || name == "definite";
-    if (!text::has_cue(name, value > 0 ? wording.plain : of_core ? core_rule : plain_rule)) continue;
-    // The heaviest come first, so no number of good signs outweighs a bad one.
-    statement.confidence = std::min(statement.confidence + value, surest);
-    statement.of_one_task = statement.of_one_task || value < telling_doubt;
-  }
-}
-
-void add_context(TypedStatement& statement, std::string_view name, bool applies) {
-  if (applies) statement.confidence += cue_weights().of_context(name);
-}
-
-// "dist/ is generated, so never edit it" keeps its first half. Any other first half still helps a reviewer.
-void take_antecedent(TypedStatement& statement, const Clause& clause, const Clause& previous) {
-  const std::string& subject = previous.wording.core;
-  if (previous.question || subject.size() > 90) return;
-  statement.stands_alone = !is_hanging(subject) && !text::has_cue("pointer", statement.value) &&
-                           text::has_cue("antecedent", subject) && !text::has_cue("trouble", subject);
-  if (!statement.stands_alone && previous.sentence != clause.sentence) return;
-  statement.quote = text::spanning(previous.text, statement.quote);
-  statement.value =
-      statement.stands_alone ? joined_clauses(subject, statement.value) : wording_of(statement.quote).core;
-}
-
-bool take_reason(TypedStatement& statement, const Clause& clause, const Clause& next) {
-  const std::string& reason = next.wording.plain;
-  if (next.question || next.sentence > clause.sentence + 1 || !text::has_cue("continues", reason)) return false;
-  if (statement.value.size() + reason.size() > longest_value) return false;
-  statement.value = joined_clauses(statement.value, reason);
-  statement.quote = text::spanning(statement.quote, next.text);
-  return true;
+  return passages;
 }
 
 struct Message {
-  std::vector<text::Sentence> sentences;
-  std::vector<Clause> clauses;
-  bool is_correction = false;
+  std::vector<FramedSentence> sentences;
+  Occasion occasion;
 };
 
-void add_surroundings(TypedStatement& statement, const Weight& form, const Message& message, const Clause& clause) {
-  const auto beside = [&](auto applies) {
-    return std::ranges::any_of(message.clauses, [&](const Clause& other) {
-      return other.sentence == clause.sentence && &other != &clause && applies(other);
-    });
-  };
-  const bool implied = form.value < outright_form;
-  add_context(statement, "long", clause.wording.core.size() > long_value);
-  add_context(statement, "hanging", !statement.stands_alone && form.value >= weak_form);
-  add_context(statement, "amid_more", message.sentences.size() >= 3 && form.value >= weak_form);
-  add_context(statement, "specification",
-              message.sentences.size() >= specification_sentences && !clause.sentence->announced);
-  add_context(statement, "diagnosis",
-              ascii_lower(clause.wording.core).starts_with("we ") &&
-                  beside([](const Clause& other) { return text::has_cue("diagnosing", other.wording.plain); }));
-  add_context(statement, "introduced", clause.sentence->introduced);
-  add_context(statement, "then_asks",
-              implied && form.value >= weak_form && beside([](const Clause& other) { return other.question; }));
-  add_context(statement, "one_off",
-              implied && beside([](const Clause& other) { return text::has_cue("temporary", other.wording.plain); }));
+// Sentences that go on with the one before: its exceptions, and one reason.
+size_t take_sequels(Passage& passage, const Message& message, size_t at) {
+  size_t next = at + 1;
+  for (; next < message.sentences.size(); ++next) {
+    const FramedSentence& sequel = message.sentences[next];
+    const Wording wording = wording_of(sequel.typed);
+    if (sequel.introduces || is_question(sequel.typed) || is_outright(wording)) break;
+    const bool limits = text::has_cue("limits_it", sequel.typed) || text::has_cue("exception", wording.plain);
+    const bool explains = next == at + 1 && passage.tails.empty() && text::has_cue("continues", wording.plain) &&
+                          passage.head.size() + wording.plain.size() <= longest_with_reason;
+    if ((!limits || is_aside(sequel.typed)) && !explains) break;
+    passage.tails.push_back(sequel.typed);
+  }
+  return next;
 }
 
-std::optional<TypedStatement> weigh(const Message& message, size_t index) {
-  const Clause& clause = message.clauses[index];
-  const std::string& core = clause.wording.core;
-  if (clause.question || core.size() > longest_value || text::has_cue("too_short", core)) return std::nullopt;
-  const Weight* form = form_of(clause);
-  if (form == nullptr) return std::nullopt;
-
-  TypedStatement statement{.quote = clause.text, .value = core, .form = form->name, .confidence = form->value};
-  const bool is_weak = form->value < weak_form;
-  add_context(statement, "correction", message.is_correction);
-  add_context(statement, "explained", is_weak && text::has_cue("explaining", clause.sentence->text));
-  if (is_weak) add_signals(statement, clause.wording, cue_weights().hints);
-  add_signals(statement, clause.wording, cue_weights().signals);
-  if (!is_worth_keeping(statement)) return std::nullopt;
-
-  statement.stands_alone = !is_hanging(core);
-  if (!statement.stands_alone && index > 0) take_antecedent(statement, clause, message.clauses[index - 1]);
-  add_surroundings(statement, *form, message, clause);
-  statement.of_one_task = statement.of_one_task || (is_weak && text::has_cue("ordering", clause.wording.plain));
-
-  const double ceiling = statement.stands_alone && !is_weak ? surest : review_confidence;
-  statement.confidence = rounded(std::min(statement.confidence, ceiling));
-  const bool is_vague = !statement.stands_alone || statement.confidence < worth_a_second_place;
-  if (!is_worth_keeping(statement) || (is_vague && statement.value.size() < shortest_vague)) {
-    return std::nullopt;
+Strings features_of(const Wording& wording, const TypedStatement& statement, const Message& message, size_t at) {
+  std::set<std::string> features{"bias"};
+  for (const auto& cue : text::weighed_cues()) {
+    if (text::has_cue(cue, wording.plain) || (wording.core != wording.plain && text::has_cue(cue, wording.core))) {
+      features.insert("cue:" + cue);
+    }
   }
+  for (const auto& word : text::words_of(wording.plain)) {
+    if (word.script == text::Script::spaced) features.insert("word:" + text::english_stem(word.text));
+  }
+  const auto note = [&](const char* name, bool applies) {
+    if (applies) features.insert(name);
+  };
+  note("turn:stopped_agent", message.occasion.stopped_agent);
+  note("turn:opens", message.occasion.opens);
+  note("turn:correcting", text::has_cue("correcting", message.sentences.front().typed));
+  note("sentence:first", at == 0);
+  note("sentence:item", message.sentences[at].is_item);
+  note("sentence:hanging", !statement.stands_alone);
+  note("sentence:plain", is_plain_statement(statement.value));
+  features.insert(fmt::format("turn:length{}", std::bit_width(std::min<size_t>(message.sentences.size(), 16))));
+  features.insert(fmt::format("sentence:length{}", std::bit_width(statement.value.size() / 16)));
+  return {features.begin(), features.end()};
+}
+
+// What the next sentences do to a statement that they do not merely limit.
+enum class Sequel { none, voids, retracts };
+
+Sequel sequel_to(const Message& message, size_t next) {
+  // What follows a list speaks of all its items.
+  while (next < message.sentences.size() && message.sentences[next].is_item && message.sentences[next - 1].is_item &&
+         !text::has_cue("slip", message.sentences[next].typed)) {
+    ++next;
+  }
+  for (const auto& sentence : std::span(message.sentences).subspan(next)) {
+    if (text::has_cue("takes_it_back", sentence.typed)) return Sequel::retracts;
+    if (text::has_cue("slip", sentence.typed) || text::has_cue("disowning", sentence.typed)) return Sequel::voids;
+    if (!wording_of(sentence.typed).plain.empty()) break;
+  }
+  return Sequel::none;
+}
+
+// A correction that opens its sentence is of something earlier.
+bool corrects_itself(std::string_view sentence) {
+  const auto slip = text::find_cue("slip", sentence);
+  return slip && slip->whole.begin() != sentence.begin();
+}
+
+std::optional<TypedStatement> statement_of(Passage passage, bool ends_sentence, const Message& message, size_t at) {
+  const FramedSentence& sentence = message.sentences[at];
+  if (passage.is_question || passage.head.size() > 2 * longest_value) return std::nullopt;
+  const size_t next = ends_sentence ? take_sequels(passage, message, at) : at + 1;
+  const Wording wording = wording_of(passage.head);
+  if (wording.core.empty() || text::has_cue("too_short", wording.core)) return std::nullopt;
+
+  TypedStatement statement{.quote = text::spanning(sentence.quote, message.sentences[next - 1].typed),
+                           .value = wording.core};
+  bool is_order = is_outright(wording) || (sentence.frame == Frame::rules && !text::has_cue("no_order", wording.core) &&
+                                           !is_aside(passage.head));
+  Wording whole = wording;
+  for (const auto tail : passage.tails) {
+    const Wording more = wording_of(tail);
+    if (more.plain.empty()) continue;
+    is_order = is_order || (is_outright(more) && text::has_cue("antecedent", wording.core) &&
+                            !text::has_cue("trouble", wording.core) && !text::has_cue("pointer", more.core));
+    statement.value = joined_clauses(statement.value, more.plain);
+    whole.plain += "; " + more.plain;
+  }
+  const bool is_void = text::has_cue("time_limit", before_reason(whole.plain)) || corrects_itself(sentence.text) ||
+                       text::has_cue("supposing", wording.plain) ||
+                       text::has_cue("fault", before_reason(wording.core)) ||
+                       text::has_cue("carries_words", wording.plain) || text::has_cue("disowning", whole.plain);
+  const Sequel sequel = sequel_to(message, next);
+  if (sentence.frame != Frame::retracted && (is_void || sequel == Sequel::voids)) return std::nullopt;
+  if (statement.value.size() > longest_value) return std::nullopt;
+  statement.stands_alone = !dangles(wording);
+  if (!statement.stands_alone && statement.value.size() < shortest_vague) return std::nullopt;
+  statement.value = as_sentence(statement.value);
+
+  if (sentence.frame == Frame::retracted || sequel == Sequel::retracts) {
+    statement.grade = index::Grade::retraction;
+    return statement.stands_alone ? std::optional(statement) : std::nullopt;
+  }
+  if (!statement.stands_alone) {
+    statement.doubt = "needs its conversation to be understood";
+  } else if (is_order) {
+    statement.doubt = doubt_about(wording, message.sentences, at, next);
+    for (const auto tail : passage.tails) {
+      if (statement.doubt.empty()) statement.doubt = doubt_in_sequel(wording_of(tail));
+    }
+    if (statement.doubt.empty()) statement.grade = index::Grade::order;
+  }
+  statement.features = features_of(wording, statement, message, at);
+  double log_odds = 0;
+  for (const auto& feature : statement.features) log_odds += text::worth_of(feature);
+  statement.confidence =
+      statement.grade == index::Grade::order ? order_confidence : std::round(text::chance_from(log_odds) * 1000) / 1000;
   return statement;
 }
 
-// Keeps all that are sure, and the best few of the rest.
-void thin_out(std::vector<TypedStatement>& statements) {
-  std::vector<size_t> order(statements.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater<>(), [&](size_t index) { return statements[index].confidence; });
-  for (size_t place = 1; place < order.size(); ++place) {
-    auto& statement = statements[order[place]];
-    const double least = place < most_in_pool ? worth_a_second_place : review_confidence;
-    if (statement.confidence < least) statement.value.clear();
+// "Sorry, I meant pnpm" takes back the last thing that the message before it said.
+std::optional<index::Candidate> slip_corrected_by(const index::Turn& turn, const index::Source& source,
+                                                  Candidates& candidates, index::RowId previous_turn) {
+  if (candidates.empty() || candidates.back().evidence.turn != previous_turn) return std::nullopt;
+  const auto sentences = text::typed_sentences(turn.text);
+  const auto opening = std::span(sentences).first(std::min<size_t>(sentences.size(), 2));
+  const auto correction = std::ranges::find_if(opening, [](const text::Sentence& sentence) {
+    return text::has_cue("slip", sentence.text) || text::has_cue("takes_it_back", sentence.text) ||
+           text::has_cue("disowning", sentence.text);
+  });
+  if (correction == opening.end()) return std::nullopt;
+  index::Candidate slip = std::move(candidates.back());
+  candidates.pop_back();
+  for (auto& other : candidates) {
+    if (other.evidence.turn != previous_turn || other.evidence.grade != index::Grade::order) continue;
+    other.evidence.grade = index::Grade::guess;
+    other.evidence.doubt = "the next message corrects something";
   }
-  std::erase_if(statements, [](const auto& statement) { return statement.value.empty(); });
+  if (slip.evidence.grade == index::Grade::guess) return std::nullopt;
+  // A run between the two messages may have published it.
+  slip.evidence = index::evidence_from(source, turn, correction->text, turn.origin, index::Grade::retraction);
+  return slip;
 }
 
 }  // namespace
 
-std::vector<TypedStatement> find_statements(std::string_view text, bool is_correction) {
-  Message message{.sentences = text::typed_sentences(text)};
-  message.clauses = clauses_in(message.sentences);
-  message.is_correction =
-      is_correction || (!message.sentences.empty() && text::has_cue("correcting", message.sentences.front().text));
-  const auto& clauses = message.clauses;
+bool is_plain_statement(std::string_view value) {
+  const std::string core = wording_of(value).core;
+  const auto has = [&](const char* cue) { return text::has_cue(cue, before_reason(core)); };
+  return std::ranges::any_of(std::array{"marked", "absolute", "decided", "preference", "project_fact", "practice",
+                                        "choice", "routine", "generic_rule", "generic_fact", "decision"},
+                             has) &&
+         std::ranges::none_of(std::array{"temporary", "local", "musing", "trouble", "steering", "instrumental"}, has);
+}
+
+std::vector<TypedStatement> read_statements(std::string_view text, Occasion occasion) {
+  const Message message{framed_sentences(text), occasion};
   std::vector<TypedStatement> statements;
-  for (size_t index = 0; index < clauses.size(); ++index) {
-    auto statement = weigh(message, index);
-    if (!statement) continue;
-    // It has taken in the clause before it: the surer reading stays.
-    if (!statements.empty() && statements.back().quote.data() == statement->quote.data()) {
-      if (statement->confidence < std::min(statements.back().confidence, review_confidence + 0.01)) continue;
-      statements.pop_back();
+  for (size_t at = 0; at < message.sentences.size(); ++at) {
+    const FramedSentence& sentence = message.sentences[at];
+    const bool is_taken = !statements.empty() && statements.back().quote.end() >= sentence.typed.end();
+    if (is_taken || sentence.frame == Frame::foreign || sentence.introduces) continue;
+    // Its lead-in holds for all of it.
+    const std::vector<Passage> passages =
+        sentence.frame == Frame::unclear
+            ? std::vector<Passage>{{.head = sentence.text, .is_question = is_question(sentence.typed)}}
+            : passages_in(sentence.text);
+    for (const auto& passage : passages) {
+      const bool is_last = std::all_of(&passage + 1, passages.data() + passages.size(),
+                                       [](const Passage& later) { return is_aside(later.head); });
+      if (auto statement = statement_of(passage, is_last, message, at)) statements.push_back(std::move(*statement));
     }
-    if (index + 1 < clauses.size() && take_reason(*statement, clauses[index], clauses[index + 1])) ++index;
-    statement->value = as_sentence(statement->value);
-    statements.push_back(std::move(*statement));
   }
-  thin_out(statements);
   return statements;
+}
+
+std::vector<TypedStatement> find_statements(std::string_view text, Occasion occasion) {
+  std::vector<TypedStatement> statements = read_statements(text, occasion);
+  std::vector<double> best;
+  for (const auto& statement : statements) {
+    if (statement.grade == index::Grade::guess) best.push_back(statement.confidence);
+  }
+  std::ranges::sort(best, std::greater());
+  const double least = std::max(pool_confidence, best.size() > most_guesses ? best[most_guesses - 1] : 0);
+  std::erase_if(statements, [&](const TypedStatement& statement) {
+    const bool sounds_like_a_rule = !statement.doubt.empty() || contains(statement.features, "sentence:plain");
+    return statement.grade == index::Grade::guess && statement.confidence < least &&
+           !(statement.stands_alone && sounds_like_a_rule);
+  });
+  return statements;
+}
+
+Occasion occasion_of(std::span<const index::Turn> turns, size_t at) {
+  Occasion occasion{.stopped_agent = turns[at].kind == index::TurnKind::refusal, .opens = true};
+  for (; at > 0 && occasion.opens; --at) {
+    occasion.stopped_agent = occasion.stopped_agent || turns[at - 1].kind == index::TurnKind::interrupt;
+    occasion.opens = !turns[at - 1].is_typed();
+  }
+  return occasion;
 }
 
 Candidates extract_statements(const index::Source& source, std::span<const index::Turn> turns) {
   Candidates candidates;
-  bool stopped = false;  // the person has stopped the agent, and has not yet said why
-  for (const auto& turn : turns) {
-    stopped = stopped || turn.kind == index::TurnKind::interrupt || turn.kind == index::TurnKind::refusal;
+  index::RowId previous = 0;
+  for (size_t at = 0; at < turns.size(); ++at) {
+    const index::Turn& turn = turns[at];
     if (!turn.is_typed()) continue;
-    for (auto& statement : find_statements(turn.text, stopped)) {
-      index::Candidate candidate{.value = std::move(statement.value),
-                                 .evidence = index::evidence_from(source, turn, statement.quote, turn.origin,
-                                                                  index::Grade::guess, statement.confidence)};
-      const bool is_outright = contains(Strings{"marked", "absolute"}, statement.form) && statement.confidence >= 0.7;
-      if (is_outright && statement.stands_alone) candidate.evidence.grade = index::Grade::order;
-      if (!statement.stands_alone) candidate.evidence.doubt = "needs its conversation to be understood";
-      candidates.push_back(std::move(candidate));
+    if (auto slip = slip_corrected_by(turn, source, candidates, previous)) candidates.push_back(std::move(*slip));
+    for (auto& statement : find_statements(turn.text, occasion_of(turns, at))) {
+      candidates.push_back({.value = std::move(statement.value),
+                            .evidence = index::evidence_from(source, turn, statement.quote, turn.origin,
+                                                             statement.grade, statement.confidence)});
+      candidates.back().evidence.doubt = statement.doubt;
     }
-    stopped = false;
+    previous = turn.id;
   }
   return candidates;
 }

@@ -1,27 +1,40 @@
-// Finds the clauses of one message that may outlive the task, and says how sure it is of each.
+// Finds what one message says that may outlive the task, each with its conditions and exceptions.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <span>
+#include "index/records.h"
+
 namespace cm::rules {
 
-// Below this a clause is not worth a place in the pool.
-inline constexpr double pool_confidence = 0.28;
-// The most that anything doubtful gets: under the default for publishing.
-inline constexpr double review_confidence = 0.65;
-
 struct TypedStatement {
-  std::string_view quote;  // points into the message
+  std::string_view quote;  // whole sentences; points into the message
   std::string value;
-  std::string_view form;  // the name of its strongest form
-  double confidence = 0;
+  index::Grade grade = index::Grade::guess;  // or order, or retraction
+  std::string_view doubt;                    // why something that sounds like an order is a guess
   bool stands_alone = true;
-  bool of_one_task = false;  // an order, or tied to the moment: saying it in every conversation does not make it a rule
+  Strings features;       // what text/worth.h weighs
+  double confidence = 0;  // the chance that it is worth keeping, from this message alone
 };
 
-// `is_correction`: the message follows an interruption or a refused tool call.
-std::vector<TypedStatement> find_statements(std::string_view text, bool is_correction = false);
+// Where a message stands in its conversation.
+struct Occasion {
+  bool stopped_agent = false;  // it follows an interruption or a refused tool call
+  bool opens = false;
+};
+
+Occasion occasion_of(std::span<const index::Turn> turns, size_t at);
+
+// All of them, however unlikely.
+std::vector<TypedStatement> read_statements(std::string_view text, Occasion occasion = {});
+
+// Those that are worth storing.
+std::vector<TypedStatement> find_statements(std::string_view text, Occasion occasion = {});
+
+// Whether it has the form of a rule, a choice or a fact, and nothing ties it to the moment: "Use Redis for caching."
+bool is_plain_statement(std::string_view value);
 
 }  // namespace cm::rules

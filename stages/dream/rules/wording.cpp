@@ -59,10 +59,25 @@ Wording wording_of(std::string_view clause) {
   return wording;
 }
 
+std::string_view before_reason(std::string_view text) {
+  const auto reason = text::find_cue("reason", text);
+  if (!reason || reason->whole.data() == text.data() || !text::is_english(text)) return text;
+  return text.substr(0, static_cast<size_t>(reason->whole.data() - text.data()));
+}
+
 bool is_hanging(std::string_view core) {
   const auto later = text::find_cue("subordinate", core);
   const auto main = later ? core.substr(0, static_cast<size_t>(later->whole.data() - core.data())) : core;
   return text::has_cue("pronoun", main) || text::has_cue("pointer", core);
+}
+
+std::string in_mid_sentence(std::string_view clause) {
+  std::string lowered(clause);
+  const std::string word = ascii_lower(first_word(clause));
+  if (!word.empty() && (text::has_cue("common_opener", word) || text::has_cue("imperative", word + " x"))) {
+    lowered.replace(0, word.size(), word);
+  }
+  return lowered;
 }
 
 std::string joined_clauses(std::string_view first, std::string_view second) {

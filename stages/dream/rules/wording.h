@@ -12,8 +12,14 @@ struct Wording {
 };
 Wording wording_of(std::string_view clause);
 
+// A reason that tells of the past or of trouble makes a rule no less of one.
+std::string_view before_reason(std::string_view text);
+
 // Whether it needs the conversation to be understood: "use that one", "never edit it".
 bool is_hanging(std::string_view core);
+
+// Without the capital that it has only for opening a sentence.
+std::string in_mid_sentence(std::string_view clause);
 
 // Two clauses as one line.
 std::string joined_clauses(std::string_view first, std::string_view second);

@@ -1,0 +1,88 @@
+#include "stages/dream/rules/orders.h"
+
+#include <algorithm>
+
+#include "text/cues.h"
+
+namespace cm::rules {
+namespace {
+
+// A message this long is a task's specification, whose "always" and "never" end with the task.
+constexpr size_t specification_sentences = 12;
+constexpr size_t longest_order = 240;
+
+bool has_any(std::initializer_list<std::string_view> cues, std::string_view text) {
+  return std::ranges::any_of(cues, [&](std::string_view cue) { return text::has_cue(cue, text); });
+}
+
+std::string_view doubt_in_words(const Wording& wording) {
+  const std::string_view rule = before_reason(wording.core);
+  if (wording.core.size() > longest_order) return "too long to be one rule";
+  if (text::has_cue("temporary", rule)) return "may be meant for the moment";
+  if (has_any({"hedging", "reported"}, wording.plain)) return "may not be meant as a rule";
+  if (has_any({"of_this_task", "run_on"}, rule)) return "may be meant for one task";
+  return {};
+}
+
+std::string_view doubt_from_before(const Wording& wording, std::span<const FramedSentence> message, size_t at) {
+  const FramedSentence& own = message[at];
+  const bool lasts = (own.frame == Frame::rules && own.is_item) || text::has_cue("lasting_order", own.typed);
+  if (!lasts && message.size() >= specification_sentences) return "part of a task's specification";
+  const bool is_workflow = text::has_cue("workflow", wording.core);
+  const bool is_behaviour = text::has_cue("program_behaviour", wording.core);
+  for (size_t index = 0; index <= at; ++index) {
+    const std::string plain = wording_of(message[index].typed).plain;
+    // An order is no frame for itself, nor for the next one.
+    if (text::is_english(plain) && text::has_cue("outright", plain)) continue;
+    if (index == at && plain == wording.plain) continue;
+    if (has_any({"pretending", "content"}, plain)) return "may be a text or a supposition";
+    if (lasts) continue;
+    if (has_any({"time_limit", "sets_scene"}, plain)) return "may be meant for the moment, or for one place";
+    if (index + 2 >= at && has_any({"reported", "retracting"}, plain)) return "may not be your own rule";
+    const bool specifies =
+        text::has_cue("commissioning", plain) ? !is_workflow : is_behaviour && index < at && !message[index].introduces;
+    if (specifies) return "part of a task's specification";
+  }
+  return {};
+}
+
+std::string_view doubt_from_after(std::span<const FramedSentence> message, size_t next) {
+  for (size_t index = next; index < message.size(); ++index) {
+    const std::string_view typed = message[index].typed;
+    if (has_any({"slip", "disowning"}, typed)) return "the message goes on to question it";
+    if (text::has_cue("exception", typed) && !is_outright(wording_of(typed))) return "may have an exception";
+    if (index == next && text::has_cue("comments_on_it", wording_of(typed).plain)) {
+      return "the message goes on to question it";
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_outright(const Wording& wording) {
+  return has_any({"outright", "marked"}, wording.plain) && !text::has_cue("no_order", wording.plain) &&
+         !text::has_cue("no_order", wording.core) && !text::has_cue("fault", before_reason(wording.core));
+}
+
+bool dangles(const Wording& wording) {
+  if (is_hanging(wording.core)) return true;
+  const auto scoped = text::find_cue("after_scope", wording.core);
+  return scoped && is_hanging(scoped->first_group()) && !text::has_cue("scope_names_thing", wording.core);
+}
+
+std::string_view doubt_about(const Wording& wording, std::span<const FramedSentence> message, size_t at, size_t next) {
+  if (message[at].frame == Frame::unclear) return "stands under a lead-in that may change its meaning";
+  std::string_view doubt = doubt_in_words(wording);
+  if (doubt.empty()) doubt = doubt_from_before(wording, message, at);
+  return doubt.empty() ? doubt_from_after(message, next) : doubt;
+}
+
+std::string_view doubt_in_sequel(const Wording& sequel) {
+  if (has_any({"hedging", "reported"}, sequel.plain)) return "may not be meant as a rule";
+  const bool is_reason = text::has_cue("continues", sequel.plain) && !text::has_cue("qualifying", sequel.plain);
+  if (is_reason || is_outright(sequel)) return {};
+  return has_any({"imperative", "of_this_task", "temporary"}, sequel.plain) ? "may have an exception" : "";
+}
+
+}  // namespace cm::rules
