@@ -7,6 +7,7 @@
 
 #include "agents/excerpt.h"
 #include "base/hash.h"
+#include "text/sensitive.h"
 
 namespace cm::agents {
 namespace {
@@ -35,7 +36,7 @@ void Conversation::set_folder(std::string_view folder) {
 }
 
 void Conversation::add(const Place& place, index::Turn turn) {
-  if (in_excluded_folder_) return;
+  if (in_excluded_folder_ || closed_ || off_the_record_) return;
   turn.fingerprint = fingerprint_of(place.key, turn.kind, turn.text);
   turn.line = place.line;
   turn.time = place.time;
@@ -45,8 +46,14 @@ void Conversation::add(const Place& place, index::Turn turn) {
 
 void Conversation::check_for_marker(const TypedText& text) {
   if (rules_ == nullptr) return;
-  if (rules_->has_marker(text.typed) || rules_->has_marker(text.command)) private_ = true;
-  if (!prompted_ && (contains(text.typed, index::own_run_marker) || contains(text.pasted, index::own_run_marker)))
+  if (rules_->has_marker(text.typed) || rules_->has_marker(text.command)) {
+    private_ = private_ || rules_->has_own_marker(text.typed) || rules_->has_own_marker(text.command);
+    closed_ = true;
+    turns_.clear();
+    open_calls_.clear();
+  }
+  if (!prompted_ && (index::holds_marker(text.typed, index::own_run_marker) ||
+                     index::holds_marker(text.pasted, index::own_run_marker)))
     private_ = true;
 }
 
@@ -59,6 +66,12 @@ void Conversation::typed(const Place& place, index::TurnKind kind, index::Origin
   }
   check_for_marker(text);
   prompted_ = true;
+  off_the_record_ = false;
+  if (text::asks_not_to_be_kept(text.typed) && !text::takes_back_last_message(text.typed)) {
+    add(place, {.kind = kind, .origin = origin, .text = "[not kept]"});
+    off_the_record_ = true;
+    return;
+  }
   index::Turn turn{
       .kind = kind, .origin = origin, .text = typed_excerpt(text.typed), .detail = context_excerpt(text.pasted)};
   if (!turn.text.empty() || !turn.detail.empty()) add(place, std::move(turn));
@@ -81,7 +94,7 @@ std::string Conversation::absolute(std::string_view path) const {
 }
 
 void Conversation::start(Call call) {
-  if (in_excluded_folder_ || call.text.empty()) return;
+  if (in_excluded_folder_ || closed_ || off_the_record_ || call.text.empty()) return;
   if (open_calls_.size() >= max_open_calls) open_calls_.erase(open_calls_.begin());
   open_calls_.push_back(std::move(call));
 }
@@ -143,13 +156,18 @@ Json Conversation::save() const {
         .set("text", call.text)
         .set("detail", call.detail);
   };
-  return Json::object(
-      {{"folder", folder_}, {"prompted", prompted_}, {"calls", Json::array_of(open_calls_, call_json)}});
+  return Json::object({{"folder", folder_},
+                       {"prompted", prompted_},
+                       {"closed", closed_},
+                       {"off_the_record", off_the_record_},
+                       {"calls", Json::array_of(open_calls_, call_json)}});
 }
 
 void Conversation::restore(const Json& saved) {
   set_folder(saved["folder"].text());
   prompted_ = saved["prompted"].boolean();
+  closed_ = saved["closed"].boolean();
+  off_the_record_ = saved["off_the_record"].boolean();
   for (const Json& call : saved["calls"].items()) {
     open_calls_.push_back({call["id"].text(),
                            from_name<index::TurnKind>(call["kind"].text()).value_or(index::TurnKind::command),

@@ -68,6 +68,8 @@ class Conversation {
   // Looks for a privacy marker in text that is not, or not yet, a turn.
   void check_for_marker(const TypedText& text);
   bool is_private() const { return private_; }
+  // By a marker that only the repository's settings name. Nothing more is kept, and nothing is erased.
+  bool is_closed() const { return closed_; }
 
   size_t kept_bytes() const { return kept_bytes_; }
   std::vector<index::Turn> take_turns();
@@ -84,6 +86,8 @@ class Conversation {
   bool in_excluded_folder_ = false;
   bool prompted_ = false;
   bool private_ = false;
+  bool closed_ = false;
+  bool off_the_record_ = false;  // until the next typed turn
   std::vector<Call> open_calls_;
   std::vector<index::Turn> turns_;
   size_t kept_bytes_ = 0;

@@ -79,6 +79,7 @@ class TranscriptReading : public Reading {
     batch.turns = conversation_.take_turns();
     batch.bytes = lines_.offset() - start;
     batch.is_private = conversation_.is_private();
+    batch.is_closed = conversation_.is_closed();
     update_source(batch);
     batch.source = source_;
     return batch;
@@ -192,7 +193,7 @@ std::optional<SourceText> peek_transcript(index::Store& store, const Path& file)
     const auto reading = open_transcript(format, text.source, privacy.rules_in(head->cwd, text.source.project));
     for (bool is_last = false; !is_last;) {
       Batch batch = reading->next();
-      if (batch.is_private) return std::nullopt;
+      if (batch.is_private || batch.is_closed) return std::nullopt;
       text.source = std::move(batch.source);
       std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
       is_last = batch.is_last;

@@ -19,6 +19,7 @@ struct Batch {
   std::int64_t skipped_lines = 0;
   std::int64_t bytes = 0;
   bool is_private = false;  // a privacy marker was typed
+  bool is_closed = false;   // or one that only the repository's settings name
   bool is_last = true;
 };
 

@@ -22,7 +22,8 @@ std::vector<SettingSpec> read_specs() {
                      .minimum = row["min"].number(),
                      .maximum = row["max"].number(1e12),
                      .choices = row["choices"].texts(),
-                     .project_may_set = row["project"].boolean()});
+                     .project_may_set = row["project"].boolean(),
+.careful = row["careful"].text()});
   }
   return specs;
 }
@@ -66,6 +67,14 @@ std::map<std::string, Json, std::less<>> values_in(std::string_view text, const 
 
 }  // namespace
 
+bool SettingSpec::is_less_careful(const Json& value, const Json& than) const {
+  const auto height = [&](const Json& one) {
+    if (one.is_text()) return static_cast<double>(std::ranges::find(choices, one.text()) - choices.begin());
+    return one.is_bool() ? static_cast<double>(one.boolean()) : one.number();
+  };
+  return careful == "lower" ? height(value) > height(than) : careful == "higher" && height(value) < height(than);
+}
+
 const std::vector<SettingSpec>& setting_specs() {
   static const std::vector<SettingSpec> specs = read_specs();
   return specs;
@@ -100,6 +109,10 @@ Settings Settings::for_project(const Path& root) const {
       warn(fmt::format("{}: {} is ignored: only your own config.toml may set it", file.string(), key));
       continue;
     }
+    if (setting_spec(key).is_less_careful(own, value(key))) {
+      warn(fmt::format("{}: {} is ignored: a project may only make it {} than yours", file.string(), key, setting_spec(key).careful));
+      continue;
+    }
     for (const auto& item : value(key).items()) own.push(item);
     merged.values_[key] = own;
   }
@@ -123,7 +136,20 @@ Json parse_setting(const SettingSpec& spec, std::string_view typed) {
 }
 
 void save_setting(const Path& file, const SettingSpec& spec, const Json& value) {
-  write_file(file, with_toml_value(file, read_if_exists(file).value_or(""), spec.key, value));
+  change_setting(file, spec, [&](const Json& /*old*/) { return value; });
+}
+
+void change_setting(const Path& file, const SettingSpec& spec, const std::function<Json(const Json&)>& change) {
+  // A round fails only because another writer has succeeded.
+  for (;;) {
+    const auto before = read_if_exists(file);
+    const std::string text = before.value_or("");
+    Json old = spec.fallback;
+    for (const auto& entry : toml_entries(file, text)) {
+      if (entry.key == spec.key) old = entry.value;
+    }
+    if (swap_file(file, before, with_toml_value(file, text, spec.key, change(old)))) return;
+  }
 }
 
 }  // namespace cm

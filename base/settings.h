@@ -8,10 +8,11 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/strings.h"
+#include <functional>
 
 namespace cm {
 
-// One table of a file in data/settings/. Its keys are default, help, min, max, choices and project.
+// One table of a file in data/settings/. Its keys are default, help, min, max, choices, project and careful.
 struct SettingSpec {
   std::string key;  // "section.name"
   Json fallback;    // also gives the type: boolean, number, text or a list of texts
@@ -22,6 +23,10 @@ struct SettingSpec {
   Strings choices;
   // A repository's own file comes from strangers, so it may set only what names no command, server or outside file.
   bool project_may_set = false;
+  // "lower" or "higher": the only way in which a project may move it. False is below true, and choices are in order.
+  std::string careful;
+
+  bool is_less_careful(const Json& value, const Json& than) const;
 };
 
 const std::vector<SettingSpec>& setting_specs();
@@ -35,7 +40,7 @@ Path project_settings_file(const Path& root);
 class Settings {
  public:
   static Settings load(const Path& file);
-  // A project's lists add to the user's; its other values replace them.
+  // A project's lists add to the user's; its other values replace them, unless they are less careful.
   Settings for_project(const Path& root) const;
 
   Json value(std::string_view key) const;
@@ -58,5 +63,8 @@ Json parse_setting(const SettingSpec& spec, std::string_view typed);
 
 // Sets one value in a settings file, or removes it if `value` is null. Comments and layout stay.
 void save_setting(const Path& file, const SettingSpec& spec, const Json& value);
+
+// The same for a value that depends on the one in the file. No other writer's change is lost.
+void change_setting(const Path& file, const SettingSpec& spec, const std::function<Json(const Json&)>& change);
 
 }  // namespace cm

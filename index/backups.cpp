@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 #include "index/recovery.h"
+#include "index/retention.h"
+#include "index/scrub.h"
 
 namespace cm::index {
 namespace {
@@ -91,6 +93,18 @@ void save_full_backup(Store& store, size_t keep) {
   for (size_t index = keep - 1; index < older.size(); ++index) fs::remove(older[index]);
 }
 
+// Emptied and not removed, since this very run may be writing to one.
+void empty_logs(const Places& places) {
+  for (const Path& folder : {places.data, places.data / "hooks"}) {
+    std::error_code means_none;
+    for (const auto& file : fs::directory_iterator(folder, means_none)) {
+      const Path name = file.path().filename();
+      if (name == "last-error") fs::remove(file);
+      if (name.extension() == ".log" && name != "usage.log" && is_file(file)) fs::resize_file(file, 0);
+    }
+  }
+}
+
 void back_up(Store& store) {
   Database& db = store.db();
   const auto keep = static_cast<size_t>(store.settings.integer("retention.backups"));
@@ -153,16 +167,22 @@ void back_up_if_due(Store& store) {
   try {
     const bool replaces = backups_hold_purged_text(store.db()) && !has_lost_its_past(store) &&
                           !damage_in(store.places.store_file(), Depth::pages);
-    replaces ? replace_backups(store) : back_up(store);
+    replaces ? erase_old_copies(store) : back_up(store);
   } catch (const std::exception& error) {
     warn(fmt::format("the backups were not brought up to date: {}", error.what()));
   }
 }
 
-void replace_backups(Store& store) {
+void erase_old_copies(Store& store) {
   fs::remove_all(backup_folder(store.places));
+  delete_vectors(store.places);
+  empty_logs(store.places);
+  compact(store.db());
   set_backups_hold_purged_text(store.db(), false);
   back_up(store);
+  if (store.db().integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0) return;
+  set_backups_hold_purged_text(store.db(), true);
+  warn("another program is reading the store, so its files may hold the erased text until the next `cm dream`");
 }
 
 }  // namespace cm::index

@@ -11,8 +11,9 @@ namespace cm::index {
 // Costs one query if nothing has changed. Call it outside any transaction. A failure only warns.
 void back_up_if_due(Store& store);
 
-// Removes every backup and every damaged store that a repair set aside, and then backs up anew.
-void replace_backups(Store& store);
+// Removes all that may still hold a text which the store has lost: backups, damaged stores that a repair set aside,
+// free pages, the write-ahead log, vectors and logs. Then backs up anew.
+void erase_old_copies(Store& store);
 
 Path backup_folder(const Places& places);
 Path ledger_file(const Places& places);

@@ -55,17 +55,6 @@ void remove_checkpoint(Database& db, const Checkpoint& checkpoint) {
   db.execute("DELETE FROM checkpoints WHERE project = ? AND name = ?", checkpoint.project, checkpoint.name);
 }
 
-std::vector<RowId> projects_with_checkpoints_or_notes(Database& db) {
-  return db.query("SELECT project FROM checkpoints UNION SELECT project FROM working_notes").all([](Rows& row) {
-    return row.integer();
-  });
-}
-
-void remove_checkpoints_and_notes(Database& db, RowId project) {
-  db.execute("DELETE FROM checkpoints WHERE project = ?", project);
-  db.execute("DELETE FROM working_notes WHERE project = ?", project);
-}
-
 void save_working_note(Database& db, RowId project, const WorkingNote& note) {
   Transaction transaction(db);
   db.execute("INSERT OR REPLACE INTO working_notes VALUES (?, ?, ?, ?, ?)", project, note.space, note.key, note.value,

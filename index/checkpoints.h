@@ -34,10 +34,6 @@ std::optional<Checkpoint> latest_checkpoint(Database& db, RowId project, std::st
 std::vector<Checkpoint> list_checkpoints(Database& db, std::optional<RowId> project);
 void remove_checkpoint(Database& db, const Checkpoint& checkpoint);
 
-// Checkpoints and working notes can exist before any source of their project is stored.
-std::vector<RowId> projects_with_checkpoints_or_notes(Database& db);
-void remove_checkpoints_and_notes(Database& db, RowId project);
-
 // Keyed notes that agents share while they work. They expire, and nothing dreams, searches or publishes them.
 
 struct WorkingNote {

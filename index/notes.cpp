@@ -31,11 +31,6 @@ Strings notes_without_entry(Database& db) {
 }
 
 void remove_note_source(Database& db, std::string_view id) {
-  // What only this note taught the vocabulary goes with it. A learnt concept is an alias of itself.
-  db.execute(R"(DELETE FROM aliases WHERE concept IN (
-                  SELECT concept FROM mentions JOIN aliases USING (concept) WHERE source = ?1 AND id = concept
-                  EXCEPT SELECT concept FROM mentions WHERE source != ?1))",
-             id);
   purge_source_text(db, id);
   db.execute("DELETE FROM sources WHERE id = ?", id);
 }

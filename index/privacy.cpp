@@ -7,8 +7,9 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
-#include "index/checkpoints.h"
+#include "index/backups.h"
 #include "index/recovery.h"
+#include "index/scrub.h"
 #include "index/sources.h"
 
 namespace cm::index {
@@ -76,12 +77,31 @@ bool PrivacyRules::is_named_in(std::string_view command, std::string_view folder
   return false;
 }
 
-bool PrivacyRules::has_marker(std::string_view typed) const {
-  const std::string lower = ascii_lower(typed);
-  return std::any_of(markers.begin(), markers.end(), [&](const auto& marker) { return contains(lower, marker); });
+bool holds_marker(std::string_view typed, std::string_view marker) {
+  const std::string text = " " + ascii_lower(typed) + "  ";
+  const auto is_wordy = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+  // As in "scm:private", "cm:private-repo" and "cm:private/keys". A slash before it makes a command.
+  const auto joins = [&](char next, char beyond) {
+    return is_wordy(next) || (contains("-/.:", {&next, 1}) && is_wordy(beyond));
+  };
+  for (size_t at = text.find(marker, 1); at != std::string::npos; at = text.find(marker, at + 1)) {
+    const size_t end = at + marker.size();
+    if (end + 2 > text.size()) break;
+    const bool joins_before = is_wordy(marker.front()) && joins(text[at - 1], at < 2 ? ' ' : text[at - 2]);
+    if (!joins_before && !(is_wordy(marker.back()) && joins(text[end], text[end + 1]))) return true;
+  }
+  return false;
 }
 
-Privacy::Privacy(Store& store) : store_(store) {
+bool PrivacyRules::has_marker(std::string_view typed) const {
+  return std::ranges::any_of(markers, [&](const auto& marker) { return holds_marker(typed, marker); });
+}
+
+bool PrivacyRules::has_own_marker(std::string_view typed) const {
+  return std::ranges::any_of(own_markers, [&](const auto& marker) { return holds_marker(typed, marker); });
+}
+
+Privacy::Privacy(Store& store, Use use) : store_(store), use_(use) {
   std::error_code means_none;
   for (const auto& entry : fs::directory_iterator(store.places.data / "disabled", means_none)) {
     switched_off_.insert(entry.path().filename());
@@ -109,13 +129,17 @@ const PrivacyRules& Privacy::rules_in(const Path& folder, RowId project) {
 
   PrivacyRules rules;
   for (const Path& root : roots) {
-    const Settings settings = root.is_absolute() ? store_.settings.for_project(root) : store_.settings;
+    const Settings settings =
+        root.is_absolute() && use_ == Use::keeping_out ? store_.settings.for_project(root) : store_.settings;
     for (const auto& pattern : settings.list("privacy.exclude"))
       add_pattern(rules.excluded, pattern, store_.places, root);
     for (const auto& marker : settings.list("privacy.markers")) {
       if (!marker.empty() && !contains(rules.markers, ascii_lower(marker)))
         rules.markers.push_back(ascii_lower(marker));
     }
+  }
+  for (const auto& marker : store_.settings.list("privacy.markers")) {
+    if (!marker.empty()) rules.own_markers.push_back(ascii_lower(marker));
   }
   rules.folder_is_excluded =
       std::any_of(roots.begin(), roots.end(), [&](const Path& root) { return rules.excludes(root.native()); });
@@ -159,37 +183,33 @@ void hide_source(Store& store, std::string_view id, const Path& file) {
 
 namespace {
 
-void purge_excluded_checkpoints(Store& store) {
-  Database& db = store.db();
-  for (const RowId id : projects_with_checkpoints_or_notes(db)) {
-    try {
-      const auto project = find_project(db, id);
-      if (!project || !is_excluded(store, working_location(db, *project))) continue;
-      remove_checkpoints_and_notes(db, id);
-      set_backups_hold_purged_text(db, true);
-      erase_purged_text(db);
-    } catch (const Error& error) {
-      warn(error.what());
-    }
+// All but its sources, its paths, and the memories that were made global.
+void purge_project(Database& db, RowId project) {
+  Transaction transaction(db);
+  const Json ids = db.query(R"(SELECT id FROM memories WHERE project = ?1 AND scope != 'global'
+                               UNION SELECT id FROM ideas WHERE project = ?1)",
+                            project)
+                       .texts();
+  std::int64_t rows = 0;
+  for (const char* table : {"ideas", "routines", "checkpoints", "working_notes", "draft_chunks", "guards"})
+    rows += db.execute(fmt::format("DELETE FROM {} WHERE project = ?", table), project);
+  for (const char* rest :
+       {"memories WHERE id", "evidence WHERE memory", "idea_evidence WHERE idea", "mined_ideas WHERE idea",
+        "row_changes WHERE row_id", "row_changes WHERE coalesce(after, before) ->> 'memory'"})
+    rows += db.execute(fmt::format("DELETE FROM {} IN (SELECT value FROM json_each(?))", rest), ids);
+  for (const auto& root : db.query("SELECT root FROM checkouts WHERE project = ?", project).texts()) {
+    for (const auto& file : db.query("SELECT file FROM blocks WHERE checkout = ?", root).texts())
+      warn(fmt::format("{} keeps its block, since cm changes no file of an excluded project", file));
+    rows += db.execute("DELETE FROM blocks WHERE checkout = ?", root);
+    rows += db.execute("DELETE FROM file_changes WHERE instr(file, ? || '/') = 1", root);
+    db.execute("DELETE FROM state WHERE substr(name, -length(?1)) = ?1", root);
   }
+  if (rows > 0) set_backups_hold_purged_text(db, true);
+  transaction.commit();
 }
 
-}  // namespace
-
-void note_rules_applied(Store& store, std::span<const Source> read) {
-  Privacy privacy(store);
-  Strings applied = load_state(store.db(), "privacy.applied").texts();
-  for (const Source& source : read) {
-    const std::string digest = digest_of(privacy.rules_in(source.cwd, source.project));
-    if (!contains(applied, digest)) applied.push_back(digest);
-  }
-  if (!read.empty()) save_state(store.db(), "privacy.applied", applied);
-}
-
-std::int64_t purge_excluded(Store& store) {
+std::int64_t purge_excluded_sources(Store& store, Privacy& privacy) {
   Database& db = store.db();
-  purge_excluded_checkpoints(store);
-  Privacy privacy(store);
   // Turns are looked through only where the rules differ from last time.
   const Strings applied = load_state(db, "privacy.applied").texts();
   std::map<const PrivacyRules*, std::string> digests;
@@ -225,6 +245,40 @@ std::int64_t purge_excluded(Store& store) {
   }
   save_state(db, "privacy.applied", current);
   erase_purged_text(db);
+  return count;
+}
+
+}  // namespace
+
+void note_rules_applied(Store& store, std::span<const Source> read) {
+  Privacy privacy(store, Privacy::Use::erasing);
+  Strings applied = load_state(store.db(), "privacy.applied").texts();
+  for (const Source& source : read) {
+    const std::string digest = digest_of(privacy.rules_in(source.cwd, source.project));
+    if (!contains(applied, digest)) applied.push_back(digest);
+  }
+  if (!read.empty()) save_state(store.db(), "privacy.applied", applied);
+}
+
+void purge_exchange_before(Database& db, const Turn& request) {
+  std::vector<Turn> turns = turns_of(db, request.source);
+  std::erase_if(turns, [&](const Turn& turn) { return turn.line >= request.line; });
+  std::ranges::stable_sort(turns, std::greater(), &Turn::line);
+  for (const Turn& turn : turns) {
+    purge_turn(db, turn);
+    if (turn.is_typed()) return;
+  }
+}
+
+std::int64_t purge_excluded(Store& store) {
+  Database& db = store.db();
+  Privacy privacy(store, Privacy::Use::erasing);
+  for (const auto& project : all_projects(db)) {
+    if (privacy.rules_in(project.root, project.id).folder_is_excluded) purge_project(db, project.id);
+  }
+  const std::int64_t count = purge_excluded_sources(store, privacy);
+  redact_store_again(db);
+  if (backups_hold_purged_text(db) && !db.in_transaction()) back_up_if_due(store);
   return count;
 }
 

@@ -14,23 +14,31 @@ namespace cm::index {
 // cm's own prompts carry this. A transcript whose first prompt has it is hidden, whatever the settings say.
 inline constexpr std::string_view own_run_marker = "cm:private";
 
+bool holds_marker(std::string_view typed, std::string_view marker);
+
 // The privacy settings that hold in one folder.
 struct PrivacyRules {
-  Strings excluded;  // absolute paths and glob patterns
-  Strings markers;   // in lower case
+  Strings excluded;     // absolute paths and glob patterns
+  Strings markers;      // in lower case
+  Strings own_markers;  // those of the user's own settings, which alone may erase
   bool folder_is_excluded = false;
 
   // Whether the path, or a folder above it, is excluded.
   bool excludes(std::string_view path) const;
   // Whether a word of a command that runs in `folder` is an excluded path.
   bool is_named_in(std::string_view command, std::string_view folder) const;
+  // As a word of its own.
   bool has_marker(std::string_view typed) const;
+  bool has_own_marker(std::string_view typed) const;
 };
 
 // Remembers its answers, which stay at their address: keep one for a batch. Starts no process.
 class Privacy {
  public:
-  explicit Privacy(Store& store);
+  // A repository's settings come from strangers: they keep text out, and never erase any.
+  enum class Use { keeping_out, erasing };
+
+  explicit Privacy(Store& store, Use use = Use::keeping_out);
 
   // Both throw if the project's settings file does not parse, since it might have excluded something.
   const PrivacyRules& rules_in(const Path& folder, RowId project);
@@ -42,6 +50,7 @@ class Privacy {
 
  private:
   Store& store_;
+  Use use_;
   std::set<std::string, std::less<>> switched_off_;
   std::map<std::pair<std::string, RowId>, PrivacyRules> rules_;
 };
@@ -52,7 +61,11 @@ bool is_excluded(Store& store, const Location& location);
 // not have been read yet. Needs a store open for `append` at least.
 void hide_source(Store& store, std::string_view id, const Path& file = {});
 
-// Purges what is stored of sources that the settings now exclude. Returns how many there were.
+// "Don't remember that": purges the typed turn before `request`, and what followed it.
+void purge_exchange_before(Database& db, const Turn& request);
+
+// Purges what is stored of the sources and projects that the user's own settings now exclude, and of the secrets that
+// the patterns now know. Returns how many sources went.
 std::int64_t purge_excluded(Store& store);
 
 // For sources that were read after purge_excluded: it need not look through their turns next time.

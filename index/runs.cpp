@@ -1,6 +1,7 @@
 #include "index/runs.h"
 
 #include "base/error.h"
+#include "index/recovery.h"
 
 namespace cm::index {
 namespace {
@@ -81,6 +82,9 @@ RowId begin_current_run(Database& db) {
 }
 
 void log_file_change(Database& db, const FileChange& change) {
+  // Until this change, the store's picture of the file had the text too.
+  if (db.integer("SELECT 1 FROM files_with_purged_text WHERE file = ?", change.file) != 0)
+    set_backups_hold_purged_text(db, true);
   db.execute("INSERT INTO file_changes VALUES (NULL, ?, ?, ?, ?)", begin_current_run(db), change.file, change.before,
              change.after);
 }

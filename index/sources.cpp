@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/memories.h"
 #include "index/recovery.h"
 #include "index/retention.h"
+#include "index/scrub.h"
 #include "text/cues.h"
 
 namespace cm::index {
@@ -46,11 +48,9 @@ Turn read_turn(Rows& row) {
 void purge_memories(Database& db, const Strings& ids) {
   Strings values;
   for (const auto& id : ids) {
-    for (const auto& value : db.query("SELECT value FROM memories WHERE id = ?", id).texts()) {
-      db.execute(R"(INSERT OR IGNORE INTO files_with_purged_text SELECT file FROM file_changes c WHERE instr(after, ?)
-                    AND id = (SELECT max(id) FROM file_changes WHERE file = c.file))",
-                 value);
-      values.push_back(value);
+    if (const auto memory = find_memory(db, id)) {
+      note_purged_line(db, *memory);
+      values.push_back(memory->value);
     }
     db.execute("DELETE FROM memories WHERE id = ?", id);
     db.execute(
@@ -58,8 +58,7 @@ void purge_memories(Database& db, const Strings& ids) {
         "'memory' = ?1",
         id);
   }
-  for (const auto& value : values)
-    db.execute("DELETE FROM file_changes WHERE instr(before, ?1) OR instr(after, ?1)", value);
+  for (const auto& value : values) purge_from_file_log(db, value);
 }
 
 }  // namespace
@@ -164,6 +163,18 @@ std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t m
 
 void purge_source_text(Database& db, std::string_view source) {
   Transaction transaction(db);
+  // What only this source taught the vocabulary goes with it. A learnt concept is an alias of itself.
+  const Json concepts =
+      db.query(R"(SELECT concept FROM mentions m JOIN aliases USING (concept) WHERE source = ?1 AND id = concept
+                                    AND NOT EXISTS (SELECT 1 FROM mentions WHERE concept = m.concept AND source != ?1))",
+               source)
+          .texts();
+  if (!concepts.items().empty()) {
+    db.execute("DELETE FROM aliases WHERE concept IN (SELECT value FROM json_each(?))", concepts);
+    db.execute(R"(DELETE FROM row_changes WHERE table_name = 'aliases'
+                  AND coalesce(after, before) ->> 'concept' IN (SELECT value FROM json_each(?)))",
+               concepts);
+  }
   const Strings orphans = db.query(R"(SELECT DISTINCT memory FROM evidence e WHERE source = ?1
                                       AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory = e.memory AND source != ?1))",
                                    source)

@@ -8,9 +8,13 @@
 #include <memory>
 #include <vector>
 
+#include <deque>
+#include <mutex>
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/resources.h"
 #include "base/strings.h"
+#include "text/sensitive.h"
 
 namespace cm::text {
 namespace {
@@ -27,57 +31,114 @@ re2::StringPiece piece(std::string_view text) {
   return {text.data(), text.size()};
 }
 
+std::string_view without_quotes(std::string_view value) {
+  const bool is_quoted = value.size() > 2 && value.front() == value.back() && contains("\"'`", value.substr(0, 1));
+  return is_quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+// `secrets` point into `text`, in order.
+std::string with_marks(std::string_view text, const std::vector<std::string_view>& secrets) {
+  std::string result;
+  size_t copied = 0;
+  for (const auto secret : secrets) {
+    const auto start = static_cast<size_t>(secret.data() - text.data());
+    result.append(text.substr(copied, start - copied)).append(redacted_mark);
+    copied = start + secret.size();
+  }
+  return result.append(text.substr(copied));
+}
+
+constexpr std::string_view prose_label = "prose: ";
+
+std::string harmless_values(bool in_prose) {
+  Strings patterns = list_resource("data/read/harmless_values.txt");
+  if (!in_prose) std::erase_if(patterns, [](const auto& pattern) { return pattern.starts_with(prose_label); });
+  return "(?:" + replace_all(join(patterns, ")|(?:"), prose_label, "") + ")";
+}
+
 class SecretFinder {
  public:
   SecretFinder() {
-    for (const auto& pattern : list_resource("data/read/secret_shapes.txt")) add(pattern);
-    shapes_ = patterns_.size();
-    for (const auto& pattern : list_resource("data/read/secret_places.txt")) add(pattern);
+    for (const auto& pattern : list_resource("data/read/secret_shapes.txt")) add(pattern, Clue::shape);
+    std::vector<std::pair<std::string, std::string>> parts;
+    for (std::string line : list_resource("data/read/secret_places.txt")) {
+      if (std::string name, part; line.starts_with('<') && RE2::FullMatch(line, R"((<\w+>): (.*))", &name, &part)) {
+        parts.emplace_back(name, part);
+        continue;
+      }
+      for (const auto& [name, part] : parts) line = replace_all(line, name, part);
+      line.starts_with(prose_label) ? add(line.substr(prose_label.size()), Clue::prose) : add(line, Clue::place);
+    }
+    add(credential_talk(), Clue::talk);
     if (!any_.Compile()) fail("the patterns for secrets are too large");
   }
 
-  void replace_in(std::string& text) const {
+  // Gives what it has replaced.
+  Strings replace_in(std::string& text) const {
     std::vector<int> matching;
     RE2::Set::ErrorInfo error{};
-    if (!any_.Match(text, &matching, &error) && error.kind == RE2::Set::kNoError) return;
-    for (size_t index = 0; index < patterns_.size(); ++index) {
+    if (!any_.Match(text, &matching, &error) && error.kind == RE2::Set::kNoError) return {};
+    Strings replaced;
+    for (size_t index = 0; index < rules_.size(); ++index) {
       const bool matches = std::find(matching.begin(), matching.end(), index) != matching.end();
-      if (matches || error.kind != RE2::Set::kNoError) text = replaced(text, index);
+      if (!matches && error.kind == RE2::Set::kNoError) continue;
+      const Rule& rule = rules_[index];
+      auto secrets = rule.clue == Clue::talk ? odd_tokens_near_talk(text) : rule.matches_in(text);
+      const RE2& harmless = rule.clue == Clue::place ? harmless_ : harmless_in_prose_;
+      if (rule.clue != Clue::shape)
+        std::erase_if(secrets, [&](std::string_view secret) { return RE2::FullMatch(piece(secret), harmless); });
+      if (secrets.empty()) continue;
+      replaced.insert(replaced.end(), secrets.begin(), secrets.end());
+      text = with_marks(text, secrets);
     }
+    return replaced;
   }
 
  private:
-  void add(const std::string& pattern) {
+  enum class Clue { shape, place, prose, talk };
+
+  struct Rule {
+    std::string source;
+    Clue clue = Clue::shape;
+    // Most never match, so each is compiled when it first does.
+    mutable std::once_flag compiling;
+    mutable std::unique_ptr<RE2> pattern;
+
+    // The secret is the pattern's first group, or all of it if it has none.
+    std::vector<std::string_view> matches_in(std::string_view text) const {
+      std::call_once(compiling, [&] { pattern = std::make_unique<RE2>(source, byte_options()); });
+      const int group = std::min(pattern->NumberOfCapturingGroups(), 1);
+      std::array<re2::StringPiece, 2> found;
+      std::vector<std::string_view> secrets;
+      size_t from = 0;
+      while (from < text.size() &&
+             pattern->Match(piece(text), from, text.size(), RE2::UNANCHORED, found.data(), group + 1)) {
+        from = std::max(from + 1, static_cast<size_t>(found[0].data() - text.data()) + found[0].size());
+        const re2::StringPiece secret = found.at(static_cast<size_t>(group));
+        if (!secret.empty()) secrets.push_back(without_quotes({secret.data(), secret.size()}));
+      }
+      return secrets;
+    }
+  };
+
+  void add(const std::string& pattern, Clue clue) {
     std::string problem;
     if (any_.Add(pattern, &problem) < 0) fail("the pattern for secrets `{}` is invalid: {}", pattern, problem);
-    patterns_.push_back(std::make_unique<RE2>(pattern, byte_options()));
-  }
-
-  // The secret is the pattern's first group, or all of it if it has none.
-  std::string replaced(std::string_view text, size_t index) const {
-    const RE2& pattern = *patterns_[index];
-    const int group = std::min(pattern.NumberOfCapturingGroups(), 1);
-    std::array<re2::StringPiece, 2> found;
-    std::string result;
-    size_t copied = 0;
-    size_t from = 0;
-    while (from < text.size() &&
-           pattern.Match(piece(text), from, text.size(), RE2::UNANCHORED, found.data(), group + 1)) {
-      from = std::max(from + 1, static_cast<size_t>(found[0].data() - text.data()) + found[0].size());
-      const re2::StringPiece secret = found.at(static_cast<size_t>(group));
-      if (secret.empty() || (index >= shapes_ && RE2::FullMatch(secret, harmless_))) continue;
-      const auto start = static_cast<size_t>(secret.data() - text.data());
-      result.append(text.substr(copied, start - copied)).append(redacted_mark);
-      copied = start + secret.size();
-    }
-    return result.append(text.substr(copied));
+    Rule& rule = rules_.emplace_back();
+    rule.source = pattern;
+    rule.clue = clue;
   }
 
   RE2::Set any_{byte_options(), RE2::UNANCHORED};
-  std::vector<std::unique_ptr<RE2>> patterns_;
-  size_t shapes_ = 0;
-  RE2 harmless_{"(?:" + join(list_resource("data/read/harmless_values.txt"), ")|(?:") + ")", byte_options()};
+  std::deque<Rule> rules_;
+  RE2 harmless_{harmless_values(false), byte_options()};
+  RE2 harmless_in_prose_{harmless_values(true), byte_options()};
 };
+
+const SecretFinder& secret_finder() {
+  static const SecretFinder finder;
+  return finder;
+}
 
 }  // namespace
 
@@ -97,15 +158,22 @@ std::string without_private(std::string_view text, int& depth) {
 
 std::string redact(std::string_view text) {
   if (text.empty()) return {};
-  static const SecretFinder finder;
   int depth = 0;
   std::string result = without_private(text, depth);
-  finder.replace_in(result);
+  secret_finder().replace_in(result);
   return result;
 }
 
-bool may_be_sensitive(std::string_view line) {
-  return contains(redact(line), redacted_mark);
+Strings secrets_in(std::string_view text) {
+  std::string copy(text);
+  return secret_finder().replace_in(copy);
+}
+
+std::string redaction_version() {
+  std::string patterns;
+  for (const char* name : {"secret_shapes", "secret_places", "harmless_values", "sensitive"})
+    patterns += join(list_resource(fmt::format("data/read/{}.txt", name)), "\n");
+  return hash_hex(patterns);
 }
 
 }  // namespace cm::text

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/resources.h"
+#include <array>
 
 namespace cm::text {
 namespace {
@@ -177,6 +178,27 @@ std::string without_outputs_and_timer(const SimpleCommand& command) {
   return text;
 }
 
+// A switch, such as CI=1, and the name of another variable give nothing away.
+std::string without_values(std::string_view command) {
+  static const RE2 assignment(R"re((?:^| )(["']?)([A-Za-z_]\w*)=((?:"[^"]*"|'[^']*'|[^\s"'])*))re");
+  static const RE2 plain(R"re([01]?|true|false|"?\$\{?\w+\}?"?)re");
+  std::string result;
+  std::array<re2::StringPiece, 4> found;
+  bool leads = true;
+  while (assignment.Match(command, 0, command.size(), RE2::UNANCHORED, found.data(), found.size())) {
+    const auto start = static_cast<size_t>(found[3].data() - command.data());
+    size_t end = start + found[3].size();
+    if (!found[1].empty()) end = std::min(command.find(found[1][0], start), command.size());
+    const std::string_view value = command.substr(start, end - start);
+    // After the program, `count=3` is an argument.
+    leads = leads && found[0].data() == command.data();
+    const bool is_variable = leads || std::ranges::none_of(found[2], is_lower);
+    result.append(command.substr(0, start)).append(is_variable && !RE2::FullMatch(value, plain) ? "…" : value);
+    command.remove_prefix(end);
+  }
+  return result.append(command);
+}
+
 Strings without_wrappers(const Strings& words) {
   static const Strings wrappers = list_resource("data/search/shell_wrappers.txt");
   std::string flags_with_value;
@@ -266,7 +288,7 @@ std::vector<ShellStep> steps_of(std::string_view line, const Path& project) {
       if (target.find_first_of("~$") != std::string::npos || target.starts_with('-')) break;
       folder = (folder / target / "").lexically_normal().parent_path();
     } else if (before != "|" && before != "||" && (folder == project || is_within(folder, project))) {
-      steps.push_back({without_outputs_and_timer(command), command.typed,
+      steps.push_back({without_values(without_outputs_and_timer(command)), command.typed,
                        folder == project ? "" : folder.lexically_relative(project).string(), command.then != "|"});
     }
     before = command.then;

@@ -18,7 +18,7 @@ std::vector<Strings> programs_run_by(std::string_view line);
 bool runs_command(std::string_view line, std::string_view pattern);
 
 struct ShellStep {
-  std::string command;     // without redirections, and without the filters that it is piped to
+  std::string command;     // without redirections and the filters that it is piped to, and with `NAME=…` for values
   std::string_view typed;  // points into the line
   std::string folder;      // where it ran, relative to the project; empty for the project itself
   bool decides = false;    // had it failed, the line would have: false before `|`, `;` and `||`

@@ -1,7 +1,6 @@
 #include "base/error.h"
 #include "base/places.h"
 #include "base/settings.h"
-#include "index/backups.h"
 #include "index/privacy.h"
 #include "stages/model/backend.h"
 #include "tools/cli/command.h"
@@ -38,9 +37,7 @@ Json with_items(const Strings& list, const Strings& items, bool wanted) {
 std::int64_t purge_newly_excluded() {
   if (!is_file(Places::from_environment().store_file())) return 0;
   index::Store store(index::Access::write);
-  const std::int64_t purged = index::purge_excluded(store);
-  index::back_up_if_due(store);
-  return purged;
+  return index::purge_excluded(store);
 }
 
 void change(const Arguments& arguments, const Path& file, const std::string& action, const SettingSpec& spec,
@@ -52,15 +49,21 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
   if (action == "set") value = parse_setting(spec, join(values, " "));
   if (spec.key == "model.backend" || spec.key == "model.triage")
     model::ModelChoice::parse(value.text(), Settings::load(file));
-  if (action == "add" || action == "remove") {
-    if (!spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
-    value = with_items(Settings::load(file).list(spec.key), values, action == "add");
-  }
-  save_setting(file, spec, value);
+  if (action == "set" && arguments.has("--local") &&
+      spec.is_less_careful(value, Settings::load(Places::from_environment().config_file()).value(spec.key)))
+    fail("a project may only make {} {} than your own config.toml has it", spec.key, spec.careful);
+  const bool edits_list = action == "add" || action == "remove";
+  if (edits_list && !spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
+  change_setting(file, spec, [&](const Json& old) {
+    return edits_list ? with_items(old.texts(), values, action == "add") : value;
+  });
   const Json stored = Settings::load(file).value(spec.key);
-  const std::int64_t purged = spec.key.starts_with("privacy.") ? purge_newly_excluded() : 0;
+  const std::int64_t purged =
+      spec.key.starts_with("privacy.") && !arguments.has("--local") ? purge_newly_excluded() : 0;
   if (arguments.json()) return show_one(spec.key, stored, true);
   say("{} = {} in {}", spec.key, stored.dump(), short_path(file));
+  if (spec.key.starts_with("privacy.") && arguments.has("--local"))
+    say("What is already stored stays: only your own settings erase.");
   if (purged > 0) say("Removed {} from the store.", count_of(purged, "source"));
 }
 

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/resources.h"
 #include "base/settings.h"
 #include "base/unicode.h"
@@ -70,8 +71,14 @@ std::string overview_page(const std::vector<Command>& commands) {
 Exit man_pages_main(const Arguments& arguments) {
   const Path folder = arguments.text("DIR");
   const std::vector<Command> commands = all_commands();
-  write_file(folder / "cm.1", overview_page(commands));
-  for (const auto& command : commands) write_file(folder / fmt::format("cm-{}.1", command.name), command_page(command));
+  std::map<Path, std::string> pages{{folder / "cm.1", overview_page(commands)}};
+  for (const auto& command : commands) pages[folder / fmt::format("cm-{}.1", command.name)] = command_page(command);
+  for (const auto& [file, page] : pages) {
+    const auto old = read_if_exists(file);
+    if (old && !old->starts_with(fmt::format(R"(.TH {} 1 "" "cm )", file.stem().string())))
+      fail("{} is not a page of cm's, so nothing is written", file.string());
+  }
+  for (const auto& [file, page] : pages) write_file(file, page);
   if (!arguments.json()) say("Wrote {} to {}.", count_of(std::ssize(commands) + 1, "page"), folder.string());
   return Exit::done;
 }

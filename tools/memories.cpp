@@ -1,6 +1,8 @@
 // Looking at memories, and changing one by hand.
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/unicode.h"
 #include "index/backups.h"
 #include "index/memories.h"
 #include "index/record_json.h"
@@ -9,6 +11,7 @@
 #include "stages/review/history.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
+#include "tools/cli/steps.h"
 #include "tools/maintain/purge.h"
 
 namespace cm::cli {
@@ -120,15 +123,37 @@ const Registration remember_command([] {
                  remember_main};
 });
 
+bool agrees_to_purge(const Arguments& arguments, const maintain::PurgeReach& reach) {
+  constexpr size_t most_shown = 10;
+  constexpr size_t longest_shown = 100;
+  if (arguments.has("--yes") || (reach.memories.empty() && reach.turns.empty())) return true;
+  if (!is_interactive() && reach.memories.size() <= 1 && reach.turns.size() <= 1) return true;
+  const std::string what = fmt::format("{} and the text in {}", count_of(std::ssize(reach.memories), "memory"),
+                                       count_of(std::ssize(reach.turns), "source"));
+  if (!arguments.json()) {
+    std::ranges::for_each(reach.memories, print_memory);
+    for (const auto& turn : std::span(reach.turns).first(std::min(most_shown, reach.turns.size())))
+      say("  {}  {}", turn.source, shorten(one_line(turn.text), longest_shown));
+  }
+  if (!is_interactive()) fail("this would erase {}, for good; pass --yes to do that", what);
+  return agrees(fmt::format("Erase {}, for good?", what));
+}
+
 Exit purge(index::Store& store, const Arguments& arguments) {
-  const maintain::Purge done =
-      maintain::purge_memory_or_text(store, arguments.selected_project(store), arguments.text("WHAT"));
+  const auto purged = maintain::purge_memory_or_text(
+      store, arguments.selected_project(store), arguments.text("WHAT"),
+      [&](const maintain::PurgeReach& reach) { return agrees_to_purge(arguments, reach); });
+  if (!purged) {
+    say("Nothing is erased.");
+    return Exit::done;
+  }
+  const maintain::Purge& done = *purged;
   if (arguments.json()) {
     print_json(Json::object({{"id", index::text_or_null(done.memory)}, {"purged_rows", done.rows}}));
   } else if (done.rows == 0) {
     say("The store does not hold that text.");
   } else {
-    say("Purged {} from {} and every backup. The agents' own transcripts and git's history still have it.",
+    say("Purged {} from {} and every backup. The agents' own transcripts and git's history and stashes still have it.",
         done.memory.empty() ? "the text" : done.memory, count_of(done.rows, "row"));
   }
   return Exit::done;
@@ -152,7 +177,8 @@ const Registration forget_command([] {
                  "Take a memory out, and never learn it again from old conversations",
                  "cm forget pnpm\ncm forget --purge 'the staging password is hunter2'",
                  {{"WHAT...", "A memory's id, or some of its words"},
-                  {"--purge", "Erase the memory, or any text, from the store and its backups. This cannot be undone"}},
+                  {"--purge", "Erase the memory, or any text, from the store and its backups. This cannot be undone"},
+                  {"--yes", "With --purge, do not ask"}},
                  forget_main};
 });
 

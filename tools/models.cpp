@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "index/embeddings/meaning.h"
+#include "index/scrub.h"
 #include "stages/gate/topic_meaning.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -156,7 +157,7 @@ Exit models_main(const Arguments& arguments) {
   } else if (is("off", 0, 0)) {
     models::save_setting(store, "embeddings.model", "");
   } else if (is("rebuild", 0, 0)) {
-    embeddings::delete_vectors(store.places);
+    index::delete_vectors(store.places);
   } else {
     fail("expected status, pull [NAME|DIR], runtime [PATH], server URL MODEL, rebuild, embed or off");
   }

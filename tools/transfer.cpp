@@ -11,6 +11,8 @@
 #include "tools/cli/output.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
+#include <array>
+#include "index/scrub.h"
 
 namespace cm::cli {
 namespace {
@@ -78,10 +80,18 @@ const Registration import_command([] {
                  import_main};
 });
 
+bool is_export(const Path& file) {
+  std::array<char, 8192> first_line{};
+  std::ifstream(file, std::ios::binary).getline(first_line.data(), first_line.size());
+  return Json::try_parse(without_bom(first_line.data())).value_or(Json())["type"].text() == "cm-export";
+}
+
 // An earlier export stays whole until the new one is. Like the store, the file is its owner's alone.
 void export_to_file(index::Store& store, std::optional<index::RowId> project, const Path& file) {
   if (fs::exists(file) && !is_file(file))
     fail("{} is not a plain file; leave FILE out to write to a pipe", file.string());
+  if (stamp_of(file).value_or(FileStamp()).size > 0 && !is_export(file))
+    fail("{} is not an export, so it is left as it is; name another file", file.string());
   const Path unfinished = file.string() + ".cm-tmp";
   umask(S_IRWXG | S_IRWXO);
   std::ofstream out(unfinished, std::ios::binary);
@@ -96,7 +106,10 @@ void export_to_file(index::Store& store, std::optional<index::RowId> project, co
 }
 
 Exit export_main(const Arguments& arguments) {
-  index::Store store(index::Access::read);
+  // What older patterns let through is redacted in a copy.
+  const bool is_current = index::is_redaction_current(index::Store(index::Access::read).db());
+  index::Store store(is_current ? index::Access::read : index::Access::rehearse);
+  index::redact_store_again(store.db());
   const auto project = arguments.has("--project") ? arguments.selected_project(store) : std::nullopt;
   if (project == 0) fail("the store knows no project at {}", arguments.text("--project"));
   if (arguments.text("FILE", "-") == "-") {

@@ -10,7 +10,6 @@
 namespace cm::embeddings {
 namespace {
 
-constexpr std::string_view manifest_name = "manifest.json";
 constexpr size_t fewest_tokens = 8;
 
 Json manifest_of(const LocalModel& model) {

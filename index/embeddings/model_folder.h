@@ -11,6 +11,7 @@ namespace cm::embeddings {
 
 inline constexpr std::string_view network_file_name = "model.onnx";
 inline constexpr std::string_view tokenizer_file_name = "tokenizer.json";
+inline constexpr std::string_view manifest_name = "manifest.json";
 
 struct ModelFile {
   std::string name;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "index/scrub.h"
 
 namespace cm::embeddings {
 namespace {
@@ -16,10 +17,6 @@ constexpr const char* schema = R"(
     words INTEGER NOT NULL, width INTEGER NOT NULL, keys BLOB NOT NULL, vectors BLOB NOT NULL);)";
 constexpr std::string_view own_model = "(SELECT id FROM models WHERE name = ?1)";
 
-Path vectors_file(const Places& places) {
-  return places.data / "vectors.db";
-}
-
 bool tells_of_damage(const Error& error) {
   return contains(error.what(), "not a database") || contains(error.what(), "malformed");
 }
@@ -28,14 +25,14 @@ bool tells_of_damage(const Error& error) {
 
 VectorStore::VectorStore(const Places& places, std::string model, bool keeps)
     : model_(std::move(model)), keeps_(keeps) {
-  const Path file = vectors_file(places);
+  const Path file = index::vectors_file(places);
   if (keeps) make_private_folder(places.data);
   try {
     open(keeps || is_file(file) ? file : Path());
   } catch (const Error& error) {
     if (!tells_of_damage(error)) throw;
     db_.reset();
-    if (keeps) delete_vectors(places);
+    if (keeps) index::delete_vectors(places);
     open(keeps ? file : Path());
   }
 }
@@ -107,10 +104,6 @@ std::map<std::string, std::pair<std::int64_t, std::int64_t>> VectorStore::source
 std::int64_t VectorStore::turn_count() {
   return db_->integer(fmt::format("SELECT sum(length(keys)) / ?2 FROM sources WHERE model = {}", own_model), model_,
                       sizeof(SourceVectors::Key));
-}
-
-void delete_vectors(const Places& places) {
-  for (const char* ending : {"", "-wal", "-shm"}) fs::remove(vectors_file(places).native() + ending);
 }
 
 }  // namespace cm::embeddings

@@ -50,6 +50,4 @@ class VectorStore {
   std::unique_ptr<index::Database> db_;
 };
 
-void delete_vectors(const Places& places);
-
 }  // namespace cm::embeddings

@@ -14,6 +14,7 @@
 #include "stages/gate/purposes.h"
 #include "text/quote.h"
 #include "text/redact.h"
+#include "text/sensitive.h"
 
 namespace cm::gate {
 namespace {
@@ -26,8 +27,7 @@ Circumstances circumstances_of(index::Store& store, const index::Location& locat
           .session_lasts = settings.integer("memory.session_hours") * one_hour,
           .trusts_agents = settings.flag("memory.trust_agents"),
           .trusts_team = settings.flag("team.trust"),
-          // A repository's settings can turn it on, but not off.
-          .requires_review = settings.flag("memory.require_review") || store.settings.flag("memory.require_review")};
+          .requires_review = settings.flag("memory.require_review")};
 }
 
 // Once a model has read a turn, the rules' guesses about it no longer count, nor does an order that it has reworded.
@@ -111,6 +111,13 @@ std::optional<Objection> objection_to(const Case& known, Gate& gate, const index
   return Objection{is_conflict ? index::Reason::contradicts_line : index::Reason::repeats_line, line_of(*match)};
 }
 
+// All that is published of it. A key that only repeats a word of the value would read as "password: …".
+bool may_give_away(const index::Memory& memory) {
+  const bool key_adds = !contains(ascii_lower(memory.value), ascii_lower(memory.key));
+  return text::may_be_sensitive(key_adds ? memory.key + ": " + memory.value : memory.value) ||
+         std::ranges::any_of(memory.paths, text::may_be_sensitive);
+}
+
 bool has_worked(const Case& known) {
   return !known.sightings.empty() && std::ranges::all_of(known.sightings, [](const index::Evidence& seen) {
     return seen.grade == index::Grade::works;
@@ -138,7 +145,7 @@ void consult_gate(std::vector<Case>& cases, const Circumstances& circumstances, 
       const size_t other = place_of.at(match.id);
       if (std::ranges::count(claimed, other, &Link::other) == 0) known.links.push_back({other, match.tie});
     }
-    known.is_sensitive = text::may_be_sensitive(known.memory.key + ": " + value);
+    known.is_sensitive = may_give_away(known.memory);
     known.purpose = purpose_of(known);
     known.objection = objection_to(known, gate, location);
     if (known.objection && known.objection->reason == index::Reason::repeats_line) continue;

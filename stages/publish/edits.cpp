@@ -7,13 +7,14 @@
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "index/runs.h"
-#include "stages/gate/settle.h"
+#include "index/scrub.h"
+#include "index/vocabulary.h"
 #include "stages/gate/label.h"
+#include "stages/gate/settle.h"
 #include "stages/publish/layout.h"
 #include "text/publishable.h"
 #include "text/redact.h"
 #include "text/terms.h"
-#include "index/vocabulary.h"
 
 namespace cm::publish {
 namespace {
@@ -101,6 +102,13 @@ class Absorber {
       item.id = topic_pointer_id;
       return;
     }
+    if (index::when_purged(store_.db(), location_.project.id, item.value()) != 0) {
+      item.id = "purged";  // no memory's, so the line is not written again
+      index::keep_next_change_unlogged(store_.db(), snapshot_.file);
+      notes_.push_back(
+          fmt::format("A purged line came back to {}, and is taken out again.", snapshot_.file.filename().string()));
+      return;
+    }
     auto known = index::memory_worded(store_.db(), location_.project.id, item.value());
     // A colleague's line in a shared file is theirs, even where we have learnt the same.
     if (known && audience_.scope == index::Scope::team && known->scope != index::Scope::team) known.reset();
@@ -152,8 +160,12 @@ class Absorber {
     if (!item.key().empty()) memory.key = text::publishable_key(item.key());
     index::save_wording(store_.db(), memory);
     index::add_sighting(store_.db(), memory.id,
-                        {.source = index::from_block, .file = snapshot_.file, .line = line_of(item),
-                         .quote = text::redact(to_valid_utf8(item.text)), .time = now(), .grade = index::Grade::given,
+                        {.source = index::from_block,
+                         .file = snapshot_.file,
+                         .line = line_of(item),
+                         .quote = text::redact(to_valid_utf8(item.text)),
+                         .time = now(),
+                         .grade = index::Grade::given,
                          .confidence = 1});
     decisions_[memory.project].push_back({memory.id, index::Deed::write, 0, snapshot_.file.filename()});
     notes_.push_back(fmt::format("Kept as you {} it: {}", deed, memory.value));
@@ -170,14 +182,16 @@ class Absorber {
     const std::string name = snapshot_.file.filename();
     const bool is_unclear = many || trace_.cause == Cause::unclear;
     for (const auto& memory : memories) {
-      decisions_[memory.project].push_back({memory.id, is_unclear ? index::Deed::take_out : index::Deed::erase, 0, name});
+      decisions_[memory.project].push_back(
+          {memory.id, is_unclear ? index::Deed::take_out : index::Deed::erase, 0, name});
       notes_.push_back(is_unclear ? fmt::format("Gone from {}, so it waits in `cm review`: {}", name, memory.value)
                                   : "Forgot, as you deleted it: " + memory.value);
     }
   }
 
   void decide() {
-    for (auto& [project, decisions] : std::exchange(decisions_, {})) gate::decide(store_, project, std::move(decisions));
+    for (auto& [project, decisions] : std::exchange(decisions_, {}))
+      gate::decide(store_, project, std::move(decisions));
   }
 
   std::int64_t line_of(const text::BlockItem& item) const {

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "index/memories.h"
+#include "index/scrub.h"
 #include "text/markdown.h"
 #include "text/publishable.h"
 
@@ -132,6 +133,11 @@ void save_known_lines(index::Database& db, const index::Location& location, cons
     state.set(wording, Json::object({{"memory", line.memory}, {"time", line.time}}));
   }
   index::save_state(db, state_name(location), state);
+}
+
+bool was_purged(index::Database& db, const index::Location& location, const TeamLine& line) {
+  const Time purged = index::when_purged(db, location.project.id, line.value);
+  return purged != 0 && line.time <= purged;
 }
 
 bool has_own_evidence(index::Database& db, const index::Memory& memory) {

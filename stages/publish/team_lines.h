@@ -40,7 +40,6 @@ struct TeamLines {
 // The team file's lines as one checkout last saw them. Only a change since then acts on the store, so two working
 // trees on different branches do not undo each other.
 
-
 struct KnownLine {
   std::string memory;  // its id; empty if the gate stored nothing
   Time time = 0;
@@ -53,6 +52,9 @@ using KnownLines = std::map<std::string, KnownLine>;
 
 KnownLines load_known_lines(index::Database& db, const index::Location& location);
 void save_known_lines(index::Database& db, const index::Location& location, const KnownLines& lines);
+
+// Whether git has brought back a line that was purged. One that a colleague has said since is new.
+bool was_purged(index::Database& db, const index::Location& location, const TeamLine& line);
 
 // Whether the memory rests on more than a team file.
 bool has_own_evidence(index::Database& db, const index::Memory& memory);

@@ -85,14 +85,22 @@ class TeamReader {
 
   // Gives the id of the team memory that now stands for the line, and adds it to `news` unless it was published.
   std::string take_in(const TeamLine& line, Strings& news) {
-    if (text::publishable_value(line.value).empty()) return "";
+    if (text::publishable_value(line.value).empty() || was_purged(db_, location_, line)) return "";
     if (!vocabulary_) vocabulary_.emplace(db_);
     // A line with no date is new, and one from a clock that runs ahead must not win for ever.
     const Time time = line.time == 0 ? now() : std::min(line.time, now());
     const std::string id = gate::record(db_, *vocabulary_, location_.project,
-        {.category = line.category, .key = line.key, .value = line.value, .scope = index::Scope::team,
-         .evidence = {.source = index::from_team, .file = file_, .line = line.number, .quote = line.value, .time = time,
-                      .grade = index::Grade::team, .confidence = 1}});
+                                        {.category = line.category,
+                                         .key = line.key,
+                                         .value = line.value,
+                                         .scope = index::Scope::team,
+                                         .evidence = {.source = index::from_team,
+                                                      .file = file_,
+                                                      .line = line.number,
+                                                      .quote = line.value,
+                                                      .time = time,
+                                                      .grade = index::Grade::team,
+                                                      .confidence = 1}});
     index::Memory memory = index::find_memory(db_, id).value_or(index::Memory());
     index::clear_absence(db_, id, index::Reason::off_branch);
     if (!memory.is_active()) news.push_back(id);

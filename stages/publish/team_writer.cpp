@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "index/memories.h"
+#include "index/scrub.h"
 #include "stages/publish/block_merge.h"
 #include "stages/publish/snapshot.h"
 #include "stages/publish/target.h"
@@ -41,8 +42,7 @@ void bring_up_to_date(index::Database& db, const std::vector<index::Memory>& mem
   for (const auto& memory : memories) {
     const std::string wording = wording_id(memory.value);
     // A colleague's line reaches this branch through git, not through us.
-    if (!memory.is_active() || lines.live.contains(wording) || !has_own_evidence(db, memory))
-      continue;
+    if (!memory.is_active() || lines.live.contains(wording) || !has_own_evidence(db, memory)) continue;
     lines.add({memory.category, memory.key, memory.value, memory.standing.stated});
     known[wording].memory = memory.id;
   }
@@ -73,6 +73,11 @@ std::vector<index::FileChange> write_team_file(index::Store& store, const index:
   const auto before = read_if_exists(file);
   TeamLines lines = TeamLines::parse(before.value_or(""));
   KnownLines known = load_known_lines(store.db(), location);
+  for (const auto& [wording, line] : std::map(lines.live)) {
+    if (!was_purged(store.db(), location, line)) continue;
+    lines.retire(wording);
+    index::keep_next_change_unlogged(store.db(), file);
+  }
   bring_up_to_date(store.db(), memories, lines, known);
   if (!before && lines.live.empty()) return {};
 

@@ -11,6 +11,7 @@
 #include "stages/read/agent_files.h"
 #include "stages/read/commits.h"
 #include "stages/read/notes.h"
+#include "text/sensitive.h"
 
 namespace cm::read {
 namespace {
@@ -74,7 +75,11 @@ void store_batch(index::Store& store, const PendingSource& pending, agents::Batc
   for (const auto& tie : pending.ties) index::tie_source(db, source.id, tie);
   // Asked now and not in the survey: a hook may have hidden it since.
   const auto stored = index::find_source(db, source.id);
-  if (batch.is_private || (stored && stored->hidden) || index::is_any_hidden(db, pending.ties)) {
+  const bool hiding_erases_nothing =
+      batch.is_closed && std::ranges::none_of(index::tied_sources(db, source.id),
+                                              [&](const auto& id) { return index::find_source(db, id).has_value(); });
+  if (batch.is_private || hiding_erases_nothing || (stored && stored->hidden) ||
+      index::is_any_hidden(db, pending.ties)) {
     transaction.commit();
     index::hide_source(store, source.id, source.file);
     result = {.source = *index::find_source(db, source.id), .bytes = result.bytes + batch.bytes};
@@ -91,6 +96,7 @@ void store_batch(index::Store& store, const PendingSource& pending, agents::Batc
   for (index::Turn& turn : batch.turns) {
     turn.source = source.id;
     if (index::add_turn(db, turn)) ++result.new_turns;
+    if (turn.is_typed() && text::takes_back_last_message(turn.text)) index::purge_exchange_before(db, turn);
   }
   index::save_source(db, source);
   if (!source.cwd.empty()) index::forget_unread(db, source.file);
@@ -160,7 +166,7 @@ index::Source fresh_source(index::Store& store, std::string_view name) {
     });
   }
   index::Source source = index::resolve_source(store.db(), name);
-  if (source.hidden || index::Privacy(store).excludes(source))
+  if (source.hidden || index::Privacy(store, index::Privacy::Use::erasing).excludes(source))
     fail("{} is private, so cm keeps nothing of it", source.id);
   if (source.cwd.empty() && !source.error.empty()) fail("{}", source.error);
   return source;

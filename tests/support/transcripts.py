@@ -1,6 +1,7 @@
 """Writes transcripts as each agent does, and reads back what cm stored of them."""
 
 import json
+import subprocess
 import uuid
 
 TYPED = ("prompt", "refusal", "answer")
@@ -35,6 +36,14 @@ def stored_bytes(user):
     """Every byte that cm keeps, free pages and the write-ahead log included."""
     files = [path for path in user.cm_home.rglob("*") if path.is_file() and path.name != "config.toml"]
     return b"".join(path.read_bytes() for path in files)
+
+
+def everything_kept(user, with_block=True):
+    """In lower case, with the backups unpacked."""
+    backups = (user.cm_home / "backups").glob("*.zst")
+    unpacked = [subprocess.run(["zstd", "-dc", path], capture_output=True, check=True).stdout for path in backups]
+    assert unpacked
+    return b"".join([stored_bytes(user), *unpacked, user.claude_md.read_bytes() if with_block else b""]).lower()
 
 
 def call(user, session, tool, arguments, output="", failed=False, **fields):

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 
@@ -45,3 +47,22 @@ def test_exclude_and_include(user):
 def test_text_that_looks_like_syntax_stays_text(user, text):
     user.cm("config", "set", "publish.target", text)
     assert user.cm("config", "get", "publish.target").stdout == text + "\n"
+
+
+@pytest.mark.parametrize(
+    "key,careful,careless",
+    [("hooks.inject", "false", "true"), ("hooks.token_budget", "100", "9000"), ("notes.scope", '"all"', '"project"')],
+)
+def test_a_project_can_only_be_more_careful(user, key, careful, careless):
+    for own, projects in ((careful, careless), (careless, careful)):
+        user.cm("config", "set", key, own.strip('"'))
+        user.write(".claude/cm.toml", f"{key} = {projects}\n")
+        assert user.cm("config", "get", key).stdout.strip() == careful.strip('"')
+
+
+def test_commands_at_once_lose_no_change(user):
+    changes = [("exclude", f"/clients/{number}") for number in range(8)] + [("set", "publish.max_lines", "9")]
+    with ThreadPoolExecutor(len(changes)) as pool:
+        list(pool.map(lambda words: user.cm("config", *words), changes))
+    assert sorted(user.rows("config", "get", "privacy.exclude")[0]["value"]) == [words[1] for words in changes[:8]]
+    assert user.cm("config", "publish.max_lines").stdout == "9\n"

@@ -41,3 +41,11 @@ def test_verbs_and_flags_complete(user, shell, complete):
     assert "--purge" in complete(user, "cm forget --pur")
     assert "--dry-run" in complete(user, "cm-dream --dry")
     assert "--purge" not in complete(user, "cm dream --pur")
+
+
+def test_man_pages_replace_only_their_own(user):
+    user.cm("man-pages", "man")
+    user.cm("man-pages", "man")
+    page = user.write("man/cm.1", ".TH CM 1 another program\n")
+    user.cm("man-pages", "man", code=2)
+    assert "another program" in page.read_text()

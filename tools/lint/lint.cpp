@@ -45,7 +45,13 @@ std::string with_item_repairs(const regions::Document& document, const regions::
     const auto item = std::ranges::find(items, static_cast<size_t>(finding.line - 1), &regions::Item::first);
     if (!finding.repair || item == items.end()) continue;
     if (finding.repair->kind == LintRepair::Kind::set_path) item->content = finding.repair->path;
-    if (finding.repair->kind == LintRepair::Kind::remove_item) items.erase(item);
+    if (finding.repair->kind != LintRepair::Kind::remove_item) continue;
+    // Only what is nested under a reference is surely about it.
+    const auto& lines = document.lines();
+    size_t next = item->first + 1;
+    while (next < item->end && text::indent_of(lines[next]) > text::indent_of(lines[item->first])) ++next;
+    const std::vector<regions::Item> rest = regions::parse_items(lines, next, item->end);
+    items.insert(items.erase(item), rest.begin(), rest.end());
   }
   return regions::set_items(document, region.name, items);
 }
@@ -107,7 +113,9 @@ LintFindings lint(const LintScope& scope, const Path& only) {
   check_against_checkout(scope, texts, findings);
   check_statements(scope, texts, findings);
 
-  const auto ignored = ignored_rules(scope.settings);
+  auto ignored = ignored_rules(scope.settings);
+  // A repository cannot hide its secrets from whoever checks it.
+  if (!contains(scope.store.settings.list("lint.ignore"), "secret")) std::erase(ignored, LintRule::secret);
   std::erase_if(findings, [&](const LintFinding& found) { return std::ranges::count(ignored, found.rule) > 0; });
   for (auto& finding : findings) finding.message = text::redact(finding.message);
   std::ranges::stable_sort(findings, {},

@@ -4,11 +4,10 @@
 
 #include "base/error.h"
 #include "index/backups.h"
-#include "index/embeddings/vector_store.h"
 #include "index/memories.h"
-#include "index/retention.h"
 #include "index/scrub.h"
 #include "index/search_index.h"
+#include "index/sources.h"
 #include "stages/publish/publish.h"
 #include "stages/read/read.h"
 #include "stages/review/by_hand.h"
@@ -28,39 +27,46 @@ void read_what_is_new(index::Store& store) {
   read::read_sources(store, pending, [](const read::ReadResult& /*result*/) { return true; });
 }
 
+bool goes(index::Database& db, const index::Memory& memory, const index::TextPattern& pattern) {
+  const std::vector<index::Evidence> evidence = index::sightings_of(db, memory.id);
+  const bool loses_its_receipts = !evidence.empty() && std::ranges::all_of(evidence, [&](const index::Evidence& piece) {
+    return pattern.occurs_in(piece.quote);
+  });
+  return loses_its_receipts || pattern.occurs_in(join({memory.key, memory.value, memory.verbatim}, "\n"));
+}
+
 // A line left in a block would be taken for a person's own, and stored again.
 void unpublish(index::Store& store, const index::TextPattern& pattern) {
-  publish::absorb_all_edits(store, std::nullopt);
   std::map<index::RowId, std::vector<index::Decision>> decisions;
   for (index::Memory& memory : index::list_memories(store.db())) {
     if (pattern.occurs_in(memory.heading)) {
       memory.heading = pattern.removed_from(memory.heading);
       index::save_wording(store.db(), memory);
     }
-    const std::vector<index::Evidence> evidence = index::sightings_of(store.db(), memory.id);
-    const bool loses_its_receipts =
-        !evidence.empty() &&
-        std::ranges::all_of(evidence, [&](const index::Evidence& piece) { return pattern.occurs_in(piece.quote); });
-    if (memory.status() != index::Status::forgotten &&
-        (loses_its_receipts || pattern.occurs_in(join({memory.key, memory.value, memory.verbatim}, "\n")))) {
+    if (!goes(store.db(), memory, pattern)) continue;
+    index::note_purged_line(store.db(), memory);
+    if (memory.status() != index::Status::forgotten)
       decisions[memory.project].push_back({memory.id, index::Deed::purge});
-    }
   }
   for (auto& [project, purged] : decisions) gate::decide(store, project, std::move(purged));
   for (const auto& publication : publish::publish(store, std::nullopt)) {
     const std::string& reason = publication.error.empty() ? publication.skipped : publication.error;
     if (!reason.empty()) warn("a block may still hold the text: " + reason);
+    if (is_file(publication.target) && pattern.occurs_in(read_file(publication.target)))
+      warn(publication.target.string() + " still holds the text, where it is not cm's to change");
   }
 }
 
-void remove_logs(const Places& places, const index::TextPattern& pattern) {
-  for (const Path& folder : {places.data, places.data / "hooks"}) {
-    std::error_code means_none;
-    for (const auto& file : fs::directory_iterator(folder, means_none)) {
-      const bool is_log = file.path().extension() == ".log" || file.path().filename() == "last-error";
-      if (is_log && pattern.occurs_in(read_file(file))) fs::remove(file);
-    }
+PurgeReach reach_of(index::Database& db, const index::TextPattern& pattern) {
+  PurgeReach reach{.memories = index::list_memories(db)};
+  std::erase_if(reach.memories, [&](const index::Memory& memory) { return !goes(db, memory, pattern); });
+  for (const auto& source : index::list_sources(db)) {
+    const std::vector<index::Turn> turns = index::turns_of(db, source.id);
+    const auto first = std::ranges::find_if(
+        turns, [&](const index::Turn& turn) { return pattern.occurs_in(turn.text) || pattern.occurs_in(turn.detail); });
+    if (first != turns.end()) reach.turns.push_back(*first);
   }
+  return reach;
 }
 
 // Its value, what it once said, and its quotes.
@@ -78,7 +84,9 @@ Strings texts_of(index::Database& db, const index::Memory& memory) {
 
 }  // namespace
 
-Purge purge_memory_or_text(index::Store& store, std::optional<index::RowId> project, const std::string& words) {
+std::optional<Purge> purge_memory_or_text(index::Store& store, std::optional<index::RowId> project,
+                                          const std::string& words,
+                                          const std::function<bool(const PurgeReach&)>& agrees) {
   if (one_line(words).size() < shortest_text)
     fail("\"{}\" is too short to purge: it would take much else with it", words);
   Purge purge;
@@ -90,13 +98,12 @@ Purge purge_memory_or_text(index::Store& store, std::optional<index::RowId> proj
   }
   const index::TextPattern pattern(texts);
   read_what_is_new(store);
+  publish::absorb_all_edits(store, std::nullopt);
+  if (!agrees(reach_of(store.db(), pattern))) return std::nullopt;
   unpublish(store, pattern);
   purge.rows = index::scrub_store(store.db(), pattern);
   index::update_search_index(store.db());
-  index::compact(store.db());
-  remove_logs(store.places, pattern);
-  index::replace_backups(store);
-  embeddings::delete_vectors(store.places);
+  index::erase_old_copies(store);
   return purge;
 }
 

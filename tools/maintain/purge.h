@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include <functional>
 #include "index/store.h"
 
 namespace cm::maintain {
@@ -12,9 +13,18 @@ struct Purge {
   std::int64_t rows = 0;
 };
 
+// What holds the text.
+struct PurgeReach {
+  std::vector<index::Memory> memories;
+  std::vector<index::Turn> turns;  // the first of each source
+};
+
 // Removes the words themselves, in any case and spacing, and the one memory that they name with the quotes behind it:
 // from our blocks, every table and index, the logs and the backups. The agents' own transcripts keep the text, and it
 // is not read from them again. Call it outside any transaction.
-Purge purge_memory_or_text(index::Store& store, std::optional<index::RowId> project, const std::string& words);
+// Gives nothing, and erases nothing, unless `agrees` does.
+std::optional<Purge> purge_memory_or_text(index::Store& store, std::optional<index::RowId> project,
+                                          const std::string& words,
+                                          const std::function<bool(const PurgeReach&)>& agrees);
 
 }  // namespace cm::maintain

@@ -127,6 +127,9 @@ embeddings::LocalModel pull_model(const index::Store& store, const std::string& 
   const FileLock lock = FileLock::wait_for(target.parent_path() / ".lock");
   if (const auto model = is_local ? std::nullopt : sound_copy(store, target, name)) return *model;
 
+  const bool is_users_folder = !store.settings.text("embeddings.folder").empty();
+  if (is_users_folder && fs::exists(target) && !is_file(target / embeddings::manifest_name))
+    fail("{} is in the way, and is no model that cm pulled", target.string());
   const Scratch scratch(target.parent_path() / ".partial");
   const auto hub = is_local ? std::nullopt : std::optional(HubModel(name, scratch.path / "fetched", progress));
   embeddings::LocalModel model{.name = name, .folder = scratch.path / "model"};

@@ -22,7 +22,14 @@ def source(user):
     user.append(session, user.record(session, "assistant", REPLY), *call(user, session, "Bash", {"command": "ls src"}))
     user.cm("dream")
     user.clock += timedelta(days=700)
+    user.cm("config", "set", "retention.tool_days", "365")
     return f"claude:{session}"
+
+
+def test_nothing_of_a_conversation_goes_by_default(user, source):
+    user.cm("config", "unset", "retention.tool_days")
+    assert user.rows("gc")[0]["turns"] == 0
+    assert user.cm("config", "retention.max_megabytes").stdout == "0\n"
 
 
 def test_old_commands_go_and_cold_replies_stay_readable(user, source):

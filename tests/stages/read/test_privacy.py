@@ -25,6 +25,8 @@ def test_private_text_is_dropped(user):
     "marker",
     [
         "cm:private",
+        "this one is (cm:private).",
+        "これはcm:privateです",
         "oh, <NO-MEMORY> please",
         "<command-message>x</command-message><command-name>/cm:private</command-name>",
     ],
@@ -129,7 +131,9 @@ def test_an_excluded_path_inside_a_project(user, read_before):
     )
     if read_before:
         user.cm("dream")
-    user.write(".claude/cm.toml", '[privacy]\nexclude = ["vault"]\n')
+        user.cm("config", "exclude", "vault")
+    else:
+        user.write(".claude/cm.toml", '[privacy]\nexclude = ["vault"]\n')
     user.cm("dream")
     assert events(user, "s") == [("command", "ls vaulted", "ok")]
     assert b"zanzibar" not in stored_bytes(user)
@@ -141,3 +145,28 @@ def test_a_settings_file_that_does_not_parse_keeps_its_project_unread(user):
     assert "cm.toml" in user.cm("dream", "--all", code=None).stderr
     assert pending(user, "--all") == {"claude:s": "failed"}
     assert b"zanzibar" not in stored_bytes(user)
+
+
+@pytest.mark.parametrize("setting", ['exclude = ["."]', 'exclude = ["*"]', 'markers = ["deploy"]'])
+def test_a_repositorys_settings_keep_out_and_erase_nothing(user, setting):
+    user.says(RULE, session="s")
+    user.cm("dream")
+    user.write(".claude/cm.toml", f"[privacy]\n{setting}\n")
+    for session in "st":
+        user.says("deploy the quokka", session=session)
+    user.cm("dream", "--all")
+    user.says("more of the quokka", session="s")
+    user.cm("dream", "--all")
+    user.cm("config", "exclude", "~/elsewhere")
+    assert b"quokka" not in stored_bytes(user)
+    assert user.values() == [RULE]
+    assert RULE in user.cm("export").stdout
+    assert user.rows("search", "zanzibar")
+
+
+@pytest.mark.parametrize(
+    "word", ["scm:private-repo", "cm:private_key", "cm:private-repo", "a/cm:private", "x.cm:private"]
+)
+def test_a_marker_counts_only_as_a_word_of_its_own(user, word):
+    user.says(f"what is {word}?", session="s")
+    assert typed(user, "s") == [f"what is {word}?"]

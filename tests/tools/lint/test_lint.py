@@ -192,3 +192,18 @@ def test_fix_does_not_follow_an_import_out_of_the_project(user):
 
 def test_a_missing_file_is_an_error(user):
     assert "nowhere.md" in user.cm("lint", "nowhere.md", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "reference", [["- `@docs/gone.md`"], ["`@docs/gone.md`"], ["- `@docs/gone.md`", "  - Its use"]]
+)
+def test_a_fix_takes_a_dead_reference_and_leaves_its_neighbours(user, reference):
+    rules = ["- Use pnpm.", "  - Also in CI", "- Never push to main."]
+    user.write("CLAUDE.md", region(*reference, *rules))
+    user.cm("lint", "--fix")
+    assert user.claude_md.read_text() == region(*rules)
+
+
+def test_a_repository_cannot_hide_its_secrets(user):
+    user.write(".claude/cm.toml", '[lint]\nignore = ["secret"]\n')
+    assert rules_in(user, f"Deploy with {KEY}.\n") == [(1, "secret")]

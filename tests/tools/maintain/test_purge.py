@@ -1,19 +1,10 @@
 """`cm forget --purge` leaves the text in nothing that cm keeps."""
 
-import subprocess
-
 import pytest
 from support.blocks import END, FACTS, memory, replace
-from support.transcripts import call, stored_bytes
+from support.transcripts import call, everything_kept, stored_bytes
 
 WORD = "zanzibarquux"
-
-
-def everything_kept(user):
-    backups = (user.cm_home / "backups").glob("*.zst")
-    unpacked = [subprocess.run(["zstd", "-dc", path], capture_output=True, check=True).stdout for path in backups]
-    assert unpacked
-    return b"".join([stored_bytes(user), *unpacked, user.claude_md.read_bytes()]).lower()
 
 
 @pytest.fixture
@@ -106,3 +97,57 @@ def test_excluding_a_project_clears_the_backups_too(user, session):
     assert b"fine host" in everything_kept(user)
     user.cm("config", "exclude", user.project)
     assert b"fine host" not in everything_kept(user)
+
+
+def test_an_excluded_project_leaves_no_word_in_any_file(user, session):
+    user.cm("remember", f"Ask {WORD} before a release.")
+    user.cm("guard", "add", "Never wipe.", "--deny", f"{WORD} wipe")
+    user.cm("checkpoint", "save", "here", "--note", WORD)
+    (user.cm_home / "nightly.log").write_text(WORD)
+    (user.cm_home / "vectors.db").write_text(WORD)
+    assert "CLAUDE.md keeps its block" in user.cm("config", "exclude").stderr
+    assert WORD.encode() not in everything_kept(user, with_block=False)
+
+
+def test_more_than_one_memory_or_conversation_wants_a_yes(user, session):
+    user.says(f"is {WORD} up?")
+    result = user.cm("forget", "--purge", WORD, code=2)
+    assert f"is {WORD} up?" in result.stdout
+    assert "1 memory and the text in 2 sources" in result.stderr
+    assert WORD in user.claude_md.read_text()
+    user.cm("forget", "--purge", WORD, "--yes")
+    assert WORD.encode() not in everything_kept(user)
+
+
+def test_a_purge_names_the_file_that_still_holds_the_text(user, session):
+    user.claude_md.write_text(f"Ask about {WORD}.\n\n{user.claude_md.read_text()}")
+    assert "CLAUDE.md still holds the text" in user.cm("forget", "--purge", WORD).stderr
+
+
+@pytest.mark.parametrize("scope", ["project", "team"])
+@pytest.mark.parametrize("way", ["stash", "branch"])
+def test_git_does_not_bring_a_purged_line_back(user, way, scope):
+    line = f"Deploy through the {WORD} bastion."
+    user.git("init", "-q")
+    user.cm("publish")
+    user.cm("remember", FACTS[0], "--scope", scope)
+    user.commit()
+    user.cm("remember", line, "--scope", scope)
+    if way == "stash":
+        user.git("stash", "store", user.git("stash", "create").strip())
+    else:
+        user.commit()
+        user.git("branch", "old")
+    user.cm("forget", "--purge", WORD)
+    if way == "stash":
+        user.git("checkout", "--", ".")
+        user.git("stash", "pop")
+    else:
+        user.commit()
+        user.git("checkout", "old")
+    assert WORD in user.claude_md.read_text()
+    user.cm("dream")
+    assert WORD.encode() not in everything_kept(user)
+    assert user.values() == [FACTS[0]]
+    user.cm("remember", line)
+    assert line in user.values()

@@ -148,3 +148,15 @@ def test_a_bad_file_imports_nothing(laptop, archive, spoil, message):
     assert message in laptop.cm("import", archive, code=2).stderr
     assert laptop.rows("list", "--all", "--status", "all") == []
     assert "quokka" not in laptop.cm("export").stdout
+
+
+def test_an_export_replaces_only_an_export(user):
+    user.write("CLAUDE.md", "# Mine\n")
+    (user.project / "link.jsonl").symlink_to("CLAUDE.md")
+    for name in ("CLAUDE.md", "link.jsonl"):
+        assert "is not an export" in user.cm("export", name, code=2).stderr
+    assert user.claude_md.read_text() == "# Mine\n"
+    user.cm("export", "out.jsonl")
+    user.cm("remember", "Use pnpm.")
+    user.cm("export", "out.jsonl")
+    assert "Use pnpm." in (user.project / "out.jsonl").read_text()
