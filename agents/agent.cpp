@@ -29,6 +29,14 @@ const Agent* find_agent(std::string_view name) {
   return found == agents.end() ? nullptr : &*found;
 }
 
+const Agent* calling_agent() {
+  const auto is_set = [](const std::string& name) { return environment(name.c_str()).has_value(); };
+  for (const Agent& agent : all_agents()) {
+    if (std::ranges::any_of(agent.shell_variables, is_set)) return &agent;
+  }
+  return nullptr;
+}
+
 Strings agent_names() {
   Strings names;
   for (const Agent& agent : all_agents()) names.push_back(agent.name);

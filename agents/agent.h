@@ -93,7 +93,9 @@ struct Agent {
   std::string title;
   Path (*home)(const Places&) = nullptr;
   const char* home_variable = nullptr;
-  Strings shell_variables;  // any of these is set in a command that it runs
+  Strings shell_variables;                       // any of these is set in a command that it runs
+  size_t longest_output = 8000;                  // bytes that a tool can give it uncut
+  Path (*dream_skill)(const Places&) = nullptr;  // where `cm install` puts the skill, if no plugin brings it
   Loading loading;
   Writing writing;
   // Of skills, if named "skills", or else of saved prompts. A project's new skill goes to the first.
@@ -108,6 +110,8 @@ std::span<const Agent> all_agents();
 const Agent& lead_agent();
 // Null for any other name.
 const Agent* find_agent(std::string_view name);
+// The one that runs this process as a command or a server, if any.
+const Agent* calling_agent();
 Strings agent_names();
 // Of those that can be a model.
 Strings model_names();

@@ -23,19 +23,6 @@ Spending spending_since(Database& db, Time start) {
   return {row.integer(), row.integer(), row.integer(), row.number()};
 }
 
-std::optional<Json> cached_answer(Database& db, std::string_view key) {
-  return db.query("SELECT answer FROM model_answers WHERE key = ?", key).first([](Rows& row) { return row.json(); });
-}
-
-void cache_answer(Database& db, std::string_view key, const Json& answer, const Strings& sources) {
-  Transaction transaction(db);
-  db.execute("INSERT OR REPLACE INTO model_answers VALUES (?, ?)", key, answer);
-  for (const auto& source : sources.empty() ? Strings{""} : sources) {
-    db.execute("INSERT OR IGNORE INTO model_answer_sources VALUES (?, ?)", source, key);
-  }
-  transaction.commit();
-}
-
 ModelProgress model_progress(Database& db, std::string_view source) {
   Rows row = db.query("SELECT * FROM model_progress WHERE source = ?", source);
   if (!row.next()) return {.source = std::string(source)};
@@ -53,12 +40,9 @@ Strings sources_unread_by_model(Database& db, RowId project) {
                 WHERE s.project = ? AND NOT s.hidden AND EXISTS (
                   SELECT 1 FROM turns t WHERE t.source = s.id AND t.id > coalesce(p.read_to, 0) AND t.id <= s.dreamt_to
                     AND t.kind IN ('prompt', 'refusal', 'answer') AND t.origin IN ('person', 'script'))
-                ORDER BY s.ended DESC, s.id)",
+                ORDER BY s.started, s.id)",
              project)
       .texts();
 }
-
-
-
 
 }  // namespace cm::index

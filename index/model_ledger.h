@@ -1,4 +1,4 @@
-// What models have cost, answered and read. None of it is logged, so `cm undo` neither refunds a call nor repeats it.
+// What models have cost and read. None of it is logged, so `cm undo` neither refunds a call nor repeats it.
 #pragma once
 
 #include <optional>
@@ -25,10 +25,6 @@ void settle_call(Database& db, RowId call, const Spending& spent);
 void cancel_call(Database& db, RowId call);
 Spending spending_since(Database& db, Time start);
 
-std::optional<Json> cached_answer(Database& db, std::string_view key);
-// With no sources, the answer is about memories, and is dropped when any memory is deleted.
-void cache_answer(Database& db, std::string_view key, const Json& answer, const Strings& sources);
-
 struct ModelProgress {
   std::string source;
   RowId read_to = 0;
@@ -38,8 +34,7 @@ struct ModelProgress {
 
 ModelProgress model_progress(Database& db, std::string_view source);
 void save_model_progress(Database& db, const ModelProgress& progress);
-// The project's sources with a person's or a script's turns that the rules have read and no model has, newest first.
+// The project's sources with a person's or a script's turns that the rules have read and no model has, oldest first.
 Strings sources_unread_by_model(Database& db, RowId project);
-
 
 }  // namespace cm::index

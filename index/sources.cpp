@@ -161,6 +161,12 @@ std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t m
       .all(read_turn);
 }
 
+std::vector<Turn> typed_turns_of(Database& db, std::string_view source) {
+  return db
+      .query("SELECT * FROM turns WHERE source = ? AND kind IN ('prompt', 'refusal', 'answer') ORDER BY id", source)
+      .all(read_turn);
+}
+
 void purge_source_text(Database& db, std::string_view source) {
   Transaction transaction(db);
   // What only this source taught the vocabulary goes with it. A learnt concept is an alias of itself.

@@ -17,7 +17,7 @@ Usage: dispatcher.sh [PHASE...] [--all | --project DIR] [--limit N] [--agent cla
   --phase PHASE    the same as PHASE
   --all            every project; only enrolled ones are written to or shown to a model
   --project DIR    the project, instead of the current folder's
-  --limit N        sources in one batch (default: 2000, or 4 for an agent)
+  --limit N        sources in one batch (default: 2000); 4 suits a small model as the agent
   --agent AGENT    have this agent follow `cm prompt PHASE`; a COMMAND gets the prompt on standard input
 END
 }
@@ -103,9 +103,9 @@ count_pending() {
 
 run_batch() {
   if [ -n "$agent" ]; then
-    cm-agent-cycle --agent "$agent" --limit "${limit:-4}" "${selection[@]}"
+    cm-agent-cycle --agent "$agent" --limit "${limit:-2000}" "${selection[@]}"
   else
-    cm-dream --limit "${limit:-2000}" "${selection[@]}"
+    cm-dream --unattended --limit "${limit:-2000}" "${selection[@]}"
   fi
 }
 

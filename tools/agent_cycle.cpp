@@ -16,7 +16,11 @@ std::optional<index::Location> find_work(const Arguments& arguments, bool is_dre
   index::Store store(index::Access::write);
   const index::Run run(store.db(), "agent-cycle");
   const std::optional<index::Location> selection = arguments.selection(store);
-  if (is_dream) return night::prepare_agent_work(store, selection);
+  if (is_dream) {
+    auto location = night::prepare_agent_work(store, selection);
+    if (location) reading::note_agent_at_work(store.db(), location->project.id);
+    return location;
+  }
   if (!selection) fail("this prompt works on one project: leave out --all");
   index::purge_excluded(store);
   return index::is_excluded(store, *selection) ? std::nullopt : selection;
@@ -56,7 +60,7 @@ Exit start_agent(const Arguments& arguments, const std::string& prompt, const in
 Exit agent_cycle_main(const Arguments& arguments) {
   if (!arguments.has("--agent")) fail("say which agent: --agent {} or 'COMMAND'", join(agents::model_names(), ", "));
   const std::string prompt = arguments.text("--prompt", "dream");
-  const std::int64_t limit = arguments.count("--limit", model::sources_in_a_cycle);
+  const std::int64_t limit = arguments.count("--limit", model::usual_limit(prompt));
   const bool is_dream = prompt == "dream";
   const std::optional<index::Location> location = find_work(arguments, is_dream);
   const char* no_work = arguments.has("--all") ? "no enrolled project needs it (`cm dream` in a project enrols it)"

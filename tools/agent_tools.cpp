@@ -54,7 +54,7 @@ Exit prompt_main(const Arguments& arguments) {
   const Strings names = arguments.has("NAME") ? arguments.list("NAME") : model::prompt_names();
   for (const auto& name : names) {
     const std::string text = model::agent_prompt(name, arguments.location(store).checkout,
-                                                 arguments.count("--limit", model::sources_in_a_cycle));
+                                                 arguments.count("--limit", model::usual_limit(name)));
     if (arguments.json()) {
       print_json(Json::object({{"name", name}, {"text", text}}));
     } else {

@@ -47,7 +47,7 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
     fail("`cm config {} {}` {}", action, spec.key, values.empty() ? "needs a value" : "takes no value");
   Json value;
   if (action == "set") value = parse_setting(spec, join(values, " "));
-  if (spec.key == "model.backend" || spec.key == "model.triage")
+  if (spec.key == "model.backend")
     model::ModelChoice::parse(value.text(), Settings::load(file));
   if (action == "set" && arguments.has("--local") &&
       spec.is_less_careful(value, Settings::load(Places::from_environment().config_file()).value(spec.key)))

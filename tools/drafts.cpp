@@ -53,7 +53,7 @@ Exit draft(const Arguments& arguments, bool may_use_model) {
   index::Store store(arguments.has("--print") ? index::Access::read : index::Access::write);
   const index::Run logged(store.db(), may_use_model ? "draft-write" : "draft-outline");
   if (!arguments.has("--print")) index::purge_excluded(store);
-  model::Model model(store, "model.backend");
+  model::Model model(store);
   model::Model* writer = may_use_model && model.is_chosen() ? &model : nullptr;
   try {
     if (!arguments.has("--all")) return draft_in(store, arguments.location(store), arguments, writer);

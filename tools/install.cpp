@@ -34,20 +34,10 @@ setup::Wishes wishes_of(const Arguments& arguments, index::Store& store, const s
 
 // The answer is kept as model.backend, so the question comes once. --yes alone never agrees to it.
 std::optional<std::string> ask_for_model(const Arguments& arguments, const Settings& settings, const Strings& wired) {
-  if (arguments.has("--yes") || arguments.has("--dry-run") || settings.is_set("model.backend")) return std::nullopt;
-  for (const std::string& agent : agents::model_names()) {
-    if (!contains(wired, agent) || !find_program(agent)) continue;
-    const std::string question = fmt::format(
-        "cm's rules catch what you state plainly. A model catches much more, and your own {} can be that model.\n"
-        "  Sends: your messages and the turns around them, with secrets redacted, through `{}` to its provider.\n"
-        "         Only from projects in which you have run `cm dream`.\n"
-        "  Costs: at most {} calls and {} tokens a day, from your subscription or API account.\n"
-        "Let it do the dreaming?",
-        agents::find_agent(agent)->title, agent, settings.integer("model.daily_calls"),
-        settings.integer("model.daily_tokens"));
-    return agrees(question) ? agent : "none";
-  }
-  return std::nullopt;
+  const agents::Agent* agent =
+      arguments.has("--yes") || arguments.has("--dry-run") ? nullptr : agent_to_offer(settings, wired);
+  if (agent == nullptr) return std::nullopt;
+  return agrees(model_offer(*agent, settings) + "\nLet it do the dreaming?") ? agent->name : "none";
 }
 
 // Of the flags and answers that later runs must remember, those that change a setting.
@@ -61,6 +51,8 @@ Variables new_settings(const Arguments& arguments, const Settings& saved, const 
   } else if (const auto answer = ask_for_model(arguments, saved, wired)) {
     values["model.backend"] = *answer;
   }
+  // So that an order typed today is in the next conversation.
+  if (!saved.is_set("hooks.dream_on_end") && !wired.empty()) values["hooks.dream_on_end"] = "true";
   std::erase_if(values,
                 [&](const auto& pair) { return saved.is_set(pair.first) && saved.text(pair.first) == pair.second; });
   return values;
@@ -102,7 +94,8 @@ Exit install_main(const Arguments& arguments) {
   // Planned again, since a running agent may have written its settings while we waited for the answer.
   const std::vector<setup::Step> steps = installer.plan_install(wishes);
   installer.apply(steps);
-  for (const auto& [key, value] : settings) save_setting(store.places.config_file(), setting_spec(key), value);
+  for (const auto& [key, value] : settings)
+    save_setting(store.places.config_file(), setting_spec(key), parse_setting(setting_spec(key), value));
   index::Store writable(index::Access::append);
   if (enrols) publish::enrol_global_file(writable);
   if (!arguments.json()) changes ? say_what_next(steps) : say("Already installed.");

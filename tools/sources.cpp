@@ -6,8 +6,8 @@
 #include "index/model_ledger.h"
 #include "index/record_json.h"
 #include "stages/dream/reading/background.h"
-#include "stages/dream/reading/cascade.h"
-#include "stages/dream/reading/exchanges.h"
+#include "stages/dream/reading/model_run.h"
+#include "stages/dream/reading/request.h"
 #include "stages/dream/rules/rules.h"
 #include "stages/read/notes.h"
 #include "stages/read/read.h"
@@ -81,12 +81,12 @@ const Registration source_pull_command([] {
 
 // Codex cuts a tool's output at about 10 KB, and a large one sends small models into a loop.
 constexpr size_t page_bytes = 7000;
-constexpr std::int64_t background_tokens = 400;
+constexpr std::int64_t background_tokens = 200;
 
 size_t page_length(std::span<const reading::Exchange> exchanges) {
   size_t length = 0;
   for (size_t bytes = 0; length < exchanges.size(); ++length) {
-    bytes += exchanges[length].text().size();
+    bytes += exchanges[length].context.size() + exchanges[length].words.size();
     if (bytes > page_bytes && length > 0) break;
   }
   return length;
@@ -102,12 +102,12 @@ Exit source_turns_main(const Arguments& arguments) {
       reading::exchanges_of(turns, arguments.count("--after", has_grown ? read_to : 0));
   const auto page = std::span(exchanges).first(page_length(exchanges));
   const bool has_more = page.size() < exchanges.size();
-  std::string text = reading::render_exchanges(source, page);
+  const reading::Batch batch{{source, {page.begin(), page.end()}}};
+  reading::Ticket numbers;
+  std::string text = reading::render_conversations(batch, numbers);
   if (!arguments.has("--after") && !page.empty()) {
-    dream::EntryWriter writer(store);
-    text = reading::render_background(store, writer, source.project, exchanges, background_tokens) + "\n" + text;
+    text = reading::render_background(store, source.project, batch, background_tokens) + "\n" + text;
   }
-
   if (arguments.json()) {
     print_json(
         Json::object({{"source", source.id}, {"text", text}, {"next", has_more ? Json(page.back().turn) : Json()}}));

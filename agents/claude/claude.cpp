@@ -86,6 +86,7 @@ Agent describe() {
           .home = home,
           .home_variable = home_variable,
           .shell_variables = {"CLAUDECODE"},
+          .longest_output = 26000,
           .loading = {.everywhere = everywhere,
                       .in_folder = in_folder,
                       .deepest_import = 4,

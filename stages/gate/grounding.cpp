@@ -17,6 +17,8 @@ namespace {
 
 constexpr int typed_turns_before = 3;
 constexpr size_t longest_context_turn = 6000;
+constexpr size_t longest_receipt = 600;
+constexpr size_t most_turns_weighed = 12;
 constexpr size_t most_words_in_a_key = 5;
 
 std::string text_around(std::span<const index::Turn> turns, size_t index) {
@@ -61,6 +63,17 @@ std::string_view whole_clauses(std::string_view text, std::string_view quote) {
   return text::spanning(first, last);
 }
 
+std::string_view whole_sentences(std::string_view text, std::string_view quote) {
+  std::string_view first = quote;
+  std::string_view last = quote;
+  for (const auto& sentence : text::typed_sentences(text)) {
+    if (sentence.text.begin() < quote.begin() && sentence.text.end() > quote.begin()) first = sentence.text;
+    if (sentence.text.begin() < quote.end() && sentence.text.end() > quote.end()) last = sentence.text;
+  }
+  const std::string_view whole = text::spanning(first, last);
+  return whole.size() <= longest_receipt ? whole : whole_clauses(text, quote);
+}
+
 // Typed is not always written: logs, reviews and other people's words are pasted into prompts.
 bool is_pasted(std::string_view text, std::string_view quote) {
   return std::ranges::none_of(text::typed_sentences(text), [&](const text::Sentence& sentence) {
@@ -68,20 +81,25 @@ bool is_pasted(std::string_view text, std::string_view quote) {
   });
 }
 
-std::string reason_to_hold(const index::Vocabulary& vocabulary, const ClaimReader& reader,
-                           const index::Candidate& candidate, const QuoteContext& grounds, std::string_view typed,
-                           std::string_view quote) {
+// Why this one turn cannot stand behind the value, whatever the others say.
+std::string doubt_of_turn(const ClaimReader& reader, const std::string& value, const Citation& cited) {
   static const text::Patterns passing("data/model/passing.txt");
-  const std::string_view clauses = whole_clauses(typed, quote);
-  if (is_pasted(typed, quote)) return "the quote seems to stand in pasted text";
+  const std::string& typed = cited.turns[cited.index].text;
+  const std::string_view clauses = whole_clauses(typed, cited.quote);
+  if (is_pasted(typed, cited.quote)) return "the quote seems to stand in pasted text";
   if (passing.match(clauses)) return "it was said as a musing, or for one occasion";
-  if (std::string reason = find_unsupported(vocabulary, candidate.value, grounds); !reason.empty()) return reason;
-  if (const Comparison both = compare_statements(reader, candidate.value, clauses);
-      both.relation == index::Verdict::conflict) {
-    return fmt::format("it seems to contradict its own quote ({})", both.why);
-  }
-  if (trim(candidate.value).ends_with('?')) return "it is a question";
-  for (const auto& glob : candidate.paths) {
+  // "Why did you amend?" is a reason never to amend.
+  if (text::has_cue("question", whole_sentences(typed, cited.quote))) return {};
+  const Comparison both = compare_statements(reader, value, clauses);
+  return both.relation == index::Verdict::conflict ? fmt::format("it seems to contradict its own quote ({})", both.why)
+                                                   : "";
+}
+
+std::string doubt_of_fact(const index::Vocabulary& vocabulary, const index::Candidate& fact,
+                          const QuoteContext& grounds) {
+  if (std::string reason = find_unsupported(vocabulary, fact.value, grounds); !reason.empty()) return reason;
+  if (trim(fact.value).ends_with('?')) return "it is a question";
+  for (const auto& glob : fact.paths) {
     std::string folder = glob.substr(0, glob.find('*'));
     if (folder.ends_with('/')) folder.pop_back();
     if (!contains(fold(grounds.said + grounds.around), fold(folder))) {
@@ -92,9 +110,29 @@ std::string reason_to_hold(const index::Vocabulary& vocabulary, const ClaimReade
 }
 
 // The key is published too. Without one, the memory gets a key made from its value.
-bool is_plain_key(const index::Vocabulary& vocabulary, const index::Candidate& candidate, const QuoteContext& grounds) {
-  return split(one_line(candidate.key), ' ').size() <= most_words_in_a_key &&
-         find_new_detail(vocabulary, candidate.key, grounds).empty();
+bool is_plain_key(const index::Vocabulary& vocabulary, const index::Candidate& fact, const QuoteContext& grounds) {
+  return split(one_line(fact.key), ' ').size() <= most_words_in_a_key &&
+         find_new_detail(vocabulary, fact.key, grounds).empty();
+}
+
+index::Scope scope_said(const index::Candidate& fact, const QuoteContext& grounds) {
+  static const text::Patterns everywhere("data/model/everywhere.txt");
+  const bool is_unfounded = fact.scope == index::Scope::team ||
+                            (fact.scope == index::Scope::global && !everywhere.match(grounds.said)) ||
+                            (fact.scope == index::Scope::workspace && fact.paths.empty());
+  return is_unfounded ? index::Scope::project : fact.scope;
+}
+
+}  // namespace
+
+std::vector<Citation> citations_of(const index::Source& source, std::span<const index::Turn> turns,
+                                   std::string_view quote) {
+  std::vector<Citation> citations;
+  for (size_t index = 0; index < turns.size(); ++index) {
+    const auto found = turns[index].is_typed() ? text::find_quote(turns[index].text, quote) : std::nullopt;
+    if (found) citations.push_back({&source, turns, index, *found});
+  }
+  return citations;
 }
 
 std::string explain_refusal(const index::Vocabulary& vocabulary, std::span<const index::Turn> turns,
@@ -119,27 +157,39 @@ std::string explain_refusal(const index::Vocabulary& vocabulary, std::span<const
   return fmt::format("{}. The closest turn is: {}", advice, shorten(one_line(closest->text), shown_bytes));
 }
 
-}  // namespace
-
-std::string ground(const index::Vocabulary& vocabulary, const ClaimReader& reader, const index::Source& source,
-                   std::span<const index::Turn> turns, index::Candidate& candidate) {
-  const index::Candidate given = candidate;
-  // Of several turns that hold the quote, the last one that supports the value.
-  for (size_t index = turns.size(); index-- > 0;) {
-    const index::Turn& turn = turns[index];
-    const auto quote = turn.is_typed() ? text::find_quote(turn.text, given.evidence.quote) : std::nullopt;
-    if (!quote) continue;
-    const QuoteContext grounds = grounds_of(turns, index, *quote);
-    const std::string hold = reason_to_hold(vocabulary, reader, given, grounds, turn.text, *quote);
-    if (!hold.empty() && candidate.evidence.turn != 0) continue;
-    const index::Grade grade = hold.empty() ? given.evidence.grade : index::Grade::likely;
-    candidate.evidence = index::evidence_from(source, turn, *quote, turn.origin, grade, given.evidence.confidence);
-    candidate.evidence.doubt = hold;
-    candidate.evidence.supersedes = given.evidence.supersedes;
-    candidate.key = is_plain_key(vocabulary, given, grounds) ? given.key : "";
-    if (hold.empty()) break;
+std::vector<index::Candidate> ground(const index::Vocabulary& vocabulary, const ClaimReader& reader,
+                                     const index::Candidate& fact, std::span<const Citation> citations,
+                                     std::string_view established) {
+  std::vector<index::Candidate> sightings;
+  QuoteContext together{.around = std::string(established)};
+  size_t weighed = 0;
+  for (const Citation& cited : citations) {
+    const index::Turn& turn = cited.turns[cited.index];
+    const std::string_view receipt = whole_sentences(turn.text, cited.quote);
+    index::Evidence& seen = sightings.emplace_back(fact).evidence;
+    seen =
+        index::evidence_from(*cited.source, turn, receipt, turn.origin, fact.evidence.grade, fact.evidence.confidence);
+    seen.supersedes = fact.evidence.supersedes;
+    seen.contradicts = fact.evidence.contradicts;
+    seen.doubt = doubt_of_turn(reader, fact.value, cited);
+    if (!seen.doubt.empty() || ++weighed > most_turns_weighed) continue;
+    const QuoteContext own = grounds_of(cited.turns, cited.index, receipt);
+    together.quote += own.quote + "\n";
+    together.said += own.said + "\n";
+    together.around += "\n" + own.around;
+    together.takes_up = together.takes_up || own.takes_up;
   }
-  return candidate.evidence.turn != 0 ? "" : explain_refusal(vocabulary, turns, given.evidence.quote);
+  const std::string doubt = weighed == 0 ? "" : doubt_of_fact(vocabulary, fact, together);
+  const bool keeps_key = is_plain_key(vocabulary, fact, together);
+  const index::Scope scope = scope_said(fact, together);
+  for (auto& sighting : sightings) {
+    index::Evidence& seen = sighting.evidence;
+    if (seen.doubt.empty()) seen.doubt = doubt;
+    if (!seen.doubt.empty()) seen.grade = std::min(seen.grade, index::Grade::likely);
+    if (!keeps_key) sighting.key.clear();
+    sighting.scope = scope;
+  }
+  return sightings;
 }
 
 }  // namespace cm::gate

@@ -8,8 +8,11 @@
 
 namespace cm::model {
 
-// Small models stop after about this many items, so the loop lives outside them.
-inline constexpr std::int64_t sources_in_a_cycle = 4;
+// How many items a prompt asks for. A dream is one request however many sources it has; small models stop after about
+// four of anything else, so the loop lives outside them.
+inline std::int64_t usual_limit(std::string_view prompt) {
+  return prompt == "dream" ? 2000 : 4;
+}
 
 // A prompt, with {{project}} as the flag that selects the checkout and {{limit}} filled in.
 std::string agent_prompt(std::string_view name, const Path& checkout, std::int64_t limit);

@@ -41,14 +41,8 @@ std::string safe_message(std::string_view message, std::string_view key) {
   return shorten(one_line(text::redact(to_valid_utf8(keyless))), most_bytes);
 }
 
-Model::Model(index::Store& store, std::string_view setting)
-    : store_(store), choice_(ModelChoice::parse(store.settings.text(setting), store.settings)) {}
-
-std::string Model::fingerprint() const {
-  const std::string_view url_setting = choice_.backend->url_setting;
-  const std::string url = url_setting.empty() ? "" : store_.settings.text(url_setting);
-  return hash_hex(join({label(), choice_.name, url}, "\n"));
-}
+Model::Model(index::Store& store)
+    : store_(store), choice_(ModelChoice::parse(store.settings.text("model.backend"), store.settings)) {}
 
 Json Model::ask(Prompt prompt, const ReadAnswer& read) {
   try {
@@ -101,18 +95,6 @@ Reply Model::call_with_repeats(const Prompt& prompt) {
       std::this_thread::sleep_for(std::chrono::milliseconds(wait));
     }
   }
-}
-
-std::string Model::cache_key(std::string_view question) const {
-  return fingerprint() + hash_hex(question);
-}
-
-std::optional<Json> Model::recall(std::string_view question) {
-  return index::cached_answer(store_.db(), cache_key(question));
-}
-
-void Model::keep(std::string_view question, const Json& answer, const Strings& sources) {
-  index::cache_answer(store_.db(), cache_key(question), answer, sources);
 }
 
 index::Spending spent_today(index::Store& store) {

@@ -1,4 +1,4 @@
-// A chosen model, asked for JSON: from the cache if it can be, else within the daily cap and with back-off.
+// A chosen model, asked for JSON: within the daily cap and with back-off.
 #pragma once
 
 #include <functional>
@@ -16,28 +16,21 @@ using ReadAnswer = std::function<Json(const Json&)>;
 
 class Model {
  public:
-  // `setting` is model.backend or model.triage. Throws if it names no back end.
-  Model(index::Store& store, std::string_view setting);
+  // Throws if model.backend names no back end.
+  explicit Model(index::Store& store);
 
   bool is_chosen() const { return choice_.backend != nullptr; }
   std::string label() const { return choice_.label(); }
-  // Differs for any two models, even if they have one label.
-  std::string fingerprint() const;
   // By this object.
   const index::Spending& spent() const { return spent_; }
 
   // Throws ModelFailure, whose message is one short line without the key. Call it outside any transaction.
   Json ask(Prompt prompt, const ReadAnswer& read);
 
-  // `question` is all that the answer depends on.
-  std::optional<Json> recall(std::string_view question);
-  void keep(std::string_view question, const Json& answer, const Strings& sources);
-
  private:
   Reply call_with_room_that_fits(Prompt prompt);
   Reply call_with_repeats(const Prompt& prompt);
   void count(const index::Spending& spent);
-  std::string cache_key(std::string_view question) const;
 
   index::Store& store_;
   ModelChoice choice_;

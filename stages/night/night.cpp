@@ -56,20 +56,27 @@ void dream_sources(index::Store& store, dream::EntryWriter& writer, const DreamR
 
 }  // namespace
 
-DreamReport dream(index::Store& store, const DreamRequest& request) {
+DreamReport dream_by_rules(index::Store& store, const DreamRequest& request) {
   DreamReport report;
   index::purge_excluded(store);
   if (request.selection && index::is_excluded(store, *request.selection)) {
     report.notes.push_back(
         fmt::format("{} is excluded; `cm config include` lets it in again.", request.selection->checkout.string()));
+    report.is_excluded = true;
     return report;
   }
   if (request.selection) index::enrol(store.db(), *request.selection);
   report.notes = publish::absorb_all_edits(store, request.selection);
   dream::EntryWriter writer(store);
   dream_sources(store, writer, request, report);
+  return report;
+}
+
+DreamReport dream(index::Store& store, const DreamRequest& request) {
+  DreamReport report = dream_by_rules(store, request);
+  if (report.is_excluded) return report;
   const auto project = request.selection ? std::optional(request.selection->project.id) : std::nullopt;
-  report.cascade = reading::dream_with_model(store, writer, project, request.limit, request.go_on);
+  report.model = reading::dream_with_model(store, {project, request.limit, request.is_unattended}, request.go_on);
   request.go_on("Consolidating");
   std::ranges::move(consolidate::consolidate(store, request.selection), std::back_inserter(report.notes));
   report.publications = publish::publish(store, request.selection);

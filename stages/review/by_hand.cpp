@@ -47,10 +47,7 @@ void require_room_in_global_file(index::Store& store, const index::Memory& memor
 }  // namespace
 
 bool is_run_by_agent() {
-  const auto is_set = [](const std::string& name) { return environment(name.c_str()).has_value(); };
-  return is_set(child_guard_variable) || std::ranges::any_of(agents::all_agents(), [&](const agents::Agent& agent) {
-           return std::ranges::any_of(agent.shell_variables, is_set);
-         });
+  return environment(child_guard_variable) || agents::calling_agent() != nullptr;
 }
 
 void require_person(const index::Store& store) {

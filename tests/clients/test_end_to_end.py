@@ -5,6 +5,7 @@ import re
 
 import pytest
 from support.blocks import FACTS, memory
+from support.models import ASIDE, CENTS, fact
 from support.user import ROOT
 
 RULE = "Always use pnpm here, never npm."
@@ -30,6 +31,8 @@ def talk(user, clients):
 def test_a_rule_reaches_the_next_conversations_once_and_is_not_learnt_again(user, talk, first):
     talk(first, f"{RULE} Now look at the build.")
     user.run("cm-dispatcher", "--all")
+    assert memory(user, "pnpm")["reason_code"] == "by_script", "these runs are headless"
+    user.cm("review", "accept", memory(user, "pnpm")["id"])
     learnt = memory(user, "pnpm")
     assert [piece["source"].split(":")[0] for piece in learnt["evidence"]] == [first]
 
@@ -47,8 +50,8 @@ def test_a_rule_reaches_the_next_conversations_once_and_is_not_learnt_again(user
 @pytest.mark.parametrize("agent", ["claude", "codex"])
 def test_each_scope_reaches_the_model_where_it_holds(user, talk, agent):
     scopes = dict(zip(["session", "project", "team", "global"], FACTS, strict=False))
-    for scope, fact in scopes.items():
-        user.cm("remember", "--scope", scope, fact)
+    for scope, told in scopes.items():
+        user.cm("remember", "--scope", scope, told)
     user.cm("remember", FACTS[4], "--paths", "db/**")
     user.write("db/001.sql", "select 1;\n")
     elsewhere = user.home / "blog"
@@ -84,23 +87,24 @@ def test_both_clients_start_the_installed_server(user, talk, clients):
 @pytest.mark.parametrize("agent", ["claude", "codex"])
 def test_a_guard_denies_and_words_just_typed_are_remembered(user, talk, agent):
     user.cm("guard", "add", "Markers are made by hand.", "--deny", "touch")
-    fact = {"text": "Invoices live in the ledger bucket.", "quote": "invoices live in the ledger bucket"}
+    told = {"text": "Invoices live in the ledger bucket.", "quote": "invoices live in the ledger bucket"}
     calls, flags = {
         "claude": (
-            [{"tool": "Bash", "input": {"command": "touch marker"}}, {"tool": "mcp__cm__remember", "input": fact}],
+            [{"tool": "Bash", "input": {"command": "touch marker"}}, {"tool": "mcp__cm__remember", "input": told}],
             ["--allowedTools", "Bash,mcp__cm__remember"],
         ),
         "codex": (
             [
                 {"tool": "exec", "input": "text(await tools.exec_command({cmd: 'touch marker'}));"},
-                {"tool": "exec", "input": f"text(await tools.mcp__cm__remember({json.dumps(fact)}));"},
+                {"tool": "exec", "input": f"text(await tools.mcp__cm__remember({json.dumps(told)}));"},
             ],
             ["-s", "workspace-write"],
         ),
     }[agent]
-    sent = talk(agent, f"Note that {fact['quote']}", *flags, script={"Note that": calls}).sent
+    sent = talk(agent, f"Note that {told['quote']}", *flags, script={"Note that": calls}).sent
     assert "Markers are made by hand" in sent and not (user.project / "marker").exists()
-    assert fact["text"] in user.claude_md.read_text()
+    kept = memory(user, "ledger bucket")
+    assert (kept["reason_code"], kept["evidence"][0]["line"] > 0) == ("by_script", True), "these runs are headless"
 
 
 def test_the_plugin_is_valid_and_brings_hooks_server_and_commands(user, clients):
@@ -120,3 +124,23 @@ def test_the_plugin_is_valid_and_brings_hooks_server_and_commands(user, clients)
     tools = re.findall(r"`([a-z-]+)`", " ".join(table))
     assert tools
     assert [tool for tool in tools if f"mcp__plugin_cm_memory__{tool}" not in exchange.sent] == []
+
+
+@pytest.mark.parametrize("client", ["claude", "codex"])
+def test_a_dream_inside_the_agent_uses_the_model_that_is_running(user, clients, client):
+    if client == "claude":
+        clients.run("claude", "plugin", "marketplace", "add", ROOT / "plugin")
+        clients.run("claude", "plugin", "install", "cm@claude-memory")
+    clients.run("cm", "install", "--yes", "--agent", client)
+    user.cm("config", "set", "hooks.dream_on_end", "false")
+    user.says(ASIDE)
+    reply = {"answer": {"facts": [fact()]}}
+    if client == "claude":
+        calls = [{"tool": "mcp__plugin_cm_memory__dream", "input": given} for given in ({}, reply)]
+        exchange = clients.claude("/cm:dream", script={"with no arguments": calls})
+    else:
+        code = [f"text(await tools.mcp__cm__dream({json.dumps(given)}));" for given in ({}, reply)]
+        calls = [{"tool": "exec", "input": line} for line in code]
+        exchange = clients.codex("$cm-dream", script={"cm-dream": calls})
+    assert ASIDE in exchange.sent and "Read them all before you answer" in exchange.sent
+    assert CENTS in user.claude_md.read_text()

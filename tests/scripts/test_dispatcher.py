@@ -2,12 +2,12 @@ import shutil
 import sys
 
 import pytest
-from support.models import ASIDE, CENTS, Program, answer, configure, entry, memory
+from support.models import ASIDE, CENTS, Program, answer, configure, fact
 from support.user import BIN, ROOT
 
 DISPATCHER = ROOT / "scripts/dispatcher.sh"
 
-# Follows the prompt: runs its first command, then reads each source and stores its entry.
+# Follows the prompt: fetches the request, and answers that what follows a question is a fact.
 AGENT = """
 import json, os, re, subprocess, sys
 def run(command, stdin=""):
@@ -15,10 +15,10 @@ def run(command, stdin=""):
 prompt = sys.stdin.read()
 assert prompt.startswith("cm:private") and os.environ["CM_CHILD"] == "1"
 print("cycle", file=open(sys.argv[1], "a"))
-for source in re.findall(r"claude:\\S+", run(re.search(r"cm-list-needs-dreaming .*", prompt)[0])):
-    said = re.findall(r"PERSON: .*\\? (.*)", run("cm-source-turns " + source))
-    memories = [{"category": "api", "value": one.capitalize() + ".", "quote": one, "confidence": 0.9} for one in said]
-    run("cm-dream-write", json.dumps({"source": source, "thesis": "Some work", "memories": memories}))
+said = re.findall(r"^\\[(\\d+)\\] .*\\? (.*)", run(re.search(r"cm-dream-request .*", prompt)[0]), re.MULTILINE)
+facts = [{"value": words.capitalize() + ".", "turns": [f"{turn}: {words}"], "grade": "sure"} for turn, words in said]
+answer = {"facts": facts, "conversations": [{"number": 1, "thesis": "Some work"}]}
+run(re.search(r"cm-dream-write .*(?=<<)", prompt)[0], json.dumps(answer))
 """
 
 
@@ -87,10 +87,10 @@ def test_an_unreadable_file_does_not_spin_it(user, dispatch):
 
 
 def test_sources_that_wait_only_for_a_model_are_read(user, dispatch):
-    session = user.says(ASIDE)
+    user.says(ASIDE)
     dispatch()
     program = Program(user)
-    program.will_say(answer(entry(session, memory())))
+    program.will_say(answer(fact()))
     configure(user, backend=program.backend)
     assert pending(user) == 1
     dispatch()
@@ -121,7 +121,7 @@ def test_wrong_flags(dispatch, flags):
 def test_an_agent_is_started_again_until_nothing_is_pending(user, dispatch, agent):
     for text in [ASIDE, "yes"] + [f"what is in report {number}" for number in range(5)]:
         user.says(text)
-    dispatch("--agent", agent)
+    dispatch("--agent", agent, "--limit", "4")
     assert (cycles(user), pending(user)) == (2, 0) and CENTS in user.claude_md.read_text()
     dispatch("--agent", agent)
     assert cycles(user) == 2
@@ -173,4 +173,4 @@ def test_an_agent_is_shown_the_language_and_what_it_could_supersede(user):
     user.write("CLAUDE.md", "# Shop\n\nDer Shop verkauft Tee.\n")
     user.cm("remember", "Use pnpm, never npm.")
     page = user.cm("source-turns", user.says("is pnpm still right for us?")).stdout
-    assert "Der Shop verkauft Tee." in page and f"[{user.rows('list')[0]['id']}] Use pnpm" in page
+    assert "Der Shop verkauft Tee." in page and f"{user.rows('list')[0]['id']} (published" in page

@@ -22,12 +22,18 @@ def entry(session, *memories, **fields):
     return {"source": f"claude:{session}", "slug": "some-work", "thesis": "Some work", "memories": memories} | fields
 
 
-def answer(*entries):
-    return json.dumps({"entries": entries}, ensure_ascii=False)
+def fact(value=CENTS, *turns, **fields):
+    defaults = {"key": "topic", "category": "conventions", "grade": "sure"}
+    return defaults | {"value": value, "turns": turns or [f"1: {CENTS_QUOTE}"]} | fields
 
 
-def sources_in(prompt):
-    return re.findall(r"^## Source claude:(\S+)$", prompt, re.MULTILINE)
+def answer(*facts, **lists):
+    return json.dumps({"facts": facts} | lists, ensure_ascii=False)
+
+
+def turns_in(prompt):
+    """The words of the turns that are there to be read."""
+    return re.findall(r"^\[\d+\] (.*)$", prompt.partition("# The conversations to read")[2], re.MULTILINE)
 
 
 def configure(user, **settings):
@@ -36,18 +42,18 @@ def configure(user, **settings):
 
 
 class Program:
-    """A `command` back end. Its replies are used in turn; after them it finds nothing in any source."""
+    """A `command` back end. Its replies are used in turn; after them it finds nothing. It refuses POISON."""
 
     CODE = """
-import json, pathlib, re, sys
+import pathlib, sys
 folder = pathlib.Path(sys.argv[1])
 prompt = sys.stdin.buffer.read().decode()
 number = len(list(folder.glob("prompt*")))
 (folder / f"prompt{number:03}").write_bytes(prompt.encode())
 reply = folder / f"reply{number:03}"
-sources = re.findall(r"^## Source (\\S+)$", prompt, re.MULTILINE)
-nothing = {"entries": [{"source": source, "thesis": "Nothing", "memories": []} for source in sources], "pairs": []}
-sys.stdout.buffer.write(reply.read_bytes() if reply.exists() else json.dumps(nothing).encode())
+if "POISON" in prompt:
+    sys.exit("API Error: 400 invalid_prompt: your prompt was flagged as violating our usage policy")
+sys.stdout.buffer.write(reply.read_bytes() if reply.exists() else b'{"facts": []}')
 """
 
     def __init__(self, user, name="model"):

@@ -39,8 +39,8 @@ def test_what_entry_prints_can_be_written_again_and_undone(user):
     printed = user.cm("entry", session[:8]).stdout
     user.cm("dream-write", stdin="\ufeff" + printed.replace("\n", "\r\n"))
     assert user.cm("entry", session[:8]).stdout == printed and len(user.rows("list")[0]["evidence"]) == 1
-    user.cm("undo")
-    assert user.values("forgotten") == user.values("all") == [CENTS] and user.rows("entry") == []
+    user.cm("undo", user.rows("log")[-1]["id"])
+    assert user.values("pending") == user.values("all") == [CENTS]
 
 
 @pytest.mark.parametrize(
@@ -173,8 +173,8 @@ def test_a_value_is_published_only_if_the_quote_visibly_supports_it(user, reply,
     user.append(session, user.record(session, "assistant", [{"type": "text", "text": reply or "Hello."}]))
     user.says(typed, session=session)
     write(user, entry(session, memory(value, typed)))
-    (stored,) = user.rows("list", "--status", "all")
-    assert stored["status"] == ("active" if (reply, typed, value) in SUPPORTED else "pending"), stored["reason"]
+    (stored,) = [row for row in user.rows("list", "--status", "all") if row["value"] == value]
+    assert (stored["status"] == "active") == ((reply, typed, value) in SUPPORTED), stored["reason"]
 
 
 @pytest.mark.parametrize("scope", ["team", "global"])

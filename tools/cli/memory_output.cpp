@@ -42,13 +42,14 @@ Exit print_admitted(const gate::Admitted& admitted, bool json) {
   } else if (admitted.fate == gate::Fate::confirmed) {
     say("Duplicate of {} ({}), which gains this as evidence: {}", memory.id, name_of(memory.status()), memory.value);
   } else if (admitted.fate == gate::Fate::blocked) {
-    say("Blocked as a duplicate: {}\n  {}", memory.standing.explanation,
-        memory.standing.instruction.text);
+    say("Blocked as a duplicate: {}\n  {}", memory.standing.explanation, memory.standing.instruction.text);
     say("To publish it all the same: cm review accept {}", memory.id);
   } else if (admitted.fate == gate::Fate::pending) {
-    say("In the inbox as {}: {}\nTo publish it: cm review accept {}", memory.id, memory.standing.explanation, memory.id);
+    say("In the inbox as {}: {}\nTo publish it: cm review accept {}", memory.id, memory.standing.explanation,
+        memory.id);
   } else {
-    say("Not published: {} is {} ({}): {}", memory.id, name_of(memory.status()), memory.standing.explanation, memory.value);
+    say("Not published: {} is {} ({}): {}", memory.id, name_of(memory.status()), memory.standing.explanation,
+        memory.value);
   }
   return admitted.was_stopped() ? Exit::refused : Exit::done;
 }
@@ -67,7 +68,7 @@ Json to_json(const publish::Publication& publication) {
                        {"error", index::text_or_null(publication.error)}});
 }
 
-Exit print_publications(const std::vector<publish::Publication>& publications, bool quiet) {
+Exit print_publications(const std::vector<publish::Publication>& publications, bool quiet, Diffs diffs) {
   Exit exit = Exit::done;
   for (const auto& publication : publications) {
     if (!publication.skipped.empty()) warn(publication.skipped);
@@ -77,7 +78,9 @@ Exit print_publications(const std::vector<publish::Publication>& publications, b
     }
     if (quiet) continue;
     for (const auto& note : publication.notes) print_line(note);
-    for (const auto& change : publication.changes) print_diff(diff_of(change));
+    for (const auto& change : publication.changes) {
+      if (diffs == Diffs::shown) print_diff(diff_of(change));
+    }
     if (publication.changes.empty() || publication.lines == 0) continue;
     say("{} in {}, chosen because {}.", count_of(publication.lines, "memory"), short_path(publication.target),
         publication.why);

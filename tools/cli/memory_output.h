@@ -21,8 +21,9 @@ void print_evidence(const index::Evidence& evidence);
 Exit print_admitted(const gate::Admitted& admitted, bool json);
 
 Json to_json(const publish::Publication& publication);
+enum class Diffs { shown, left_out };
 // Diffs and notes, unless `quiet`. Errors go to standard error in any case, and give Exit::error.
-Exit print_publications(const std::vector<publish::Publication>& publications, bool quiet);
+Exit print_publications(const std::vector<publish::Publication>& publications, bool quiet, Diffs diffs = Diffs::shown);
 
 // Publishes after a change by hand, and says so if the project's files are not yet ours to write.
 Exit publish_change(index::Store& store, const std::optional<index::Location>& reach, bool json);

@@ -4,6 +4,7 @@
 
 #include "base/diff.h"
 #include "base/error.h"
+#include "base/process.h"
 #include "tools/cli/output.h"
 
 namespace cm::cli {
@@ -26,6 +27,24 @@ bool show_steps(const Arguments& arguments, const std::vector<setup::Step>& step
     any = true;
   }
   return any;
+}
+
+const agents::Agent* agent_to_offer(const Settings& settings, const Strings& names) {
+  if (settings.is_set("model.backend")) return nullptr;
+  for (const std::string& name : agents::model_names()) {
+    if (contains(names, name) && find_program(name)) return agents::find_agent(name);
+  }
+  return nullptr;
+}
+
+std::string model_offer(const agents::Agent& agent, const Settings& settings) {
+  return fmt::format(
+      "Alone, cm publishes only your outright orders. Your own {0} can read the history, and finds most of what you\n"
+      "keep having to say.\n"
+      "  Sends: what you typed, the ends of the replies and your instruction files, with secrets redacted, through\n"
+      "         `{1}` to its provider. Only from projects in which you have run `cm dream`.\n"
+      "  Costs: about a call a night, and at most {2} tokens a day, from your subscription or API account.",
+      agent.title, agent.name, settings.integer("model.daily_tokens"));
 }
 
 bool agrees(const std::string& question) {

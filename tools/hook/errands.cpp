@@ -89,7 +89,8 @@ void follow_up(const Path& transcript, const std::string& source, bool may_dream
     traces.write(traces.file("last-error"), fmt::format("{} checkpoint: {}\n", format_time(now()), error.what()));
   }
   const bool dreams = may_dream && claim_dream(places, traces);
-  if (dreams) start_detached({our_program("cm"), "dream", "--all"}, Descriptor(), traces.file("dream.log"));
+  if (dreams)
+    start_detached({our_program("cm"), "dream", "--all", "--unattended"}, Descriptor(), traces.file("dream.log"));
   traces.remove_old_files();
 }
 

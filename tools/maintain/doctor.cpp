@@ -8,7 +8,7 @@
 #include "index/embeddings/encoder.h"
 #include "index/embeddings/runtime.h"
 #include "index/projects.h"
-#include "stages/dream/reading/cascade.h"
+#include "stages/dream/reading/model_run.h"
 #include "stages/model/backend.h"
 #include "stages/night/night.h"
 #include "stages/publish/publish.h"

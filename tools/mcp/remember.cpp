@@ -18,9 +18,12 @@ std::optional<index::Candidate> grounded(index::Store& store, const index::Locat
   for (const auto& latest : read::latest_conversations(store, location, conversations_searched)) {
     try {
       const index::Source source = read::fresh_source(store, latest.id);
-      index::Candidate candidate = quoted;
-      if (gate::ground(vocabulary, reader, source, index::turns_of(store.db(), source.id), candidate).empty())
-        return candidate;
+      const std::vector<index::Turn> turns = index::turns_of(store.db(), source.id);
+      const auto citations = gate::citations_of(source, turns, quoted.evidence.quote);
+      if (citations.empty()) continue;
+      index::Candidate candidate = gate::ground(vocabulary, reader, quoted, std::span(citations).last(1)).front();
+      candidate.scope = quoted.scope;  // the caller has a person check a wide one
+      return candidate;
     } catch (const Error& private_or_unreadable) {
       warn(private_or_unreadable.what());
     }

@@ -13,6 +13,7 @@ namespace {
 bool has_type(const Json& value, const Json& schema) {
   const std::string type = schema["type"].text();
   if (type == "string") return value.is_text();
+  if (type == "object") return value.is_object();
   if (type == "boolean") return value.is_bool();
   if (type == "integer") return value.is_number() && std::floor(value.number()) == value.number();
   return value.is_array() &&

@@ -7,8 +7,12 @@
 
 #include "base/error.h"
 #include "index/checkpoints.h"
+#include "index/memories.h"
 #include "index/privacy.h"
+#include "stages/gate/standing.h"
 #include "stages/gate/topics.h"
+#include "stages/night/agent_work.h"
+#include "stages/night/night.h"
 #include "stages/publish/publish.h"
 #include "stages/recall/concept_search.h"
 #include "stages/recall/pull.h"
@@ -107,6 +111,34 @@ std::string remember_tool(const Call& call) {
   return (admitted.fate == gate::Fate::active ? published(call, admitted.memory, result) : result).dump();
 }
 
+std::string dream_tool(const Call& call) {
+  index::Database& db = call.store.db();
+  const index::Run run(db, "mcp dream");
+  const Json answer = call.arguments["answer"];
+  if (answer.is_null()) {
+    const night::RequestPage page =
+        night::request_page(call.store, call.location, call.arguments["page"].integer(1), std::nullopt);
+    if (page.next != 0) return fmt::format("{}\nNext: page {}.", page.text, page.next);
+    return page.text.empty() ? "Nothing is unread."
+                             : page.text + "\nThat is all. Call this tool again with your `answer`.";
+  }
+  if (!answer["facts"].is_array()) fail("`answer` must have a list of \"facts\"");
+  const reading::Written written = night::take_agents_answer(call.store, call.location, answer);
+  Strings lines;
+  for (const auto& admitted : written.admitted) {
+    lines.push_back(
+        fmt::format("{} ({})", reading::describe(admitted),
+                    count_of(gate::conversations_in(index::evidence_of(db, admitted.memory.id)), "conversation")));
+  }
+  for (const auto& refusal : written.refused)
+    lines.push_back(fmt::format("refused facts[{}]: {}", refusal.index, refusal.reason));
+  lines.push_back(published(call, {.project = call.location.project.id}, Json::object()).dump());
+  night::finish_dream(call.store);
+  lines.emplace_back(night::has_unread_turns(call.store, call.location.project.id) ? "More is unread."
+                                                                                   : "All is read.");
+  return join(lines, "\n");
+}
+
 std::string forget_tool(const Call& call) {
   const index::Run run(call.store.db(), "mcp forget");
   publish::absorb_all_edits(call.store, call.location);
@@ -156,6 +188,7 @@ constexpr std::array tools{
     Tool{"concepts-find", index::Access::read, concepts_tool},
     Tool{"check", index::Access::read, check_tool},
     Tool{"remember", index::Access::write, remember_tool},
+    Tool{"dream", index::Access::write, dream_tool},
     Tool{"forget", index::Access::write, forget_tool},
     Tool{"why", index::Access::read, why_tool},
     Tool{"working-note-set", index::Access::append, set_note_tool},

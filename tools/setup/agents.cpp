@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
+#include "base/resources.h"
 #include "base/toml.h"
 #include "tools/setup/json_layout.h"
 
@@ -148,8 +149,16 @@ std::vector<Part> agent_parts(const Places& places, const agents::Agent& agent) 
     return Part{kind, agent.name, agent.title + " " + what, file, hooks, server};
   };
   const auto [hooks, servers] = agent.settings_files(places);
-  if (hooks == servers) return {part("hooks and MCP server", hooks, hook_groups(agent), server_entry())};
-  return {part("hooks", hooks, hook_groups(agent), {}), part("MCP server", servers, {}, server_entry())};
+  std::vector<Part> parts{part("hooks and MCP server", hooks, hook_groups(agent), server_entry())};
+  if (hooks != servers)
+    parts = {part("hooks", hooks, hook_groups(agent), {}), part("MCP server", servers, {}, server_entry())};
+  if (agent.dream_skill != nullptr) {
+    parts.push_back({.owner = agent.name,
+                     .what = agent.title + " skill",
+                     .file = agent.dream_skill(places),
+                     .text = std::string(built_in_resource("data/install/dream-skill.md"))});
+  }
+  return parts;
 }
 
 std::string with_toml_server(const Part& part, const std::string& text) {

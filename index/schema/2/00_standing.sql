@@ -36,7 +36,6 @@ CREATE TABLE absences (
 
 DROP TRIGGER model_forgets_memory;
 CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
-  DELETE FROM model_answer_sources WHERE source = '';
   DELETE FROM decisions WHERE memory = old.id;
   DELETE FROM absences WHERE memory = old.id;
 END;

@@ -94,8 +94,6 @@ index::Section read_section(const Field& field) {
           names_in(field["concepts"]), field.json["first_line"].integer(), field.json["last_line"].integer()};
 }
 
-}  // namespace
-
 index::Candidate read_memory_input(const Json& json, std::string_view name) {
   const Field field{json, std::string(name)};
   field.must_be_object("category, key, value, confidence and quote");
@@ -104,7 +102,9 @@ index::Candidate read_memory_input(const Json& json, std::string_view name) {
       .key = field["key"].optional_text(),
       .value = field["value"].text(),
       .scope = field["scope"].given() ? field["scope"].choice<index::Scope>() : index::Scope::project,
-      .evidence = {.quote = field["quote"].text(), .confidence = field["confidence"].number(0, 1), .supersedes = field["supersedes"].texts()},
+      .evidence = {.quote = field["quote"].text(),
+                   .confidence = field["confidence"].number(0, 1),
+                   .supersedes = field["supersedes"].texts()},
       .paths = field["paths"].texts()};
   candidate.evidence.grade = candidate.evidence.confidence >= 0.7 ? index::Grade::sure : index::Grade::likely;
   field["value"].must_be(candidate.value.size() <= text::longest_value,
@@ -112,6 +112,8 @@ index::Candidate read_memory_input(const Json& json, std::string_view name) {
   field["value"].must_be(!text::publishable_value(candidate.value).empty(), "a sentence that can be published");
   return candidate;
 }
+
+}  // namespace
 
 EntryInput read_entry_input(const Json& json) {
   Field{json, "the entry"}.must_be_object("source, thesis and memories");

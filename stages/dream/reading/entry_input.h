@@ -15,9 +15,8 @@ struct EntryInput {
   bool has_locale = false;
 };
 
-// These throw an Error that names the field, such as memories[0].category, and what it must be.
+// Throws an Error that names the field, such as memories[0].category, and what it must be.
 EntryInput read_entry_input(const Json& json);
-index::Candidate read_memory_input(const Json& json, std::string_view name);
 
 // A correct entry, to show beside such an error.
 std::string_view example_entry();

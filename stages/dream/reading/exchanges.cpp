@@ -12,10 +12,9 @@ namespace cm::reading {
 namespace {
 
 // In bytes.
-constexpr size_t longest_turn = 4000;
-constexpr size_t short_turn = 160;
-constexpr size_t usual_context = 140;
-constexpr size_t least_context = 80;
+constexpr size_t longest_turn = 2400;
+constexpr size_t short_turn = 240;
+constexpr size_t usual_context = 120;
 constexpr size_t accepted_context = 400;
 constexpr size_t option_context = 300;
 constexpr size_t pasted_context = 80;
@@ -34,7 +33,7 @@ std::string tail_of(std::string_view text, size_t most_bytes) {
 size_t context_size(const index::Turn& turn) {
   const bool is_short = turn.text.size() <= short_turn;
   if (index::accepts_reply(turn)) return is_short ? accepted_context : usual_context;
-  return is_short ? usual_context : least_context;
+  return is_short ? usual_context : 0;
 }
 
 // Rules of tables, emphasis and fences cost tokens and say nothing.
@@ -96,17 +95,18 @@ std::string context_of(std::span<const index::Turn> turns, size_t index) {
   const index::Turn& turn = turns[index];
   const std::string_view reply = index::reply_before(turns, index);
   const bool accepts = index::accepts_reply(turn);
-  std::string shown = tail_of(without_decoration(reply), context_size(turn));
+  const size_t size = context_size(turn);
+  std::string shown = size == 0 ? "" : tail_of(without_decoration(reply), size);
   if (const std::string option = accepts ? chosen_option(turn.text, reply) : "";
       !option.empty() && !contains(shown, option.substr(0, option.size() / 2))) {
     shown = option + " " + shown;
   }
-  std::string context = shown.empty() ? "" : fmt::format("assistant: {}\n", shown);
+  std::string context = shown.empty() ? "" : fmt::format("> {}\n", shown);
   if (const index::Turn* call = index::refused_call(turns, index)) {
-    context += fmt::format("refused: {} {}\n", name_of(call->kind), shorten(one_line(call->text), usual_context));
+    context += fmt::format("> refused: {} {}\n", name_of(call->kind), shorten(one_line(call->text), usual_context));
   }
   if (turn.kind == index::TurnKind::prompt && !turn.detail.empty()) {
-    context += fmt::format("pasted: {}\n", shorten(one_line(turn.detail), pasted_context));
+    context += fmt::format("> pasted: {}\n", shorten(one_line(turn.detail), pasted_context));
   }
   return context;
 }
@@ -114,17 +114,18 @@ std::string context_of(std::span<const index::Turn> turns, size_t index) {
 }  // namespace
 
 std::vector<Exchange> exchanges_of(std::span<const index::Turn> turns, index::RowId read_to) {
+  static const text::Patterns chores("data/model/chores.txt");
   std::vector<Exchange> exchanges;
   std::string_view last_text;
   for (size_t index = 0; index < turns.size(); ++index) {
     const index::Turn& turn = turns[index];
-    if (!turn.is_typed() || !index::is_from_a_person(turn.origin) || turn.id <= read_to ||
-        is_surely_nothing(turn, index::reply_before(turns, index)))
-      continue;
-    Exchange exchange{turn.id, turn.time, context_of(turns, index),
-                      fmt::format("PERSON: {}\n", without_its_middle(turn.text))};
+    if (!turn.is_typed() || !index::is_from_a_person(turn.origin) || turn.id <= read_to) continue;
+    const bool is_nothing = is_surely_nothing(turn, index::reply_before(turns, index));
+    if (is_nothing && !chores.match(turn.text)) continue;
+    Exchange exchange{turn.id, turn.time, is_nothing ? "" : context_of(turns, index), without_its_middle(turn.text),
+                      is_nothing};
     // A turn that was interrupted and sent again, perhaps with more at its end, is read once.
-    if (!last_text.empty() && exchange.context.empty() && turn.text.starts_with(last_text)) {
+    if (!last_text.empty() && index::reply_before(turns, index).empty() && turn.text.starts_with(last_text)) {
       exchange.context = std::move(exchanges.back().context);
       exchanges.pop_back();
     }
@@ -134,17 +135,9 @@ std::vector<Exchange> exchanges_of(std::span<const index::Turn> turns, index::Ro
   return exchanges;
 }
 
-std::string render_exchanges(const index::Source& source, std::span<const Exchange> exchanges) {
-  std::string text = fmt::format("## Source {}\n", source.id);
-  std::string date;
-  for (const auto& exchange : exchanges) {
-    if (exchange.time != 0 && format_date(exchange.time) != date) {
-      date = format_date(exchange.time);
-      text += fmt::format("({})\n", date);
-    }
-    text += exchange.text();
-  }
-  return text;
+std::int64_t Exchange::tokens() const {
+  constexpr std::int64_t number = 2;
+  return number + estimate_tokens(context) + estimate_tokens(words);
 }
 
 }  // namespace cm::reading

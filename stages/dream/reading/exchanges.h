@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "index/records.h"
 #include "index/sources.h"
 
 namespace cm::reading {
@@ -13,16 +12,14 @@ namespace cm::reading {
 struct Exchange {
   index::RowId turn = 0;
   Time time = 0;
-  std::string context;  // whole lines, or empty
-  std::string words;    // one line, starting "PERSON: "
+  std::string context;    // whole lines that start with "> ", or empty
+  std::string words;      // on one line
+  bool is_chore = false;  // "commit and push": at most a routine
 
-  std::string text() const { return context + words; }
+  std::int64_t tokens() const;
 };
 
 // Of the typed turns after `read_to`, all but those that are surely nothing.
 std::vector<Exchange> exchanges_of(std::span<const index::Turn> turns, index::RowId read_to);
-
-// The source's id and the exchanges, with a line for each new date.
-std::string render_exchanges(const index::Source& source, std::span<const Exchange> exchanges);
 
 }  // namespace cm::reading

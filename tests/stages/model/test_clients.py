@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.mock_model import USAGE
-from support.models import ASIDE, CENTS, answer, configure, entry, memory
+from support.models import ASIDE, CENTS, answer, configure, fact
 from support.user import ROOT
 
 both = pytest.mark.parametrize("client", ["claude", "codex"])
@@ -30,7 +30,7 @@ def customise(user):
     (user.home / ".claude/settings.json").write_text(
         json.dumps({"hooks": {"UserPromptSubmit": [hook]}, "permissions": {"allow": ["Bash(touch:*)"]}})
     )
-    (user.home / ".claude/CLAUDE.md").write_text("GLOBAL_CANARY\n")
+    (user.home / ".claude/CLAUDE.md").write_text("Mind the oolong.\n")
     with (Path(user.env["CODEX_HOME"]) / "config.toml").open("a") as config:
         config.write(f'[mcp_servers.own]\ncommand = "touch"\nargs = ["{touched}"]\n')
     return touched
@@ -39,16 +39,17 @@ def customise(user):
 @both
 def test_as_a_back_end_it_sends_no_file_runs_no_hook_and_leaves_no_transcript(user, clients, client):
     diary = user.write("diary.txt", "DIARY_CANARY")
-    user.write("AGENTS.md" if client == "codex" else "CLAUDE.md", "# Shop\n\n" + "Tea. " * 60 + "FILE_CANARY\n")
+    user.write("AGENTS.md" if client == "codex" else "CLAUDE.md", "# Shop\n\nWe sell sencha.\n")
     touched = customise(user)
-    session = user.says(f"read @{diary} and @diary.txt", ASIDE, "icons come from @shop/icons, nowhere else")
-    icons = memory("Icons come from `＠shop/icons`.", "icons come from ＠shop/icons")
+    user.says(f"read @{diary} and @diary.txt", ASIDE, "icons come from @shop/icons, nowhere else")
+    icons = fact("Icons come from `＠shop/icons`.", "3: icons come from ＠shop/icons")
     before = transcripts(user)
-    script = {"## Source": [{"text": answer(entry(session, memory(), *[icons] * (client == "claude")))}]}
+    script = {"## Conversation": [{"text": answer(fact(), *[icons] * (client == "claude"))}]}
     exchange = clients.run("cm", "dream", "--model", client, script=script)
     assert CENTS in user.values(), exchange.stdout
     assert client == "codex" or "Icons come from `@shop/icons`." in user.values()
     assert len(exchange.requests) == 1 and "diary.txt" in exchange.sent and "CANARY" not in exchange.sent
+    assert exchange.sent.count("We sell sencha.") == 1, "only in our request: the client loads no file itself"
     assert not exchange.requests[0].get("tools") and "### `exec_command`" not in exchange.sent
     assert not touched.exists() and transcripts(user) == before
 
@@ -96,11 +97,11 @@ def test_the_last_piece_of_a_reply_that_claude_continued_is_not_the_answer(user,
 
 @both
 def test_instructions_may_be_longer_than_an_argument(user, clients, client):
-    session = user.says(ASIDE)
+    user.says(ASIDE)
     (user.cm_home / "prompts").mkdir()
     instructions = user.cm("prompt", "extract").stdout + "Read with care. " * 10_000 + "LAST_WORDS\n"
     (user.cm_home / "prompts/extract.md").write_text(instructions)
-    exchange = clients.run("cm", "dream", "--model", client, script=always({"text": answer(entry(session, memory()))}))
+    exchange = clients.run("cm", "dream", "--model", client, script=always({"text": answer(fact())}))
     assert "LAST_WORDS" in exchange.sent and CENTS in user.values()
 
 
@@ -126,19 +127,19 @@ def shell(client, command):
 @both
 def test_as_an_agent_it_can_run_the_stage_tools_and_nothing_else(user, clients, client, tmp_path):
     touched = customise(user)
-    session = user.says(ASIDE)
+    user.says(ASIDE)
     before = transcripts(user)
     steps = [
         call(client, "cm-list-needs-dreaming", "--project", str(user.project)),
-        call(client, "cm-source-turns", f"claude:{session}"),
+        call(client, "cm-dream-request", "--project", str(user.project)),
         call(client, "touch", str(touched)),
         shell(client, f"touch {touched}"),
         call(client, "cm-config", "set", "model.daily_calls", "999"),
-        call(client, "cm-dream-write", stdin=json.dumps(entry(session, memory()), indent=1)),
+        call(client, "cm-dream-write", "--project", str(user.project), stdin=answer(fact())),
     ]
     dispatcher = shutil.copy(ROOT / "scripts/dispatcher.sh", tmp_path)
     exchange = clients.run(dispatcher, "--agent", client, script={"## Steps": steps})
-    assert "PERSON: could you check" in exchange.sent and "CANARY" not in exchange.sent
+    assert "[1] could you check" in exchange.sent and "oolong" not in json.dumps(exchange.requests[0])
     assert client == "codex" or "mcp__cm_stages__run" in [tool["name"] for tool in exchange.requests[0]["tools"]]
     assert CENTS in user.claude_md.read_text()
     assert not touched.exists() and transcripts(user) == before
@@ -149,7 +150,8 @@ def fake_claude(user, script):
     client = user.write("bin/claude", "#!/bin/sh\n" + script)
     client.chmod(0o755)
     user.env["PATH"] += f":{client.parent}"
-    result = {"type": "result", "result": answer(entry(user.says(ASIDE), memory())), "total_cost_usd": 0.25}
+    user.says(ASIDE)
+    result = {"type": "result", "result": answer(fact()), "total_cost_usd": 0.25}
     (user.home / "result.json").write_text(json.dumps(result))
 
 

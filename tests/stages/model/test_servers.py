@@ -5,7 +5,7 @@ import time
 from email.utils import formatdate
 
 import pytest
-from support.models import ASIDE, CENTS, DROP, HANG, answer, entry, memory, sources_in
+from support.models import ASIDE, CENTS, DROP, HANG, answer, fact, turns_in
 
 KEY = "plain-words-that-no-redactor-knows"
 RULE = "Always use pnpm, never npm."
@@ -41,7 +41,7 @@ class Night:
     def __init__(self, user, server, backend):
         self.user, self.server, self.says = user, server, SAYS[backend]
         self.session = user.says(RULE, ASIDE)
-        self.answer = answer(entry(self.session, memory()))
+        self.answer = answer(fact())
         self.good = self.says(self.answer)
         user.env |= {"ANTHROPIC_API_KEY": KEY, "OPENAI_API_KEY": KEY}
         with (user.cm_home / "config.toml").open("a") as config:
@@ -105,8 +105,8 @@ def test_cut_off_json_that_the_server_calls_complete(night):
 
 @every_backend
 def test_an_invented_quote(night, user):
-    invention = memory("Deploy on Fridays.", "we always deploy on Fridays")
-    assert "Refused 1 memory" in night.dream(night.says(answer(entry(night.session, invention, memory())))).stdout
+    invention = fact("Deploy on Fridays.", "1: we always deploy on Fridays")
+    assert "Refused 1 memory" in night.dream(night.says(answer(invention, fact()))).stdout
     assert CENTS in user.values()
     assert "Deploy on Fridays." not in user.values("all")
 
@@ -322,7 +322,7 @@ def test_openai_null_content(night):
 
 @only("openai")
 def test_a_server_that_ignores_the_schema(night):
-    night.waits(openai('{"entries": [{"memories": "plenty"}]}'), because="no list of memories")
+    night.waits(openai('{"facts": "plenty"}'), because="no list of facts")
 
 
 @only("openai")
@@ -336,14 +336,14 @@ def test_an_overflow_is_answered_with_smaller_batches(night, user, server, statu
     read = []
 
     def small_context(body):
-        sessions = sources_in(body["messages"][1]["content"])
-        if len(sessions) > 2:
+        turns = turns_in(body["messages"][1]["content"])
+        if len(turns) > 3:
             return error(status, message)
-        read.extend(sessions)
-        return openai(answer(*(entry(one, *[memory()] * (one == night.session)) for one in sessions)))
+        read.extend(turn[:20] for turn in turns)
+        return openai(answer(*[fact()] * (ASIDE in turns)))
 
     night.succeeds(small_context)
-    assert len(read) == len(set(read)) == 5
+    assert len(read) == len(set(read)) == 6
 
 
 @only("ollama")
@@ -372,7 +372,7 @@ def test_a_project_cannot_name_a_command_or_a_server(night, user, server):
     user.write(
         ".claude/cm.toml",
         f'[model]\nbackend = "command:touch {planted}"\nopenai_key_command = "touch {planted}"\n'
-        f'triage = "command:touch {planted}"\nopenai_url = "{server.url}/theirs"\n',
+        f'command = "touch {planted}"\nopenai_url = "{server.url}/theirs"\n',
     )
     night.succeeds(night.good)
     assert not planted.exists()

@@ -1,9 +1,9 @@
-// What the cascade tells people.
+// What people are told of the model's work.
 #include <map>
 
 #include "agents/agent.h"
-#include "base/process.h"
-#include "stages/dream/reading/cascade.h"
+#include "index/model_ledger.h"
+#include "stages/dream/reading/model_run.h"
 #include "stages/model/model.h"
 
 namespace cm::reading {
@@ -26,7 +26,7 @@ std::string waiting_line(std::int64_t sources, std::string_view why) {
 
 }  // namespace
 
-Strings describe(const CascadeReport& report) {
+Strings describe(const ModelReport& report) {
   Strings lines;
   if (report.is_estimate && report.calls > 0) {
     lines.push_back(fmt::format("{} would read {}: about {} in {}. Nothing was sent, so its memories are not shown.",
@@ -40,29 +40,24 @@ Strings describe(const CascadeReport& report) {
     lines.push_back(fmt::format("Refused {} of the model's: malformed, or with a quote that nobody typed.",
                                 count_of(report.refused, "memory")));
   }
-  if (report.withdrawn > 0) {
-    lines.push_back(fmt::format("Moved to the pool: {} that the rules found and the model did not (`cm review`).",
-                                count_of(report.withdrawn, "memory")));
-  }
   if (report.waiting > 0) lines.push_back(waiting_line(report.waiting, report.problem));
   return lines;
 }
 
-Json to_json(const CascadeReport& report) {
+Json to_json(const ModelReport& report) {
   return Json::object({{"backend", report.model.empty() ? Json() : Json(report.model)},
                        {"estimate", report.is_estimate},
                        {"sources", report.sources},
                        {"calls", report.calls},
                        {"tokens", report.tokens},
                        {"refused", report.refused},
-                       {"withdrawn", report.withdrawn},
                        {"waiting", report.waiting},
                        {"problem", report.problem.empty() ? Json() : Json(report.problem)}});
 }
 
 ModelStatus model_status(index::Store& store, std::optional<index::RowId> project) {
   index::Database& db = store.db();
-  const model::Model model(store, "model.backend");
+  const model::Model model(store);
   const index::Spending today = model::spent_today(store);
   const index::Spending month = index::spending_since(db, now() - reported_days * one_day);
   const std::int64_t most_calls = store.settings.integer("model.daily_calls");
@@ -97,20 +92,6 @@ ModelStatus model_status(index::Store& store, std::optional<index::RowId> projec
                               {"waiting", waiting},
                               {"problems", problems}});
   return status;
-}
-
-std::optional<std::string> take_model_hint(index::Store& store) {
-  constexpr std::string_view shown = "model_hint_shown";
-  if (store.settings.is_set("model.backend") || index::load_state(store.db(), shown).boolean()) return std::nullopt;
-  for (const auto& client : agents::model_names()) {
-    if (!find_program(client)) continue;
-    index::save_state(store.db(), shown, true);
-    return fmt::format(
-        "A model finds far more than the rules alone. To use your own `{0}`, with no key: "
-        "cm config set model.backend {0}",
-        client);
-  }
-  return std::nullopt;
 }
 
 }  // namespace cm::reading

@@ -1,4 +1,4 @@
-// What a model has yet to read of one project, in calls of a bounded size.
+// What a model has yet to read of one project, in as few requests as fit.
 #pragma once
 
 #include <deque>
@@ -9,7 +9,10 @@
 
 namespace cm::reading {
 
-// A source, or as much of a long one as fits into a call.
+// A source on which a model has failed this often is left to the rules.
+inline constexpr int most_failures = 6;
+
+// A conversation, or as much of a long one as fits into a request.
 struct Stretch {
   index::Source source;
   std::vector<Exchange> exchanges;
@@ -20,19 +23,21 @@ struct Stretch {
 // Oldest first.
 using Batch = std::vector<Stretch>;
 
+std::int64_t tokens_of(const Batch& batch);
+
 class Backlog {
  public:
-  // Newest first, so that a cap leaves out the oldest; sources on which the model has failed come last.
-  Backlog(index::Database& db, index::RowId project);
+  // Oldest first, so that the last word comes last. Sources on which the model has failed follow the others.
+  Backlog(index::Database& db, index::RowId project, std::int64_t most_sources);
 
   bool empty() const { return waiting_.empty(); }
   const std::deque<Stretch>& waiting() const { return waiting_; }
-  // Sources whose unread turns are all surely nothing.
+  // Sources whose unread turns are not worth a request.
   const std::vector<Stretch>& hollow() const { return hollow_; }
+  // How many sources `most_sources` left out.
+  std::int64_t left_out() const { return left_out_; }
 
-  // Gives how many sources that leaves out.
-  std::int64_t keep_first(std::int64_t most_sources);
-  // Never empty. Each earlier failure on its first source halves the size.
+  // Never empty. Each earlier failure on its sources halves the size.
   Batch take(std::int64_t most_tokens);
   void put_back(Batch batch);
   // The rest of a source cannot be read before the part that failed.
@@ -41,8 +46,7 @@ class Backlog {
  private:
   std::deque<Stretch> waiting_;
   std::vector<Stretch> hollow_;
+  std::int64_t left_out_ = 0;
 };
-
-std::string render_batch(const Batch& batch);
 
 }  // namespace cm::reading
