@@ -30,12 +30,8 @@ std::vector<Mention> mentions_of(Database& db, std::string_view canonical_name, 
 // How many entries cover each concept.
 std::map<std::string, std::int64_t> mention_counts(Database& db, std::optional<RowId> project);
 
-// What the entries of a project's earlier sources already cover. Later sources are ignored, so that a source which is
-// dreamt again gets the same answers.
-
-bool is_covered_earlier(Database& db, const Source& source, std::string_view concept_name);
-
-// Whether one earlier flagship covers all of these concepts. There must be at least one.
-bool has_earlier_flagship_on(Database& db, const Source& source, const Strings& concepts);
+// The projects whose entries or aliases have changed since mark_weighed().
+std::vector<RowId> unweighed_projects(Database& db);
+void mark_weighed(Database& db, RowId project);
 
 }  // namespace cm::index

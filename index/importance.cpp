@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
-
-#include "index/entries.h"
 
 namespace cm::index {
 namespace {
@@ -41,6 +38,8 @@ Importance rate_importance(const ImportanceFactors& factors) {
                                            {2, factors.novel},
                                            {1, factors.evergreen},
                                            {-2, factors.redundant},
+                                           {1, factors.sustained},
+                                           {-1, factors.chore},
                                            {-1, factors.is_article}})};
   note_factor(importance.factors, "measurements", factors.measurements);
   note_factor(importance.factors, "root_cause", factors.root_cause);
@@ -48,6 +47,8 @@ Importance rate_importance(const ImportanceFactors& factors) {
   note_factor(importance.factors, "novel", factors.novel);
   note_factor(importance.factors, "evergreen", factors.evergreen);
   note_factor(importance.factors, "redundant", factors.redundant);
+  note_factor(importance.factors, "sustained", factors.sustained);
+  note_factor(importance.factors, "chore", factors.chore);
   return with_usage(importance, factors.uses, factors.read_in_depth);
 }
 
@@ -61,14 +62,23 @@ Importance with_usage(Importance importance, std::int64_t uses, bool read_in_dep
   return importance;
 }
 
-void compare_with_earlier(Database& db, const Source& source, const Strings& concepts, ImportanceFactors& factors) {
-  // A passing mention is not coverage, so only the main concepts count.
-  constexpr size_t main_count = 5;
-  Strings main = concepts;
-  main.resize(std::min(main.size(), main_count));
-  factors.novel = std::ranges::any_of(std::span(main).first(std::min<size_t>(main.size(), 2)),
-                                      [&](const auto& name) { return !is_covered_earlier(db, source, name); });
-  factors.redundant = !factors.novel && main.size() == main_count && has_earlier_flagship_on(db, source, main);
+ImportanceFactors factors_of(const Importance& importance) {
+  const Json& factors = importance.factors;
+  return {.uses = factors["uses"].integer(),
+          .read_in_depth = factors["read_in_depth"].boolean(),
+          .measurements = factors["measurements"].boolean(),
+          .root_cause = factors["root_cause"].boolean(),
+          .named_decision = factors["named_decision"].boolean(),
+          .novel = factors["novel"].boolean(),
+          .evergreen = factors["evergreen"].boolean(),
+          .redundant = factors["redundant"].boolean(),
+          .sustained = factors["sustained"].boolean(),
+          .chore = factors["chore"].boolean()};
+}
+
+bool is_rated_by_rubric(const Entry& entry) {
+  return entry.author == Entry().author ||
+         rate_importance(factors_of(entry.importance)).score == entry.importance.score;
 }
 
 }  // namespace cm::index

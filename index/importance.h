@@ -29,6 +29,8 @@ struct ImportanceFactors {
   bool redundant = false;  // -2: a flagship already covers it
   // -1: unlike a conversation, it is written to be new or to last. At the same start half would be flagships.
   bool is_article = false;
+  bool sustained = false;  // +1: took several requests, or many steps
+  bool chore = false;      // -1: little was asked for but upkeep
 };
 
 // The score, with the factors that apply under their field names.
@@ -37,8 +39,10 @@ Importance rate_importance(const ImportanceFactors& factors);
 // Replaces what usage adds to a score, and keeps the rest, also where a model gave it.
 Importance with_usage(Importance importance, std::int64_t uses, bool read_in_depth);
 
-// Sets `novel` and `redundant` from the entries of the project's earlier sources. `concepts` are canonical, the main
-// ones first.
-void compare_with_earlier(Database& db, const Source& source, const Strings& concepts, ImportanceFactors& factors);
+// What rate_importance() was given for a conversation.
+ImportanceFactors factors_of(const Importance& importance);
+
+// False if its author gave it a score of their own, which then stands.
+bool is_rated_by_rubric(const Entry& entry);
 
 }  // namespace cm::index

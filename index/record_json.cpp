@@ -36,7 +36,8 @@ Json to_json(const Evidence& evidence) {
                        {"file", text_or_null(evidence.file.native())},
                        {"line", evidence.line == 0 ? Json() : Json(evidence.line)},
                        {"quote", evidence.quote},
-                       {"time", time_json(evidence.time)}, {"grade", name_of(evidence.grade)}});
+                       {"time", time_json(evidence.time)},
+                       {"grade", name_of(evidence.grade)}});
 }
 
 Json to_json(const Candidate& candidate) {
@@ -55,7 +56,7 @@ Json to_json(const Entry& entry) {
   const auto data_point = [](const text::DataPoint& point) {
     return Json::object({{"name", point.name}, {"value", point.value}});
   };
-  return Json::object(
+  Json json = Json::object(
       {{"source", entry.source},
        {"slug", entry.slug},
        {"locale", entry.locale},
@@ -66,6 +67,8 @@ Json to_json(const Entry& entry) {
        {"sections", Json::array_of(entry.sections, section_json)},
        {"memories", Json::array_of(entry.memories, [](const Candidate& candidate) { return to_json(candidate); })},
        {"author", entry.author}});
+  if (entry.author != Entry().author) json.set("concepts_given", entry.given_concepts);
+  return json;
 }
 
 Json to_json(const Memory& memory, const Project& project, const std::vector<Evidence>& evidence) {
@@ -77,13 +80,13 @@ Json to_json(const Memory& memory, const Project& project, const std::vector<Evi
                        {"key", memory.key},
                        {"value", memory.value},
                        {"confidence", rounded(standing.confidence)},
-{"importance", standing.importance},
-{"status", name_of(standing.status())},
-{"reason", text_or_null(standing.explanation)},
-{"reason_code", name_of(standing.reason)},
-{"superseded_by", standing.reason == Reason::replaced ? text_or_null(standing.other) : Json()},
-{"pinned", standing.pinned},
-{"paths", memory.paths},
+                       {"importance", standing.importance},
+                       {"status", name_of(standing.status())},
+                       {"reason", text_or_null(standing.explanation)},
+                       {"reason_code", name_of(standing.reason)},
+                       {"superseded_by", standing.reason == Reason::replaced ? text_or_null(standing.other) : Json()},
+                       {"pinned", standing.pinned},
+                       {"paths", memory.paths},
                        {"evidence", Json::array_of(evidence, [](const Evidence& piece) { return to_json(piece); })}});
 }
 
@@ -92,8 +95,10 @@ Candidate candidate_from_json(const Json& json) {
           .key = json["key"].text(),
           .value = json["value"].text(),
           .scope = from_name<Scope>(json["scope"].text()).value_or(Scope::project),
-          .evidence = {.quote = json["quote"].text(), .confidence = json["confidence"].number(), .supersedes = json["supersedes"].texts()},
-.paths = json["paths"].texts()};
+          .evidence = {.quote = json["quote"].text(),
+                       .confidence = json["confidence"].number(),
+                       .supersedes = json["supersedes"].texts()},
+          .paths = json["paths"].texts()};
 }
 
 Entry entry_from_json(const Json& json) {
@@ -104,6 +109,8 @@ Entry entry_from_json(const Json& json) {
               .importance = {.score = static_cast<int>(json["importance"]["score"].integer(5))},
               .concepts = json["concepts_covered"].texts(),
               .author = json["author"].text("rules")};
+  if (entry.author != Entry().author)
+    entry.given_concepts = json["concepts_given"].is_array() ? json["concepts_given"].texts() : entry.concepts;
   if (json["importance"]["factors"].is_object()) entry.importance.factors = json["importance"]["factors"];
   for (const auto& point : json["data_points"].items()) {
     entry.data_points.push_back({point["name"].text(), scalar_text(point["value"])});

@@ -223,6 +223,7 @@ struct Entry {
   std::vector<Section> sections;
   std::vector<Candidate> memories;
   std::string author = "rules";  // or "agent", or a model's name
+  Strings given_concepts;        // those that an author other than the rules named; `concepts` is drawn from them too
 
   bool is_flagship() const { return importance.score >= 7; }
 };

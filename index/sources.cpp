@@ -161,9 +161,15 @@ std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t m
       .all(read_turn);
 }
 
+bool has_turns(Database& db, std::string_view source) {
+  return db.integer("SELECT 1 FROM turns WHERE source = ? LIMIT 1", source) != 0;
+}
+
 std::vector<Turn> typed_turns_of(Database& db, std::string_view source) {
   return db
-      .query("SELECT * FROM turns WHERE source = ? AND kind IN ('prompt', 'refusal', 'answer') ORDER BY id", source)
+      .query(R"(SELECT * FROM turns INDEXED BY turns_typed_by_source
+                WHERE source = ? AND kind IN ('prompt', 'refusal', 'answer') ORDER BY id)",
+             source)
       .all(read_turn);
 }
 

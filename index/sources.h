@@ -40,6 +40,7 @@ std::vector<Turn> turns_of(Database& db, std::string_view source);
 std::vector<Turn> typed_turns_of(Database& db, std::string_view source);
 // What a person typed in a project, newest first.
 std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most);
+bool has_turns(Database& db, std::string_view source);
 
 // Removes a source's turns, entry and evidence, the memories that rest on it alone, and their traces in the log.
 void purge_source_text(Database& db, std::string_view source);

@@ -215,20 +215,22 @@ bool Vocabulary::learn_alias(std::string_view alias, std::string_view name) {
 
 void Vocabulary::merge(std::string_view from, std::string_view into) {
   for (const auto name : {from, into}) {
-    if (!knows(name)) fail("no concept is called \"{}\"; `cm concepts` lists them", name);
+    if (!knows(name) && db_.integer("SELECT 1 FROM mentions WHERE concept = ?", name) == 0)
+      fail("no concept is called \"{}\"; `cm concepts` lists them", name);
   }
-  const std::string old_name = canonical(from);
-  const std::string new_name = canonical(into);
-  if (old_name == new_name) return;
+  Transaction transaction(db_);
+  const std::string old_name = learn(from);
+  const std::string new_name = learn(into);
+  if (old_name == new_name) return transaction.commit();
   const auto rename = [&](Strings& concepts) {
     if (contains(concepts, new_name)) std::erase(concepts, old_name);
     std::ranges::replace(concepts, old_name, new_name);
   };
-  Transaction transaction(db_);
   tables().store_link(db_, old_name, new_name);
   for (const auto& source : db_.query("SELECT DISTINCT source FROM mentions WHERE concept = ?", old_name).texts()) {
     Entry entry = find_entry(db_, source).value();
     rename(entry.concepts);
+    rename(entry.given_concepts);
     for (auto& section : entry.sections) rename(section.concepts);
     save_entry(db_, entry);
   }
@@ -251,6 +253,13 @@ Strings Vocabulary::concepts_in(std::string_view text) const {
   return names;
 }
 
+std::vector<Vocabulary::Place> Vocabulary::concepts_among(std::span<const text::Word> words) const {
+  std::vector<Place> places;
+  for (const auto& found : tables().phrases().find_all(words))
+    places.push_back({tables().groups[found.value].name, found.first, found.end});
+  return places;
+}
+
 Strings Vocabulary::aliases_of(std::string_view name) const {
   Strings spellings;
   const auto named = tables().by_name.find(name);
@@ -271,6 +280,14 @@ std::vector<Concept> Vocabulary::concepts() const {
   std::vector<Concept> all;
   all.reserve(sorted.size());
   for (auto& [key, item] : sorted) all.push_back(std::move(item));
+  return all;
+}
+
+std::vector<Concept> Vocabulary::concepts_with_subjects(std::optional<RowId> project) const {
+  std::vector<Concept> all = concepts();
+  auto mentioned = mention_counts(db_, project);
+  for (const auto& known : all) mentioned.erase(known.name);
+  for (const auto& [name, count] : mentioned) all.push_back({name, {}, true});
   return all;
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "index/database.h"
 #include "text/terms.h"
 
@@ -31,15 +32,24 @@ class Vocabulary {
   // Makes `alias` a spelling of the concept `name`, which is learnt if unknown. Returns false, changing nothing, if
   // `alias` already names another concept.
   bool learn_alias(std::string_view alias, std::string_view name);
-  // Every spelling of `from` becomes one of `into`, in stored entries too. Both must be known.
+  // Every spelling of `from` becomes one of `into`, in stored entries too. Each must be known, or an entry's.
   void merge(std::string_view from, std::string_view into);
 
   // The canonical concepts that a text mentions, the most often mentioned first.
   Strings concepts_in(std::string_view text) const;
+  struct Place {
+    std::string name;
+    size_t first = 0;
+    size_t end = 0;
+  };
+  // Each mention, from left to right.
+  std::vector<Place> concepts_among(std::span<const text::Word> words) const;
   // Every spelling of a concept, its name first; none if it is unknown.
   Strings aliases_of(std::string_view name) const;
   // In order of name.
   std::vector<Concept> concepts() const;
+  // Those, and then the subjects that only entries name: a project's, or every project's.
+  std::vector<Concept> concepts_with_subjects(std::optional<RowId> project) const;
 
   // As terms_of(), but every spelling of a concept, and every listed synonym of a word, gives the same one term.
   Strings terms(std::string_view text, text::Noise noise = text::Noise::drop) const;

@@ -24,8 +24,9 @@ void show(const index::Concept& subject, std::int64_t sources, bool json) {
 
 void list(const Arguments& arguments) {
   index::Store store(index::Access::read);
-  auto counts = index::mention_counts(store.db(), arguments.selected_project(store));
-  auto concepts = index::Vocabulary(store.db()).concepts();
+  const auto project = arguments.selected_project(store);
+  auto counts = index::mention_counts(store.db(), project);
+  auto concepts = index::Vocabulary(store.db()).concepts_with_subjects(project);
   if (arguments.has("--used"))
     std::erase_if(concepts, [&](const index::Concept& subject) { return !counts.contains(subject.name); });
   std::ranges::stable_sort(concepts, std::greater{},
@@ -101,8 +102,8 @@ void show(const recall::ConceptUses& uses) {
   for (const auto& memory : uses.memories)
     say("  memory {}  {:7}  {}", memory.id, name_of(memory.status()), memory.value);
   for (const auto& mention : std::span(uses.sources).first(std::min(most_shown, uses.sources.size()))) {
-    say("  {:2}/10  {}  {}{}", mention.importance, mention.source, mention.slug,
-        mention.sections.empty() ? "" : "  section " + join(mention.sections, ", "));
+    say("  {:2}/10  {}{}\n         {}", mention.importance, mention.source,
+        mention.sections.empty() ? "" : "  section " + join(mention.sections, ", "), mention.thesis);
   }
   if (uses.sources.size() > most_shown) say("  and {} more; --json lists all", uses.sources.size() - most_shown);
 }

@@ -24,7 +24,11 @@ void EntryWriter::write(const index::Source& source, index::Entry entry) {
   index::Transaction transaction(db);
   entry.source = source.id;
   entry.concepts = canonical_names(vocabulary_, entry.concepts);
-  for (auto& section : entry.sections) section.concepts = canonical_names(vocabulary_, section.concepts);
+  entry.given_concepts = entry.author == index::Entry().author ? Strings() : entry.concepts;
+  for (auto& section : entry.sections) {
+    // A section with lines is the rules', whose subjects belong to one project and not in the vocabulary.
+    if (section.first_line == 0) section.concepts = canonical_names(vocabulary_, section.concepts);
+  }
   std::erase_if(entry.memories,
                 [](const index::Candidate& candidate) { return text::publishable_value(candidate.value).empty(); });
 
@@ -42,6 +46,5 @@ void EntryWriter::write(const index::Source& source, index::Entry entry) {
   index::save_entry(db, entry);
   transaction.commit();
 }
-
 
 }  // namespace cm::dream

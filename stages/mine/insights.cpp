@@ -11,6 +11,7 @@
 #include "text/data_points.h"
 #include "text/prose.h"
 #include "text/statements.h"
+#include "text/subjects.h"
 #include "text/terms.h"
 
 namespace cm::mine {
@@ -118,6 +119,31 @@ Insight written_insight(const index::Source& source, const index::Turn& turn) {
       .evidence = {index::evidence_from(source, turn, text, turn.origin)}};
 }
 
+bool stands_alone(std::string_view title, size_t fewest_words) {
+  constexpr size_t most_words = 16;
+  const size_t words = split(title, ' ').size();
+  return (!text::is_english(title) || (words >= fewest_words && words <= most_words)) && text::names_a_subject(title) &&
+         !text::has_sign("private_title", title) && !text::has_sign("dangling", title);
+}
+
+// A reply is written for someone who was there. The commit that followed it and the conversation's title are written
+// for strangers, so they name the insight where they are about the same. Empty if nothing will do.
+std::string title_for_strangers(const Insight& insight, const index::Source& source,
+                                std::span<const index::Turn> later) {
+  for (const auto& turn : later) {
+    if (turn.kind != index::TurnKind::command || turn.outcome != index::Outcome::ok) continue;
+    const std::string commit = text::commit_subject_in(turn.text);
+    if (commit.empty()) continue;
+    std::string title = title_from(commit);
+    if (text::shared_terms(title, insight.text) >= 2 && stands_alone(title, 5)) return title;
+    break;
+  }
+  // Only a name from code is left with a small first letter.
+  if (stands_alone(insight.title, 6) && !is_lower(insight.title.front())) return insight.title;
+  const bool title_fits = text::shared_terms(source.title, insight.text) >= 2 && stands_alone(source.title, 4);
+  return title_fits ? source.title : "";
+}
+
 }  // namespace
 
 std::vector<Insight> insights_in(const index::Source& source, std::span<const index::Turn> turns) {
@@ -138,12 +164,15 @@ std::vector<Insight> insights_in(const index::Source& source, std::span<const in
     if (turn.is_typed()) std::tie(request, tool_calls) = std::pair(&turn, 0);
     auto insight = insight_in(source, turn);
     if (!insight) continue;
+    insight->title = title_for_strangers(*insight, source, turns.subspan(static_cast<size_t>(&turn - turns.data())));
+    if (insight->title.empty()) continue;
     // What took long to find is more likely to be worth telling.
     if (!insight->is_faint) insight->weight += std::min(tool_calls, 20) / 20.0;
     if (request != nullptr && request != &turn && text::terms_of(request->text).size() >= 3) {
       insight->evidence.push_back(
           index::evidence_from(source, *request, shorten(one_line(request->text), 200), request->origin));
     }
+    insight->is_from_conversation = true;
     insights.push_back(std::move(*insight));
   }
   return insights;

@@ -15,6 +15,7 @@ struct Insight {
   double weight = 0;  // 2 is enough for a topic; less needs company
   std::vector<index::Evidence> evidence;
   bool is_faint = false;  // a passing reason, which counts only if another source gives it too
+  bool is_from_conversation = false;
 };
 
 std::vector<Insight> insights_in(const index::Source& source, std::span<const index::Turn> turns);

@@ -8,13 +8,16 @@
 #include "base/git_log.h"
 #include "base/unicode.h"
 #include "index/entries.h"
+#include "index/importance.h"
 #include "index/privacy.h"
 #include "index/sources.h"
 #include "index/tfidf.h"
 #include "stages/gate/topics.h"
 #include "stages/mine/insights.h"
 #include "text/article.h"
+#include "text/prose.h"
 #include "text/redact.h"
+#include "text/subjects.h"
 
 namespace cm::mine {
 namespace {
@@ -30,7 +33,27 @@ void add_thesis(const index::Source& source, const index::Entry& entry, std::spa
   if (entry.author == "rules" || !entry.is_flagship() || turns.empty()) return;
   const index::Evidence evidence{source.id,    index::Origin::agent, source.file,     turns.front().line,
                                  entry.thesis, source.started,       turns.front().id};
-  insights.push_back({shorten(entry.thesis, 120), entry.thesis + " " + join(entry.concepts, ", "), 5, {evidence}});
+  const auto sentences = text::sentences_of(entry.thesis);
+  if (sentences.empty()) return;
+  std::string title = shorten(sentences.front(), 120);
+  if (title.ends_with('.')) title.pop_back();
+  insights.push_back({.title = title,
+                      .text = entry.thesis + " " + join(entry.concepts, ", "),
+                      .weight = 5,
+                      .evidence = {evidence},
+                      .is_from_conversation = true});
+}
+
+// An entry knows what its conversation was about, and whether it mattered.
+void weigh_by_entry(const index::Entry& entry, std::vector<Insight>& insights) {
+  const bool is_chore = index::factors_of(entry.importance).chore;
+  const std::string about = entry.thesis + "\n" + join(entry.concepts, "\n");
+  std::erase_if(insights, [&](const Insight& insight) {
+    return insight.is_from_conversation && (is_chore || text::shared_terms(insight.title, about) == 0);
+  });
+  for (auto& insight : insights) {
+    if (insight.is_from_conversation && !insight.is_faint) insight.weight += entry.is_flagship() ? 1 : 0;
+  }
 }
 
 std::vector<Insight> insights_of_project(index::Database& db, index::RowId project) {
@@ -39,7 +62,10 @@ std::vector<Insight> insights_of_project(index::Database& db, index::RowId proje
     if (source.kind == "note" || !source.parent.empty()) continue;
     const std::vector<index::Turn> turns = index::turns_of(db, source.id);
     std::vector<Insight> insights = insights_in(source, turns);
-    if (const auto entry = index::find_entry(db, source.id)) add_thesis(source, *entry, turns, insights);
+    if (const auto entry = index::find_entry(db, source.id)) {
+      weigh_by_entry(*entry, insights);
+      add_thesis(source, *entry, turns, insights);
+    }
     std::ranges::move(insights, std::back_inserter(all));
   }
   std::erase_if(all, [](const Insight& insight) { return text::slug_of(insight.title).empty(); });
@@ -71,6 +97,7 @@ std::vector<Proposal> ranked_proposals(const index::Vocabulary& vocabulary, cons
   std::vector<Strings> terms;
   for (const auto& insight : insights) texts.add(terms.emplace_back(vocabulary.terms(insight.text)));
   std::vector<bool> taken(insights.size());
+  std::set<std::string> told;
   std::vector<Proposal> proposals;
   for (size_t index = 0; index < insights.size(); ++index) {
     if (taken[index]) continue;
@@ -83,7 +110,10 @@ std::vector<Proposal> ranked_proposals(const index::Vocabulary& vocabulary, cons
       taken[hit.document] = true;
       group.push_back(&insights[hit.document]);
     }
-    if (Proposal proposal = proposal_of(group); proposal.grounds.score >= least_score)
+    Proposal proposal = proposal_of(group);
+    if (proposal.grounds.score < least_score) continue;
+    // A conversation has one story to tell.
+    if (!insights[index].is_from_conversation || told.insert(insights[index].evidence.front().source).second)
       proposals.push_back(std::move(proposal));
   }
   std::ranges::stable_sort(proposals, std::greater(), [](const Proposal& proposal) { return proposal.grounds.score; });

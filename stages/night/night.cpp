@@ -12,6 +12,7 @@
 #include "stages/dream/note_entries.h"
 #include "stages/dream/rules/queue.h"
 #include "stages/dream/rules/rules.h"
+#include "stages/dream/rules/subjects.h"
 #include "stages/gate/topic_meaning.h"
 #include "stages/read/notes.h"
 #include "stages/read/read.h"
@@ -87,6 +88,7 @@ DreamReport dream(index::Store& store, const DreamRequest& request) {
 }
 
 void finish_dream(index::Store& store) {
+  rules::weigh_subjects(store.db());
   index::update_search_index(store.db());
   collect_garbage_if_due(store);
   write_file(last_dream_file(store.places), "");

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "base/unicode.h"
 #include "index/memories.h"
+#include "index/sources.h"
 #include "text/phrases.h"
+#include "text/subjects.h"
 
 namespace cm::recall {
 namespace {
@@ -49,14 +52,78 @@ std::vector<index::Memory> living_memories(index::Database& db, std::optional<in
   return memories;
 }
 
-// An entry may name a concept that the vocabulary lacks, as after an import or an undo.
-std::vector<index::Concept> all_concepts(index::Database& db, const index::Vocabulary& vocabulary,
-                                         std::optional<index::RowId> project) {
-  auto concepts = vocabulary.concepts();
-  auto mentioned = index::mention_counts(db, project);
-  for (const auto& known : concepts) mentioned.erase(known.name);
-  for (const auto& [name, count] : mentioned) concepts.push_back({name, {}, true});
-  return concepts;
+// Finds one subject in running text: by any name that the vocabulary has for it, and however its words are joined.
+class SubjectFinder {
+ public:
+  SubjectFinder(const index::Vocabulary& vocabulary, std::string_view name)
+      : vocabulary_(vocabulary), known_(vocabulary.knows(name) ? vocabulary.canonical(name) : "") {
+    // The verb "go" is not Go, but a project's "relay" need not be the listed Relay.
+    const bool may_be_plain_word =
+        !known_.empty() && is_letter(name.front()) && !known_.ends_with('S') && !text::is_everyday_word(fold(name));
+    if (known_.empty() || may_be_plain_word) key_ = text::subject_key(name);
+  }
+
+  bool is_in(std::string_view text) const {
+    const auto words = text::words_of(text);
+    for (size_t first = 0; first < words.size() && !key_.empty(); ++first) {
+      if (starts_at(std::span(words).subspan(first))) return true;
+    }
+    return !known_.empty() && std::ranges::any_of(vocabulary_.concepts_among(words),
+                                                  [&](const auto& place) { return place.name == known_; });
+  }
+
+ private:
+  bool starts_at(std::span<const text::Word> words) const {
+    const auto is_key = [&](const std::string& word) {
+      return word.front() == key_.front() && text::stem(word) == key_;
+    };
+    if (std::ranges::any_of(text::parts_of(words.front()), is_key)) return true;
+    std::string joined;
+    for (const auto& word : words) {
+      // "the me" is no theme.
+      if (!joined.empty() && !word.attached && joined.size() < 4 && text::is_stop_word(joined)) break;
+      joined += word.text;
+      if (is_key(joined)) return true;
+      if (!key_.starts_with(joined)) break;
+    }
+    return false;
+  }
+
+  const index::Vocabulary& vocabulary_;
+  std::string known_;
+  std::string key_;
+};
+
+index::Mention mention_at(const index::Entry& entry, std::span<const index::Turn> turns) {
+  index::Mention mention{entry.source, entry.slug, entry.thesis, entry.importance.score};
+  for (const auto& section : entry.sections) {
+    const auto is_inside = [&](const index::Turn& turn) {
+      return turn.line >= section.first_line && turn.line <= section.last_line;
+    };
+    if (std::ranges::any_of(turns, is_inside)) mention.sections.push_back(section.id);
+  }
+  return mention;
+}
+
+// Adds the sources in which the person named it, though it is not among their concepts. Then puts first those that
+// are about it, return to it and matter.
+void add_namings(index::Database& db, const SubjectFinder& finder, std::optional<index::RowId> project,
+                 std::vector<index::Mention>& mentions) {
+  std::map<std::string, double> closeness;
+  std::erase_if(mentions, [&](const index::Mention& mention) { return !closeness.emplace(mention.source, 2).second; });
+  auto sources = index::list_sources(db, project);
+  std::ranges::reverse(sources);
+  for (const auto& source : sources) {
+    auto turns = index::typed_turns_of(db, source.id);
+    std::erase_if(turns, [&](const index::Turn& turn) { return !finder.is_in(turn.text); });
+    const auto entry = turns.empty() ? std::nullopt : index::find_entry(db, source.id);
+    if (!entry) continue;
+    if (!closeness.contains(source.id)) mentions.push_back(mention_at(*entry, turns));
+    closeness[source.id] += std::log2(1 + static_cast<double>(turns.size())) + (finder.is_in(entry->thesis) ? 2 : 0);
+  }
+  std::ranges::stable_sort(mentions, std::greater(), [&](const index::Mention& mention) {
+    return closeness.at(mention.source) + mention.importance / 2.0;
+  });
 }
 
 Json source_json(const index::Mention& mention) {
@@ -85,27 +152,35 @@ Json to_json(const ConceptUses& uses) {
 std::vector<ConceptUses> find_concepts(index::Database& db, const index::Vocabulary& vocabulary,
                                        std::string_view pattern, std::optional<index::RowId> project) {
   const Pattern wanted(vocabulary, pattern);
-  std::map<std::string, std::vector<index::Memory>> memories_about;
+  const bool is_glob = contains(pattern, "*");
   const std::string named = vocabulary.canonical(pattern);
-  const bool is_known = vocabulary.knows(pattern);
+  const SubjectFinder finder(vocabulary, pattern);
+  ConceptUses own{.subject = {named, {}, true}};
+  std::map<std::string, std::vector<index::Memory>> memories_about;
   for (const auto& memory : living_memories(db, project)) {
     const std::string text = memory.key + ": " + memory.value;
     for (const auto& name : vocabulary.concepts_in(text)) memories_about[name].push_back(memory);
-    if (!is_known && wanted.matches(text)) memories_about[named].push_back(memory);
+    if (!is_glob && finder.is_in(text)) own.memories.push_back(memory);
   }
-  auto concepts = all_concepts(db, vocabulary, project);
-  if (!is_known && std::ranges::find(concepts, named, &index::Concept::name) == concepts.end())
-    concepts.push_back({named, {}, true});
 
+  const std::string key = text::subject_key(pattern);
   std::vector<ConceptUses> found;
-  for (auto& subject : concepts) {
-    if (!wanted.matches(subject) || contains(subject.name, "*")) continue;
+  for (auto& subject : vocabulary.concepts_with_subjects(project)) {
+    const bool is_own = !is_glob && (subject.name == named || text::subject_key(subject.name) == key);
+    if (!is_own && !wanted.matches(subject)) continue;
     ConceptUses uses{subject, index::mentions_of(db, subject.name, project), std::move(memories_about[subject.name])};
-    if (!uses.sources.empty() || !uses.memories.empty()) found.push_back(std::move(uses));
+    if (is_own) {
+      // It goes by the spelling that entries use.
+      if (own.sources.empty() && (subject.name == named || !uses.sources.empty())) own.subject = subject;
+      std::ranges::move(uses.sources, std::back_inserter(own.sources));
+    } else if (!uses.sources.empty() || !uses.memories.empty()) {
+      found.push_back(std::move(uses));
+    }
   }
-  std::ranges::stable_sort(found, std::greater{}, [&](const ConceptUses& uses) {
-    return std::pair(uses.subject.name == named, uses.sources.size() + uses.memories.size());
-  });
+  std::ranges::stable_sort(found, std::greater{},
+                           [](const ConceptUses& uses) { return uses.sources.size() + uses.memories.size(); });
+  if (!is_glob) add_namings(db, finder, project, own.sources);
+  if (!own.sources.empty() || !own.memories.empty()) found.insert(found.begin(), std::move(own));
   return found;
 }
 

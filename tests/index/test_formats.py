@@ -93,6 +93,20 @@ def test_an_unreviewed_line_that_no_longer_qualifies_moves_to_the_inbox_until_un
     assert "Zod" in user.claude_md.read_text()
 
 
+def test_old_entries_are_indexed_again_without_their_transcripts(user):
+    open_old(user, STORES[0])
+    with closing(sqlite3.connect(user.cm_home / "store.db")) as db:
+        stale = db.execute(
+            """SELECT id, json_set(body, '$.thesis', 'stale', '$.concepts_covered', json('["stale"]')) FROM entries
+               WHERE id LIKE 'claude:%' AND json_extract(body, '$.author') = 'rules'"""
+        ).fetchall()
+        db.executemany("UPDATE entries SET body = ?2 WHERE id = ?1", stale)
+        db.commit()
+    user.cm("dream")
+    entries = [user.rows("entry", source)[0] for source, _ in stale]
+    assert entries and not any("stale" in [entry["thesis"], *entry["concepts_covered"]] for entry in entries)
+
+
 def test_a_run_from_before_the_migration_can_be_undone(user):
     open_old(user, STORES[0])
     (run,) = [row["id"] for row in user.rows("log", "--limit", "50") if row["command"] == "forget"]

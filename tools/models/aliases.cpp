@@ -27,7 +27,7 @@ std::vector<AliasProposal> propose_aliases(index::Store& store, std::optional<in
   if (!meaning) fail("proposing aliases takes embeddings; `cm models pull` turns them on");
   const index::Vocabulary vocabulary(store.db());
   auto counts = index::mention_counts(store.db(), project);
-  std::vector<index::Concept> concepts = vocabulary.concepts();
+  std::vector<index::Concept> concepts = vocabulary.concepts_with_subjects(project);
   std::erase_if(concepts, [&](const index::Concept& subject) {
     return !counts.contains(subject.name) || !meaning->understands(subject.name);
   });

@@ -7,18 +7,20 @@
 #include <map>
 
 #include "base/unicode.h"
-#include "stages/dream/rules/own_names.h"
 #include "stages/dream/rules/statement_finder.h"
 #include "stages/dream/rules/wording.h"
 #include "text/article.h"
 #include "text/cues.h"
 #include "text/prose.h"
+#include "text/subjects.h"
 
 namespace cm::rules {
 namespace {
 
-constexpr size_t most_concepts = 12;
-constexpr size_t most_section_concepts = 5;
+constexpr size_t longest_subject = 160;
+constexpr size_t longest_thesis = 360;
+constexpr int sustained_requests = 4;
+constexpr int sustained_steps = 25;
 constexpr size_t most_data_points = 8;
 constexpr size_t most_sections = 40;
 // The gist of a turn is at its start; reading no further keeps a backfill fast.
@@ -34,32 +36,34 @@ std::string gist_of(const index::Turn& turn) {
   return turn.kind == index::TurnKind::reply ? shorten(turn.text, reply_gist) : "";
 }
 
-// The first sentence that says something, or nothing for "yes" and "go on".
+// Addresses and paths by their last part, which is the one that a reader needs.
+std::string without_long_paths(std::string text) {
+  static const RE2 path(R"((?:\w+://|[@~]|\B/)(?:[\w.-]*/)+([A-Za-z][\w.-]*(?:/\d+)?)/?(?:[?#][!-~]*)?)");
+  if (contains(text, "/")) RE2::GlobalReplace(&text, path, R"(\1)");
+  return text;
+}
+
+// The first sentence that names something, or else that says something. Nothing for "yes" and "go on".
 std::string title_of(std::string_view message) {
+  constexpr size_t most_tried = 4;
   const std::string start = shorten(message, prompt_gist);
+  Strings titles;
   for (const auto& sentence : text::typed_sentences(start)) {
-    const std::string plain = wording_of(sentence.text).plain;
+    const std::string plain = wording_of(without_long_paths(std::string(sentence.text))).plain;
     if (plain.size() < 16 || text::has_cue("small_talk", plain)) continue;
     std::string title = as_sentence(text::rewrite_by_cues("title", plain));
     if (title.ends_with("。")) title.resize(title.size() - 3);
-    title.resize(title.find_last_not_of(".:") + 1);
-    return sentence.text.ends_with('?') && !text::has_cue("requested", plain) ? title + "?" : title;
+    title.resize(title.find_last_not_of(".: ") + 1);
+    if (sentence.text.ends_with('?') && !text::has_cue("requested", plain)) title += "?";
+    if (text::names_a_subject(title)) return title;
+    titles.push_back(std::move(title));
+    if (titles.size() == most_tried) break;
   }
-  return "";
-}
-
-Strings concepts_of(const index::Vocabulary& vocabulary, std::span<const index::Turn> turns) {
-  std::string text;
-  for (size_t index = 0; index < turns.size(); ++index) {
-    // Only the reply that ends an exchange: those before it narrate tool calls.
-    const bool ends_exchange = index + 1 == turns.size() || turns[index + 1].is_typed();
-    if (turns[index].kind != index::TurnKind::reply || ends_exchange) text += gist_of(turns[index]) + "\n";
-  }
-  return vocabulary.concepts_in(text);
+  return titles.empty() ? "" : titles.front();
 }
 
 // A section starts at a request with content, once the one before it has seen some work.
-void add_sections(const index::Vocabulary& vocabulary, std::span<const index::Turn> turns, index::Entry& entry) {
+void add_sections(std::span<const index::Turn> turns, index::Entry& entry) {
   const size_t least_turns = std::max<size_t>(2, turns.size() / most_sections);
   std::vector<size_t> starts;
   for (size_t index = 0; index < turns.size(); ++index) {
@@ -67,33 +71,20 @@ void add_sections(const index::Vocabulary& vocabulary, std::span<const index::Tu
     const std::string title = title_of(turns[index].text);
     if (title.empty()) continue;
     starts.push_back(starts.empty() ? 0 : index);
-    entry.sections.push_back({.id = std::to_string(starts.size()), .title = shorten(title, 160)});
+    entry.sections.push_back({.id = std::to_string(starts.size()), .title = shorten(title, longest_subject)});
   }
   if (starts.empty() && !turns.empty()) {
     starts.push_back(0);
-    entry.sections.push_back({.id = "1", .title = shorten(one_line(turns.front().text), 90)});
+    entry.sections.push_back({.id = "1"});
   }
   starts.push_back(turns.size());
 
-  std::vector<std::pair<std::string, double>> totals;
   for (size_t index = 0; index < entry.sections.size(); ++index) {
     index::Section& section = entry.sections[index];
     const auto part = turns.subspan(starts[index], starts[index + 1] - starts[index]);
     section.first_line = std::ranges::min_element(part, {}, &index::Turn::line)->line;
     section.last_line = std::ranges::max_element(part, {}, &index::Turn::line)->line;
-    section.concepts = concepts_of(vocabulary, part);
-    double share = 1;
-    for (const auto& name : section.concepts) {
-      auto total = std::ranges::find(totals, name, [](const auto& pair) { return pair.first; });
-      if (total == totals.end()) total = totals.insert(total, {name, 0});
-      total->second += share;
-      share *= 0.8;
-    }
-    section.concepts.resize(std::min(section.concepts.size(), most_section_concepts));
   }
-  std::ranges::stable_sort(totals, std::greater<>(), [](const auto& pair) { return pair.second; });
-  totals.resize(std::min(totals.size(), most_concepts));
-  for (const auto& [name, total] : totals) entry.concepts.push_back(name);
 }
 
 // Each figure is named by the words that lead up to it.
@@ -126,6 +117,101 @@ std::string root_cause_in(std::span<const index::Turn> turns) {
     }
   }
   return "";
+}
+
+bool is_upkeep(std::string_view request) {
+  return request.size() <= longest_subject && text::has_sign("upkeep", request);
+}
+
+// Its title, or else the first of its early requests that is about something. Empty if nothing was asked in words.
+std::string subject_of(const index::Vocabulary& vocabulary, const index::Source& source,
+                       std::span<const index::Section> sections) {
+  constexpr size_t early = 4;
+  Strings titles;
+  if (!trim(source.title).empty()) titles.push_back(shorten(one_line(source.title), longest_subject));
+  if (!titles.empty() && !is_upkeep(titles.front())) return titles.front();
+  for (const auto& section : sections.first(std::min(early, sections.size()))) titles.push_back(section.title);
+  const auto telling = std::ranges::find_if(titles, [&](const std::string& title) {
+    return !is_upkeep(title) && (text::names_a_subject(title) || !vocabulary.concepts_in(title).empty());
+  });
+  return telling != titles.end() ? *telling : titles.empty() ? "" : titles.front();
+}
+
+// Of its commits, the one that is closest to the subject.
+std::string commit_of(std::span<const index::Turn> turns, std::string_view subject) {
+  Strings commits;
+  for (const auto& turn : turns) {
+    if (turn.kind != index::TurnKind::command || turn.outcome != index::Outcome::ok) continue;
+    if (std::string line = text::commit_subject_in(turn.text); !line.empty() && !line.ends_with("…"))
+      commits.push_back(std::move(line));
+  }
+  const auto closest = std::ranges::max_element(commits, {}, [&](const std::string& line) {
+    return std::pair(text::shared_terms(subject, line), !is_upkeep(line) && text::names_a_subject(line));
+  });
+  return closest == commits.end() ? "" : *closest;
+}
+
+// The last thing that the agent reported on the subject, or else the last that it reported at all.
+std::string report_of(std::span<const index::Turn> turns, std::string_view subject) {
+  constexpr int most_exchanges = 8;
+  std::string last;
+  int exchanges = 0;
+  for (size_t left = turns.size(); left > 0 && exchanges < most_exchanges; --left) {
+    // Only the reply that ends an exchange: those before it narrate tool calls.
+    if (turns[left - 1].kind != index::TurnKind::reply || (left < turns.size() && !turns[left].is_typed())) continue;
+    ++exchanges;
+    const std::string gist = replace_all(gist_of(turns[left - 1]), "**", "");
+    for (const auto& sentence : text::typed_sentences(gist)) {
+      if (sentence.text.size() < 30 || text::has_sign("no_report", sentence.text)) continue;
+      std::string plain = wording_of(without_long_paths(std::string(sentence.text))).plain;
+      if (text::shared_terms(subject, plain) > 0) return plain;
+      if (last.empty()) last = std::move(plain);
+    }
+  }
+  return last;
+}
+
+// Where nothing was asked in words, as when a plan is carried out, the work itself must tell.
+std::string subject_of_work(std::span<const index::Turn> turns) {
+  if (turns.empty()) return "Nothing was said";
+  std::string done = commit_of(turns, "");
+  if (done.empty()) done = report_of(turns, "");
+  return done.empty() ? shorten(one_line(turns.front().text), 90) : shorten(done, longest_subject);
+}
+
+// What it was about, the cause that was found, and how it ended.
+std::string thesis_of(const std::string& subject, const std::string& cause, std::span<const index::Turn> turns) {
+  const std::string commit = commit_of(turns, subject);
+  const std::string ending = !commit.empty() && commit != subject ? "Committed: " + commit
+                             : cause.empty()                      ? report_of(turns, subject)
+                                                                  : "";
+  std::string thesis = subject;
+  for (const auto& part : {shorten(cause, ending.empty() ? longest_thesis : longest_subject), ending}) {
+    if (part.empty() || shorten(part, longest_subject) == subject) continue;
+    const bool is_closed = thesis.ends_with('?') || thesis.ends_with("…") || thesis.ends_with('.');
+    thesis += (is_closed ? " " : text::is_english(subject) ? ". " : "。") + part;
+  }
+  return shorten(thesis, longest_thesis);
+}
+
+// Whether upkeep is nearly all that was asked for, and else whether the work went on for long.
+void weigh_work(std::span<const index::Turn> turns, index::ImportanceFactors& factors) {
+  int requests = 0;
+  int upkeep = 0;
+  int steps = 0;
+  for (const auto& turn : turns) {
+    if (!turn.is_typed()) {
+      steps += turn.kind == index::TurnKind::reply ? 0 : 1;
+    } else if (is_upkeep(turn.text)) {
+      ++upkeep;
+    } else if (turn.text.size() >= 16) {
+      ++requests;
+    }
+  }
+  factors.chore = upkeep > 2 * requests && !factors.root_cause && !factors.evergreen;
+  factors.sustained = !factors.chore && (requests >= sustained_requests || steps >= sustained_steps);
+  // The figures of a chore are counts of tests and their seconds.
+  if (factors.chore) factors.measurements = false;
 }
 
 std::string locale_of(std::span<const index::Turn> turns) {
@@ -170,23 +256,24 @@ bool is_named_decision(const index::Candidate& memory) {
 
 index::ImportanceFactors digest_turns(const index::Vocabulary& vocabulary, const index::Source& source,
                                       std::span<const index::Turn> turns, index::Entry& entry) {
-  add_sections(vocabulary, turns, entry);
-  for (auto& name : own_names_in(vocabulary, turns)) entry.concepts.push_back(std::move(name));
+  add_sections(turns, entry);
   for (const auto& turn : turns) add_data_points(gist_of(turn), entry.data_points);
   entry.locale = locale_of(turns);
 
-  std::string subject = one_line(source.title);
-  if (subject.empty()) subject = entry.sections.empty() ? "Nothing was said" : entry.sections.front().title;
+  std::string subject = subject_of(vocabulary, source, entry.sections);
+  if (subject.empty()) subject = subject_of_work(turns);
+  if (!entry.sections.empty() && entry.sections.front().title.empty()) entry.sections.front().title = subject;
   const std::string cause = root_cause_in(turns);
-  const std::string stop = !text::is_english(subject) ? "。" : subject.ends_with('?') ? " " : ". ";
-  entry.thesis = shorten(cause.empty() ? subject : subject + stop + cause, 280);
-  entry.slug = short_slug_of(std::string(subject));
+  entry.thesis = thesis_of(subject, cause, turns);
+  entry.slug = short_slug_of(subject);
   if (entry.slug.empty()) entry.slug = short_slug_of(source.id);
 
-  return {.measurements = entry.data_points.size() >= 3,
-          .root_cause = !cause.empty(),
-          .named_decision = std::ranges::any_of(entry.memories, is_named_decision),
-          .evergreen = std::ranges::any_of(entry.memories, is_plainly_stated)};
+  index::ImportanceFactors factors{.measurements = entry.data_points.size() >= 3,
+                                   .root_cause = !cause.empty(),
+                                   .named_decision = std::ranges::any_of(entry.memories, is_named_decision),
+                                   .evergreen = std::ranges::any_of(entry.memories, is_plainly_stated)};
+  weigh_work(turns, factors);
+  return factors;
 }
 
 }  // namespace cm::rules

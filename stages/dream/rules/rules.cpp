@@ -63,7 +63,6 @@ Digest digest_by_rules(const index::Vocabulary& vocabulary, const index::Source&
 
 index::Entry rated_entry(index::Store& store, const index::Source& source, Digest digest) {
   auto& [entry, factors] = digest;
-  index::compare_with_earlier(store.db(), source, entry.concepts, factors);
   const index::Usage usage = index::usage_of(store.db(), source.id);
   factors.uses = usage.hits;
   factors.read_in_depth = usage.pulls > 0;

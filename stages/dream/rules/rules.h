@@ -22,7 +22,7 @@ struct Digest {
 Digest digest_by_rules(const index::Vocabulary& vocabulary, const index::Source& source,
                        std::span<const index::Turn> turns);
 
-// Adds the importance, which depends on what the store already has. Writes nothing.
+// Adds the importance, which depends on how the source has been used. Writes nothing.
 index::Entry rated_entry(index::Store& store, const index::Source& source, Digest digest);
 
 // Only the memories of that entry, in the order of their turns.

@@ -114,3 +114,26 @@ def test_the_last_letter_of_an_acronym_is_no_plural(user):
     user.says("the iOS app crashes at start")
     user.cm("dream")
     assert found(user, "ios") == {"iOS": 1}
+
+
+@pytest.mark.parametrize("spelling", ["zwave", "Z-Wave", "z wave", "ZWaves"])
+def test_a_subject_that_is_no_tag_is_found_however_it_is_joined(user, spelling):
+    passing = user.says("Tidy the imports, and then see that zwave loads.")
+    about = user.says("Z-Wave drops its keys at night.", "Does ZWave log that?")
+    user.says("The wave of new users is over.")
+    user.cm("dream")
+    user.cm("remember", "Restart zwave after each upgrade.")
+    [row] = user.rows("concepts-find", spelling)
+    assert [source["source"] for source in row["sources"]] == [f"claude:{about}", f"claude:{passing}"]
+    assert len(row["memories"]) == 1
+    assert "Z-Wave drops its keys at night" in user.cm("concepts-find", spelling).stdout
+
+
+def test_a_projects_own_subjects_can_be_merged(user):
+    for words in ("Print the voucher.", "Hide the voucher.", "Print the coupon.", "Hide the coupon."):
+        user.says(words)
+    user.cm("dream")
+    user.cm("concepts", "merge", "voucher", "coupon")
+    user.says("Mail the voucher.")
+    user.cm("dream")
+    assert {name: row["sources"] for name, row in concepts(user, "--used").items()} == {"coupon": 5}

@@ -1,4 +1,5 @@
 from support.blog import WEBHOOKS, enrol_articles, explains, topics
+from support.conversation import Conversation
 
 POOL_STORY = "The cause was a connection pool for each worker. With 32 connections, p95 fell from 840 ms to 210 ms."
 
@@ -23,6 +24,16 @@ def test_a_passing_reason_counts_only_when_it_recurs(user):
     explains(user, "The Kafka rebalance loop came from a short poll interval in the consumers.")
     (idea,) = user.rows("mine")
     assert len(idea["sources"]) == 2
+
+
+def test_a_title_is_one_that_a_stranger_understands(user):
+    finding = "The root cause is that `flushQueue()` in sync/queue.ts drops offline edits after the tab sleeps."
+    explains(user, "The root cause is that it calls `parseRow` twice in csv_import.py, as I said above.")
+    chat = Conversation(user).says("Why are offline edits lost?").runs("./reproduce").replies(finding)
+    chat.runs('git commit -m "fix(sync): keep offline edits when a tab sleeps"').says("Is that all?")
+    chat.replies("It turned out that the offline banner overlaps the toolbar on tablets.")
+    user.cm("dream")
+    assert [idea["title"] for idea in user.rows("mine")] == ["Keep offline edits when a tab sleeps"]
 
 
 def test_memory_files_and_commits_are_mined_without_enrolling(user):
