@@ -7,12 +7,14 @@
 
 #include "agents/excerpt.h"
 #include "base/hash.h"
+#include "text/redact.h"
 #include "text/sensitive.h"
 
 namespace cm::agents {
 namespace {
 
 constexpr size_t max_open_calls = 200;
+constexpr size_t max_secrets = 50;
 
 }  // namespace
 
@@ -35,9 +37,17 @@ void Conversation::set_folder(std::string_view folder) {
   in_excluded_folder_ = rules_ != nullptr && rules_->excludes(folder_);
 }
 
+void Conversation::hide_known_secrets(std::string& text) const {
+  for (const auto& secret : secrets_) {
+    if (contains(text, secret)) text = replace_all(text, secret, text::redacted_mark);
+  }
+}
+
 void Conversation::add(const Place& place, index::Turn turn) {
   if (in_excluded_folder_ || closed_ || off_the_record_) return;
   turn.fingerprint = fingerprint_of(place.key, turn.kind, turn.text);
+  hide_known_secrets(turn.text);
+  hide_known_secrets(turn.detail);
   turn.line = place.line;
   turn.time = place.time;
   kept_bytes_ += sizeof turn + turn.text.size() + turn.detail.size();
@@ -68,12 +78,17 @@ void Conversation::typed(const Place& place, index::TurnKind kind, index::Origin
   prompted_ = true;
   off_the_record_ = false;
   if (text::asks_not_to_be_kept(text.typed) && !text::takes_back_last_message(text.typed)) {
-    add(place, {.kind = kind, .origin = origin, .text = "[not kept]"});
+    add(place, {.kind = kind, .origin = origin, .text = "…"});
     off_the_record_ = true;
     return;
   }
   index::Turn turn{
       .kind = kind, .origin = origin, .text = typed_excerpt(text.typed), .detail = context_excerpt(text.pasted)};
+  if (contains(turn.text, text::redacted_mark)) {
+    for (auto& secret : text::secrets_in(text.typed)) {
+      if (secrets_.size() < max_secrets && !contains(secrets_, secret)) secrets_.push_back(std::move(secret));
+    }
+  }
   if (!turn.text.empty() || !turn.detail.empty()) add(place, std::move(turn));
 }
 

@@ -79,6 +79,7 @@ class Conversation {
  private:
   void add(const Place& place, index::Turn turn);
   void start(Call call);
+  void hide_known_secrets(std::string& text) const;
   std::string absolute(std::string_view path) const;
 
   const index::PrivacyRules* rules_;
@@ -88,6 +89,7 @@ class Conversation {
   bool private_ = false;
   bool closed_ = false;
   bool off_the_record_ = false;  // until the next typed turn
+  Strings secrets_;              // that were typed, since the agent repeats them in any place. Never saved
   std::vector<Call> open_calls_;
   std::vector<index::Turn> turns_;
   size_t kept_bytes_ = 0;

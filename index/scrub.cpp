@@ -217,15 +217,11 @@ void redact_store_again(Database& db) {
   std::int64_t rows = purge_unwanted_prompts(db);
   std::set<std::string> secrets;
   rows += rewrite_turns(db, [&](const std::string& text) {
-    const Strings found = text::secrets_in(text);
-    secrets.insert(found.begin(), found.end());
-    return found.empty() ? text : text::redact(text);
+    std::string clean = text::redact(text);
+    if (clean != text) std::ranges::move(text::secrets_in(text), std::inserter(secrets, secrets.end()));
+    return clean;
   });
-  // What was made from a turn may have the secret without the words that gave it away. A plain word is no evidence.
-  constexpr size_t shortest_secret = 6;
-  std::erase_if(secrets, [](const auto& secret) {
-    return secret.size() < shortest_secret || std::ranges::all_of(secret, is_lower);
-  });
+  // What was made from a turn may have the secret without the words that gave it away.
   const auto known = secrets.empty() ? nullptr : std::make_unique<TextPattern>(Strings(secrets.begin(), secrets.end()));
   const Rewrite rewrite = [&](const std::string& text) {
     return text::redact(known ? known->removed_from(text, text::redacted_mark) : text);

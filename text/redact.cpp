@@ -166,7 +166,11 @@ std::string redact(std::string_view text) {
 
 Strings secrets_in(std::string_view text) {
   std::string copy(text);
-  return secret_finder().replace_in(copy);
+  Strings secrets = secret_finder().replace_in(copy);
+  constexpr size_t shortest = 6;
+  std::erase_if(secrets,
+                [](const auto& secret) { return secret.size() < shortest || std::ranges::all_of(secret, is_lower); });
+  return secrets;
 }
 
 std::string redaction_version() {

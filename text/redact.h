@@ -12,7 +12,7 @@ inline constexpr std::string_view redacted_mark = "[REDACTED]";
 // Drops <private>…</private> and replaces secrets. All text passes through here before it is stored. Thread safe.
 std::string redact(std::string_view text);
 
-// What redact() would replace.
+// What redact() would replace, if it is odd enough to be known without the words around it.
 Strings secrets_in(std::string_view text);
 
 // Changes when the patterns do, a user's own included.

@@ -44,14 +44,17 @@ std::string with_item_repairs(const regions::Document& document, const regions::
   for (const auto& finding : findings) {
     const auto item = std::ranges::find(items, static_cast<size_t>(finding.line - 1), &regions::Item::first);
     if (!finding.repair || item == items.end()) continue;
-    if (finding.repair->kind == LintRepair::Kind::set_path) item->content = finding.repair->path;
-    if (finding.repair->kind != LintRepair::Kind::remove_item) continue;
-    // Only what is nested under a reference is surely about it.
+    if (finding.repair->kind == LintRepair::Kind::tidy) continue;
+    // Only what is nested under a reference is surely about it. The bullets beside it stay as they are.
     const auto& lines = document.lines();
     size_t next = item->first + 1;
     while (next < item->end && text::indent_of(lines[next]) > text::indent_of(lines[item->first])) ++next;
-    const std::vector<regions::Item> rest = regions::parse_items(lines, next, item->end);
-    items.insert(items.erase(item), rest.begin(), rest.end());
+    std::vector<regions::Item> parts = regions::parse_items(lines, next, item->end);
+    if (finding.repair->kind == LintRepair::Kind::set_path) {
+      parts.insert(parts.begin(), regions::parse_items(lines, item->first, next).front());
+      parts.front().content = finding.repair->path;
+    }
+    items.insert(items.erase(item), parts.begin(), parts.end());
   }
   return regions::set_items(document, region.name, items);
 }

@@ -75,8 +75,7 @@ std::optional<Item> indirect_reference_at(Lines lines, size_t at) {
   const std::string_view path = quoted_path(lines[at]);
   if (path.empty()) return std::nullopt;
   const size_t margin = indent_of(lines[at]);
-  // The bullets beside one that is itself a bullet are its neighbours, not its description.
-  const bool is_nested = is_bullet(lines[at]) || (at + 1 < lines.size() && indent_of(lines[at + 1]) > margin);
+  const bool is_nested = at + 1 < lines.size() && indent_of(lines[at + 1]) > margin;
   Strings bullets;
   size_t end = at + 1;
   for (; end < lines.size() && !is_blank(lines[end]) && fence_of(lines[end]).empty(); ++end) {

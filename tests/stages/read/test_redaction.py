@@ -79,3 +79,10 @@ def test_stored_text_is_redacted_again_when_the_patterns_change(user):
     assert b"zanzibar" not in everything_kept(user)
     assert user.values() == ["Never commit directly to main."]
     assert "[REDACTED] it is" in user.rows("search", "harbour")[0]["text"]
+
+
+def test_a_typed_secret_is_known_wherever_the_agent_repeats_it(user):
+    talk = Conversation(user).says("the password is kestrel77").replies("Trying kestrel77.").runs("./seed kestrel77")
+    talk.runs("./seed", error="error: kestrel77 was refused")
+    user.cm("dream")
+    assert b"kestrel77" not in stored_bytes(user)
