@@ -184,8 +184,9 @@ bool has_sighting(Database& db, std::string_view memory, const Evidence& sightin
   return stored_sighting(db, memory, sighting).has_value();
 }
 
+// What was published keeps enough confidence to be near the top of the inbox.
 void outdate_rules_sightings(Database& db, std::string_view source) {
-  db.execute(R"(UPDATE evidence SET grade = 'guess', confidence = 0
+  db.execute(R"(UPDATE evidence SET grade = 'guess', confidence = iif(grade = 'order', 0.95, 0)
                 WHERE source = ? AND turn != 0 AND grade IN ('guess', 'fix', 'works', 'order') AND confidence > 0)",
              source);
 }

@@ -13,7 +13,7 @@ namespace cm::rules {
 namespace {
 
 constexpr size_t longest_correction = 300;
-constexpr double correction_confidence = 0.5;
+constexpr double correction_confidence = 0.8;
 
 bool is_call(const index::Turn& turn) {
   return turn.kind == index::TurnKind::command || turn.kind == index::TurnKind::write;

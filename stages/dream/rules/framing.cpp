@@ -25,6 +25,10 @@ Frame frame_under(std::string_view lead) {
   return text::has_cue("rule_list", lead) ? Frame::rules : Frame::unclear;
 }
 
+bool may_change_meaning(std::string_view lead) {
+  return text::has_cue("negation", lead) || text::has_cue("qualifying", lead);
+}
+
 // Puts the lead-in's words before the sentence's own. Gives the frame that is left.
 Frame take_in(FramedSentence& sentence, const std::string& lead) {
   const bool is_english = text::is_english(lead);
@@ -33,6 +37,9 @@ Frame take_in(FramedSentence& sentence, const std::string& lead) {
     sentence.text = lead + (is_english ? " " : "") + rest;
     return Frame::none;
   }
+  // "Fix the import: use absolute paths" loses nothing with its task.
+  if (!may_change_meaning(lead) && (text::has_cue("aside", lead) || text::has_cue("question", lead)))
+    return Frame::unclear;
   if (text::has_cue("scope", lead) && !text::has_cue("negation", lead)) {
     sentence.text = lead + (is_english ? ", " : text::language_of(lead) == text::Language::ja ? "、" : "，") + rest;
     return Frame::none;
@@ -45,7 +52,7 @@ void apply_lead_in(FramedSentence& sentence, std::string_view lead_in) {
   const std::string lead = bare_lead_in(lead_in);
   Frame frame = frame_under(lead);
   if (frame == Frame::unclear) {
-    const bool matters = text::has_cue("negation", lead) || text::has_cue("qualifying", lead);
+    const bool matters = may_change_meaning(lead);
     const bool is_own_sentence = !text::has_cue("introducing", lead_in) && text::has_cue("full_stop", lead_in);
     if (lead.size() <= longest_lead_in && (matters || !is_own_sentence)) {
       frame = take_in(sentence, lead);

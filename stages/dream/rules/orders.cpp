@@ -20,6 +20,7 @@ std::string_view doubt_in_words(const Wording& wording) {
   if (wording.core.size() > longest_order) return "too long to be one rule";
   if (text::has_cue("temporary", rule)) return "may be meant for the moment";
   if (has_any({"hedging", "reported"}, wording.plain)) return "may not be meant as a rule";
+  if (text::has_cue("may_be_fault", rule) && !text::has_cue("workflow", rule)) return "may report a fault";
   if (has_any({"of_this_task", "run_on"}, rule)) return "may be meant for one task";
   return {};
 }
@@ -49,7 +50,8 @@ std::string_view doubt_from_before(const Wording& wording, std::span<const Frame
 std::string_view doubt_from_after(std::span<const FramedSentence> message, size_t next) {
   for (size_t index = next; index < message.size(); ++index) {
     const std::string_view typed = message[index].typed;
-    if (has_any({"slip", "disowning"}, typed)) return "the message goes on to question it";
+    if (has_any({"slip", "disowning", "second_thought", "takes_it_back"}, typed))
+      return "the message goes on to question it";
     if (text::has_cue("exception", typed) && !is_outright(wording_of(typed))) return "may have an exception";
     if (index == next && text::has_cue("comments_on_it", wording_of(typed).plain)) {
       return "the message goes on to question it";

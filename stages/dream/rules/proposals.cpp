@@ -13,7 +13,7 @@
 namespace cm::rules {
 namespace {
 
-constexpr double accepted_confidence = 0.15;
+constexpr double accepted_confidence = 0.3;
 constexpr size_t longest_acceptance = 60;
 
 // Nothing if the reply makes several: then "yes" does not say which.

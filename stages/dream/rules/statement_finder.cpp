@@ -22,7 +22,10 @@ namespace {
 
 constexpr double order_confidence = 0.9;
 // Under this a guess is not worth storing, unless it is plain.
-constexpr double pool_confidence = 0.04;
+constexpr double pool_confidence = 0.16;
+constexpr double pool_confidence_of_task = 0.25;
+// Whoever gave an order looks for it in the inbox.
+constexpr double doubted_order_confidence = 0.5;
 constexpr size_t most_guesses = 3;
 // Something shorter that does not stand alone, such as "I prefer that", tells a reviewer nothing.
 constexpr size_t shortest_vague = 32;
@@ -102,6 +105,7 @@ size_t take_sequels(Passage& passage, const Message& message, size_t at) {
     const FramedSentence& sequel = message.sentences[next];
     const Wording wording = wording_of(sequel.typed);
     if (sequel.introduces || is_question(sequel.typed) || is_outright(wording)) break;
+    if (text::has_cue("takes_it_back", sequel.typed) || text::has_cue("slip", sequel.typed)) break;
     const bool limits = text::has_cue("limits_it", sequel.typed) || text::has_cue("exception", wording.plain);
     const bool explains = next == at + 1 && passage.tails.empty() && text::has_cue("continues", wording.plain) &&
                           passage.head.size() + wording.plain.size() <= longest_with_reason;
@@ -206,8 +210,11 @@ std::optional<TypedStatement> statement_of(Passage passage, bool ends_sentence, 
   statement.features = features_of(wording, statement, message, at);
   double log_odds = 0;
   for (const auto& feature : statement.features) log_odds += text::worth_of(feature);
-  statement.confidence =
-      statement.grade == index::Grade::order ? order_confidence : std::round(text::chance_from(log_odds) * 1000) / 1000;
+  statement.confidence = std::round(text::chance_from(log_odds) * 1000) / 1000;
+  if (is_order && statement.stands_alone) {
+    const bool is_sure = statement.grade == index::Grade::order;
+    statement.confidence = std::max(statement.confidence, is_sure ? order_confidence : doubted_order_confidence);
+  }
   return statement;
 }
 
@@ -277,8 +284,9 @@ std::vector<TypedStatement> find_statements(std::string_view text, Occasion occa
   const double least = std::max(pool_confidence, best.size() > most_guesses ? best[most_guesses - 1] : 0);
   std::erase_if(statements, [&](const TypedStatement& statement) {
     const bool sounds_like_a_rule = !statement.doubt.empty() || contains(statement.features, "sentence:plain");
-    return statement.grade == index::Grade::guess && statement.confidence < least &&
-           !(statement.stands_alone && sounds_like_a_rule);
+    if (statement.grade != index::Grade::guess || (statement.stands_alone && sounds_like_a_rule)) return false;
+    const bool is_task = contains(statement.features, "cue:aside") || contains(statement.features, "cue:task");
+    return statement.confidence < std::max(least, is_task ? pool_confidence_of_task : 0);
   });
   return statements;
 }

@@ -4,8 +4,8 @@ import pytest
 
 
 def test_the_reason_for_a_refusal_is_a_statement(user, chat, learnt):
-    chat.refuses("Bash", {"command": "npm install zod"}, "we use pnpm, not npm")
-    assert learnt() == {"We use pnpm, not npm.": "active"}
+    chat.refuses("Bash", {"command": "npm install zod"}, "always use pnpm, not npm")
+    assert learnt() == {"Use pnpm, not npm.": "active"}
     [memory] = user.rows("list")
     assert [(piece["origin"], piece["line"]) for piece in memory["evidence"]] == [("person", 3)]
 
@@ -31,7 +31,7 @@ def test_a_pointer_to_a_refused_write_gets_its_path(user, chat, learnt):
 
 def test_one_word_between_a_stopped_command_and_its_replacement(chat, learnt):
     chat.refuses("Bash", {"command": "npm install"}).says("pnpm!").runs("pnpm install")
-    assert learnt() == {"Use pnpm, not npm.": "active"}
+    assert learnt() == {"Use pnpm, not npm.": "pending"}
 
 
 def test_a_refusal_for_the_moment_teaches_nothing(chat, learnt):
@@ -41,12 +41,10 @@ def test_a_refusal_for_the_moment_teaches_nothing(chat, learnt):
     assert "active" not in learnt().values()
 
 
-@pytest.mark.parametrize(("interrupted", "status"), [(False, "pending"), (True, "active")])
-def test_an_interruption_adds_weight(chat, learnt, interrupted, status):
-    if interrupted:
-        chat.interrupts()
+def test_an_interruption_publishes_no_guess(chat, learnt):
+    chat.interrupts()
     chat.says("Deploys go through ArgoCD.")
-    assert learnt() == {"Deploys go through ArgoCD.": status}
+    assert learnt() == {"Deploys go through ArgoCD.": "pending"}
 
 
 @pytest.mark.parametrize(

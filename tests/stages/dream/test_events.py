@@ -36,9 +36,11 @@ from support.transcripts import Rollout
 )
 def test_a_failed_command_and_the_variant_that_worked(user, chat, learnt, failed, error, worked, line):
     chat.runs(failed, error).runs("ls").runs(worked)
+    assert learnt() == {line: "pending"}
+    Conversation(user).says("And again.").runs(failed, error).runs(worked)
     assert learnt() == {line: "active"}
     [memory] = user.rows("list")
-    assert [(piece["origin"], piece["quote"]) for piece in memory["evidence"]] == [("observed", worked)]
+    assert [(piece["origin"], piece["quote"]) for piece in memory["evidence"]] == [("observed", worked)] * 2
 
 
 def test_a_fix_is_learnt_from_codex_too(user, learnt):

@@ -44,7 +44,7 @@ def test_commits_give_replacements_rules_and_dependencies(user, learnt):
     user.write("requirements.txt", "httpx==0.27\n")
     user.commit("Fetch the rates")
     assert learnt() == {
-        "The project uses vitest, not jest.": "active",
+        "The project uses vitest, not jest.": "pending",
         "Every importer must be safe to run twice.": "pending",
         "Dependencies added to `requirements.txt`: `httpx`.": "pending",
     }

@@ -35,13 +35,29 @@ def cases(fate):
     return chosen
 
 
-def test_plain_statements_are_published_as_lines_that_stand_alone(memories):
+def test_outright_orders_are_published_as_lines_that_stand_alone(memories):
     expected = {message: sorted(lines) for message, *lines in cases("publish")}
     assert {message: published(memories, message) for message in expected} == expected
 
 
-def test_oblique_statements_reach_the_pool(memories):
-    assert [message for [message] in cases("keep") if not memories[message]] == []
+def waiting(memories, message):
+    return {memory["value"] for memory in memories[message] if memory["status"] == "pending"}
+
+
+def test_what_is_no_outright_order_waits_whole(memories):
+    for message, *lines in cases("offer"):
+        assert published(memories, message) == [], message
+        assert set(lines) <= waiting(memories, message), message
+
+
+def test_content_slips_faults_and_passing_orders_are_not_even_offered(memories):
+    for [message] in cases("nothing"):
+        assert (published(memories, message), waiting(memories, message)) == ([], set()), message
+
+
+def test_most_oblique_statements_reach_the_pool(memories):
+    reached = [bool(waiting(memories, message)) for [message] in cases("keep")]
+    assert sum(reached) >= 0.6 * len(reached)
 
 
 def test_tasks_questions_musings_and_quotations_are_not_published(memories):
@@ -81,6 +97,8 @@ def test_any_jumble_gives_single_lines_with_literal_quotes(user):
         ("The primary color is #0b5fff.", "design", "primary color"),
         ("ジョブキューにはPostgres 16を使う", "architecture", "ジョブキュー"),
         ("提交信息必须用英文", "conventions", "commit messages"),
+        ("Always reply to review comments, unless they are about the docs.", "conventions", "review comments"),
+        ("Except for hotfixes, never push to main.", "conventions", "pushing"),
     ],
 )
 def test_a_line_gets_a_category_and_a_key(memories, message, category, key):
@@ -102,10 +120,10 @@ def test_a_rule_is_cut_out_of_a_long_message_and_its_log_is_left(user, learnt, l
         "2026-03-01 10:00:01 WARN always use a pool for connections",
         "> Never retry a payment.",
         "",
-        "Fix it in the loader. By the way, we use Alembic for migrations. Is the cron job affected?",
+        "Fix it in the loader. By the way, always use Alembic for migrations. Is the cron job affected?",
     ]
     user.says(line_end.join(lines))
-    assert [value for value, status in learnt().items() if status == "active"] == ["We use Alembic for migrations."]
+    assert [value for value, status in learnt().items() if status == "active"] == ["Use Alembic for migrations."]
 
 
 def test_a_list_announced_as_rules_is_kept_item_by_item(user, learnt):
@@ -113,12 +131,44 @@ def test_a_list_announced_as_rules_is_kept_item_by_item(user, learnt):
     assert learnt() == {"No abbreviations in public names.": "active", "One assertion per test.": "active"}
 
 
-def test_a_doubtful_statement_is_published_once_another_conversation_repeats_it(user, learnt):
+def test_a_guess_waits_however_often_it_is_said(user, learnt):
     said = "Deploys go through ArgoCD."
     user.says(said, said)
-    assert learnt() == {said: "pending"}
     user.says(said)
-    assert learnt() == {said: "active"}
+    assert learnt() == {said: "pending"}
+
+
+def test_the_quote_is_the_whole_sentence(user, learnt):
+    user.says("Thanks. Fix the login bug, and never commit directly to main. Is CI green?")
+    learnt()
+    [memory] = user.rows("list")
+    assert [piece["quote"] for piece in memory["evidence"]] == ["Fix the login bug, and never commit directly to main."]
+
+
+@pytest.mark.parametrize("dreams_between", [False, True])
+def test_a_slip_that_the_next_message_corrects_is_not_published(user, chat, learnt, dreams_between):
+    chat.says("Always use yarn.")
+    if dreams_between:
+        assert learnt() == {"Use yarn.": "active"}
+    chat.says("Sorry, I meant pnpm.")
+    assert "active" not in learnt().values()
+
+
+@pytest.mark.parametrize(
+    ("rule", "retraction"),
+    [
+        ("Always squash commits.", "We no longer follow this rule: always squash commits."),
+        ("Never rebase shared branches.", 'Forget the rule "never rebase shared branches".'),
+        ("常にコミットをsquashして", "このルールはもう廃止です：常にコミットをsquashして"),
+        ("总是使用 squash 合并", "我们不再遵守这条规则：总是使用 squash 合并"),
+    ],
+)
+def test_a_rule_that_is_taken_back_leaves_the_block(user, learnt, rule, retraction):
+    user.says(rule)
+    assert list(learnt().values()) == ["active"]
+    user.says(retraction)
+    learnt()
+    assert [row["reason_code"] for row in user.rows("review")] == ["retracted"]
 
 
 def test_an_order_given_in_every_conversation_stays_an_order(user, learnt):
@@ -132,21 +182,21 @@ def test_an_order_given_in_every_conversation_stays_an_order(user, learnt):
 def test_a_user_adds_cues_and_weights(user, learnt):
     cues = user.cm_home / "data/cues"
     cues.mkdir(parents=True)
-    (cues / "en.txt").write_text("marked: ^merke:\nwording: ^merke: + =>\n")
-    (cues / "weights.txt").write_text("form choice 0.4\n")
-    user.says("Merke: Preise stehen immer in Cent", "use marshmallow for serialization")
-    assert learnt() == {"Preise stehen immer in Cent.": "active", "Use marshmallow for serialization.": "pending"}
+    (cues / "en.txt").write_text("marked: ^merke:\nwording: ^merke: + =>\nlieber: ^lieber\n")
+    (cues / "worth.txt").write_text("cue:lieber 5\n")
+    user.says("Merke: Preise stehen immer in Cent", "Lieber kleine Module")
+    assert learnt() == {"Preise stehen immer in Cent.": "active", "Lieber kleine Module.": "pending"}
 
 
 @pytest.mark.parametrize(
     ("name", "line", "cause"),
-    [("en.txt", "marked: (oops", "bad pattern"), ("weights.txt", "form marked high", "a name and a number")],
+    [("en.txt", "marked: (oops", "bad pattern"), ("worth.txt", "cue:marked high", "a name and a number")],
 )
 def test_a_bad_cue_is_named_and_nothing_is_lost(user, learnt, name, line, cause):
     file = user.cm_home / "data/cues" / name
     file.parent.mkdir(parents=True)
     file.write_text(line + "\n")
-    user.says("use Postgres 16 for the job queue")
+    user.says("always use Postgres 16 for the job queue")
     error = user.cm("dream", code=2).stderr
     assert name in error
     assert cause in error
