@@ -73,7 +73,7 @@ std::string_view apply_own_lead_in(FramedSentence& sentence) {
     return {};
   }
   const auto parts = text::split_at_colon(sentence.typed);
-  if (!parts) return {};
+  if (!parts || text::has_cue("marked", sentence.typed)) return {};
   const std::string lead = bare_lead_in(parts->first);
   const Frame frame = frame_under(lead);
   if (frame == Frame::none) {
