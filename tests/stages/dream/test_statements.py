@@ -85,7 +85,8 @@ def test_any_jumble_gives_single_lines_with_literal_quotes(user):
     for memory in found:
         assert memory["key"]
         assert memory["value"] == " ".join(memory["value"].split())
-        assert all(piece["quote"] in messages[piece["line"] // 2] for piece in memory["evidence"])
+        for piece in memory["evidence"]:
+            assert piece["quote"] in messages[piece["line"] // 2].replace("\r\n", "\n")
 
 
 @pytest.mark.parametrize(
