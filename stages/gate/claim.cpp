@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "text/phrases.h"
@@ -169,6 +170,7 @@ ClaimReader::ClaimReader(const index::Vocabulary& vocabulary) : vocabulary_(voca
   load_families("data/gate/rivals.txt", Family::Kind::rivals);
   load_families("data/gate/choices.txt", Family::Kind::choices);
   load_families("data/gate/scopes.txt", Family::Kind::scopes);
+  load_word_classes();
   for (const auto& group : text::word_groups("data/gate/kinds.txt")) {
     const std::string broader = term_for(group.name);
     for (const auto& member : group.members) {
@@ -201,6 +203,33 @@ void ClaimReader::load_families(std::string_view resource, Family::Kind kind) {
   }
 }
 
+void ClaimReader::load_word_classes() {
+  int line = 0;
+  for (const auto& group : text::word_groups("data/gate/slots.txt")) {
+    ++line;
+    for (const auto& member : group.members) {
+      const Strings terms = vocabulary_.terms(member, text::Noise::keep);
+      if (terms.empty()) continue;
+      WordClass& word = classes_[terms.front()];
+      if (group.name == "spare_verb") {
+        word.spare_verb = line;
+      } else if (group.name == "opposites") {
+        word.opposites = line;
+      } else if (group.name == "spare_noun") {
+        word.is_spare_noun = true;
+      } else if (group.name == "placing") {
+        word.is_placing = true;
+      } else if (group.name == "adding") {
+        word.is_adding = true;
+      } else if (group.name == "numbered") {
+        word.is_numbered = true;
+      } else {
+        fail("data/gate/slots.txt: \"{}\" is not a class of words", group.name);
+      }
+    }
+  }
+}
+
 // A phrase of several words has a term for the whole, which comes first if it is listed and last if not.
 std::string ClaimReader::term_for(const std::string& phrase) const {
   const Strings terms = vocabulary_.terms("`" + phrase + "`", text::Noise::keep);
@@ -229,6 +258,8 @@ void ClaimReader::add_terms(Claim& claim, std::span<const text::Word> words,
                     .is_compound = term.is_compound,
                     .reverses = stances[term.first].reverses};
     if (const auto found = families_of_.find(term.text); found != families_of_.end()) added.families = found->second;
+    if (const auto found = kin_of_.find(term.text); found != kin_of_.end()) added.kin = found->second;
+    if (const auto found = classes_.find(term.text); found != classes_.end()) added.word = found->second;
     const text::Script script = words[term.first].script;
     if (!added.is_listed) {
       added.weight = script == text::Script::spaced     ? unlisted_weight
@@ -264,6 +295,7 @@ Claim ClaimReader::read(std::string_view text, const Surroundings& surroundings)
   add_terms(claim, words, stances);
   claim.literals = literals_of(*claim.text, words, stances);
   std::erase_if(claim.literals, [&](const Literal& literal) { return is_known_name(claim, literal); });
+  claim.row = row_of(claim, words, stances);
   unify_numbers(claim);
   mark_paths(claim);
   claim.is_entry = surroundings.is_code_block || text.starts_with('`') || text.starts_with('|');
@@ -273,9 +305,7 @@ Claim ClaimReader::read(std::string_view text, const Surroundings& surroundings)
     for (const Family* family : term.families) {
       for (const auto& purpose : family->purposes) credit(claim, purpose, purpose_credit);
     }
-    if (const auto kin = kin_of_.find(term.text); kin != kin_of_.end() && !term.is_in_path) {
-      claim.kin.insert(claim.kin.end(), kin->second.begin(), kin->second.end());
-    }
+    if (!term.is_in_path) claim.kin.insert(claim.kin.end(), term.kin.begin(), term.kin.end());
   }
   add_context(claim, surroundings.lead, lead_credit);
   add_context(claim, surroundings.heading, heading_credit);

@@ -10,6 +10,7 @@
 
 #include "index/vocabulary.h"
 #include "stages/gate/literals.h"
+#include "stages/gate/row.h"
 
 namespace cm::gate {
 
@@ -39,6 +40,8 @@ struct ClaimTerm {
   bool is_compound = false;
   bool reverses = false;
   std::span<const Family* const> families;
+  std::span<const std::string> kin;  // broader and narrower terms
+  WordClass word;
 
   bool is_in(const Family* family) const;
   // Whether it is more than a light word, a reason, a contrast or a small part of a name.
@@ -66,6 +69,7 @@ struct Claim {
   std::string wording;  // its words alone, folded: equal wordings are duplicates whatever their terms
   std::vector<ClaimTerm> terms;
   std::vector<Literal> literals;
+  Row row;
   std::unordered_map<std::string, double> context;  // terms of the surroundings, and how far each counts as said
   std::vector<Literal> context_literals;
   std::vector<std::string_view> kin;  // terms that are broader or narrower than one of its own
@@ -95,6 +99,7 @@ class ClaimReader {
 
  private:
   void load_families(std::string_view resource, Family::Kind kind);
+  void load_word_classes();
   std::string term_for(const std::string& phrase) const;
   void add_terms(Claim& claim, std::span<const text::Word> words, std::span<const WordStance> stances) const;
   void add_context(Claim& claim, std::string_view text, double credit) const;
@@ -103,6 +108,7 @@ class ClaimReader {
   std::vector<std::unique_ptr<Family>> families_;
   std::unordered_map<std::string, std::vector<const Family*>> families_of_;
   std::unordered_map<std::string, Strings> kin_of_;  // the broader and the narrower terms
+  std::unordered_map<std::string, WordClass> classes_;
   std::unordered_set<std::string> light_;
   std::unordered_set<std::string> tools_;
 };

@@ -149,7 +149,10 @@ bool may_clash(const Literal& ours, const Literal& theirs) {
     const auto fits_any_unit = [](const Literal& number) {
       return number.unit.empty() && number.written.front() <= '9';
     };
-    return is_address(ours) == is_address(theirs) &&
+    const auto is_no_share = [](const Literal& share, const Literal& number) {
+      return share.unit == "percent" && number.unit.empty() && parse_number(number.text).value_or(0) > 100;
+    };
+    return !is_no_share(ours, theirs) && !is_no_share(theirs, ours) && is_address(ours) == is_address(theirs) &&
            (ours.unit == theirs.unit || fits_any_unit(ours) || fits_any_unit(theirs));
   }
   return ours.stance != Stance::negative && theirs.stance != Stance::negative &&

@@ -67,7 +67,6 @@ void Collection::add_file(const Path& file, const std::vector<text::Statement>& 
   }
 }
 
-
 const Claim& Collection::claim_of(size_t number) {
   if (claims_[number]) return *claims_[number];
   const Item& item = items_[number];
@@ -97,8 +96,7 @@ std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& i
     if (comparison.relation == index::Verdict::fresh && comparison.similarity < merely_close) continue;
     Match& match = found.emplace_back(items_[number].match);
     match.relation = comparison.relation;
-    if (comparison.relation == index::Verdict::duplicate) match.tie = Tie::repeats;
-    if (comparison.relation == index::Verdict::conflict) match.tie = Tie::opposes;
+    match.tie = comparison.tie;
     match.similarity = comparison.similarity;
     match.why = std::move(comparison.why);
   }
@@ -117,6 +115,7 @@ Judgement judgement_of(std::vector<Match> matches) {
       if (of_files == index::Verdict::fresh) of_files = match.relation;
       if (match.relation != of_files) {
         match.relation = index::Verdict::fresh;
+        match.tie = Tie::none;
         match.why.clear();
       }
     }

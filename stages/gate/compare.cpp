@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stages/gate/alignment.h"
 #include "stages/gate/clash.h"
 
 namespace cm::gate {
@@ -36,6 +37,9 @@ constexpr double rival_bridge = 1.0;
 constexpr double unit_bridge = 0.6;
 constexpr double ban_bridge = 0.8;
 constexpr double value_bridge = 0.3;
+
+// Statements that align are at least this alike, however rare the word in which they differ.
+constexpr double aligned_similarity = 0.6;
 
 // The overlap in each direction.
 struct Overlaps {
@@ -150,10 +154,9 @@ double needed_to_repeat(const Claim& candidate, const Claim& known, const Overla
   return only_picks(candidate) ? std::max(needed, repeats_memory) : needed;
 }
 
-}  // namespace
-
-Comparison compare(const Claim& candidate, const Claim& known, Against against, const index::TfIdf& collection) {
-  if (!candidate.wording.empty() && candidate.wording == known.wording) return {index::Verdict::duplicate, 1};
+// For statements in any wording: by how much they share, and whether anything in them clashes.
+Comparison compare_loosely(const Claim& candidate, const Claim& known, Against against, const index::TfIdf& collection,
+                           bool shares_frame) {
   const Overlaps whole{overlap(candidate, known, collection), overlap(known, candidate, collection)};
   Comparison result{.similarity = similarity_of(candidate, known, whole)};
 
@@ -161,6 +164,7 @@ Comparison compare(const Claim& candidate, const Claim& known, Against against, 
   const auto clashes = clashes_between(candidate, known);
   double strongest = 0;
   for (const auto& clash : clashes) {
+    if (!shares_frame && clash.kind != ClashKind::number) continue;
     const Overlaps rest{overlap(candidate, known, collection, &clash.left),
                         overlap(known, candidate, collection, &clash.right)};
     const double score = conflict_score(rest, clash, against);
@@ -177,6 +181,35 @@ Comparison compare(const Claim& candidate, const Claim& known, Against against, 
   if (!result.differs && result.similarity >= result.needed) {
     result.relation = index::Verdict::duplicate;
   }
+  return result;
+}
+
+Tie tie_of(const Alignment& aligned, index::Verdict loosely) {
+  // A few words are found in any long line.
+  const bool is_buried = aligned.tie == Tie::repeats && !aligned.is_whole && loosely != index::Verdict::duplicate;
+  if (aligned.tie && !is_buried) return *aligned.tie;
+  if (loosely == index::Verdict::fresh) return aligned.is_contained ? Tie::resembles : Tie::none;
+  return loosely == index::Verdict::conflict || !aligned.change.empty() ? Tie::differs : Tie::resembles;
+}
+
+}  // namespace
+
+Comparison compare(const Claim& candidate, const Claim& known, Against against, const index::TfIdf& collection) {
+  if (!candidate.wording.empty() && candidate.wording == known.wording) {
+    return {.relation = index::Verdict::duplicate, .similarity = 1, .tie = Tie::repeats};
+  }
+  const Alignment aligned = align(candidate, known);
+  Comparison result = compare_loosely(candidate, known, against, collection, aligned.shares_frame);
+  result.tie = tie_of(aligned, result.relation);
+  const bool conflicts = result.tie >= Tie::differs;
+  result.relation = conflicts                 ? index::Verdict::conflict
+                    : result.tie == Tie::none ? index::Verdict::fresh
+                                              : index::Verdict::duplicate;
+  if (!conflicts) result.why.clear();
+  if (conflicts && result.why.empty()) result.why = aligned.change;
+  if (result.tie != Tie::none && aligned.tie) result.similarity = std::max(result.similarity, aligned_similarity);
+  result.differs =
+      result.relation != index::Verdict::duplicate && (result.differs || aligned.tie || !aligned.change.empty());
   return result;
 }
 

@@ -6,6 +6,7 @@
 
 #include "index/tfidf.h"
 #include "stages/gate/claim.h"
+#include "stages/gate/tie.h"
 
 namespace cm::gate {
 
@@ -16,6 +17,7 @@ struct Comparison {
   // In polarity, value, rival or scope, or by a detail that only the candidate has: no likeness makes it a duplicate.
   bool differs = false;
   double needed = 1;  // the similarity that would make this pair a duplicate
+  Tie tie = Tie::none;
 };
 
 // A conflict with a memory retires it, so it takes more proof than one with a line of a file, which asks a person.

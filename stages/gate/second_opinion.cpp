@@ -58,6 +58,7 @@ Comparison with_meaning(Comparison words, double closeness, Against against) {
   if (words.relation != index::Verdict::fresh || words.differs) return words;
   if (words.similarity >= words.needed || is_retold(by_words, closeness, against)) {
     words.relation = index::Verdict::duplicate;
+    words.tie = Tie::resembles;
     words.similarity = std::max(words.similarity, std::min(words.needed, retold_similarity));
   }
   return words;

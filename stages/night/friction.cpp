@@ -73,8 +73,7 @@ class RuleMatcher {
       for (const auto& match : matches) {
         const bool counted = std::ranges::any_of(
             found, [&](const Encounter& other) { return other.rule == match.id && other.said->turn == said.turn; });
-        if (match.relation != index::Verdict::duplicate || counted || !seen.emplace(match.id, candidate.value).second)
-          continue;
+        if (match.tie != gate::Tie::repeats || counted || !seen.emplace(match.id, candidate.value).second) continue;
         found.push_back({match.id, said.time, said, is_correction(turns, said.turn)});
       }
     }
