@@ -187,8 +187,11 @@ class Aligner {
         const auto is_of_its_sort = [&](const Piece& spare, const Piece& rival) {
           return is_verb(spare) == is_verb(rival) && takes_its_place(spare, rival);
         };
+        const auto is_in_its_clause = [&](const Piece& spare, const Piece& rival) {
+          return takes_its_place(spare, rival) && (shared_.empty() || shares_clause(other, rival));
+        };
         if (any_two({piece}, other.spare, is_of_its_sort) ||
-            (side.own.empty() && any_two({piece}, other.own, takes_its_place))) {
+            (side.own.empty() && any_two({piece}, other.own, is_in_its_clause))) {
           found.push_back(piece);
         }
       }

@@ -192,7 +192,7 @@ class RowReader {
                               .clause = clause_,
                               .phrase = phrase_,
                               .is_name = is_proper || is_foreign || is_identifier || stance.in_code,
-                              .is_joined = joins(first - 1) || joins(last + 1) ||
+                              .is_joined = joins(first - 1) || (!claim_.is_cjk && joins(last + 1)) ||
                                            (joins(first - 2) && text::is_stop_word(words_[first - 1].text)),
                               .is_reason = stance.is_reason,
                               .is_exception = stance.is_exception && stance.stance == Stance::open});
