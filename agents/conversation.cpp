@@ -45,6 +45,8 @@ void Conversation::hide_known_secrets(std::string& text) const {
 
 void Conversation::add(const Place& place, index::Turn turn) {
   if (in_excluded_folder_ || closed_ || off_the_record_) return;
+  if (folders.empty() || (folders.rbegin()->first < place.line && folders.rbegin()->second.native() != folder_))
+    folders[place.line] = folder_;
   turn.fingerprint = fingerprint_of(place.key, turn.kind, turn.text);
   hide_known_secrets(turn.text);
   hide_known_secrets(turn.detail);

@@ -1,6 +1,7 @@
 // What a format's reader reports to. It bounds and redacts every text, so that no reader can forget to.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct Head {
   std::string origin;  // anything that only this conversation and its forks have: the id it was forked from
   Path cwd;
   std::string remote;
+  std::string branch;
   Time started = 0;
   bool complete = false;
 };
@@ -49,6 +51,8 @@ class Conversation {
   std::string branch;
   std::string title;
   void set_folder(std::string_view folder);
+  // The folder that it worked in from each of these lines on.
+  std::map<std::int64_t, Path> folders;
 
   // A prompt, refusal or answer. With the origin `agent` it is stored as a brief.
   void typed(const Place& place, index::TurnKind kind, index::Origin origin, const TypedText& text);

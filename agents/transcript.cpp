@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <utility>
 #include "agents/excerpt.h"
 #include "agents/line_reader.h"
 #include "base/error.h"
@@ -77,6 +78,7 @@ class TranscriptReading : public Reading {
     }
     if (batch.is_last) reader_->finish();
     batch.turns = conversation_.take_turns();
+    batch.folders = std::exchange(conversation_.folders, {});
     batch.bytes = lines_.offset() - start;
     batch.is_private = conversation_.is_private();
     batch.is_closed = conversation_.is_closed();
@@ -151,6 +153,7 @@ std::optional<Head> read_head(const Format& format, const Path& file, bool is_gu
     if (is_blank(*line)) continue;
     const Field record = parse(*line);
     if (!reader->read(record, line->number) && !is_ignored(format, record) && line->ended) ++skipped;
+    conversation.head.branch = context_excerpt(conversation.branch);
     if (conversation.head.complete) return conversation.head;
   }
   if (skipped > 0 && !is_guess) {
@@ -166,6 +169,7 @@ index::Source source_from(const Format& format, const Path& file, const Head& he
           .file = file,
           .parent = head.parent.empty() ? "" : fmt::format("{}:{}", format.kind, head.parent),
           .cwd = head.cwd,
+          .branch = head.branch,
           .started = head.started};
 }
 

@@ -16,6 +16,7 @@ namespace cm::agents {
 struct Batch {
   index::Source source;  // with the cursor, stamp and other facts as of the end of this batch
   std::vector<index::Turn> turns;
+  std::map<std::int64_t, Path> folders;  // see Conversation
   std::int64_t skipped_lines = 0;
   std::int64_t bytes = 0;
   bool is_private = false;  // a privacy marker was typed

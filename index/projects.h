@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "index/database.h"
@@ -21,19 +22,24 @@ class ProjectFinder {
  public:
   explicit ProjectFinder(Store& store) : store_(store) {}
 
-  // `remote_hint` is a remote's address from a transcript, used when the folder is gone.
-  Location locate(const Path& folder, std::string_view remote_hint = {});
+  // The hints come from a transcript, and are used when the folder is gone.
+  Location locate(const Path& folder, std::string_view remote_hint = {}, std::string_view branch = {});
+  // The project that lay in the conversation's folder at that time.
+  Location locate_conversation(const Source& source, std::string_view remote_hint, Time last_written);
 
  private:
-  Location locate_uncached(const Path& folder, const std::string& remote_hint);
-  Project identify(const std::vector<Path>& roots, const std::string& remote, bool is_repository);
+  Location locate_uncached(const Path& folder, const std::string& remote_hint, const std::string& branch);
 
   Store& store_;
-  std::map<std::pair<Path, std::string>, Location> answers_;
+  std::map<std::tuple<Path, std::string, std::string>, Location> answers_;
 };
+
+// The project of a known checkout, or 0. Unlike ProjectFinder, this starts no git.
+RowId project_at(Database& db, const Path& root);
 
 std::optional<Project> find_project(Database& db, RowId id);
 std::vector<Project> all_projects(Database& db);
+Strings roots_of(Database& db, RowId project);
 
 // Only enrolled checkouts are written to, and only their projects are sent to a model.
 void enrol(Database& db, const Location& location);

@@ -48,10 +48,6 @@ std::vector<Habit> habits_of(Database& db, RowId project) {
   });
 }
 
-RowId project_at(Database& db, const Path& root) {
-  return db.integer("SELECT project FROM checkouts WHERE root = ?", root);
-}
-
 std::vector<Path> block_files(Database& db, RowId project, const Path& checkout) {
   return db
       .query(R"(SELECT file FROM blocks WHERE checkout IN ('', (

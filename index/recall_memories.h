@@ -31,9 +31,6 @@ struct Habit {
 };
 std::vector<Habit> habits_of(Database& db, RowId project);
 
-// The project of a known checkout, or 0. Unlike ProjectFinder, this starts no git.
-RowId project_at(Database& db, const Path& root);
-
 // The files that hold the project's block and the global one: those of this checkout, or if it has none, of another.
 std::vector<Path> block_files(Database& db, RowId project, const Path& checkout);
 

@@ -8,8 +8,8 @@ namespace {
 
 constexpr const char* purge_flag = "backups_hold_purged_text";
 constexpr auto ledger_tables = std::to_array<std::string_view>(
-    {"projects", "checkouts", "memories", "evidence", "ideas", "blocks", "guards", "aliases", "note_folders",
-     "draft_chunks", "decisions", "absences", "model_calls", "state"});
+    {"projects", "checkouts", "former_checkouts", "memories", "evidence", "ideas", "blocks", "guards", "aliases",
+     "note_folders", "draft_chunks", "decisions", "absences", "model_calls", "state"});
 
 class AttachedLedger {
  public:
@@ -91,7 +91,8 @@ Strings apply_ledger(Database& db, const Path& file) {
                 WHERE sources.project = old.project AND now.project != old.project)");
   // Its own list of tables, since an older release may have written it. Deleting a memory deletes its decisions.
   for (const auto& table : db.query(R"(SELECT name FROM ledger.sqlite_schema WHERE name != 'private_sources'
-                                       ORDER BY name != 'memories')").texts()) {
+                                       ORDER BY name != 'memories')")
+                               .texts()) {
     const std::string columns = join(db.query("SELECT name FROM pragma_table_info(?, 'ledger')", table).texts(), ", ");
     db.execute_script(
         fmt::format("DELETE FROM main.{0}; INSERT INTO main.{0} ({1}) SELECT {1} FROM ledger.{0}", table, columns));

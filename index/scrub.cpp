@@ -22,8 +22,9 @@ namespace {
 
 // These hold paths and ids, or are handled one by one below.
 const Strings& special_tables() {
-  static const Strings names = {"projects", "checkouts", "note_folders", "source_ties", "sources",
-                                "turns",    "runs",      "state",        "blocks"};
+  static const Strings names = {
+      "projects", "checkouts", "former_checkouts", "note_folders", "source_ties", "sources", "turns", "runs",
+      "state",    "blocks"};
   return names;
 }
 

@@ -90,7 +90,7 @@ std::vector<Source> children_of(Database& db, std::string_view id) {
 Source resolve_source(Database& db, std::string_view name) {
   if (auto exact = find_source(db, name)) return *exact;
   const auto found = db.query(R"(SELECT * FROM sources WHERE ?1 != '' AND (
-                                   parent = '' AND (instr(id, ?1) = 1 OR instr(id, kind || ':' || ?1) = 1)
+                                   parent = '' AND id NOT LIKE '%~in-%' AND (instr(id, ?1) = 1 OR instr(id, kind || ':' || ?1) = 1)
                                    OR id IN (SELECT id FROM entries WHERE body ->> 'slug' = ?1)) LIMIT 2)",
                               name)
                          .all(read_source);

@@ -1,7 +1,6 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
-#include "stages/publish/target.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
 #include "tools/setup/agents.h"
@@ -79,13 +78,11 @@ Exit install_main(const Arguments& arguments) {
   const setup::Wishes wishes = wishes_of(arguments, store, installer);
   installer.plan_install(wishes);  // a file that does not parse stops us before any question
   const Variables settings = new_settings(arguments, saved, wishes.agents);
-  const bool enrols = contains(wishes.agents, agents::lead_agent().name) && !publish::enrolled_global_file(store);
 
-  const bool changes = show_steps(arguments, installer.plan_install(wishes)) || enrols || !settings.empty();
+  const bool changes = show_steps(arguments, installer.plan_install(wishes)) || !settings.empty();
   for (const auto& [key, value] : settings) {
     show_change(arguments, "set", fmt::format("{} = {}", key, value), store.places.config_file());
   }
-  if (enrols) show_change(arguments, "enrol", "the file for global memories", publish::global_file(store.places));
   if (arguments.has("--dry-run") || (changes && !arguments.has("--yes") && !agrees("Make these changes?"))) {
     if (!arguments.json()) say("Nothing is changed.");
     return Exit::done;
@@ -96,8 +93,8 @@ Exit install_main(const Arguments& arguments) {
   installer.apply(steps);
   for (const auto& [key, value] : settings)
     save_setting(store.places.config_file(), setting_spec(key), parse_setting(setting_spec(key), value));
-  index::Store writable(index::Access::append);
-  if (enrols) publish::enrol_global_file(writable);
+  // Hooks answer only once there is a store.
+  const index::Store made(index::Access::append);
   if (!arguments.json()) changes ? say_what_next(steps) : say("Already installed.");
   return Exit::done;
 }

@@ -1,8 +1,6 @@
 #include "base/diff.h"
 #include "base/error.h"
 #include "stages/publish/block_merge.h"
-#include "stages/publish/target.h"
-#include "text/block.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
 #include "tools/setup/agents.h"
@@ -28,9 +26,6 @@ void release_store() {
   try {
     index::Store store(index::Access::write);
     for (const auto& location : index::enrolled_locations(store.db())) publish::unregister_merge_drivers(location);
-    // While the global file has a block, the projects' blocks must not repeat its lines.
-    const auto global = publish::enrolled_global_file(store);
-    if (global && !text::try_find_block(read_if_exists(*global))) publish::enrol_global_file(store, false);
   } catch (const Error& error) {
     warn(error.what());
   }

@@ -62,13 +62,13 @@ void identify_team_lines(index::Database& db, index::RowId project, text::Block&
 class Absorber {
  public:
   Absorber(index::Store& store, const index::Location& location, const Audience& audience, const Snapshot& snapshot,
-           text::Block& block)
+           text::Block& block, GitTrace trace)
       : store_(store),
         location_(location),
         audience_(audience),
         snapshot_(snapshot),
         block_(block),
-        trace_(trace_change(snapshot.file, block, snapshot.git)),
+        trace_(std::move(trace)),
         gone_(snapshot.block.items) {}
 
   Strings absorb() {
@@ -84,9 +84,9 @@ class Absorber {
       if (same->heading != item.heading && trace_.cause == Cause::person) moved.push_back(&item);
       gone_.erase(same);
     }
+    for (text::BlockItem* item : fresh) take_in(*item);
     if (trace_.cause == Cause::git)
       std::erase_if(gone_, [&](const auto& old) { return !holds(trace_.committed, old); });
-    for (text::BlockItem* item : fresh) take_in(*item);
     for (text::BlockItem* item : moved) {
       if (auto memory = index::find_memory(store_.db(), item->id)) pin(*memory, *item, "moved");
     }
@@ -110,8 +110,12 @@ class Absorber {
       return;
     }
     auto known = index::memory_worded(store_.db(), location_.project.id, item.value());
-    // A colleague's line in a shared file is theirs, even where we have learnt the same.
-    if (known && audience_.scope == index::Scope::team && known->scope != index::Scope::team) known.reset();
+    // A colleague's line in a shared file is theirs, even where we have learnt the same. One of ours that a stash
+    // brings back is still personal.
+    const bool by_person = trace_.cause == Cause::person && !snapshot_.is_first_sight;
+    const bool is_for_all = by_person || holds(trace_.committed, item);
+    if (known && audience_.scope == index::Scope::team && known->scope != index::Scope::team && is_for_all)
+      known.reset();
     // The same words under a second heading stay as the person's own text.
     if (known && std::ranges::find(block_.items, known->id, &text::BlockItem::id) != block_.items.end()) return;
     const auto earlier = std::ranges::find(gone_, known ? known->id : "no id", &text::BlockItem::id);
@@ -121,8 +125,8 @@ class Absorber {
     if (known) {
       item.id = known->id;
       const bool is_ours = known->is_active() && item_of(*known).content() == item.content();
-      const bool by_person = trace_.cause == Cause::person && !snapshot_.is_first_sight;
-      if ((by_person && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->standing.pinned)) {
+      const bool is_edit = by_person || (trace_.cause == Cause::person && is_rewording);
+      if ((is_edit && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->standing.pinned)) {
         pin(*known, item, is_rewording ? "edited" : "added");
       }
     } else if (trace_.cause == Cause::person || (trace_.cause == Cause::git && !holds(trace_.committed, item))) {
@@ -215,6 +219,31 @@ class Absorber {
   Strings notes_;
 };
 
+// Takes in what a commit changed, although git has since put another version in the file. A line that was only added,
+// and is not `found` now, belongs to its branch.
+Strings absorb_commit(index::Store& store, const index::Location& location, const Audience& audience,
+                      Snapshot& snapshot, const OwnCommit& commit, const text::Block& found) {
+  // As at first sight, a line that the store knows is no news: we may have written it.
+  Snapshot before{.file = snapshot.file, .is_first_sight = true};
+  std::vector<text::BlockItem> removed;
+  for (const auto& item : snapshot.block.items) {
+    if (!commit.from_our_file && !holds(commit.before, item)) continue;
+    before.block.items.push_back(item);
+    if (!holds(commit.after, item)) removed.push_back(item);
+  }
+  text::Block after = commit.after;
+  std::erase_if(after.items, [&](const text::BlockItem& item) {
+    if (holds(before.block, item)) return false;
+    const auto is_like = [&](const text::BlockItem& old) { return likeness(old, item) >= edit_likeness; };
+    return holds(commit.before, item) || holds(snapshot.block, item) ||
+           !(holds(found, item) || std::ranges::any_of(removed, is_like));
+  });
+  Strings notes = Absorber(store, location, audience, before, after, {}).absorb();
+  std::erase_if(snapshot.block.items, [&](const text::BlockItem& item) { return holds(before.block, item); });
+  std::ranges::move(after.items, std::back_inserter(snapshot.block.items));
+  return notes;
+}
+
 }  // namespace
 
 Strings absorb_edits(index::Store& store, const index::Location& location, const Audience& audience, Snapshot& snapshot,
@@ -225,14 +254,20 @@ Strings absorb_edits(index::Store& store, const index::Location& location, const
   Strings notes;
   const index::Run run(store.db(), "edits in " + snapshot.file.string());
   index::Transaction transaction(store.db());
+  const GitMark mark = git_mark(snapshot.file);
+  const bool has_moved = !snapshot.is_first_sight && mark.last_move != snapshot.git.last_move;
+  const bool has_changed = found && !block.says_same_as(snapshot.block);
+  const GitTrace trace = has_moved || has_changed ? trace_change(snapshot.file, block, snapshot.git) : GitTrace();
+  for (const auto& commit : has_moved ? trace.own_commits : std::vector<OwnCommit>())
+    std::ranges::move(absorb_commit(store, location, audience, snapshot, commit, block), std::back_inserter(notes));
   if (block.says_same_as(snapshot.block)) {
     for (size_t index = 0; index < block.items.size(); ++index) block.items[index].id = snapshot.block.items[index].id;
   } else if (found) {
-    notes = Absorber(store, location, audience, snapshot, block).absorb();
+    std::ranges::move(Absorber(store, location, audience, snapshot, block, trace).absorb(), std::back_inserter(notes));
   }
   identify_team_lines(store.db(), location.project.id, block);
   snapshot.block = std::move(block);
-  snapshot.git = git_mark(snapshot.file);
+  snapshot.git = mark;
   snapshot.is_first_sight = false;
   save_snapshot(store.db(), snapshot);
   transaction.commit();

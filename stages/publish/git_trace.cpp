@@ -57,23 +57,27 @@ GitTrace trace_change(const Path& file, const text::Block& block, const GitMark&
         .value_or(text::Block());
   };
   const text::Block committed = block_at("HEAD");
-  if (stashes_of(*checkout) != since.stashes && checkout->tracks(real)) return {Cause::git, committed};
-
+  bool git_touched_it = stashes_of(*checkout) != since.stashes && checkout->tracks(real);
+  bool was_reset = false;
   Strings own_commits;
+  std::vector<OwnCommit> changes;
   text::Block previous = block_at(since.head);
   for (const auto& move : moves_since(*checkout, since)) {
     const auto fields = split(move, '\t');
     const std::string commit(fields.front());
     text::Block next = block_at(commit);
+    const bool differs = !next.says_same_as(previous);
     if (fields.at(1).starts_with("commit") && !fields.at(1).starts_with("commit (merge)")) {
       own_commits.push_back(commit);
-    } else if (!next.says_same_as(previous)) {
-      return {Cause::git, committed};
+      if (differs && !next.items.empty()) changes.push_back({previous, next, !git_touched_it && !was_reset});
+    } else {
+      git_touched_it = git_touched_it || differs;
+      was_reset = was_reset || fields.at(1).starts_with("reset");
     }
     previous = std::move(next);
   }
-  // HEAD moved and left no entry: the reflog is off.
-  if (!previous.says_same_as(committed)) return {Cause::git, committed};
+  // The second: HEAD moved and left no entry, as the reflog is off.
+  if (git_touched_it || !previous.says_same_as(committed)) return {Cause::git, committed, std::move(changes)};
 
   Strings versions =
       output_lines(*checkout, {"--literal-pathspecs", "log", "--all", "-n", "40", "--format=%H", "--", real});

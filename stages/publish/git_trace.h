@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "text/block.h"
 
@@ -26,9 +27,17 @@ enum class Cause {
   unclear,  // the block is now one that git has stored: a deletion and `git restore` look alike
 };
 
+// A commit of the person's own that changed the block.
+struct OwnCommit {
+  text::Block before;
+  text::Block after;
+  bool from_our_file = false;  // git had not touched the file since we last saw it
+};
+
 struct GitTrace {
   Cause cause = Cause::person;
-  text::Block committed;  // at HEAD
+  text::Block committed;               // at HEAD
+  std::vector<OwnCommit> own_commits;  // where git is the cause; oldest first
 };
 
 // Why `file` now holds `block`, which it did not at `since`.

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "index/projects.h"
-#include "stages/publish/target.h"
 
 namespace cm::publish {
 namespace {
@@ -52,18 +51,22 @@ void read_page(index::Store& store, const index::Location& location, const Page&
   look_at(store, location, page, report);
 }
 
-std::vector<index::Memory> write_page(index::Store& store, const index::Location& location, const Page& page,
-                                      const Budget& budget, const std::function<std::vector<index::Memory>()>& choose,
-                                      Publication& report) {
+std::vector<index::Memory> write_page(index::Store& store, const index::Location& location, Policy& policy,
+                                      const Page& page, const Budget& budget,
+                                      const std::function<std::vector<index::Memory>()>& choose, Publication& report) {
   constexpr int most_tries = 5;
   for (int tries = 0; tries < most_tries; ++tries) {
     PageState state = look_at(store, location, page, report);
-    Layout layout = lay_out(choose(), state.snapshot.block, budget);
+    std::vector<index::Memory> chosen = choose();
+    std::erase_if(chosen, [&](const index::Memory& memory) { return !policy.may_go(memory.scope, page.file); });
+    // Also with nothing new to write: the repository may have become a shared one.
+    for (const auto& memory : chosen) {
+      if (store.access() != index::Access::rehearse) policy.prepare(memory.scope, page.file);
+    }
+    Layout layout = lay_out(std::move(chosen), state.snapshot.block, budget);
     const index::FileChange change{page.file, state.bytes, next_bytes(page, state, layout.block)};
     if (change.after != change.before) {
       if (!change.before) state.snapshot.preamble = page.preamble;
-      if (page.is_private && change.after && store.access() != index::Access::rehearse)
-        keep_out_of_git(location, page.file);
       if (!try_to_write(store, state.snapshot, layout.block, change)) continue;
       report.changes.push_back(change);
     }

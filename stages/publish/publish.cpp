@@ -41,7 +41,11 @@ std::optional<std::string> reason_to_wait(const Path& folder) {
 class CheckoutPages {
  public:
   CheckoutPages(index::Store& store, const index::Location& location, Publication& report)
-      : store_(store), location_(location), report_(report), targets_(choose_targets(store, location)) {
+      : store_(store),
+        location_(location),
+        report_(report),
+        policy_(store, location),
+        targets_(choose_targets(store, location, policy_)) {
     report.target = targets_.personal;
     report.why = targets_.why;
   }
@@ -55,8 +59,11 @@ class CheckoutPages {
 
   void write() {
     std::ranges::move(gate::settle(store_, location_.project.id), std::back_inserter(report_.notes));
-    std::ranges::move(write_team_file(store_, location_), std::back_inserter(report_.changes));
+    std::ranges::move(write_team_file(store_, location_, policy_), std::back_inserter(report_.changes));
     check_against_instructions();
+    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
+      for (const auto& item : snapshot.block.items) standing_.emplace(snapshot.file, item.id);
+    }
     Budget budget = budget_of(store_.settings.for_project(location_.checkout));
     if (targets_.is_shared()) write_destined(page_at(targets_.team), budget);
     std::map<Path, Strings> rule_files;
@@ -70,8 +77,12 @@ class CheckoutPages {
       page.preamble += "---\n";
       write_destined(page, {});
     }
-    budget.points_to_topics = true;
-    write_topics(write_destined(page_at(targets_.personal), budget));
+    budget.points_to_topics = policy_.may_go(index::Scope::project, location_.checkout / index::topic_folder);
+    std::vector<index::Memory> left_out = write_destined(page_at(targets_.personal), budget);
+    const auto is_spare = [&](const index::Memory& memory) { return destination(memory) == targets_.spare; };
+    if (targets_.spare != targets_.personal && std::ranges::any_of(candidates(), is_spare))
+      std::ranges::move(write_destined(page_at(targets_.spare), budget), std::back_inserter(left_out));
+    write_topics(left_out);
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
       if (!written_.contains(real_path(snapshot.file))) write_destined(page_at(snapshot.file), {});
     }
@@ -82,8 +93,21 @@ class CheckoutPages {
     return memory.scope == index::Scope::workspace && !memory.paths.empty();
   }
 
-  Path destination(const index::Memory& memory) const {
-    if (!is_path_bound(memory)) return memory.scope == index::Scope::team ? targets_.team : targets_.personal;
+  bool takes(const Path& file, const index::Memory& memory) {
+    return policy_.may_go(memory.scope, file) &&
+           (standing_.contains({file, memory.id}) || !policy_.would_block_git(memory, file));
+  }
+
+  Path destination(const index::Memory& memory) {
+    if (is_path_bound(memory)) {
+      Path file = rule_file(memory);
+      return takes(file, memory) ? file : file.replace_extension(".local.md");
+    }
+    const Path& file = memory.scope == index::Scope::team ? targets_.team : targets_.personal;
+    return takes(file, memory) ? file : targets_.spare;
+  }
+
+  Path rule_file(const index::Memory& memory) const {
     std::string slug;
     for (const char c : ascii_lower(memory.paths.front()).substr(0, 40)) {
       const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
@@ -96,12 +120,11 @@ class CheckoutPages {
 
   Page page_at(const Path& file) const {
     const bool is_teams = targets_.is_shared() && file == targets_.team;
-    Page page{.file = file,
-              .audience = {is_teams ? index::Scope::team : index::Scope::project},
-              .is_private = targets_.is_shared() && !is_teams};
+    Page page{.file = file, .audience = {is_teams ? index::Scope::team : index::Scope::project}};
     if (!file.filename().string().starts_with("cm-")) return page;
     for (const auto& memory : index::list_memories(store_.db(), location_.project.id)) {
-      if (is_path_bound(memory) && destination(memory) == file) page.audience = {index::Scope::workspace, memory.paths};
+      if (is_path_bound(memory) && file.native().starts_with(rule_file(memory).replace_extension().native()))
+        page.audience = {index::Scope::workspace, memory.paths};
     }
     return page;
   }
@@ -109,20 +132,18 @@ class CheckoutPages {
   std::vector<index::Memory> candidates() {
     std::vector<index::Memory> memories = index::list_memories(store_.db(), location_.project.id);
     std::erase_if(memories, [](const index::Memory& memory) { return memory.scope == index::Scope::global; });
-    if (!enrolled_global_file(store_))
-      std::ranges::move(index::global_memories(store_.db()), std::back_inserter(memories));
     std::erase_if(memories, [&](const index::Memory& memory) {
       return !is_publishable(memory) || redundant_.contains(memory.id);
     });
     return memories;
   }
 
-  // Standing goes by the files of one working tree. What this one's files say already, or forbid, stays out of its block.
+  // Standing goes by the files of one working tree. What this one's files say already, or forbid, stays out of its
+  // block.
   void check_against_instructions() {
     const bool is_main = index::working_location(store_.db(), location_.project).checkout == location_.checkout;
     std::vector<index::Memory> memories = candidates();
     std::erase_if(memories, [&](const index::Memory& memory) {
-      if (memory.scope == index::Scope::global) return memory.standing.pinned;
       return memory.scope == index::Scope::team ? memory.standing.pinned || (is_main && !memory.standing.reviewed)
                                                 : is_main || memory.standing.reviewed;
     });
@@ -148,7 +169,7 @@ class CheckoutPages {
       chosen = std::ssize(memories);
       return memories;
     };
-    std::vector<index::Memory> left_out = write_page(store_, location_, page, budget, choose, report_);
+    std::vector<index::Memory> left_out = write_page(store_, location_, policy_, page, budget, choose, report_);
     written_.insert(real_path(page.file));
     report_.lines += chosen - std::ssize(left_out);
     report_.left_out += std::ssize(left_out);
@@ -162,10 +183,12 @@ class CheckoutPages {
       const Page page = page_at(location_.checkout / index::topic_folder / fmt::format("{}.md", name_of(topic.first)));
       const auto choose = [&] {
         std::vector<index::Memory> memories = candidates();
-        std::erase_if(memories, [&](const index::Memory& memory) { return !topic.second.contains(memory.id); });
+        std::erase_if(memories, [&](const index::Memory& memory) {
+          return !topic.second.contains(memory.id) || !takes(page.file, memory);
+        });
         return memories;
       };
-      write_page(store_, location_, page, {}, choose, report_);
+      write_page(store_, location_, policy_, page, {}, choose, report_);
       written_.insert(real_path(page.file));
     }
   }
@@ -173,7 +196,9 @@ class CheckoutPages {
   index::Store& store_;
   const index::Location& location_;
   Publication& report_;
+  Policy policy_;
   Targets targets_;
+  std::set<std::pair<Path, std::string>> standing_;  // each line's file and id, before anything is written
   std::set<std::string> redundant_;
   std::set<Path> written_;
 };
@@ -207,7 +232,8 @@ void visit_global_file(index::Store& store, const Path& file, Step step, Publica
   };
   report.target = file;
   report.why = "every project loads it";
-  report.left_out = std::ssize(write_page(store, location, page, budget_of(store.settings), choose, report));
+  Policy policy;
+  report.left_out = std::ssize(write_page(store, location, policy, page, budget_of(store.settings), choose, report));
   report.lines -= report.left_out;
 }
 
@@ -229,8 +255,15 @@ std::vector<Publication> visit(index::Store& store, const std::optional<index::L
     const bool is_excluded = report.target.empty() && report.skipped.empty() && report.error.empty();
     if (step == Step::read || !is_excluded) reports.push_back(std::move(report));
   };
-  if (const auto file = enrolled_global_file(store)) {
-    attempt(*file, [&](Publication& report) { visit_global_file(store, *file, step, report); });
+  if (std::ranges::any_of(index::global_memories(store.db()), is_publishable) ||
+      !snapshots_of(store.db(), {}).empty()) {
+    const Path file = global_file(store.places);
+    attempt(file, [&](Publication& report) { visit_global_file(store, file, step, report); });
+  }
+  // An enrolled folder may hold another repository by now.
+  index::ProjectFinder finder(store);
+  for (const auto& location : index::enrolled_locations(store.db())) {
+    if (!selection || selection->checkout == location.checkout) finder.locate(location.checkout);
   }
   for (const auto& location : index::enrolled_locations(store.db())) {
     if (selection && selection->checkout != location.checkout) continue;

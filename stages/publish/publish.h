@@ -24,7 +24,7 @@ struct Publication {
 // what they have deleted. Damaged files are left for publish() to report. Returns lines for people.
 Strings absorb_all_edits(index::Store& store, const std::optional<index::Location>& selection);
 
-// For the selected checkout if it is enrolled, or for all that are, and for the user's global file if that is enrolled.
+// For the selected checkout if it is enrolled, or for all that are, and for the user's global file.
 // Changes are logged under the living Run. Call it outside any transaction. A rehearsal gives the changes unwritten.
 std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection);
 

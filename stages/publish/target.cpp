@@ -1,17 +1,11 @@
 #include "stages/publish/target.h"
 
-#include <set>
-
 #include "agents/agent.h"
 #include "base/error.h"
-#include "base/git.h"
 #include "text/block.h"
-#include "text/text_file.h"
 
 namespace cm::publish {
 namespace {
-
-constexpr std::string_view global_enrolment = "global_file_enrolled";
 
 // Whether a file has words of its own, beside our block. An empty one does not count for Claude Code either.
 bool is_hand_written(const Path& file) {
@@ -20,86 +14,63 @@ bool is_hand_written(const Path& file) {
   return !trim(without_bom(text::try_find_block(bytes) ? text::with_block(file, bytes, std::nullopt) : bytes)).empty();
 }
 
-bool others_commit(const Checkout& checkout) {
-  const auto configured = [&](const char* key) {
-    return ascii_lower(trim(checkout.git({"config", key}).value_or("")));
-  };
-  const std::string own_email = configured("user.email");
-  const std::string own_name = configured("user.name");
-  const std::string authors = ascii_lower(checkout.git({"log", "-n", "500", "--format=%aE%x09%aN"}).value_or(""));
-  std::set<std::string_view> others;
-  for (const auto line : split_lines(authors)) {
-    const auto fields = split(line, '\t');
-    if (fields.front() != own_email && fields.back() != own_name && !contains(line, "[bot]"))
-      others.insert(fields.front());
+bool is_instruction_file(const Places& places, const Path& root, const Path& file) {
+  for (const auto& agent : agents::all_agents()) {
+    for (const auto& [path, reason] :
+         agent.loading.in_folder({places, root, root}, root, agents::LoadReason::project)) {
+      const bool is_rule = reason == agents::LoadReason::rule;
+      if (is_rule ? file.extension() == ".md" && is_within(file, path) : file.filename() == path.filename())
+        return true;
+    }
   }
-  // With no identity to go by, a single author is taken for the user.
-  return others.size() > (own_email.empty() ? 1 : 0);
+  return false;
+}
+
+// A repository's own settings come from strangers, so they may name an instruction file and nothing else.
+std::optional<Path> named_target(index::Store& store, const index::Location& location) {
+  const auto file_of = [&](const std::string& name) {
+    return name.empty() ? std::nullopt
+                        : std::optional((location.checkout / store.places.expand(name)).lexically_normal());
+  };
+  const auto own = file_of(store.settings.text("publish.target"));
+  const auto named = file_of(store.settings.for_project(location.checkout).text("publish.target"));
+  if (!named || named == own) return named;
+  require_writable_place(store, location, *named);
+  if (is_instruction_file(store.places, location.checkout, real_path(*named))) return named;
+  warn(fmt::format("{}: publish.target is ignored: {} is no instruction file",
+                   project_settings_file(location.checkout).string(), real_path(*named).string()));
+  return own;
 }
 
 }  // namespace
 
-std::optional<Checkout> repository_of(const index::Location& location) {
-  auto checkout = Checkout::containing(location.checkout);
-  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
-}
-
-Targets choose_targets(index::Store& store, const index::Location& location) {
-  const std::string chosen = store.settings.for_project(location.checkout).text("publish.target");
-  if (!chosen.empty()) {
-    const Path file = (location.checkout / store.places.expand(chosen)).lexically_normal();
-    return {file, file, "publish.target names it"};
+Targets choose_targets(index::Store& store, const index::Location& location, Policy& policy) {
+  const agents::Writing& writing = agents::lead_agent().writing;
+  const auto usual = writing.choose(location.checkout, is_hand_written);
+  const auto named = named_target(store, location);
+  const Path file = named.value_or(location.checkout / usual.shared);
+  Targets targets{file, file, location.checkout / usual.personal, named ? "publish.target names it" : usual.why};
+  for (const char* name : {"cm-memory.md", "cm-memory.local.md"}) {
+    if (real_path(targets.spare) != real_path(file) && policy.may_go(index::Scope::project, targets.spare)) break;
+    targets.spare = location.checkout / writing.rules_folder / name;
   }
-  const auto usual = agents::lead_agent().writing.choose(location.checkout, is_hand_written);
-  Targets targets{location.checkout / usual.shared, location.checkout / usual.shared, usual.why};
-  const auto checkout = repository_of(location);
-  if (!checkout) return targets;
-  if (!checkout->tracks(real_path(targets.team))) {
-    // A git that refuses to answer must not pass for one that says no.
-    if (!is_file(checkout->git_folder / "index") || checkout->git({"rev-parse", "--git-dir"})) return targets;
-    fail("git does not work in {}, so cm cannot tell which files are shared; see what `git status` says there",
-         checkout->root.string());
+  if (policy.may_go(index::Scope::project, file)) return targets;
+  if (!policy.may_go(index::Scope::project, targets.spare)) {
+    fail("git would share {}, so cm has no file for your own lines; have git ignore it",
+         (location.checkout / usual.personal).string());
   }
-  if (!others_commit(*checkout)) return targets;
-  targets.personal = location.checkout / usual.personal;
-  targets.why = fmt::format("other people commit to {}, so only team lines go there", targets.team.filename().string());
+  targets.personal = targets.spare;
+  targets.why = fmt::format("other people may pull {}, so only team lines go there", file.filename().string());
   return targets;
 }
 
-void require_writable_place(index::Store& store, const index::Location& location, const Path& file) {
-  const Path real = real_path(file);
-  for (const auto& allowed : store.settings.list("publish.allow_outside")) {
-    if (real_path(store.places.expand(allowed)) == real) return;
-  }
-  // A repository's own settings and links come from strangers, and git runs what is in its folder.
-  if (!is_within(real, location.checkout) || is_within(real, location.checkout / ".git")) {
-    fail("{} leads to {}, outside the project's files; to write there run `cm config add publish.allow_outside {}`",
-         file.string(), real.string(), real.string());
-  }
-}
-
-void keep_out_of_git(const index::Location& location, const Path& file) {
-  const auto checkout = repository_of(location);
-  if (!checkout || checkout->git({"check-ignore", "-q", "--no-index", "--", file.string()})) return;
-  const Path list = checkout->common_folder / "info/exclude";
-  text::TextFile text(read_if_exists(list).value_or(""));
-  const std::string pattern = "/" + file.lexically_relative(location.checkout).string();
-  if (contains(text.lines(0, text.size()), pattern)) return;
-  text.replace(text.size(), 0, {pattern});
-  write_file(list, text.bytes());
+Targets choose_targets(index::Store& store, const index::Location& location) {
+  Policy policy(store, location);
+  return choose_targets(store, location, policy);
 }
 
 Path global_file(const Places& places) {
   return agents::lead_agent().home(places) / agents::lead_agent().writing.user_file;
-}
-
-void enrol_global_file(index::Store& store, bool enrolled) {
-  index::save_state(store.db(), global_enrolment, enrolled);
-}
-
-std::optional<Path> enrolled_global_file(index::Store& store) {
-  if (!index::load_state(store.db(), global_enrolment).boolean()) return std::nullopt;
-  return global_file(store.places);
 }
 
 }  // namespace cm::publish

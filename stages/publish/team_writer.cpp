@@ -64,10 +64,11 @@ void warn_if_ignored(const index::Location& location, const Path& file) {
 
 }  // namespace
 
-std::vector<index::FileChange> write_team_file(index::Store& store, const index::Location& location) {
+std::vector<index::FileChange> write_team_file(index::Store& store, const index::Location& location, Policy& policy) {
   std::vector<index::Memory> memories = index::list_memories(store.db(), location.project.id);
   std::erase_if(memories, [](const index::Memory& memory) { return memory.scope != index::Scope::team; });
   const Path file = team_file_of(location);
+  std::erase_if(memories, [&](const index::Memory& memory) { return policy.would_block_git(memory, file); });
   if (memories.empty() && !is_file(file)) return {};
   require_writable_place(store, location, file);
   const auto before = read_if_exists(file);
@@ -108,7 +109,11 @@ void keep_shared_lines(index::Store& store, const index::Location& location, con
   for (const auto& item : snapshot_of(store.db(), location.checkout, file).block.items) {
     if (item.id.empty() || !known.contains(wording_id(item.value()))) continue;
     std::erase_if(chosen, [&](const index::Memory& memory) { return memory.id == item.id; });
-    chosen.push_back({.id = item.id, .heading = item.heading, .verbatim = item.text, .standing = {.pinned = true}});
+    chosen.push_back({.id = item.id,
+                      .scope = index::Scope::team,
+                      .heading = item.heading,
+                      .verbatim = item.text,
+                      .standing = {.pinned = true}});
   }
 }
 

@@ -12,6 +12,7 @@
 #include "stages/read/commits.h"
 #include "stages/read/notes.h"
 #include "text/sensitive.h"
+#include "stages/read/visits.h"
 
 namespace cm::read {
 namespace {
@@ -68,7 +69,8 @@ class Job {
   std::unique_ptr<agents::Reading> reading_;
 };
 
-void store_batch(index::Store& store, const PendingSource& pending, agents::Batch batch, ReadResult& result) {
+void store_batch(index::Store& store, index::Privacy& privacy, const PendingSource& pending, agents::Batch batch,
+                 ReadResult& result) {
   index::Database& db = store.db();
   index::Source& source = batch.source;
   index::Transaction transaction(db);
@@ -93,6 +95,7 @@ void store_batch(index::Store& store, const PendingSource& pending, agents::Batc
   }
   if (source.kind == index::memory_kind || source.kind == index::decisions_kind)
     drop_echoes(db, source.project, batch.turns);
+  store_visits(store, privacy, batch, result.visits);
   for (index::Turn& turn : batch.turns) {
     turn.source = source.id;
     if (index::add_turn(db, turn)) ++result.new_turns;
@@ -110,14 +113,15 @@ void store_batch(index::Store& store, const PendingSource& pending, agents::Batc
   result.bytes += batch.bytes;
 }
 
-ReadResult store_source(index::Store& store, const PendingSource& pending, Job& job, index::GroupCommit& group) {
+ReadResult store_source(index::Store& store, index::Privacy& privacy, const PendingSource& pending, Job& job,
+                        index::GroupCommit& group) {
   if (pending.source.kind == index::note_kind) return read_note(store, pending);
   if (pending.state == SourceState::undreamt)
     return {index::find_source(store.db(), pending.source.id).value_or(pending.source)};
   ReadResult result;
   while (true) {
     const bool is_last = job.batch.is_last;
-    store_batch(store, pending, std::move(job.batch), result);
+    store_batch(store, privacy, pending, std::move(job.batch), result);
     if (is_last || result.source.hidden) return result;
     group.commit_if_due();
     job.advance();
@@ -142,9 +146,11 @@ void read_sources(index::Store& store, std::span<const PendingSource> sources,
       });
     }
     Job job = jobs.take();
-    const ReadResult result = store_source(store, pending, job, group);
+    const ReadResult result = store_source(store, privacy, pending, job, group);
     hid_any = hid_any || result.source.hidden;
-    if (!on_read(result)) break;
+    if (!on_read(result) ||
+        !std::ranges::all_of(result.visits, [&](const auto& visit) { return on_read({visit.second}); }))
+      break;
     group.commit_if_due();
   }
   group.commit();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,6 +51,7 @@ struct ReadResult {
   std::int64_t new_turns = 0;
   std::int64_t skipped_lines = 0;
   std::int64_t bytes = 0;
+  std::map<std::string, index::Source> visits;  // to other projects; each gets a result of its own
 };
 
 // Reads what is new in each source into the store, and calls `on_read` for each, in order, on the calling thread.

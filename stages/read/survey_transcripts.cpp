@@ -40,7 +40,7 @@ void look_at_new(Worklist& list, const agents::Format& format, const std::string
     source.error.clear();
     pending.state = SourceState::grown;
   }
-  if (!head.remote.empty()) list.note_remote(head.cwd, head.remote);
+  if (!head.remote.empty()) list.note_remote(source.id, head.remote);
   list.add(std::move(pending));
 }
 
@@ -73,7 +73,10 @@ void inherit_folder(const Worklist& list, index::Source& source) {
   if (source.parent.empty()) return;
   const PendingSource* listed = list.listed(source.parent);
   const index::Source* parent = listed != nullptr ? &listed->source : list.stored(source.parent);
-  if (parent != nullptr && !parent->cwd.empty()) source.cwd = parent->cwd;
+  if (parent != nullptr && !parent->cwd.empty()) {
+    source.cwd = parent->cwd;
+    source.branch = parent->branch;
+  }
 }
 
 }  // namespace

@@ -6,12 +6,13 @@
 #include "base/error.h"
 #include "index/sources.h"
 #include "stages/read/notes.h"
+#include "stages/read/visits.h"
 
 namespace cm::read {
 
 bool is_same_project(const index::Project& a, const index::Project& b) {
-  return (a.id != 0 && a.id == b.id) || a.root.native() == b.root.native() ||
-         (!a.remote.empty() && a.remote == b.remote);
+  if (a.id != 0 && b.id != 0) return a.id == b.id;
+  return (a.id == b.id && a.root.native() == b.root.native()) || (!a.remote.empty() && a.remote == b.remote);
 }
 
 Worklist::Worklist(index::Store& open_store, const std::optional<index::Location>& selection)
@@ -22,7 +23,7 @@ Worklist::Worklist(index::Store& open_store, const std::optional<index::Location
       stored_(index::list_sources(store.db())) {
   for (const index::Source& source : stored_) {
     by_id_[source.id] = &source;
-    by_file_[source.file.native()] = &source;
+    if (!is_visit(source)) by_file_[source.file.native()] = &source;
   }
 }
 
@@ -48,8 +49,7 @@ void Worklist::add(PendingSource pending) {
 
 std::optional<index::Location> Worklist::selection() {
   if (!selection_) return std::nullopt;
-  const bool was_merged = selection_->project.id != 0 && !index::find_project(store.db(), selection_->project.id);
-  return was_merged ? finder_.locate(selection_->checkout) : *selection_;
+  return store.access() == index::Access::read ? *selection_ : finder_.locate(selection_->checkout);
 }
 
 bool Worklist::is_excluded(PendingSource& pending) {
@@ -65,11 +65,12 @@ bool Worklist::is_excluded(PendingSource& pending) {
 void Worklist::locate(PendingSource& pending) {
   index::Source& source = pending.source;
   if (source.cwd.empty()) return;
-  pending.location = finder_.locate(source.cwd, remotes_[source.cwd]);
+  pending.location = finder_.locate_conversation(source, remotes_[source.id],
+                                                 pending.modified_ns == 0 ? now() : pending.modified_ns / 1'000'000);
   // A stored source keeps its project, whatever has since become of its folder.
-  if (source.project != 0 && source.project != pending.location.project.id) {
-    if (const auto project = index::find_project(store.db(), source.project)) pending.location.project = *project;
-  }
+  const auto known = source.project == 0 ? std::nullopt : index::find_source(store.db(), source.id);
+  if (const auto project = index::find_project(store.db(), known ? known->project : source.project))
+    pending.location.project = *project;
   source.project = pending.location.project.id;
 }
 
@@ -77,9 +78,10 @@ void Worklist::place_in_projects() {
   auto& all = survey.pending;
   // Before locating, which would record an excluded folder as a project.
   std::erase_if(all, [&](PendingSource& pending) { return is_excluded(pending); });
-  // Twice, since what a later source tells may merge the project of an earlier one.
+  // What exists or names its remote comes first, since it may be the project of a folder that is gone.
   for (const auto& pending : all) {
-    if (!pending.source.cwd.empty()) finder_.locate(pending.source.cwd, remotes_[pending.source.cwd]);
+    const std::string& remote = remotes_[pending.source.id];
+    if (is_folder(pending.source.cwd) || !remote.empty()) finder_.locate(pending.source.cwd, remote);
   }
   for (auto& pending : all) locate(pending);
   const auto wanted = selection();

@@ -27,7 +27,7 @@ class Worklist {
 
   // The selection as it now stands: what a transcript tells may merge its project with another.
   std::optional<index::Location> selection();
-  void note_remote(const Path& folder, const std::string& remote) { remotes_[folder] = remote; }
+  void note_remote(const std::string& source, const std::string& remote) { remotes_[source] = remote; }
 
   index::Store& store;
   index::Privacy privacy;

@@ -150,7 +150,6 @@ void promote(index::Store& store, index::Memory& memory, index::Scope scope) {
   index::save_wording(store.db(), memory);
   decide_on(store, memory, index::Deed::promote);
   if (scope == index::Scope::global) {
-    publish::enrol_global_file(store);
     for (const auto& project : index::all_projects(store.db())) gate::settle(store, project.id);
   }
   transaction.commit();

@@ -48,7 +48,7 @@ gate::Admitted remember(index::Store& store, const index::Location& location, co
 void decide_on(index::Store& store, index::Memory& memory, index::Deed deed);
 void forget(index::Store& store, index::Memory& memory);
 
-// Gives an active memory another scope. `global` enrols the user's global file, and retires the same memory elsewhere.
+// Gives an active memory another scope. `global` retires the same memory elsewhere.
 void promote(index::Store& store, index::Memory& memory, index::Scope scope);
 
 // Where a change to this memory has to be published: its project's checkout, or nothing for everywhere.

@@ -89,7 +89,8 @@ def history(user):
 def test_going_back_in_git_deletes_nothing(history, command):
     history.git(*command)
     history.cm("dream")
-    assert history.values() == sorted(FACTS[:3]) and len(bullets(history.claude_md)) == 3
+    assert history.values() == sorted(FACTS[:3])
+    assert sum(len(bullets(path)) for path in history.project.glob("CLAUDE*.md")) == 3
     assert not any(row["pinned"] for row in history.rows("list"))
 
 
@@ -163,3 +164,49 @@ def test_one_line_under_two_headings_stays_twice(user):
     publish(user, FACTS[1])
     user.cm("publish")
     assert user.claude_md.read_text().count("- Run make test") == 2
+
+
+@pytest.mark.parametrize("how", ["pull", "checkout and back", "a dream on the old branch"])
+def test_committed_edits_outlast_what_git_does_next(history, how):
+    history.git("branch", "old", "HEAD~1")
+    history.git("clone", "-q", ".", "../other")
+    history.write("../other/new.txt", "x")
+    history.commit(cwd=history.home / "other")
+    replace(history.claude_md, "customer email addresses", "customer email addresses or phones")
+    history.commit("edit")
+    delete_line(history.claude_md, FACTS[2])
+    history.commit("delete")
+    edited = bullets(history.claude_md)
+    if how == "pull":
+        history.git("pull", "-q", "--rebase", "../other", "main")
+    else:
+        history.git("checkout", "-q", "old")
+        if how != "checkout and back":
+            history.cm("dream")
+        history.git("checkout", "-q", "main")
+    history.cm("dream")
+    assert bullets(history.claude_md) == edited
+    assert memory(history, "or phones")["pinned"] and history.values("forgotten") == [FACTS[2]]
+
+
+@pytest.mark.parametrize("scope", ["project", "team"])
+@pytest.mark.parametrize("had_file", [False, True])
+def test_a_dream_on_an_old_branch_does_not_block_the_way_back(user, scope, had_file):
+    user.git("init", "-q")
+    if had_file:
+        user.write("CLAUDE.md", "# Shop\n")
+    user.commit()
+    user.git("branch", "old")
+    user.cm("remember", FACTS[0], "--scope", scope)
+    user.cm("remember", FACTS[1], "--paths", "billing/**")
+    user.cm("publish")
+    user.commit()
+    user.git("checkout", "-q", "old")
+    user.says(RULE)
+    user.cm("dream")
+    local = (user.project / "CLAUDE.local.md").read_text()
+    assert user.git("status", "--porcelain") == "" and FACTS[0] in local and "pnpm" in local
+    user.git("checkout", "-q", "main")
+    user.cm("dream")
+    assert sum(path.read_text().count(FACTS[0]) for path in user.project.glob("CLAUDE*.md")) == 1
+    assert len(user.values()) == 3

@@ -1,0 +1,362 @@
+// Which project a folder belongs to. A repository is known by when its .git was made, which a rename keeps and a new
+// clone does not; a remote makes several repositories one project for as long as they share it. In doubt they stay
+// apart.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include <utility>
+#include "base/error.h"
+#include "base/git.h"
+#include "base/resources.h"
+#include "index/projects.h"
+#include "index/regrouping.h"
+
+namespace cm::index {
+namespace {
+
+struct Birth {
+  std::string mark;  // empty if the folder is gone, or its file system does not say
+  Time time = 0;
+};
+
+Birth birth_of(const Path& folder) {
+#ifdef __APPLE__
+  struct stat facts{};
+  if (stat(folder.c_str(), &facts) != 0) return {};
+  const auto inode = facts.st_ino;
+  const auto made = facts.st_birthtimespec;
+#else
+  struct statx facts{};
+  if (statx(AT_FDCWD, folder.c_str(), 0, STATX_BTIME | STATX_INO, &facts) != 0 || (facts.stx_mask & STATX_BTIME) == 0)
+    return {};
+  const auto inode = facts.stx_ino;
+  const auto made = facts.stx_btime;
+#endif
+  return {fmt::format("{}.{}:{}", made.tv_sec, made.tv_nsec, inode),
+          made.tv_sec * one_second + made.tv_nsec / 1'000'000};
+}
+
+std::optional<Checkout> repository_at(const Path& root) {
+  auto checkout = Checkout::containing(root);
+  return checkout && checkout->root == root ? checkout : std::nullopt;
+}
+
+Birth birth_at(const Path& root) {
+  const auto checkout = repository_at(root);
+  return birth_of(checkout ? checkout->common_folder : root);
+}
+
+// A repository or a plain folder, as it is now.
+struct Tree {
+  Path root;
+  std::optional<Checkout> repository;
+  std::string remote;
+  Birth birth;
+};
+
+Tree tree_of(const Checkout& checkout) {
+  return {checkout.main_root(), checkout, checkout.remote(), birth_of(checkout.common_folder)};
+}
+
+// A working tree as it was last seen.
+struct Seen {
+  Path root;
+  RowId project = 0;
+  std::string birth;
+  std::string remote;
+  bool is_linked = false;
+  bool enrolled = false;
+};
+
+template <typename... Values>
+std::vector<Seen> seen_where(Database& db, std::string_view condition, const Values&... values) {
+  return db
+      .query(fmt::format("SELECT root, project, birth, remote, is_linked, enrolled FROM checkouts WHERE {}", condition),
+             values...)
+      .all([](Rows& row) { return Seen{row.text(), row.integer(), row.text(), row.text(), row.flag(), row.flag()}; });
+}
+
+std::optional<Seen> seen_at(Database& db, const Path& root) {
+  const std::vector<Seen> found = seen_where(db, "root = ?", root);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+// The repository, if it still lies where it was seen.
+std::optional<Checkout> still_there(const Seen& seen) {
+  auto checkout = repository_at(seen.root);
+  return checkout && (seen.birth.empty() || birth_of(checkout->common_folder).mark == seen.birth) ? checkout
+                                                                                                  : std::nullopt;
+}
+
+// Whether the repository began as a clone of its present remote. One whose remote was only renamed did not.
+bool was_cloned_from_its_remote(const Tree& tree) {
+  constexpr std::string_view sign = "\tclone: from ";
+  const std::string log = read_if_exists(tree.root / ".git/logs/HEAD").value_or("");
+  const std::string_view first = std::string_view(log).substr(0, log.find('\n'));
+  const size_t at = first.find(sign);
+  return at != std::string_view::npos && normalise_remote(first.substr(at + sign.size())) == tree.remote;
+}
+
+bool holds_its_lines(Database& db, const Seen& seen) {
+  return std::ranges::any_of(blocks_of(db, seen.root), [&](const BlockRecord& block) {
+    return is_file(block.file) &&
+           db.integer("SELECT 1 FROM memories WHERE project = ? AND status = 'active' AND instr(?, value)",
+                      seen.project, read_file(block.file)) != 0;
+  });
+}
+
+// Whether what lies at a path is what was seen there.
+bool is_same_tree(Database& db, const Seen& seen, const Tree& tree) {
+  if (seen.birth.empty() || tree.birth.mark.empty())
+    return seen.remote.empty() || seen.remote == tree.remote || !was_cloned_from_its_remote(tree);
+  // The second is a folder before `git init`.
+  if (seen.birth == tree.birth.mark || seen.birth == birth_of(tree.root).mark) return true;
+  // Restored from a backup.
+  return seen.remote.empty() && tree.remote.empty() && holds_its_lines(db, seen);
+}
+
+// The project of the clones of a remote, or 0.
+RowId project_of_remote(Database& db, const std::string& remote) {
+  if (remote.empty()) return 0;
+  for (const Seen& seen : seen_where(db, "remote = ? AND NOT is_linked ORDER BY project", remote)) {
+    const auto checkout = still_there(seen);
+    if (!checkout || checkout->remote() == remote) return seen.project;
+  }
+  return db.integer("SELECT id FROM projects WHERE remote = ? AND id NOT IN (SELECT project FROM checkouts)", remote);
+}
+
+// Whether another clone of the old remote stays behind, now that this one has a new one.
+bool leaves_a_clone(Database& db, const Seen& self, const Tree& tree) {
+  if (self.remote.empty()) return false;
+  const auto others = seen_where(db, "project = ? AND remote = ? AND root != ? AND NOT is_linked", self.project,
+                                 self.remote, self.root);
+  return std::ranges::any_of(others, [&](const Seen& other) {
+    const auto checkout = still_there(other);
+    if (!checkout) return !other.birth.empty() && other.birth != tree.birth.mark;
+    return checkout->main_root() != tree.root && (tree.remote.empty() || checkout->remote() != tree.remote);
+  });
+}
+
+void note_departure(Database& db, const Seen& seen) {
+  const Birth successor = birth_at(seen.root);
+  db.execute("INSERT INTO former_checkouts VALUES (?, ?, ?, ?)", seen.root, seen.project, seen.birth,
+             successor.mark > seen.birth ? successor.time : now());
+}
+
+// Another has taken the path. The old one's record moves to a name that no folder has, until it turns up elsewhere.
+void vacate(Database& db, const Seen& seen) {
+  note_departure(db, seen);
+  if (seen.is_linked) return forget_checkout(db, seen.root);
+  db.execute("UPDATE checkouts SET enrolled = 0 WHERE root = ?", seen.root);
+  move_checkout(db, seen.root, fmt::format("{} (former {})", seen.root.string(), db.last_row_id()));
+}
+
+// Without those whose path has since gone to something else.
+std::vector<Path> linked_trees(const Tree& tree) {
+  std::vector<Path> roots = tree.repository ? tree.repository->linked_roots() : std::vector<Path>();
+  if (tree.repository && tree.repository->root != tree.root) roots.push_back(tree.repository->root);
+  std::erase_if(roots, [&](const Path& root) {
+    const auto checkout = repository_at(root);
+    return is_folder(root) && !(checkout && checkout->common_folder == tree.repository->common_folder);
+  });
+  return roots;
+}
+
+void record_trees(Database& db, const Tree& tree, RowId project) {
+  const auto record = [&](const Path& root) {
+    db.execute(
+        R"(INSERT INTO checkouts (root, project, is_repository, birth, remote, is_linked) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                  ON CONFLICT DO UPDATE SET project = ?2, is_repository = max(is_repository, ?3),
+                                            birth = iif(?4 = '', birth, ?4), remote = ?5, is_linked = ?6)",
+        root, project, tree.repository || !tree.remote.empty(), tree.birth.mark, tree.remote, root != tree.root);
+  };
+  record(tree.root);
+  for (const Path& root : linked_trees(tree)) {
+    if (const auto seen = seen_at(db, root); seen && seen->project != project && seen->birth != tree.birth.mark) {
+      if (!is_folder(root) && !seen->birth.empty()) continue;
+      // It was taken for a project of its own while it could not be looked at.
+      const bool was_lost = seen->birth.empty() && seen->remote.empty();
+      was_lost ? join_projects(db, seen->project, project) : vacate(db, *seen);
+    }
+    record(root);
+  }
+}
+
+bool is_on_record(Database& db, const Seen& seen, const Tree& tree) {
+  return seen.root == tree.root && seen.remote == tree.remote &&
+         (tree.birth.mark.empty() || seen.birth == tree.birth.mark) &&
+         std::ranges::all_of(linked_trees(tree), [&](const Path& root) {
+           const auto linked = seen_at(db, root);
+           return linked && linked->project == seen.project && linked->birth == seen.birth;
+         });
+}
+
+Project identify(Store& store, Tree tree) {
+  Database& db = store.db();
+  const auto here = seen_at(db, tree.root);
+  const auto born =
+      seen_where(db, "birth = ?1 AND ?1 != '' AND NOT is_linked ORDER BY root != ?2", tree.birth.mark, tree.root);
+  std::optional<Seen> self = born.empty() ? std::nullopt : std::optional(born.front());
+  if (!self && here && is_same_tree(db, *here, tree)) self = here;
+  // Only a git that answers can say that the remote has changed.
+  if (self && !self->remote.empty() && self->remote != tree.remote &&
+      !(tree.repository && tree.repository->git({"rev-parse", "--git-dir"}))) {
+    tree.remote = self->remote;
+  }
+  const auto project_or_new = [&](RowId id) {
+    return find_project(db, id).value_or(Project{0, tree.root, tree.remote});
+  };
+  if (self && is_on_record(db, *self, tree)) return project_or_new(self->project);
+
+  const bool has_new_remote = !self || self->remote != tree.remote;
+  const bool leaves = self && has_new_remote && leaves_a_clone(db, *self, tree);
+  const RowId kin = has_new_remote ? project_of_remote(db, tree.remote) : 0;
+  if (store.access() == Access::read) return project_or_new(self && !leaves ? self->project : kin);
+
+  Transaction transaction(db);
+  RowId project = self ? self->project : kin;
+  const bool is_replaced = here && !(self && self->root == tree.root);
+  if (is_replaced) here->project == project ? forget_checkout(db, tree.root) : vacate(db, *here);
+  // A folder that is mounted twice has not moved.
+  if (self && self->root != tree.root && birth_at(self->root).mark != self->birth) {
+    note_departure(db, *self);
+    move_checkout(db, self->root, tree.root);
+  }
+  if (project == 0) project = add_project(db, tree.root, tree.remote).id;
+  record_trees(db, tree, project);
+  if (is_replaced && here->project == project && here->enrolled) enrol(db, {{}, tree.root});
+  if (leaves) {
+    project = split_project(db, project_or_new(project), tree.root).id;
+    warn(fmt::format("{} has a remote of its own now, so it is a project of its own; `cm projects join` undoes that",
+                     tree.root.string()));
+  }
+  if (has_new_remote) db.execute("UPDATE projects SET remote = ? WHERE id = ?", tree.remote, project);
+  if (kin != 0 && kin != project) join_projects(db, std::exchange(project, kin), kin);
+  transaction.commit();
+  return project_or_new(project);
+}
+
+// Another clone may have been given a remote of its own since, and must take its memories away first.
+void review_clones(Store& store, const Tree& tree) {
+  if (store.access() == Access::read || tree.remote.empty()) return;
+  for (const Seen& seen :
+       seen_where(store.db(), "remote = ? AND root != ? AND NOT is_linked", tree.remote, tree.root)) {
+    if (const auto checkout = still_there(seen)) identify(store, tree_of(*checkout));
+  }
+}
+
+// Tools put linked working trees in these folders of the repository, so the name alone tells where one belongs.
+std::optional<Path> owner_by_convention(const Path& folder) {
+  const std::string& name = folder.native();
+  static const Strings nests = list_resource("data/read/worktree_folders.txt");
+  for (const std::string& nest : nests) {
+    if (const size_t at = name.find(nest); at != std::string::npos && at > 0) return name.substr(0, at);
+  }
+  return std::nullopt;
+}
+
+// Git keeps no record of a removed working tree. It takes two signs: one repository alone has or merged its branch,
+// and the folder is named after that repository or that branch.
+std::optional<Seen> owner_by_branch(Database& db, const Path& folder, const std::string& branch) {
+  static const Strings in_any_repository = {"", "HEAD", "main", "master", "trunk", "dev", "develop"};
+  if (contains(in_any_repository, branch)) return std::nullopt;
+  const std::string name = folder.filename();
+  const bool named_after_branch = name.ends_with(Path(branch).filename().native());
+  std::vector<Seen> owners = seen_where(db, "is_repository AND NOT is_linked");
+  std::erase_if(owners, [&](const Seen& seen) {
+    const std::string own = seen.root.filename();
+    const bool is_named = name.starts_with(own) || folder.parent_path().filename().native().starts_with(own);
+    const auto checkout = is_named || named_after_branch ? still_there(seen) : std::nullopt;
+    if (!checkout) return true;
+    const auto refs = checkout->git({"for-each-ref", "refs/heads/" + branch, "refs/remotes/*/" + branch});
+    const std::string log = read_if_exists(checkout->common_folder / "logs/HEAD").value_or("");
+    return refs.value_or("").empty() && !contains(log, fmt::format("\tmerge {}: ", branch));
+  });
+  const bool is_one =
+      std::ranges::all_of(owners, [&](const Seen& seen) { return seen.project == owners.front().project; });
+  return !owners.empty() && is_one ? std::optional(owners.front()) : std::nullopt;
+}
+
+// The nearest root at or above the folder that owns its subfolders, or once did. Home owns none: it may be a dotfiles
+// repository.
+std::optional<Location> known_location(Database& db, const Path& folder, const Path& home) {
+  for (Path root = folder; root != root.parent_path() && (root == folder || root != home); root = root.parent_path()) {
+    RowId id = db.integer("SELECT project FROM checkouts WHERE root = ? AND (is_repository OR enrolled)", root);
+    if (id == 0 && !is_folder(root))
+      id = db.integer("SELECT project FROM former_checkouts WHERE root = ? ORDER BY until DESC", root);
+    if (const auto project = find_project(db, id)) return Location{*project, root};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Location ProjectFinder::locate(const Path& folder, std::string_view remote_hint, std::string_view branch) {
+  Database& db = store_.db();
+  const std::tuple question(folder, normalise_remote(remote_hint), std::string(is_folder(folder) ? "" : branch));
+  const std::string& remote = std::get<1>(question);
+  if (const auto known = answers_.find(question); known != answers_.end()) {
+    // Projects may have been joined or split since.
+    const auto seen = store_.access() == Access::read ? std::nullopt : seen_at(db, known->second.checkout);
+    if (!seen || seen->project == known->second.project.id) return known->second;
+  }
+  // A transcript from Windows has a cwd that is no path here, and must not be read as relative to ours.
+  Location location = folder.is_absolute() ? locate_uncached(real_path(folder), remote, std::get<2>(question))
+                                           : Location{identify(store_, {.root = folder, .remote = remote}), folder};
+  return answers_[question] = location;
+}
+
+Location ProjectFinder::locate_uncached(const Path& folder, const std::string& remote_hint, const std::string& branch) {
+  Database& db = store_.db();
+  const Path& home = store_.places.home;
+  auto checkout = Checkout::containing(folder);
+  if (checkout && checkout->root == home && folder != home) checkout.reset();
+  const auto known = known_location(db, folder, home);
+  const bool known_is_gone = known && !is_folder(known->checkout);
+
+  if (checkout && !(known_is_gone && is_within(known->checkout, checkout->root))) {
+    if (checkout->root != folder) return locate(checkout->root);
+    // A linked tree whose repository was moved away.
+    if (known && !is_folder(checkout->git_folder)) return *known;
+    const Tree tree = tree_of(*checkout);
+    review_clones(store_, tree);
+    return {identify(store_, tree), checkout->root};
+  }
+  if (known_is_gone) return *known;
+  if (known) return {identify(store_, {.root = known->checkout, .birth = birth_of(known->checkout)}), known->checkout};
+  if (const auto owner = owner_by_convention(folder)) return locate(*owner, remote_hint);
+  if (const auto owner = remote_hint.empty() ? owner_by_branch(db, folder, branch) : std::nullopt) {
+    if (store_.access() != Access::read)
+      db.execute("INSERT INTO former_checkouts VALUES (?, ?, ?, ?)", folder, owner->project, owner->birth, now());
+    return locate(owner->root);
+  }
+  return {identify(store_, {.root = folder, .remote = remote_hint, .birth = birth_of(folder)}), folder};
+}
+
+Location ProjectFinder::locate_conversation(const Source& source, std::string_view remote_hint, Time last_written) {
+  Database& db = store_.db();
+  Location location = locate(source.cwd, remote_hint, source.branch);
+  const RowId former = db.integer("SELECT project FROM former_checkouts WHERE root = ? AND until > ? ORDER BY until",
+                                  location.checkout, last_written);
+  if (const auto project = find_project(db, former)) return {*project, project->root};
+
+  // It names another remote and is older than this clone, so the folder held a repository that cm never saw there.
+  const std::string remote = normalise_remote(remote_hint);
+  const std::string& present = location.project.remote;
+  if (remote.empty() || present.empty() || remote == present || last_written >= birth_at(location.checkout).time)
+    return location;
+  const Path name = fmt::format("{} (former {})", location.checkout.string(), Path(remote).filename().string());
+  return locate(name, remote);
+}
+
+RowId project_at(Database& db, const Path& root) {
+  const std::string birth = birth_at(root).mark;
+  return db.integer(R"(SELECT project FROM checkouts WHERE (birth = ?2 AND ?2 != '')
+                       OR (root = ?1 AND (?2 = '' OR birth IN ('', ?3))) ORDER BY root != ?1)",
+                    root, birth, birth_of(root).mark);
+}
+
+}  // namespace cm::index

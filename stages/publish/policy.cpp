@@ -1,0 +1,158 @@
+#include "stages/publish/policy.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "index/memories.h"
+#include "stages/publish/team_file.h"
+#include "text/text_file.h"
+
+namespace cm::publish {
+namespace {
+
+bool others_commit(const Checkout& checkout) {
+  const auto configured = [&](const char* key) {
+    return ascii_lower(trim(checkout.git({"config", key}).value_or("")));
+  };
+  const std::string own_email = configured("user.email");
+  const std::string own_name = configured("user.name");
+  const std::string authors = ascii_lower(
+      checkout.git({"log", "--exclude=refs/stash", "--all", "-n", "5000", "--format=%aE%x09%aN"}).value_or(""));
+  std::set<std::string_view> others;
+  for (const auto line : split_lines(authors)) {
+    const auto fields = split(line, '\t');
+    if (fields.front() != own_email && fields.back() != own_name && !contains(line, "[bot]"))
+      others.insert(fields.front());
+  }
+  // With no identity to go by, the single author of a repository that came from nowhere is taken for the user.
+  return others.size() > (own_email.empty() && checkout.remote().empty() ? 1 : 0);
+}
+
+bool has_a_team(index::Store& store, const index::Location& location) {
+  return is_file(team_file_of(location)) ||
+         std::ranges::any_of(index::list_memories(store.db(), location.project.id), [](const index::Memory& memory) {
+           return memory.scope == index::Scope::team && memory.is_active();
+         });
+}
+
+// A file of any other name is the user's, and not ours to hide from git.
+bool has_private_name(const Path& file) {
+  const std::string name = file.filename();
+  return name.ends_with(".local.md") || name.starts_with("cm-") ||
+         file.parent_path().filename() == Path(index::topic_folder).filename();
+}
+
+bool ignores(const Checkout& checkout, const Path& file) {
+  return checkout.git({"check-ignore", "-q", "--no-index", "--", file.string()}).has_value();
+}
+
+bool has_commits_we_lack(const Checkout& checkout, const Strings& branches, const Path& file) {
+  Strings arguments{"--literal-pathspecs", "rev-list", "-n", "1", "--ignore-missing"};
+  arguments.insert(arguments.end(), branches.begin(), branches.end());
+  arguments.insert(arguments.end(), {"--not", "HEAD", "--", file.string()});
+  return !checkout.git(std::move(arguments)).value_or("").empty();
+}
+
+// The local one, or empty.
+std::string default_branch_of(const Checkout& checkout) {
+  const std::string origins(
+      trim(checkout.git({"symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD"}).value_or("")));
+  const std::string listed = checkout.git({"for-each-ref", "--format=%(refname)", "refs/heads"}).value_or("");
+  for (const auto& name : Strings{origins.substr(origins.find('/') + 1), "main", "master", "trunk"}) {
+    if (contains(listed, fmt::format("refs/heads/{}\n", name))) return "refs/heads/" + name;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<Checkout> repository_of(const index::Location& location) {
+  auto checkout = Checkout::containing(location.checkout);
+  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
+}
+
+void require_writable_place(index::Store& store, const index::Location& location, const Path& file) {
+  const Path real = real_path(file);
+  for (const auto& allowed : store.settings.list("publish.allow_outside")) {
+    if (real_path(store.places.expand(allowed)) == real) return;
+  }
+  // A repository's own settings and links come from strangers, and git runs what is in its folder.
+  if (!is_within(real, location.checkout) || is_within(real, location.checkout / ".git")) {
+    fail("{} leads to {}, outside the project's files; to write there run `cm config add publish.allow_outside {}`",
+         file.string(), real.string(), real.string());
+  }
+}
+
+Policy::Policy(index::Store& store, const index::Location& location)
+    : root_(location.checkout), repository_(repository_of(location)) {
+  if (!repository_) return;
+  const auto shallow = repository_->git({"rev-parse", "--is-shallow-repository"});
+  if (shallow) {
+    is_shared_ = trim(*shallow) == "true" || has_a_team(store, location) || others_commit(*repository_);
+    return;
+  }
+  // A git that refuses to answer must not pass for one that says no.
+  if (is_file(repository_->git_folder / "index") || !is_folder(repository_->git_folder)) {
+    fail("git does not work in {}, so cm cannot tell which files are shared; see what `git status` says there",
+         root_.string());
+  }
+  repository_.reset();
+}
+
+bool Policy::may_go(index::Scope scope, const Path& file) {
+  if (root_.empty() || scope == index::Scope::global) return root_.empty() && scope == index::Scope::global;
+  if (scope == index::Scope::session) return false;
+  return scope == index::Scope::team || !is_shared_ || exposure_of(file) != Exposure::open;
+}
+
+Policy::Exposure Policy::exposure_of(const Path& file) {
+  const Path real = real_path(file);
+  const auto [known, is_new] = exposures_.try_emplace(real, Exposure::open);
+  if (!is_new) return known->second;
+  // Outside the checkout only what the user has allowed is written at all.
+  if (!repository_ || !is_within(real, root_)) return known->second = Exposure::ignored;
+  if (repository_->tracks(real)) return Exposure::open;
+  if (ignores(*repository_, real)) return known->second = Exposure::ignored;
+  // What matches now is a "!" pattern, which outranks the list that we could add to.
+  const bool is_let_in = repository_->git({"check-ignore", "-v", "--no-index", "--", real.string()}).has_value();
+  const bool is_in_submodule = Checkout::containing(real.parent_path()).value_or(*repository_).root != root_;
+  return known->second =
+             has_private_name(real) && !is_let_in && !is_in_submodule ? Exposure::ours_to_ignore : Exposure::open;
+}
+
+void Policy::prepare(index::Scope scope, const Path& file) {
+  const bool is_personal = is_shared_ && scope != index::Scope::team;
+  const bool is_spare = file.native().ends_with(".local.md") || file.filename() == "cm-memory.md";
+  if (!repository_ || !(is_personal || is_spare) || exposure_of(file) != Exposure::ours_to_ignore) return;
+  const Path real = real_path(file);
+  const Path list = repository_->common_folder / "info/exclude";
+  text::TextFile text(read_if_exists(list).value_or(""));
+  text.replace(text.size(), 0, {"/" + real.lexically_relative(root_).string()});
+  write_file(list, text.bytes());
+  if (!ignores(*repository_, real)) fail("git does not ignore {}, so no personal line is written there", real.string());
+  exposures_[real] = Exposure::ignored;
+}
+
+const Policy::Elsewhere& Policy::elsewhere(const Path& file) {
+  const Path real = real_path(file);
+  const auto [known, is_new] = elsewhere_.try_emplace(real);
+  Elsewhere& found = known->second;
+  if (!is_new || !repository_ || !has_commits_we_lack(*repository_, {"--branches", "--remotes"}, real)) return found;
+  if (!repository_->tracks(real)) {
+    found.is_only_there = !ignores(*repository_, real);
+  } else if (const std::string branch = default_branch_of(*repository_);
+             !branch.empty() && has_commits_we_lack(*repository_, {branch}, real)) {
+    found.newer = repository_->file_at(branch, real).value_or("");
+  }
+  return found;
+}
+
+bool Policy::would_block_git(const index::Memory& memory, const Path& file) {
+  const Elsewhere& other = elsewhere(file);
+  // A new team line is there to be committed, on whatever branch.
+  return other.is_only_there ||
+         (other.newer && (memory.scope != index::Scope::team || contains(*other.newer, memory.value)));
+}
+
+}  // namespace cm::publish
