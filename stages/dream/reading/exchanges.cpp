@@ -13,10 +13,10 @@ namespace {
 
 // In bytes.
 constexpr size_t longest_turn = 2400;
-constexpr size_t short_turn = 240;
-constexpr size_t usual_context = 120;
-constexpr size_t accepted_context = 400;
-constexpr size_t option_context = 300;
+constexpr size_t short_turn = 200;
+constexpr size_t usual_context = 100;
+constexpr size_t accepted_context = 280;
+constexpr size_t option_context = 200;
 constexpr size_t pasted_context = 80;
 
 std::string tail_of(std::string_view text, size_t most_bytes) {
@@ -36,9 +36,9 @@ size_t context_size(const index::Turn& turn) {
   return is_short ? usual_context : 0;
 }
 
-// Rules of tables, emphasis and fences cost tokens and say nothing.
+// Rules of tables, emphasis, fences and the targets of links cost tokens and say nothing.
 std::string without_decoration(std::string_view reply) {
-  static const RE2 decoration(R"(```\w*|\*\*|[-─━=|: ]{6,})");
+  static const RE2 decoration(R"(```\w*|\*\*|\]\([^)\s]*\)|[-─━=|: ]{6,})");
   std::string text(reply);
   RE2::GlobalReplace(&text, decoration, " ");
   return text;
