@@ -106,7 +106,13 @@ class Machine:
             self.dream()
 
     def dream(self):
-        self.cm("dream", *(["--all"] if self.dice.random() < 0.2 else []))
+        self.cm("dream")
+        if self.dice.random() < 0.3:
+            self.cm("dream", "--all")
+        text = "".join(path.read_text() for path in self.files() if path.name != "team-memory.md")
+        active = " ".join(row["value"] for row in self.memories() if row["status"] == "active")
+        for word in self.project.rules - self.project.team:
+            assert sum(word in line for line in text.splitlines()) == active.count(word), (word, text)
 
     def undecided(self, status):
         words = sorted(self.project.rules - self.project.dropped - set(self.project.kept))
