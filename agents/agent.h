@@ -100,6 +100,7 @@ struct Agent {
   Writing writing;
   // Of skills, if named "skills", or else of saved prompts. A project's new skill goes to the first.
   std::vector<Path> (*skill_folders)(const Places&, const Path& checkout) = nullptr;
+  std::string skill_sign;  // typed before a skill's name to call it, if it can be
   Hooks hooks;
   SettingsFiles (*settings_files)(const Places&) = nullptr;
   Client client;  // empty if cm cannot use it as a model

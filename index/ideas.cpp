@@ -23,7 +23,7 @@ std::vector<Idea> list_ideas(Database& db, std::optional<RowId> project) {
 }
 
 void save_grounds(Database& db, std::string_view idea, const Grounds& grounds) {
-  db.execute("INSERT OR REPLACE INTO mined_ideas VALUES (?, ?, ?)", idea, grounds.score, Json(grounds.steps));
+  db.execute("INSERT OR REPLACE INTO mined_ideas VALUES (?, ?)", idea, grounds.score);
   db.execute("DELETE FROM idea_evidence WHERE idea = ?", idea);
   for (const auto& piece : grounds.evidence) {
     db.execute("INSERT INTO idea_evidence VALUES (?, ?, ?, ?, ?, ?, ?, ?)", idea, piece.source, piece.origin,
@@ -32,8 +32,8 @@ void save_grounds(Database& db, std::string_view idea, const Grounds& grounds) {
 }
 
 std::optional<Grounds> grounds_of(Database& db, std::string_view idea) {
-  auto grounds = db.query("SELECT score, steps FROM mined_ideas WHERE idea = ?", idea).first([](Rows& row) {
-    return Grounds{.score = row.number(), .steps = row.json().texts()};
+  auto grounds = db.query("SELECT score FROM mined_ideas WHERE idea = ?", idea).first([](Rows& row) {
+    return Grounds{.score = row.number()};
   });
   if (!grounds) return std::nullopt;
   grounds->evidence =

@@ -1,4 +1,4 @@
-// The pool of topics. An idea is `pending` while open, `superseded` once a draft or skill has been made of it, and
+// The pool of topics. An idea is `pending` while open, `superseded` once a draft has been made of it, and
 // `forgotten` once rejected.
 #pragma once
 
@@ -19,7 +19,6 @@ std::vector<Idea> list_ideas(Database& db, std::optional<RowId> project = std::n
 struct Grounds {
   double score = 0;
   std::vector<Evidence> evidence;
-  Strings steps;  // the commands of a skill; none for an article
 };
 
 void save_grounds(Database& db, std::string_view idea, const Grounds& grounds);

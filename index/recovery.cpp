@@ -9,7 +9,7 @@ namespace {
 constexpr const char* purge_flag = "backups_hold_purged_text";
 constexpr auto ledger_tables = std::to_array<std::string_view>(
     {"projects", "checkouts", "former_checkouts", "memories", "evidence", "ideas", "blocks", "guards", "aliases",
-     "note_folders", "draft_chunks", "decisions", "absences", "model_calls", "state"});
+     "note_folders", "draft_chunks", "decisions", "absences", "closed_routines", "model_calls", "state"});
 
 class AttachedLedger {
  public:

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "index/database.h"
 
 namespace cm::index {
@@ -22,5 +23,20 @@ struct Routine {
 std::string save_model_routine(Database& db, const Routine& routine);
 // Oldest first, as is the evidence of each. Those that a person has closed too.
 std::vector<Routine> model_routines(Database& db, RowId project);
+
+// The latest that a person typed and no model has read, oldest first, each quoted whole. Long ones are left out.
+std::vector<Evidence> prompts_unread_by_model(Database& db, RowId project, std::int64_t most);
+// The command lines that ended well between a request and the next prompt, in order.
+Strings successful_commands_after(Database& db, const Evidence& request);
+
+// One that a person dismissed or saved as a skill. None of its text is kept.
+struct ClosedRoutine {
+  std::string id;
+  std::set<RowId> turns;
+};
+
+// Logged under the living Run.
+void close_routine(Database& db, const Routine& routine);
+std::vector<ClosedRoutine> closed_routines(Database& db, RowId project);
 
 }  // namespace cm::index

@@ -11,7 +11,7 @@ usage() {
 Usage: dispatcher.sh [PHASE...] [--all | --project DIR] [--limit N] [--agent claude|codex|COMMAND]
 
   dream            the default: dream what is pending, consolidate and publish
-  mine             propose articles and skills
+  mine             propose articles
   draft            draft the best open idea; without a model or an agent, as an outline
 
   --phase PHASE    the same as PHASE

@@ -1,4 +1,4 @@
-// Finding topics and procedures, and the commits that tell of them.
+// Finding topics, and the commits that tell of them.
 #include <algorithm>
 
 #include "base/error.h"
@@ -9,7 +9,6 @@
 #include "index/sources.h"
 #include "stages/mine/drafts.h"
 #include "stages/mine/mine.h"
-#include "stages/mine/skills.h"
 #include "stages/read/commits.h"
 #include "stages/read/read.h"
 #include "text/dates.h"
@@ -28,7 +27,7 @@ Strings sources_of(const mine::Proposal& proposal) {
 }
 
 void show(const mine::Proposal& proposal, bool json) {
-  const auto& [idea, grounds, judgement, draft] = proposal;
+  const auto& [idea, grounds, judgement] = proposal;
   if (!judgement.allows()) {
     const gate::Match& match = judgement.matches.front();
     if (!json)
@@ -37,18 +36,17 @@ void show(const mine::Proposal& proposal, bool json) {
   } else if (json) {
     print_json(Json::object(
         {{"id", idea.id},
-         {"kind", grounds.steps.empty() ? "topic" : "skill"},
+         {"kind", "topic"},
          {"slug", mine::slug_of_idea(idea)},
          {"title", idea.title},
          {"angle", idea.angle},
          {"score", grounds.score},
-         {"draft", index::text_or_null(draft.native())},
+         {"draft", Json()},
          {"sources", sources_of(proposal)},
          {"evidence", Json::array_of(grounds.evidence, [](const index::Evidence& piece) { return to_json(piece); })}}));
   } else {
     say("{}  {}\n          score {:.1f}, from {}", idea.id, idea.title, grounds.score,
         join(sources_of(proposal), ", "));
-    if (!draft.empty()) say("          drafted as {}; accept it in `cm review`", short_path(draft));
   }
 }
 
@@ -84,13 +82,8 @@ Exit mine_main(const Arguments& arguments) {
   const std::optional<index::Location> selection = arguments.selection(store);
   read_pending(store, selection);
   for (const auto& location : selection ? std::vector{*selection} : all_locations(store.db())) {
-    auto proposals =
+    const auto proposals =
         mine::mine_topics(store, vocabulary, location, static_cast<size_t>(arguments.count("--limit", 10)));
-    // A skill is drafted as a file, and --all writes only to enrolled projects.
-    const bool may_write =
-        is_folder(location.checkout) && (selection || index::is_enrolled(store.db(), location.project.id));
-    if (may_write || store.access() == index::Access::rehearse)
-      std::ranges::move(mine::mine_skills(store, location), std::back_inserter(proposals));
     for (const auto& proposal : proposals) {
       show(proposal, arguments.json());
       added += proposal.judgement.allows() ? 1 : 0;
@@ -106,7 +99,7 @@ Exit mine_main(const Arguments& arguments) {
 const Registration mine_command([] {
   return Command{"mine",
                  Group::everyday,
-                 "Propose articles and skills from what you have worked out and no note covers",
+                 "Propose articles from what you have worked out and no note covers",
                  "cm mine --dry-run",
                  {{"--limit", "Stop once this many mined topics are open (default: 10)", "N"},
                   {"--dry-run", "Show the proposals, and change nothing"}},

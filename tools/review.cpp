@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/memories.h"
 #include "index/record_json.h"
+#include "stages/gate/standing.h"
 #include "stages/review/by_hand.h"
 #include "stages/review/decisions.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
-#include "stages/gate/standing.h"
-#include "index/memories.h"
 
 namespace cm::cli {
 namespace {
@@ -22,8 +22,6 @@ struct Decision {
 };
 
 void print_item(const review::ReviewItem& item) {
-  if (item.is_idea())
-    return say("{}  {}: {}\n  {}", item.memory.id, item.memory.key, item.memory.value, item.memory.standing.explanation);
   print_memory(item.memory);
   const index::Standing& standing = item.memory.standing;
   say("  {}; {}", count_of(gate::conversations_in(item.evidence), "conversation"), standing.explanation);
@@ -32,20 +30,21 @@ void print_item(const review::ReviewItem& item) {
   if (!standing.instruction.file.empty()) say("  beside: {}", standing.instruction.text);
 }
 
-Exit settle_idea(index::Store& store, const review::ReviewItem& item, bool accepts, bool json) {
-  const mine::Ruled ruled = review::rule_on(store, item, accepts ? mine::Ruling::accept : mine::Ruling::reject);
-  json ? print_json(to_json(ruled.judgement)
+void reject_topic(index::Store& store, const review::ReviewItem& item, bool json) {
+  review::reject(store, item);
+  json ? print_json(to_json(gate::Judgement())
                         .set("id", item.memory.id)
                         .set("kind", name_of(item.question))
-                        .set("file", index::text_or_null(ruled.file.native())))
-       : print_line(ruled.summary);
-  return ruled.judgement.allows() ? Exit::done : Exit::refused;
+                        .set("file", Json()))
+       : say("Rejected {}", item.memory.key);
 }
 
-void print_outcome(index::Database& db, const Decision& decision, const review::ReviewItem& was, const index::Memory& is) {
+void print_outcome(index::Database& db, const Decision& decision, const review::ReviewItem& was,
+                   const index::Memory& is) {
   if (decision.accepts && !is.is_active()) {
     print_item(review::item_for(db, is));
-    return say("Reworded, but not published. `cm review accept {0}` replaces that line; `cm review both {0}` keeps it.", is.id);
+    return say("Reworded, but not published. `cm review accept {0}` replaces that line; `cm review both {0}` keeps it.",
+               is.id);
   }
   say("{} {}: {}", decision.accepts ? "Accepted" : "Rejected", is.id, is.value);
   const auto other = was.other && was.other->is_active() ? index::find_memory(db, was.other->id) : std::nullopt;
@@ -62,8 +61,8 @@ Exit carry_out(const Arguments& arguments, const Decision& decision) {
   for (const auto& id : decision.ids) items.push_back(review::find_review_item(store, id));
   Exit exit = Exit::done;
   for (const auto& item : items) {
-    if (item.is_idea() && decision.wording.empty()) {
-      exit = std::max(exit, settle_idea(store, item, decision.accepts, arguments.json()));
+    if (item.question == review::Question::topic && !decision.accepts) {
+      reject_topic(store, item, arguments.json());
       continue;
     }
     const index::Memory memory =
@@ -87,7 +86,8 @@ Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>
     char key = 0;
     while (!contains(has_rival ? "abersq" : "aersq", std::string(1, key))) key = read_key().value_or('q');
     if (key == 'q') break;
-    Decision decision{key != 'r', {queue[index].memory.id}, "", key == 'b' ? review::Rival::keep : review::Rival::replace};
+    Decision decision{
+        key != 'r', {queue[index].memory.id}, "", key == 'b' ? review::Rival::keep : review::Rival::replace};
     if (key == 'e') {
       fmt::print("New wording: ");
       decision.wording = trim(read_typed_line());
@@ -103,7 +103,8 @@ Exit show_queue(const Arguments& arguments) {
     index::Store store(index::Access::read);
     const auto project = arguments.selected_project(store);
     const auto most = static_cast<size_t>(arguments.count("--limit", review::inbox_size));
-    queue = arguments.json() && !arguments.has("--limit") ? review::review_queue(store, project) : review::inbox(store, project, most);
+    queue = arguments.json() && !arguments.has("--limit") ? review::review_queue(store, project)
+                                                          : review::inbox(store, project, most);
     if (arguments.json()) {
       for (const auto& item : queue) print_json(to_json(store.db(), item));
       return Exit::done;
@@ -131,7 +132,10 @@ Exit review_main(const Arguments& arguments) {
     return carry_out(arguments, {true, {words[1]}, join({words.begin() + 2, words.end()}, " ")});
   if (!contains({"accept", "both", "reject"}, action) || words.size() < 2)
     fail("expected list, accept ID…, both ID…, reject ID… or edit ID TEXT");
-  return carry_out(arguments, {action != "reject", {words.begin() + 1, words.end()}, "", action == "both" ? review::Rival::keep : review::Rival::replace});
+  return carry_out(arguments, {action != "reject",
+                               {words.begin() + 1, words.end()},
+                               "",
+                               action == "both" ? review::Rival::keep : review::Rival::replace});
 }
 
 const Registration review_command([] {
@@ -139,8 +143,10 @@ const Registration review_command([] {
                  Group::everyday,
                  "Decide on the ten things that are most worth it",
                  "cm review\ncm review accept 3f9a1c\ncm review edit 3f9a1c \"Use pnpm, never npm.\"",
-                 {{"[WORDS...]", "list, accept ID…, reject ID…, edit ID TEXT, or both ID… to accept and keep the line that it would replace; on a terminal, none asks about each"},
-{"--limit", "Show this many (default: 10; with --json, all)", "N"},
+                 {{"[WORDS...]",
+                   "list, accept ID…, reject ID…, edit ID TEXT, or both ID… to accept and keep the line that it would "
+                   "replace; on a terminal, none asks about each"},
+                  {"--limit", "Show this many (default: 10; with --json, all)", "N"},
                   {"--accept", "Publish these", "ID..."},
                   {"--reject", "Forget these", "ID..."},
                   {"--edit", "Publish this one in your own words", "ID TEXT..."}},

@@ -100,6 +100,7 @@ Agent describe() {
                       .user_file = "CLAUDE.md",
                       .user_rules_folder = "rules"},
           .skill_folders = skill_folders,
+          .skill_sign = "/",
           .hooks = {.events = {{"SessionStart", Moment::start},
                                {"UserPromptSubmit", Moment::prompt},
                                {"PreToolUse", Moment::before_tool, "Bash|Read|Edit|Write|MultiEdit|NotebookEdit"},

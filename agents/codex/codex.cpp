@@ -59,6 +59,7 @@ Agent describe() {
           .dream_skill = [](const Places& places) { return places.home / ".agents/skills/cm-dream/SKILL.md"; },
           .loading = {.everywhere = everywhere, .in_folder = in_folder, .project_bytes = 32768},
           .skill_folders = skill_folders,
+          .skill_sign = "$",
           .hooks = {.events = {{"SessionStart", Moment::start},
                                {"UserPromptSubmit", Moment::prompt},
                                {"PreToolUse", Moment::before_tool, "Bash|apply_patch"},

@@ -1,4 +1,4 @@
-// Judges a topic for an article, a doc or a skill against flagships, every section and the pool.
+// Judges a topic for an article or a doc against flagships, every section and the pool.
 #pragma once
 
 #include <memory>

@@ -9,7 +9,6 @@
 #include "index/ideas.h"
 #include "index/note_catalogue.h"
 #include "index/runs.h"
-#include "stages/mine/skills.h"
 #include "text/article.h"
 #include "text/markdown.h"
 #include "text/redact.h"
@@ -146,7 +145,7 @@ Committed judge_draft(gate::TopicGate& gate, index::Store& store, const index::L
     const auto idea = match.kind == gate::MatchKind::pool_dup ? idea_named(store, location, match.id) : std::nullopt;
     if (!idea) return false;
     const bool is_open = idea->status == index::Status::pending;
-    if (!own && is_open && match.relation == index::Verdict::duplicate && !is_skill(store.db(), *idea)) own = idea;
+    if (!own && is_open && match.relation == index::Verdict::duplicate) own = idea;
     return is_open || (own && idea->id == own->id);
   });
   if (std::ranges::count(judgement.matches, index::Verdict::duplicate, &gate::Match::relation) > 0) return {judgement};
@@ -195,7 +194,6 @@ std::optional<index::Idea> idea_named(index::Store& store, const index::Location
 index::Idea topic_named(index::Store& store, const index::Location& location, std::string_view name) {
   const auto idea = idea_named(store, location, name);
   if (!idea) fail("there is no idea \"{}\"; `cm ideas-list` shows the pool", name);
-  if (is_skill(store.db(), *idea)) fail("{} is a skill, which is already drafted: `cm review` shows it", name);
   return *idea;
 }
 

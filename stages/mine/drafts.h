@@ -49,7 +49,7 @@ Committed judge_draft(gate::TopicGate& gate, index::Store& store, const index::L
 
 // Short enough for a file's name.
 std::string slug_of_idea(const index::Idea& idea);
-// By its id or its slug. The second throws for a skill, or if there is none.
+// By its id or its slug. The second throws if there is none.
 std::optional<index::Idea> idea_named(index::Store& store, const index::Location& location, std::string_view name);
 index::Idea topic_named(index::Store& store, const index::Location& location, std::string_view name);
 

@@ -14,7 +14,6 @@ struct Proposal {
   index::Idea idea;
   index::Grounds grounds;
   gate::Judgement judgement;  // if it allows, the idea is now in the pool
-  Path draft;                 // of a skill
 };
 
 // Best first, until `limit` of them are open in the pool. Leaves out what an earlier run has dealt with.

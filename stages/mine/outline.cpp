@@ -36,8 +36,7 @@ std::optional<index::Idea> next_to_draft(index::Store& store, const index::Vocab
   };
   std::vector<index::Idea> ideas = index::list_ideas(store.db(), location.project.id);
   std::erase_if(ideas, [&](const index::Idea& idea) {
-    return idea.status != index::Status::pending || !grounds(idea).steps.empty() ||
-           is_taken(draft_file(store, location, slug_of_idea(idea)));
+    return idea.status != index::Status::pending || is_taken(draft_file(store, location, slug_of_idea(idea)));
   });
   if (ideas.empty()) return std::nullopt;
   std::ranges::stable_sort(ideas, std::greater(), [&](const index::Idea& idea) { return grounds(idea).score; });

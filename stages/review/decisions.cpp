@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
+#include "index/ideas.h"
 #include "index/memories.h"
 #include "stages/consolidate/global_proposals.h"
 #include "stages/gate/label.h"
@@ -20,8 +21,12 @@ void reword(index::Database& db, const index::Vocabulary& vocabulary, index::Mem
   memory.key = text::publishable_key(gate::label_statement(vocabulary, memory.value).key);
   memory.verbatim = memory.heading = "";
   index::save_wording(db, memory);
-  index::add_sighting(db, memory.id, {.source = index::from_command_line, .quote = memory.value, .time = now(),
-                                      .grade = index::Grade::given, .confidence = 1});
+  index::add_sighting(db, memory.id,
+                      {.source = index::from_command_line,
+                       .quote = memory.value,
+                       .time = now(),
+                       .grade = index::Grade::given,
+                       .confidence = 1});
 }
 
 // The published line that its row said it would replace.
@@ -37,12 +42,7 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
   require_person(store);
   index::Database& db = store.db();
   index::Memory memory = item.memory;
-  if (item.is_idea()) {
-    if (!wording.empty()) fail("only a memory is reworded here; edit a skill's draft, then accept it");
-    const mine::Ruled ruled = rule_on(store, item, mine::Ruling::accept);
-    if (!ruled.judgement.allows()) throw Error(ruled.summary);
-    return memory;
-  }
+  if (item.question == Question::topic) fail("{0} is a topic: `cm draft-outline {0}` drafts it", memory.id);
   index::Transaction transaction(db);
   const index::Vocabulary vocabulary(db);
   if (!wording.empty()) reword(db, vocabulary, memory, wording);
@@ -55,8 +55,9 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
   }
   if (shown && std::erase(clashing, shown->id) == 0 && !wording.empty()) shown.reset();
   const bool waits = !wording.empty() && !clashing.empty() && rival == Rival::replace;
-  std::vector<index::Decision> decisions{
-      {memory.id, waits ? index::Deed::reword : wording.empty() ? index::Deed::accept : index::Deed::edit}};
+  std::vector<index::Decision> decisions{{memory.id, waits             ? index::Deed::reword
+                                                     : wording.empty() ? index::Deed::accept
+                                                                       : index::Deed::edit}};
   if (shown && !waits && rival == Rival::replace) {
     if (shown->project == memory.project && !shown->standing.pinned) {
       decisions.push_back({shown->id, index::Deed::replace, 0, memory.id});
@@ -77,8 +78,8 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
 
 index::Memory reject(index::Store& store, const ReviewItem& item) {
   index::Memory memory = item.memory;
-  if (item.is_idea()) {
-    rule_on(store, item, mine::Ruling::reject);
+  if (item.question == Question::topic) {
+    index::save_idea(store.db(), {memory.id, memory.project, memory.key, memory.value, index::Status::forgotten});
   } else if (item.question == Question::global) {
     consolidate::decline_global_proposal(store.db(), memory.id);
   } else if (item.question == Question::blocked) {
@@ -90,11 +91,6 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
     memory = index::find_memory(store.db(), memory.id).value_or(memory);
   }
   return memory;
-}
-
-mine::Ruled rule_on(index::Store& store, const ReviewItem& item, mine::Ruling ruling) {
-  if (ruling == mine::Ruling::accept) require_person(store);
-  return mine::rule_on_idea(store, index::working_location(store.db(), item.memory.project), item.memory.id, ruling);
 }
 
 Receipt receipt_for(index::Store& store, std::optional<index::RowId> project, std::string_view name) {

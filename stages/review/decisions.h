@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "stages/mine/skills.h"
 #include "stages/review/history.h"
 #include "stages/review/inbox.h"
 
@@ -18,10 +17,9 @@ enum class Rival { replace, keep };
 // then stands.
 index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording = {},
                      Rival rival = Rival::replace);
-// A memory is forgotten in all the wordings of its row, a blocked one leaves the queue, and a proposal is not made again.
+// A memory is forgotten in all the wordings of its row, a blocked one leaves the queue, and a proposal is not made
+// again.
 index::Memory reject(index::Store& store, const ReviewItem& item);
-// What those two do for a skill or a topic, with the gate's answer.
-mine::Ruled rule_on(index::Store& store, const ReviewItem& item, mine::Ruling ruling);
 
 struct Receipt {
   ReviewItem item;

@@ -4,12 +4,12 @@
 #include <map>
 
 #include "base/error.h"
+#include "index/ideas.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/consolidate/global_proposals.h"
 #include "stages/gate/gate.h"
 #include "stages/gate/standing.h"
-#include "stages/mine/skills.h"
 #include "stages/review/ranking.h"
 
 namespace cm::review {
@@ -19,19 +19,8 @@ namespace {
 constexpr double worth_of_a_question = 1;
 constexpr double worth_of_a_proposal = 0.7;
 
-ReviewItem item_for(index::Store& store, const index::Idea& idea) {
-  index::Database& db = store.db();
-  const index::Grounds grounds = index::grounds_of(db, idea.id).value_or(index::Grounds());
-  ReviewItem item{Question::topic,
-                  {.id = idea.id, .project = idea.project, .category = index::Category::commands, .key = idea.title,
-                   .value = idea.angle, .standing = {.confidence = 1}},
-                  grounds.evidence};
-  if (grounds.steps.empty()) return item;
-  item.question = Question::skill;
-  item.draft = mine::skill_draft(store, index::working_location(db, idea.project), idea);
-  item.memory.standing.explanation = fmt::format(
-      "run in {}; drafted as {}", count_of(std::ssize(grounds.evidence), "conversation"), item.draft.string());
-  return item;
+ReviewItem topic_item(const index::Idea& idea) {
+  return {Question::topic, {.id = idea.id, .project = idea.project, .key = idea.title, .value = idea.angle}};
 }
 
 bool is_worth_listing(index::Database& db, const index::Memory& blocked) {
@@ -43,7 +32,8 @@ bool is_worth_listing(index::Database& db, const index::Memory& blocked) {
 Json conflicts_of(const ReviewItem& item) {
   const index::Standing& standing = item.memory.standing;
   const bool clashes = standing.reason == index::Reason::contradicts || standing.reason == index::Reason::replaced ||
-                       standing.reason == index::Reason::contradicts_line || standing.reason == index::Reason::questioned;
+                       standing.reason == index::Reason::contradicts_line ||
+                       standing.reason == index::Reason::questioned;
   const index::Verdict relation = clashes ? index::Verdict::conflict : index::Verdict::duplicate;
   if (item.other) return Json::array({to_json(gate::match_with(*item.other, relation))});
   const index::InstructionLine& line = standing.instruction;
@@ -67,7 +57,6 @@ ReviewItem item_for(index::Database& db, index::Memory memory) {
 Json to_json(index::Database& db, const ReviewItem& item) {
   Json json =
       to_json(item.memory, index::find_project(db, item.memory.project).value_or(index::Project()), item.evidence);
-  if (item.question == Question::skill) json.set("file", item.draft.native());
   return json.set("kind", name_of(item.question))
       .set("conversations", gate::conversations_in(item.evidence))
       .set("conflicts", conflicts_of(item));
@@ -79,8 +68,10 @@ std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::R
   std::map<index::RowId, std::vector<ReviewItem>> pending;
   for (const auto& memory : index::list_memories(db, project)) {
     if (memory.status() == index::Status::pending) pending[memory.project].push_back(item_for(db, memory));
-    if (memory.standing.reason == index::Reason::questioned) rows.emplace_back(worth_of_a_question, item_for(db, memory));
-    if (memory.status() == index::Status::blocked && is_worth_listing(db, memory)) rows.emplace_back(-1, item_for(db, memory));
+    if (memory.standing.reason == index::Reason::questioned)
+      rows.emplace_back(worth_of_a_question, item_for(db, memory));
+    if (memory.status() == index::Status::blocked && is_worth_listing(db, memory))
+      rows.emplace_back(-1, item_for(db, memory));
   }
   for (auto& [id, items] : pending) {
     const std::vector<double> worths = rank_pending(store, id, items);
@@ -89,12 +80,8 @@ std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::R
   for (const auto& memory : consolidate::global_proposals(db, project)) {
     rows.emplace_back(worth_of_a_proposal, item_for(db, memory)).second.question = Question::global;
   }
-  for (const auto& idea : index::list_ideas(db, project)) {
-    if (idea.status == index::Status::pending && mine::is_skill(db, idea)) {
-      rows.emplace_back(worth_of_a_proposal, item_for(store, idea));
-    }
-  }
-  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return std::pair(!row.second.needs_no_row, row.first); });
+  std::ranges::stable_sort(rows, std::greater(),
+                           [](const auto& row) { return std::pair(!row.second.needs_no_row, row.first); });
   std::vector<ReviewItem> queue;
   queue.reserve(rows.size());
   for (auto& [worth, item] : rows) queue.push_back(std::move(item));
@@ -116,11 +103,12 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
     if (consolidate::is_proposed_for_global(db, memory)) found.back().question = Question::global;
   }
   for (const auto& idea : index::list_ideas(db)) {
-    if (idea.status == index::Status::pending && idea.id.starts_with(id)) found.push_back(item_for(store, idea));
+    if (idea.status == index::Status::pending && idea.id.starts_with(id)) found.push_back(topic_item(idea));
   }
   if (found.empty() || id.empty()) fail("nothing has the id \"{}\"; `cm review` lists what waits", id);
   if (found.size() > 1) fail("several ids start with \"{}\"; give more of it", id);
-  if (found.front().is_idea() || found.front().memory.status() != index::Status::pending) return found.front();
+  if (found.front().question == Question::topic || found.front().memory.status() != index::Status::pending)
+    return found.front();
   // As its row shows it.
   for (auto& row : review_queue(store, found.front().memory.project)) {
     if (row.memory.id == found.front().memory.id) return row;

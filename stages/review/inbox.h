@@ -16,11 +16,10 @@ enum class Question {
   questioned,  // a line that a person accepted or wrote, and has since spoken against
   blocked,     // what the gate called a duplicate
   global,      // a preference seen in several projects
-  skill,       // a drafted procedure; `memory` holds its idea's id, its title as `key` and its steps as `value`
-  topic,       // in the same form; never in the queue, but it can be rejected
+  topic,       // never in the queue, but it can be rejected; `memory` holds its id, its title as `key` and its angle
 };
 constexpr auto names_of(Question /*tag*/) {
-  return std::to_array<std::string_view>({"pending", "questioned", "blocked", "global", "skill", "topic"});
+  return std::to_array<std::string_view>({"pending", "questioned", "blocked", "global", "topic"});
 }
 
 struct ReviewItem {
@@ -30,9 +29,6 @@ struct ReviewItem {
   std::optional<index::Memory> other;     // that it repeats or would replace
   Strings alike;                          // ids of waiting memories that say the same in other words
   bool needs_no_row = false;              // it is blocked, or another row stands for it
-  Path draft;                             // for a skill
-
-  bool is_idea() const { return question == Question::skill || question == Question::topic; }
 };
 
 ReviewItem item_for(index::Database& db, index::Memory memory);

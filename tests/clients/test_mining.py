@@ -1,16 +1,16 @@
 import shutil
 
+import pytest
 from support.blog import WEBHOOKS, explains, releases, topics
 from support.user import ROOT
 
 
-def test_claude_code_lists_a_skill_once_it_is_accepted(user, clients):
+@pytest.mark.parametrize(("agent", "call"), [("claude", "/ship"), ("codex", "$ship")])
+def test_an_agent_loads_a_saved_routine(user, clients, agent, call):
     releases(user)
-    (skill,) = user.rows("mine")
-    listed = "release: This project's procedure"
-    assert listed not in clients.claude("hello").sent
-    user.cm("review", "accept", skill["id"])
-    assert listed in clients.claude("hello").sent
+    user.cm("dream")
+    user.cm("routines", "save", "release-version", "ship", "--agent", agent, "--yes")
+    assert "gh release create v<version>" in getattr(clients, agent)(call).sent
 
 
 def test_claude_code_may_run_the_commands_of_the_draft_prompt(user, clients, tmp_path):

@@ -107,6 +107,17 @@ def test_old_entries_are_indexed_again_without_their_transcripts(user):
     assert entries and not any("stale" in [entry["thesis"], *entry["concepts_covered"]] for entry in entries)
 
 
+def test_a_mined_skill_leaves_the_pool_and_a_topic_stays(user):
+    open_old(user, STORES[0])
+    with closing(sqlite3.connect(user.cm_home / "store.db")) as db, db:
+        for idea, title, steps in [("5111", "Skill: release", '["pnpm publish"]'), ("7091", "Retrying rows", "[]")]:
+            db.execute("INSERT INTO ideas SELECT ?, min(id), ?, '', 'pending', 0 FROM projects", [idea, title])
+            db.execute("INSERT INTO mined_ideas VALUES (?, 3, ?)", [idea, steps])
+    assert [(row["title"], row["score"]) for row in user.rows("ideas-list", "--kind", "topic")] == [
+        ("Retrying rows", 3)
+    ]
+
+
 def test_a_run_from_before_the_migration_can_be_undone(user):
     open_old(user, STORES[0])
     (run,) = [row["id"] for row in user.rows("log", "--limit", "50") if row["command"] == "forget"]

@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+from datetime import timedelta
 
 from support.transcripts import call
 from support.user import ROOT
@@ -49,5 +50,6 @@ def runs(user, request, *commands, failed=False):
 
 def releases(user, versions=("1.4.0", "1.5.0", "1.5.1"), **options):
     for version in versions:
+        user.clock += timedelta(days=1)
         steps = ["git status", "pnpm test", f"pnpm version {version}", "./scripts/changelog.sh", "pnpm publish"]
-        runs(user, f"please release {version}", *steps, f"gh release create v{version}", **options)
+        runs(user, f"please release version {version}", *steps, f"gh release create v{version}", **options)

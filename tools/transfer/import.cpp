@@ -141,7 +141,7 @@ class Importer {
 
   void take_idea(index::Idea idea) {
     const auto location = location_of(idea.project);
-    if (!location) return;
+    if (!location || (format_ == 1 && idea.title.starts_with("Skill: "))) return;  // routines replace those
     const std::string theirs = std::exchange(idea.id, index::idea_id(location->project, idea.title));
     idea.project = location->project.id;
     const std::vector<index::Idea> ours = index::list_ideas(db_, idea.project);

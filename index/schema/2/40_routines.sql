@@ -39,3 +39,4 @@ DELETE FROM idea_evidence WHERE idea IN mined_skills;
 DELETE FROM row_changes WHERE table_name = 'ideas' AND row_id IN mined_skills;
 DELETE FROM mined_ideas WHERE idea IN mined_skills;
 DROP TABLE mined_skills;
+ALTER TABLE mined_ideas DROP COLUMN steps;
