@@ -4,18 +4,26 @@
 
 #include "agents/claude/claude.h"
 #include "agents/codex/codex.h"
+#include "agents/copilot/copilot.h"
+#include "agents/cursor/cursor.h"
 #include "agents/gemini/gemini.h"
+#include "agents/opencode/opencode.h"
+#include "agents/pi/pi.h"
+#include "base/unicode.h"
 
 namespace cm::agents {
 
 std::span<const Agent> all_agents() {
-  static const std::array agents{claude::describe(), codex::describe(), gemini::describe()};
+  static const std::array agents{claude::describe(),  codex::describe(), gemini::describe(), opencode::describe(),
+                                 copilot::describe(), pi::describe(),    cursor::describe()};
   return agents;
 }
 
 // No part of an Agent, or the static cm-hook would have to link the readers' libraries.
 std::span<const Format> transcript_formats() {
-  static const std::array formats{claude::transcripts(), codex::transcripts(), gemini::transcripts()};
+  static const std::array formats{claude::transcripts(),   codex::transcripts(),   gemini::transcripts(),
+                                  opencode::transcripts(), copilot::transcripts(), pi::transcripts(),
+                                  cursor::transcripts()};
   return formats;
 }
 
@@ -43,6 +51,12 @@ Strings agent_names() {
   return names;
 }
 
+Strings wired_names() {
+  Strings names = agent_names();
+  std::erase_if(names, [](const std::string& name) { return find_agent(name)->settings_files == nullptr; });
+  return names;
+}
+
 Strings model_names() {
   Strings names = agent_names();
   std::erase_if(names, [](const std::string& name) { return find_agent(name)->client.ask == nullptr; });
@@ -54,9 +68,20 @@ Variables place_variables() {
   Variables variables = store_variables();
   for (const Agent& agent : all_agents()) {
     if (agent.home_variable != nullptr && environment(agent.home_variable))
-      variables[agent.home_variable] = agent.home(places);
+      variables[agent.home_variable] = places.folder(agent.home_variable, {});
   }
   return variables;
+}
+
+std::string slug_of(std::string_view path) {
+  std::string slug;
+  while (!path.empty()) {
+    const char32_t c = take_code_point(path);
+    const bool is_kept = c < 0x80 && (is_letter(static_cast<char>(c)) || is_digit(static_cast<char>(c)));
+    // JavaScript sees two characters in an emoji.
+    slug.append(c > 0xFFFF ? 2 : 1, is_kept ? static_cast<char>(c) : '-');
+  }
+  return slug;
 }
 
 Json permission_denial(std::string_view event, std::string_view reason) {

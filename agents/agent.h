@@ -76,6 +76,8 @@ struct Hooks {
   Strings (*files_of)(std::string_view tool, const Json& input) = nullptr;
   bool takes_context_before_tool = true;
   Json (*denial)(std::string_view event, std::string_view reason) = nullptr;
+  // An argument of the process that runs the hooks of all its conversations, with the environment of the first.
+  std::string daemon_argument;
   std::string trust_step;  // what the user must do before hooks run, if anything
   // Of the settings that hold the hooks: the key that turns them all off, and whether our plugin brings them.
   std::string off_switch;
@@ -88,6 +90,7 @@ struct SettingsFiles {
   Path servers;  // JSON or TOML
 };
 
+// Only the name, title and home are needed. An agent with no more than these is only listened to.
 struct Agent {
   std::string name;  // also its program, and the kind of its sources
   std::string title;
@@ -114,6 +117,8 @@ const Agent* find_agent(std::string_view name);
 // The one that runs this process as a command or a server, if any.
 const Agent* calling_agent();
 Strings agent_names();
+// Of those that `cm install` can wire.
+Strings wired_names();
 // Of those that can be a model.
 Strings model_names();
 
@@ -121,6 +126,8 @@ Strings model_names();
 Variables place_variables();
 
 // What several agents have in common.
+// A dash for all but ASCII letters and digits.
+std::string slug_of(std::string_view path);
 Json permission_denial(std::string_view event, std::string_view reason);
 Strings files_in_fields(std::string_view tool, const Json& input);
 

@@ -15,6 +15,11 @@ namespace {
 
 constexpr size_t max_open_calls = 200;
 constexpr size_t max_secrets = 50;
+constexpr size_t max_marks = 200;
+
+std::string mark_name(std::string_view name) {
+  return hash_hex(name, 10);
+}
 
 }  // namespace
 
@@ -44,6 +49,7 @@ void Conversation::hide_known_secrets(std::string& text) const {
 }
 
 void Conversation::add(const Place& place, index::Turn turn) {
+  withheld_ = withheld_ || (in_excluded_folder_ && turn.is_typed());
   if (in_excluded_folder_ || closed_ || off_the_record_) return;
   if (folders.empty() || (folders.rbegin()->first < place.line && folders.rbegin()->second.native() != folder_))
     folders[place.line] = folder_;
@@ -58,8 +64,8 @@ void Conversation::add(const Place& place, index::Turn turn) {
 
 void Conversation::check_for_marker(const TypedText& text) {
   if (rules_ == nullptr) return;
-  if (rules_->has_marker(text.typed) || rules_->has_marker(text.command)) {
-    private_ = private_ || rules_->has_own_marker(text.typed) || rules_->has_own_marker(text.command);
+  if (rules_->has_marker(text.typed) || rules_->has_marker(text.around)) {
+    private_ = private_ || rules_->has_own_marker(text.typed) || rules_->has_own_marker(text.around);
     closed_ = true;
     turns_.clear();
     open_calls_.clear();
@@ -92,6 +98,38 @@ void Conversation::typed(const Place& place, index::TurnKind kind, index::Origin
     }
   }
   if (!turn.text.empty() || !turn.detail.empty()) add(place, std::move(turn));
+}
+
+void Conversation::prompt(const Place& place, index::Origin origin, const TypedText& text) {
+  if (!is_client_message(text.typed)) typed(place, index::TurnKind::prompt, origin, text);
+}
+
+void Conversation::attribute_last_prompt(index::Origin origin) {
+  if (!turns_.empty() && turns_.back().kind == index::TurnKind::prompt) turns_.back().origin = origin;
+}
+
+void Conversation::mark(std::string_view name, std::int64_t line) {
+  if (marks_.size() >= max_marks) marks_.erase(marks_.begin());
+  marks_.push_back({mark_name(name), line});
+}
+
+bool Conversation::has_mark(std::string_view name) const {
+  return std::ranges::count(marks_, mark_name(name), &Mark::name) > 0;
+}
+
+void Conversation::rewind_to(std::string_view name, std::int64_t line) {
+  rewind_marks(marks_.end() - std::ranges::find(marks_, mark_name(name), &Mark::name), line);
+}
+
+void Conversation::rewind_marks(std::int64_t count, std::int64_t line) {
+  if (count <= 0 || marks_.empty()) return;
+  const auto first = marks_.end() - std::min<std::int64_t>(count, std::ssize(marks_));
+  rewinds_.push_back({first->line, line});
+  marks_.erase(first, marks_.end());
+}
+
+std::vector<LineRange> Conversation::take_rewinds() {
+  return std::exchange(rewinds_, {});
 }
 
 void Conversation::interrupt(const Place& place) {
@@ -173,7 +211,11 @@ Json Conversation::save() const {
         .set("text", call.text)
         .set("detail", call.detail);
   };
+  // One string, since every survey parses every cursor.
+  std::string marks;
+  for (const Mark& mark : marks_) marks += fmt::format("{} {} ", mark.name, mark.line);
   return Json::object({{"folder", folder_},
+                       {"marks", marks},
                        {"prompted", prompted_},
                        {"closed", closed_},
                        {"off_the_record", off_the_record_},
@@ -182,6 +224,10 @@ Json Conversation::save() const {
 
 void Conversation::restore(const Json& saved) {
   set_folder(saved["folder"].text());
+  const std::string marks = saved["marks"].text();
+  const auto words = split(marks, ' ');
+  for (size_t at = 0; at + 1 < words.size(); at += 2)
+    marks_.push_back({std::string(words[at]), parse_integer(words[at + 1]).value_or(0)});
   prompted_ = saved["prompted"].boolean();
   closed_ = saved["closed"].boolean();
   off_the_record_ = saved["off_the_record"].boolean();

@@ -40,6 +40,12 @@ struct Call {
   std::string detail;
 };
 
+// From `first` up to, and without, `end`.
+struct LineRange {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+};
+
 class Conversation {
  public:
   // Without rules it keeps no turns: that is for finding the head.
@@ -56,6 +62,10 @@ class Conversation {
 
   // A prompt, refusal or answer. With the origin `agent` it is stored as a brief.
   void typed(const Place& place, index::TurnKind kind, index::Origin origin, const TypedText& text);
+  // The same as a prompt, unless the client wrote it.
+  void prompt(const Place& place, index::Origin origin, const TypedText& text);
+  // For a format that tells who gave a prompt only after it.
+  void attribute_last_prompt(index::Origin origin);
   void interrupt(const Place& place);
   void reply(const Place& place, std::string_view text);
 
@@ -69,11 +79,23 @@ class Conversation {
   // Ends every call of that id. `output` matters only for a failure.
   void end_call(std::string_view id, index::Outcome outcome, std::string_view output = {});
 
+  // Names a point that the person may go back to. Only the latest are remembered.
+  void mark(std::string_view name, std::int64_t line);
+  bool has_mark(std::string_view name) const;
+  // What was said from that mark up to `line` is taken back. Does nothing if there is no such mark.
+  void rewind_to(std::string_view name, std::int64_t line);
+  void rewind_marks(std::int64_t count, std::int64_t line);
+  // Turns that were taken earlier may lie in these too.
+  std::vector<LineRange> take_rewinds();
+
   // Looks for a privacy marker in text that is not, or not yet, a turn.
   void check_for_marker(const TypedText& text);
   bool is_private() const { return private_; }
   // By a marker that only the repository's settings name. Nothing more is kept, and nothing is erased.
   bool is_closed() const { return closed_; }
+
+  // Whether the privacy rules have kept typed words out.
+  bool has_withheld() const { return withheld_ || closed_; }
 
   size_t kept_bytes() const { return kept_bytes_; }
   std::vector<index::Turn> take_turns();
@@ -81,6 +103,11 @@ class Conversation {
   void restore(const Json& saved);
 
  private:
+  struct Mark {
+    std::string name;  // hashed
+    std::int64_t line = 0;
+  };
+
   void add(const Place& place, index::Turn turn);
   void start(Call call);
   void hide_known_secrets(std::string& text) const;
@@ -94,6 +121,9 @@ class Conversation {
   bool closed_ = false;
   bool off_the_record_ = false;  // until the next typed turn
   Strings secrets_;              // that were typed, since the agent repeats them in any place. Never saved
+  bool withheld_ = false;
+  std::vector<Mark> marks_;
+  std::vector<LineRange> rewinds_;
   std::vector<Call> open_calls_;
   std::vector<index::Turn> turns_;
   size_t kept_bytes_ = 0;

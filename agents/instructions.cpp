@@ -70,7 +70,9 @@ class Finder {
 
   // The files of `others` are loaded on demand.
   std::vector<InstructionFile> find(const std::vector<Path>& others) {
-    for (const Agent& agent : agents_) add_all(agent, agent.loading.everywhere(launch_), false);
+    for (const Agent& agent : agents_) {
+      if (agent.loading.everywhere != nullptr) add_all(agent, agent.loading.everywhere(launch_), false);
+    }
     Path folder;
     for (const auto& part : launch_.folder) {
       folder /= part;
@@ -91,7 +93,9 @@ class Finder {
 
  private:
   void add_folder(const Path& folder, LoadReason where, bool later) {
-    for (const Agent& agent : agents_) add_all(agent, agent.loading.in_folder(launch_, folder, where), later);
+    for (const Agent& agent : agents_) {
+      if (agent.loading.in_folder != nullptr) add_all(agent, agent.loading.in_folder(launch_, folder, where), later);
+    }
   }
 
   void add_all(const Agent& agent, const std::vector<Loadable>& loadables, bool later) {

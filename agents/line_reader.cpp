@@ -66,6 +66,7 @@ LineReader::LineReader(const Path& file)
     fail("cannot read {}: {}", file.string(), errno_text(errno));
   if (!S_ISREG(status.st_mode)) fail("cannot read {}: it is not a regular file", file.string());
   stamp_ = stamp_of(file).value_or(FileStamp());
+  is_one_line_ = file.extension() == ".json";
   if (file.extension() == ".zst") decompressor_ = std::make_unique<Decompressor>();
 }
 
@@ -99,7 +100,7 @@ std::optional<Line> LineReader::next() {
   size_t length = 0;
   while (true) {
     const std::string_view buffered(buffer_.get() + begin_, end_ - begin_);
-    const size_t newline = buffered.find('\n', length);
+    const size_t newline = is_one_line_ ? std::string_view::npos : buffered.find('\n', length);
     length = std::min(newline, buffered.size());
     if (length > max_line_bytes) line.too_long = true;
     if (newline != std::string_view::npos) break;
@@ -130,7 +131,7 @@ std::string LineReader::digest_before(std::int64_t offset) const {
 }
 
 Json LineReader::bookmark() const {
-  if (decompressor_) return {};
+  if (decompressor_ || is_one_line_) return {};
   return Json::object({{"offset", offset_}, {"lines", lines_ended_}, {"digest", digest_before(offset_)}});
 }
 

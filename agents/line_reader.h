@@ -1,4 +1,4 @@
-// The lines of a plain or zstd-compressed file of any size, in bounded memory.
+// The lines of a plain or zstd-compressed file of any size, in bounded memory. A .json file is one line.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +49,7 @@ class LineReader {
   Path file_;
   Descriptor descriptor_;
   FileStamp stamp_;
+  bool is_one_line_ = false;
   std::unique_ptr<Decompressor> decompressor_;
   std::unique_ptr<char, void (*)(void*)> buffer_;
   size_t capacity_ = 0;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cerrno>
-
+#include <limits>
 #include <utility>
+
+#include "agents/bundle.h"
 #include "agents/excerpt.h"
 #include "agents/line_reader.h"
 #include "base/error.h"
@@ -20,6 +22,8 @@ namespace {
 constexpr size_t batch_bytes = size_t{2} << 20U;
 constexpr std::int64_t max_head_lines = 10'000;
 constexpr int max_folder_depth = 6;
+// Raise it when the readers come to tell better who spoke: what is stored is then classified again.
+constexpr int reader_version = 2;
 
 void find_below(const Format& format, const std::string& folder, size_t root_length, int depth, Strings& found) {
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
@@ -61,7 +65,17 @@ class TranscriptReading : public Reading {
       : format_(format), source_(source), lines_(source.file), conversation_(source.file, &rules) {
     // A file that changed without growing was edited. What was stored of it is recognised by its fingerprints.
     const bool edited = lines_.stamp().size == source.stamp.size && lines_.stamp() != source.stamp;
-    const Json cursor = !edited && lines_.resume(source.cursor["file"]) ? source.cursor : Json();
+    Json cursor;
+    if (is_outdated(source)) {
+      if (lines_.stamp() == source.stamp) {
+        heard_to_ = std::numeric_limits<std::int64_t>::max();
+      } else if (!edited && LineReader(source.file).resume(source.cursor["file"])) {
+        heard_to_ = source.cursor["file"]["offset"].integer();
+      }
+    } else if (!edited && lines_.resume(source.cursor["file"])) {
+      cursor = source.cursor;
+    }
+    if (format.erases_rewound && cursor.is_null()) standing_.emplace();
     conversation_.restore(cursor["conversation"]);
     reader_ = format.open(conversation_, cursor["reader"]);
     source_.skipped_lines = cursor["skipped"].integer();
@@ -72,6 +86,7 @@ class TranscriptReading : public Reading {
     const std::int64_t start = lines_.offset();
     source_.error.clear();
     try {
+      if (heard_to_ > 0) hear_again(batch);
       batch.is_last = read_lines(batch);
     } catch (const Error& error) {
       source_.error = error.what();
@@ -79,6 +94,11 @@ class TranscriptReading : public Reading {
     if (batch.is_last) reader_->finish();
     batch.turns = conversation_.take_turns();
     batch.folders = std::exchange(conversation_.folders, {});
+    batch.rewinds = conversation_.take_rewinds();
+    for (const index::Turn& turn : batch.turns) {
+      if (standing_ && turn.is_typed()) standing_->push_back(turn.time);
+    }
+    if (batch.is_last && source_.error.empty() && !conversation_.has_withheld()) batch.left_standing = standing_;
     batch.bytes = lines_.offset() - start;
     batch.is_private = conversation_.is_private();
     batch.is_closed = conversation_.is_closed();
@@ -88,9 +108,27 @@ class TranscriptReading : public Reading {
   }
 
  private:
+  // Adds no turn, since one that the store lacks may have been purged.
+  void hear_again(Batch& batch) {
+    const std::int64_t end = std::exchange(heard_to_, 0);
+    standing_.reset();
+    std::vector<index::Turn> heard;
+    for (bool is_done = false; !is_done;) {
+      is_done = read_lines(batch, end);
+      if (is_done) reader_->finish();
+      for (index::Turn& turn : conversation_.take_turns()) {
+        if (turn.is_typed()) heard.push_back(std::move(turn));
+      }
+    }
+    conversation_.folders.clear();
+    if (!conversation_.has_withheld()) batch.heard_again = std::move(heard);
+  }
+
   // Returns whether there is no more to read.
-  bool read_lines(Batch& batch) {
-    while (const auto line = lines_.next()) {
+  bool read_lines(Batch& batch, std::int64_t end = std::numeric_limits<std::int64_t>::max()) {
+    while (!half_written_ && lines_.offset() < end) {
+      const auto line = lines_.next();
+      if (!line) break;
       if (is_blank(*line)) continue;
       const Field record = parse(*line);
       if (!record.exists() || (!reader_->read(record, line->number) && !is_ignored(format_, record))) {
@@ -114,7 +152,8 @@ class TranscriptReading : public Reading {
     source_.skipped_lines += batch.skipped_lines;
     // Without a stamp the source stays pending, should this process be killed before the last batch.
     source_.stamp = batch.is_last ? lines_.stamp() : FileStamp();
-    source_.cursor = Json::object({{"file", lines_.bookmark()},
+    source_.cursor = Json::object({{"version", reader_version},
+                                   {"file", lines_.bookmark()},
                                    {"skipped", source_.skipped_lines - (half_written_ ? 1 : 0)},
                                    {"conversation", conversation_.save()},
                                    {"reader", reader_->save()}});
@@ -126,6 +165,8 @@ class TranscriptReading : public Reading {
   Conversation conversation_;
   std::unique_ptr<FormatReader> reader_;
   bool half_written_ = false;
+  std::int64_t heard_to_ = 0;  // the offset that an older reader got to
+  std::optional<std::vector<Time>> standing_;
 };
 
 }  // namespace
@@ -145,6 +186,7 @@ std::vector<std::string> find_transcripts(const Format& format, const Path& fold
 }
 
 std::optional<Head> read_head(const Format& format, const Path& file, bool is_guess) {
+  if (format.open == nullptr) return std::nullopt;
   LineReader lines(file);
   Conversation conversation(file, nullptr);
   const auto reader = format.open(conversation, {});
@@ -186,6 +228,10 @@ std::unique_ptr<Reading> open_transcript(const Format& format, const index::Sour
   return std::make_unique<TranscriptReading>(format, source, rules);
 }
 
+bool is_outdated(const index::Source& source) {
+  return !source.cursor.is_null() && source.cursor["version"].integer() < reader_version && !is_bundled(source);
+}
+
 std::optional<SourceText> peek_transcript(index::Store& store, const Path& file) {
   for (const Format& format : transcript_formats()) {
     const auto head = read_head(format, file, /*is_guess=*/true);
@@ -200,6 +246,11 @@ std::optional<SourceText> peek_transcript(index::Store& store, const Path& file)
       if (batch.is_private || batch.is_closed) return std::nullopt;
       text.source = std::move(batch.source);
       std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
+      for (const LineRange& range : batch.rewinds) {
+        std::erase_if(text.turns, [&](const index::Turn& turn) {
+          return turn.is_typed() && turn.line >= range.first && turn.line < range.end;
+        });
+      }
       is_last = batch.is_last;
     }
     for (index::Turn& turn : text.turns) turn.source = text.source.id;

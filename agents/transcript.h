@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <functional>
 #include "agents/conversation.h"
 #include "agents/record.h"
 #include "base/places.h"
@@ -17,6 +18,11 @@ struct Batch {
   index::Source source;  // with the cursor, stamp and other facts as of the end of this batch
   std::vector<index::Turn> turns;
   std::map<std::int64_t, Path> folders;  // see Conversation
+  std::vector<LineRange> rewinds;
+  // What is typed in the part of the file that an older reader has stored. None of it is in `turns`.
+  std::optional<std::vector<index::Turn>> heard_again;
+  // The times of all typed turns that are left, if the agent erases what is rewound.
+  std::optional<std::vector<Time>> left_standing;
   std::int64_t skipped_lines = 0;
   std::int64_t bytes = 0;
   bool is_private = false;  // a privacy marker was typed
@@ -46,13 +52,41 @@ class FormatReader {
   virtual Json save() const = 0;
 };
 
+using OpenReader = std::unique_ptr<FormatReader> (*)(Conversation& conversation, const Json& saved);
+
+struct BundledRecord {
+  std::int64_t line = 0;
+  Time changed = 0;
+  std::string json;
+};
+
+// One conversation in a file that holds many.
+struct Bundled {
+  Head head;
+  FileStamp stamp;                                      // changes when this conversation does
+  Path transcript;                                      // where its own file would be, which may be excluded
+  std::function<std::vector<BundledRecord>()> records;  // may run on any thread
+};
+
+// Given a conversation's id, without the kind.
+using IsWanted = std::function<bool(std::string_view id)>;
+
+// A database, or the list of all that was typed. It is read for each conversation that has no transcript.
+struct Bundle {
+  Path (*file)(const Places& places) = nullptr;
+  std::vector<Bundled> (*list)(const Path& file, const IsWanted& is_wanted) = nullptr;
+  OpenReader open = nullptr;
+};
+
 struct Format {
   std::string_view kind;  // the agent's name
-  std::vector<Path> (*folders)(const Places& places);
+  // These three are null if it keeps no file for each conversation.
+  std::vector<Path> (*folders)(const Places& places) = nullptr;
   // For each name at any depth in those folders, given as a path relative to the folder.
-  bool (*is_transcript)(std::string_view path);
-  // `saved` is null at the start of a file.
-  std::unique_ptr<FormatReader> (*open)(Conversation& conversation, const Json& saved);
+  bool (*is_transcript)(std::string_view path) = nullptr;
+  OpenReader open = nullptr;  // `saved` is null at the start of a file
+  Bundle bundle;
+  bool erases_rewound = false;
 };
 
 template <typename Reader>
@@ -80,6 +114,9 @@ Strings ties_of(const Format& format, const Head& head);
 // `rules` must outlive the reading.
 std::unique_ptr<Reading> open_transcript(const Format& format, const index::Source& source,
                                          const index::PrivacyRules& rules);
+
+// Whether an older reader stored it.
+bool is_outdated(const index::Source& source);
 
 struct SourceText {
   index::Source source;

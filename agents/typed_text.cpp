@@ -1,5 +1,7 @@
 #include "agents/typed_text.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/resources.h"
@@ -44,10 +46,45 @@ Span foreign_span(std::string_view text, bool starts_line) {
   return span;
 }
 
+std::ptrdiff_t count_spaces(std::string_view text) {
+  return std::ranges::count(trim(text), ' ');
+}
+
+// Takes off the elements that open a prompt, end their line and have a name in several parts, as no HTML element has.
+std::string_view unwrap(std::string_view prompt, TypedText& result) {
+  static const RE2 opening(R"(^<([A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)+)(?:\s[^<>]*)?>)");
+  static const RE2 holds_request("(?i)user[-_](?:query|request|message|input|prompt)");
+  std::string name;
+  for (prompt = trim(without_bom(prompt));
+       prompt.starts_with('<') && RE2::PartialMatch(re2::StringPiece(prompt.data(), prompt.size()), opening, &name);) {
+    const Span span = element_at(prompt, name, false);
+    if (span.length == 0 || name == "pasted_content") break;
+    const std::string_view element = prompt.substr(0, span.length);
+    std::string_view rest = prompt.substr(span.length);
+    const bool is_known = contains(injected_tags(), name);
+    if (!is_known && !trim(rest.substr(0, rest.find_first_of("\n<"))).empty()) break;
+    if (RE2::FullMatch(name, holds_request)) {
+      result.typed.append(span.inside).append("\n");
+    } else if (name.ends_with("notification")) {
+      // The next line says where the task's output is.
+      const std::string_view line = rest.substr(0, rest.find('\n', 2));
+      if (contains(line, ": /") || contains(line, ":\\")) rest.remove_prefix(line.size());
+    } else if (!is_known) {
+      result.around.append(element).append("\n");
+      // A wrapper speaks in prose. Markup that a question follows was pasted.
+      const bool is_markup = trim(span.inside).starts_with('<') || count_spaces(span.inside) < 4;
+      if (is_markup && !trim(rest).empty() && !trim(rest).starts_with('<')) result.pasted.append(element).append("\n");
+    }
+    prompt = trim(rest);
+  }
+  return prompt;
+}
+
 }  // namespace
 
 TypedText separate_typed(std::string_view prompt) {
   TypedText result;
+  prompt = unwrap(prompt, result);
   // A prompt made of unclosed tags must not cost a search of all the rest for each.
   int searches_left = 200;
   for (size_t at = prompt.find('<'); at != npos && searches_left > 0; at = prompt.find('<')) {
@@ -68,6 +105,25 @@ bool is_client_message(std::string_view message) {
   static const Strings openings = list_resource("data/read/client_openings.txt");
   message = trim(message);
   return std::any_of(openings.begin(), openings.end(), [&](const auto& start) { return message.starts_with(start); });
+}
+
+bool is_command(std::string_view text) {
+  return text.starts_with('!') ||
+         (text.starts_with('/') && !contains(text.substr(1, text.find_first_of(" \n") - 1), "/"));
+}
+
+TypedText typed_in_line(std::string_view line) {
+  line = trim(line);
+  if (!is_command(line)) return separate_typed(line);
+  const size_t end = line.starts_with('!') ? line.size() : std::min(line.find_first_of(" \n"), line.size());
+  return typed_after_command(line.substr(0, end), line.substr(end));
+}
+
+TypedText typed_after_command(std::string_view command, std::string_view arguments) {
+  TypedText text =
+      count_spaces(arguments) >= 3 ? separate_typed(arguments) : TypedText{.around = std::string(arguments)};
+  text.around.append("\n").append(command);
+  return text;
 }
 
 std::string_view element_text(std::string_view text, std::string_view tag) {

@@ -90,10 +90,11 @@ void Rows::bind(const std::optional<std::string>& value) {
   sqlite3_bind_null(statement_, ++parameter_);
 }
 
-Database::Database(const Path& file) : file_(file) {
+Database::Database(const Path& file, Owner owner) : file_(file) {
   // Counting SQLite's memory takes a lock for each allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  constexpr int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  const int flags =
+      SQLITE_OPEN_NOMUTEX | (owner == Owner::us ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
   if (sqlite3_open_v2(file.c_str(), &handle_, flags, nullptr) != SQLITE_OK) {
     const std::string cause = sqlite3_errmsg(handle_);
     sqlite3_close(handle_);

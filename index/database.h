@@ -86,7 +86,8 @@ class Rows {
 class Database {
  public:
   // An empty path gives a temporary database that vanishes when closed.
-  explicit Database(const Path& file);
+  enum class Owner { us, another_program };  // whose file is only read
+  explicit Database(const Path& file, Owner owner = Owner::us);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();

@@ -76,9 +76,10 @@ constexpr auto names_of(TurnKind /*tag*/) {
       {"prompt", "refusal", "answer", "interrupt", "brief", "reply", "command", "write", "read", "section"});
 }
 
-enum class Outcome { none, ok, failed, refused };
+// Of a tool call, except that `rewound` is of words that the person took back by going to an earlier point.
+enum class Outcome { none, ok, failed, refused, rewound };
 constexpr auto names_of(Outcome /*tag*/) {
-  return std::to_array<std::string_view>({"none", "ok", "failed", "refused"});
+  return std::to_array<std::string_view>({"none", "ok", "failed", "refused", "rewound"});
 }
 
 // One redacted message or tool event of a source.
@@ -94,8 +95,9 @@ struct Turn {
   std::string text;    // for a person's turn, only what they typed
   std::string detail;  // for a prompt, the start of what was pasted into it: context, never evidence
 
-  // Whether these are a person's or a script's own words: the only turns that a quote may come from.
+  // Whether these are a person's or a script's own words.
   bool is_typed() const { return kind == TurnKind::prompt || kind == TurnKind::refusal || kind == TurnKind::answer; }
+  bool is_rewound() const { return outcome == Outcome::rewound; }
 };
 
 // The kinds of source that are no conversation. Any other kind is the name of an agent.
@@ -106,7 +108,7 @@ inline constexpr std::string_view memory_kind = "memory";
 inline constexpr std::string_view is_conversation_sql = "kind NOT IN ('note', 'commit', 'decisions', 'memory')";
 
 struct Source {
-  std::string id;    // "claude:SESSION", "codex:ID", "gemini:ID"
+  std::string id;    // such as "claude:SESSION"
   std::string kind;  // the part of the id before the colon
   RowId project = 0;
   Path file;

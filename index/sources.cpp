@@ -156,7 +156,8 @@ std::vector<Turn> turns_of(Database& db, std::string_view source) {
 std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most) {
   return db
       .query(R"(SELECT * FROM turns WHERE source IN (SELECT id FROM sources WHERE project = ?) AND origin = 'person'
-                AND kind IN ('prompt', 'refusal', 'answer') ORDER BY time DESC, fingerprint LIMIT ?)",
+                AND kind IN ('prompt', 'refusal', 'answer') AND outcome != 'rewound'
+                ORDER BY time DESC, fingerprint LIMIT ?)",
              project, most)
       .all(read_turn);
 }

@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "base/error.h"
@@ -16,6 +17,10 @@ constexpr size_t signature_bytes = 16;
 
 bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+bool has_only_cr_line_ends(std::string_view text) {
+  return text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos;
 }
 
 std::string from_utf16(const Path& file, std::string bytes) {
@@ -39,6 +44,7 @@ std::string from_utf16(const Path& file, std::string bytes) {
 std::string decode(const Path& file, std::string bytes) {
   if (is_utf16(bytes)) bytes = from_utf16(file, std::move(bytes));
   if (bytes.find('\0') < signature_bytes) fail("{} is not a text file in UTF-8 or UTF-16", file.string());
+  if (has_only_cr_line_ends(bytes)) std::ranges::replace(bytes, '\r', '\n');
   return bytes;
 }
 
@@ -59,6 +65,8 @@ bool is_editable_text(std::string_view bytes) {
 
 void require_editable_text(const Path& file, std::string_view bytes) {
   if (!is_editable_text(bytes)) fail("{} is UTF-16 or binary, so it was left alone; save it as UTF-8", file.string());
+  if (has_only_cr_line_ends(bytes))
+    fail("{}'s lines end in a lone CR, so it was left alone; save it with LF or CRLF", file.string());
 }
 
 }  // namespace cm::text

@@ -8,8 +8,8 @@
 
 namespace cm::text {
 
-// UTF-16 becomes UTF-8, and other text stays as it is, stray bytes and all: an agent reads past those. This and the
-// others throw an Error that names the file and the cause.
+// UTF-16 becomes UTF-8, and lines that all end in a lone CR get LF. Other text stays as it is, stray bytes and all: an
+// agent reads past those. This and the others throw an Error that names the file and the cause.
 std::string decode(const Path& file, std::string bytes);
 
 // Valid UTF-8 without a BOM.

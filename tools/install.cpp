@@ -11,12 +11,12 @@ namespace {
 setup::Wishes wishes_of(const Arguments& arguments, index::Store& store, const setup::Installer& installer) {
   setup::Wishes wishes{.agents = arguments.has("--agent") ? Strings() : setup::found_agents(store.places)};
   for (const auto& agent : arguments.list("--agent")) {
-    if (!contains(agents::agent_names(), agent))
-      fail("--agent must be {}, not \"{}\"", join(agents::agent_names(), ", "), agent);
+    if (!contains(agents::wired_names(), agent))
+      fail("--agent must be {}, not \"{}\"", join(agents::wired_names(), ", "), agent);
     if (!contains(wishes.agents, agent)) wishes.agents.push_back(agent);
   }
   if (wishes.agents.empty())
-    warn(fmt::format("found no agent; name one of {} with --agent", join(agents::agent_names(), ", ")));
+    warn(fmt::format("found no agent; name one of {} with --agent", join(agents::wired_names(), ", ")));
 
   wishes.scheduler = arguments.has("--scheduler") ? "" : installer.installed_scheduler();
   if (wishes.scheduler.empty() || store.settings.is_set("install.scheduler")) {
@@ -106,7 +106,7 @@ const Registration install_command([] {
                  "cm install\ncm install --yes --agent claude --model claude --git-hook",
                  {{"--yes", "Ask nothing. This alone does not turn a model on"},
                   {"--dry-run", "Show the diff of each file and change nothing"},
-                  {"--agent", "claude, codex or gemini, instead of all that are found", "NAME..."},
+                  {"--agent", "These agents, such as codex, instead of all that are found", "NAME..."},
                   {"--model", "Who does the dreaming: claude, codex or none", "NAME"},
                   {"--scheduler", "auto, systemd, launchd, cron or none", "NAME"},
                   {"--git-hook", "Also add a post-commit hook to this repository"},

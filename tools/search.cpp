@@ -94,7 +94,7 @@ const Registration search_command([] {
                  "cm search --show t412",
                  {{"[QUERY...]", "Any text"},
                   {"--limit", "The most results (10)", "N"},
-                  {"--agent", "Only claude, codex or gemini", "NAME"},
+                  {"--agent", "Only this agent's conversations", "NAME"},
                   {"--kind", "Only turn, note, entry or memory", "KIND"},
                   {"--since", "Only from this date on: 2026-03-01, \"last March\", 7d", "DATE"},
                   {"--until", "Only up to and including this date", "DATE"},

@@ -9,6 +9,7 @@
 #include "tools/hook/call.h"
 #include "tools/hook/errands.h"
 #include "tools/hook/hook.h"
+#include "tools/hook/off_switch.h"
 #include "tools/mcp/server.h"
 #include "tools/mcp/tools.h"
 
@@ -34,7 +35,7 @@ const Registration hook_command([] {
                  "Answer an agent's hook; the program cm-hook does the same, faster",
                  "cm-hook UserPromptSubmit --agent claude < payload.json",
                  {{"[EVENT]", "The agent's name for the event, or post-commit; by default the payload's"},
-                  {"--agent", "claude, codex or gemini; by default told from the payload", "NAME"},
+                  {"--agent", "The agent that calls; by default told from the payload", "NAME"},
                   {"--profile", "For cm-hook: print the project and its hook settings"},
                   {"--follow-up", "For cm-hook: store a checkpoint and start a dream that is due"},
                   {"--transcript", "With --follow-up: the conversation's file", "FILE"},

@@ -11,7 +11,7 @@ namespace {
 
 // See Part::owner.
 Strings owners_of(const Arguments& arguments) {
-  Strings choices = agents::agent_names();
+  Strings choices = agents::wired_names();
   choices.insert(choices.end(), {"schedule", "git-hook", "decisions"});
   Strings owners = arguments.list("PART");
   for (const auto& owner : owners) {
@@ -70,7 +70,7 @@ const Registration uninstall_command([] {
                  Group::set_up,
                  "Take out what `cm install` added",
                  "cm uninstall\ncm uninstall codex schedule --yes",
-                 {{"[PART...]", "Only claude, codex, gemini, schedule, git-hook or decisions"},
+                 {{"[PART...]", "Only these: an agent's name, schedule, git-hook or decisions"},
                   {"--yes", "Ask nothing"},
                   {"--dry-run", "Show the diff of each file and change nothing"},
                   {"--blocks", "Also take the published blocks out of your instruction files"}},

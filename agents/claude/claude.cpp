@@ -2,7 +2,6 @@
 
 #include "agents/instructions.h"
 #include "base/git.h"
-#include "base/unicode.h"
 
 namespace cm::agents::claude {
 namespace {
@@ -44,12 +43,7 @@ std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadRe
 Path memory_folder(const Places& places, const Path& checkout) {
   const auto repository = Checkout::containing(checkout);
   const std::string root = repository ? repository->main_root() : checkout;
-  std::string slug;
-  for (std::string_view rest = root; !rest.empty();) {
-    const char32_t c = take_code_point(rest);
-    slug += c < 0x80 && is_word_character(c) ? static_cast<char>(c) : '-';
-  }
-  return home(places) / "projects" / slug / "memory";
+  return home(places) / "projects" / slug_of(root) / "memory";
 }
 
 Writing::Choice choose(const Path& root, bool (*is_hand_written)(const Path&)) {

@@ -1,21 +1,45 @@
 // Claude Code: projects/SLUG/SESSION.jsonl, and SESSION/subagents/agent-ID.jsonl beside it.
+// history.jsonl has what was typed in the terminal, long after the transcripts are deleted.
+#include <re2/re2.h>
+
 #include <algorithm>
 
+#include "agents/bundle.h"
 #include "agents/claude/claude.h"
 #include "base/hash.h"
 
 namespace cm::agents::claude {
 namespace {
 
-// Only the arguments of a custom command are the person's words; those of a built-in one are settings.
+// Only the arguments of a command are the person's words.
 TypedText typed_in(std::string_view message) {
   message = trim(message);
   const bool is_custom = message.starts_with("<command-message>");
-  if (!is_custom && !message.starts_with("<command-name>")) return separate_typed(message);
+  if (!is_custom && !message.starts_with("<command-name>")) {
+    const bool is_bare_command = message.starts_with('/') && is_command(message) && !contains(message, " ");
+    return is_bare_command ? typed_in_line(message) : separate_typed(message);
+  }
+  const std::string_view name = element_text(message, "command-name");
   const std::string_view arguments = element_text(message, "command-args");
-  TypedText text = is_custom ? separate_typed(arguments) : TypedText();
-  text.command = std::string(element_text(message, "command-name")).append(is_custom ? "" : arguments);
+  if (!is_custom) return typed_after_command(name, arguments);
+  TypedText text = separate_typed(arguments);
+  text.around.append("\n").append(name);
   return text;
+}
+
+// A chat program passes on what a user wrote there. A message without a user is an alert.
+std::string_view channel_message(std::string_view message) {
+  const size_t start = message.find('>');
+  if (!message.starts_with("<channel ") || start == std::string_view::npos ||
+      !contains(message.substr(0, start), " user=")) {
+    return {};
+  }
+  return message.substr(start + 1, message.rfind("</channel>") - start - 1);
+}
+
+// Tells a prompt that the model scheduled for itself when it comes back, perhaps behind a command.
+std::string opening_of(std::string_view prompt) {
+  return hash_hex(typed_in_line(prompt).typed.substr(0, 100));
 }
 
 std::string_view reason_for_refusal(const Field& record, std::string_view result) {
@@ -32,11 +56,6 @@ std::string_view reason_for_refusal(const Field& record, std::string_view result
 constexpr size_t max_remembered = 16;
 constexpr size_t max_waiting = 64;
 
-// "/review now" and "!ls" are commands; "/etc/hosts is wrong" is not.
-bool is_command(std::string_view text) {
-  return text.starts_with('!') || (text.starts_with('/') && !contains(text.substr(1, text.find(' ')), "/"));
-}
-
 // What a person types while Claude Code works goes into a queue. It usually comes back as a prompt or an attachment,
 // but some versions record it nowhere else. This counts it once either way.
 class PromptQueue {
@@ -45,11 +64,13 @@ class PromptQueue {
 
   void read(const Field& operation, const Place& place) {
     const std::string_view action = operation["operation"].text();
-    TypedText text = separate_typed(operation["content"].all_text());
+    const std::string content = operation["content"].all_text();
+    TypedText text = typed_in(content);
     if (action == "enqueue") {
       conversation_.check_for_marker(text);
       // It still takes its place, so that removals without a text find the right prompt.
-      if (is_command(text.typed) || is_client_message(text.typed)) text = {};
+      const bool is_task = content.starts_with("{\"") && content.ends_with('}') && !contains(content, "\n");
+      if (is_task || is_command(text.typed) || is_client_message(text.typed)) text = {};
       if (waiting_.size() >= max_waiting) waiting_.erase(waiting_.begin());
       waiting_.push_back({place, std::move(text)});
     } else if (action == "popAll") {
@@ -67,9 +88,9 @@ class PromptQueue {
 
   // A prompt turned up as a record of its own. Returns false if it is already stored from the queue.
   bool deliver(const TypedText& prompt) {
-    // Several that waited may arrive as one prompt, a line each.
+    // Several that waited may arrive as one prompt, a line each. One that left to start a turn may arrive reworded.
     std::erase_if(waiting_, [&](const Waiting& queued) {
-      return queued.text.typed == prompt.typed ||
+      return (queued.left && !queued.absorbed) || queued.text.typed == prompt.typed ||
              (!queued.text.typed.empty() && contains("\n" + prompt.typed + "\n", "\n" + queued.text.typed + "\n"));
     });
     return stored_.empty() || std::erase(stored_, hash_hex(prompt.typed)) == 0;
@@ -107,7 +128,8 @@ class ClaudeReader : public FormatReader {
       : conversation_(conversation),
         queue_(conversation, saved["queued"]),
         is_subagent_(conversation.file.filename().string().starts_with("agent-")),
-        headless_(saved["headless"].boolean()) {}
+        headless_(saved["headless"].boolean()),
+        scheduled_(saved["scheduled"].texts()) {}
 
   bool read(const Field& record, std::int64_t line) override {
     const std::string_view type = record["type"].text();
@@ -128,7 +150,9 @@ class ClaudeReader : public FormatReader {
   }
 
   void finish() override { queue_.flush(origin_of({}), true); }
-  Json save() const override { return Json::object({{"headless", headless_}, {"queued", queue_.save()}}); }
+  Json save() const override {
+    return Json::object({{"headless", headless_}, {"queued", queue_.save()}, {"scheduled", scheduled_}});
+  }
 
  private:
   static Place place_of(const Field& record, std::int64_t line) {
@@ -166,7 +190,9 @@ class ClaudeReader : public FormatReader {
   index::Origin origin_of(const Field& record) const {
     if (is_subagent_ || record["isSidechain"].is_true()) return index::Origin::agent;
     if (record["origin"]["kind"].text() == "human") return index::Origin::person;
-    return headless_ || record["promptSource"].text() == "sdk" ? index::Origin::script : index::Origin::person;
+    // The editors and the desktop app also drive it through the SDK, but name themselves.
+    const bool is_sdk = record["promptSource"].text() == "sdk" && !record["entrypoint"].text().starts_with("claude-");
+    return headless_ || is_sdk ? index::Origin::script : index::Origin::person;
   }
 
   static bool is_from_client(const Field& record) {
@@ -183,7 +209,41 @@ class ClaudeReader : public FormatReader {
       has_result = true;
       read_result(record, block, place);
     }
-    if (!has_result) read_prompt(content.all_text(), place, origin_of(record), is_from_client(record));
+    // Some versions put what was typed meanwhile beside a result.
+    const std::string message = content.all_text();
+    if (has_result && (message.empty() || is_subagent_)) return;
+    if (const auto words = record["isMeta"].is_true() ? channel_message(message) : std::string_view(); !words.empty()) {
+      queue_.deliver(typed_in(message));
+      return read_prompt(words, place, origin_of(record), false);
+    }
+    const bool from_client = is_from_client(record) || is_command_body(record, place, message);
+    if (!has_result && !from_client && origin_of(record) != index::Origin::agent) notice_rewind(record, place, message);
+    read_prompt(message, place, origin_of(record), from_client);
+  }
+
+  // A custom command's expanded text is its child, written in the same moment.
+  bool is_command_body(const Field& record, const Place& place, std::string_view message) {
+    if (message.starts_with("<command-message>")) {
+      command_id_ = record["uuid"].text();
+      command_time_ = place.time;
+      return false;
+    }
+    return !command_id_.empty() && record["parentUuid"].text() == command_id_ && place.time - command_time_ < 100;
+  }
+
+  // A prompt takes the place of an earlier one with the same parent, unless it is a copy of that record.
+  void notice_rewind(const Field& record, const Place& place, std::string_view message) {
+    const auto fields = record.fields();
+    if (std::ranges::none_of(fields, [](const auto& field) { return field.first == "parentUuid"; })) return;
+    if (message.starts_with("[Request interrupted") || conversation_.has_mark(place.key)) return;
+    // Notices and the output of commands branch off without taking anything back.
+    if (!message.starts_with("<command-message>") &&
+        (message.starts_with("<command-name>") || separate_typed(message).typed.empty()))
+      return;
+    const std::string_view parent = record["parentUuid"].text();
+    conversation_.rewind_to(parent, place.line);
+    conversation_.mark(parent, place.line);
+    conversation_.mark(place.key, place.line);
   }
 
   void read_attachment(const Field& record, std::int64_t line) {
@@ -201,9 +261,9 @@ class ClaudeReader : public FormatReader {
       message.remove_prefix(std::min(message.find(']'), message.size() - 1) + 1);
     }
     const TypedText text = typed_in(message);
-    if (queue_.deliver(text) && !from_client && !is_client_message(text.typed)) {
-      conversation_.typed(place, index::TurnKind::prompt, origin, text);
-    }
+    const bool is_scheduled =
+        !scheduled_.empty() && !text.typed.empty() && contains(scheduled_, opening_of(text.typed));
+    if (queue_.deliver(text) && !from_client && !is_scheduled) conversation_.prompt(place, origin, text);
   }
 
   void read_result(const Field& record, const Field& block, const Place& place) {
@@ -262,6 +322,9 @@ class ClaudeReader : public FormatReader {
     place.key += id;
     if (tool == "Bash" || tool == "PowerShell") {
       conversation_.start_command(id, place, input["command"].text());
+    } else if (tool == "ScheduleWakeup" || tool == "CronCreate") {
+      if (scheduled_.size() >= max_remembered) scheduled_.erase(scheduled_.begin());
+      scheduled_.push_back(opening_of(input["prompt"].text()));
     } else if (tool == "Read") {
       conversation_.start_read(id, place, path);
     } else if (tool == "Write") {
@@ -285,7 +348,43 @@ class ClaudeReader : public FormatReader {
   PromptQueue queue_;
   bool is_subagent_;
   bool headless_;
+  Strings scheduled_;       // see opening_of
+  std::string command_id_;  // of the record of the last custom command
+  Time command_time_ = 0;
 };
+
+// A paste is only a placeholder in `display`.
+class ClaudeHistoryReader : public FormatReader {
+ public:
+  ClaudeHistoryReader(Conversation& conversation, const Json& /*saved*/) : conversation_(conversation) {}
+
+  bool read(const Field& record, std::int64_t line) override {
+    static const RE2 placeholder(R"(\[(?:Pasted text|Image) #\d+[^\]]*\])");
+    std::string display(record["display"].text());
+    RE2::GlobalReplace(&display, placeholder, "");
+    TypedText text = typed_in_line(display);
+    for (const auto& [number, paste] : record["pastedContents"].fields()) {
+      if (paste["type"].text() != "image") text.pasted.append(paste["content"].text());
+    }
+    const Time time = record["timestamp"].integer().value_or(0);
+    conversation_.set_folder(record["project"].text());
+    conversation_.prompt({line, time, std::string(record["sessionId"].text()) + std::to_string(time)},
+                         index::Origin::person, text);
+    return record["display"].is_text();
+  }
+
+  Json save() const override { return {}; }
+
+ private:
+  Conversation& conversation_;
+};
+
+std::vector<Bundled> list_typed(const Path& file, const IsWanted& is_wanted) {
+  std::vector<Bundled> all = list_history(file, {"sessionId", "project", "timestamp"}, is_wanted);
+  for (Bundled& one : all)
+    one.transcript = file.parent_path() / "projects" / slug_of(one.head.cwd.native()) / (one.head.id + ".jsonl");
+  return all;
+}
 
 bool is_transcript(std::string_view path) {
   if (!path.ends_with(".jsonl") && !path.ends_with(".jsonl.zst")) return false;
@@ -296,8 +395,12 @@ bool is_transcript(std::string_view path) {
 }  // namespace
 
 Format transcripts() {
-  return {"claude", [](const Places& places) { return std::vector{home(places) / "projects"}; }, is_transcript,
-          open_reader<ClaudeReader>};
+  return {"claude",
+          [](const Places& places) { return std::vector{home(places) / "projects"}; },
+          is_transcript,
+          open_reader<ClaudeReader>,
+          {[](const Places& places) { return home(places) / "history.jsonl"; }, list_typed,
+           open_reader<ClaudeHistoryReader>}};
 }
 
 }  // namespace cm::agents::claude

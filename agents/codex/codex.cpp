@@ -71,6 +71,7 @@ Agent describe() {
                     .shell_tool = "Bash",
                     .files_of = files_of,
                     .denial = permission_denial,
+                    .daemon_argument = "--managed-daemon",
                     .trust_step = "start `codex` and trust the hooks when it asks"},
           .settings_files = settings_files,
           .client = client()};

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "agents/bundle.h"
 #include "agents/codex/codex.h"
+#include "index/database.h"
 
 namespace cm::agents::codex {
 namespace {
@@ -34,9 +36,13 @@ std::string added_lines(std::string_view diff) {
 
 // Editors and the desktop app put the open files ahead of the request.
 TypedText typed_in_prompt(std::string_view message) {
-  constexpr std::string_view heading = "## My request for Codex:";
-  const size_t at = trim(message).starts_with("# ") ? message.find(heading) : std::string_view::npos;
-  return separate_typed(at == std::string_view::npos ? message : message.substr(at + heading.size()));
+  if (trim(message).starts_with("# ") || trim(message).starts_with("<in-app-browser-context")) {
+    for (const std::string_view heading : {"## My request for Codex:", "## My request:"}) {
+      const size_t at = message.find(heading);
+      if (at != std::string_view::npos) return separate_typed(message.substr(at + heading.size()));
+    }
+  }
+  return separate_typed(message);
 }
 
 class CodexReader : public FormatReader {
@@ -62,6 +68,8 @@ class CodexReader : public FormatReader {
       read_event(payload);
     } else if (type == "response_item") {
       read_response(payload);
+    } else if (type == "retained_context") {
+      if (payload["type"].text() == "verified_answer") read_answers(payload);
     } else {
       return false;
     }
@@ -122,6 +130,8 @@ class CodexReader : public FormatReader {
       end_call(event["call_id"].text(), event["exit_code"].integer(), event["aggregated_output"].text());
     } else if (type == "turn_aborted" && event["reason"].text() == "interrupted") {
       conversation_.interrupt(place());
+    } else if (type == "thread_rolled_back") {
+      conversation_.rewind_marks(event["num_turns"].integer().value_or(0), line_);
     } else if (type == "thread_name_updated") {
       conversation_.title = event["thread_name"].text();
     }
@@ -129,9 +139,18 @@ class CodexReader : public FormatReader {
 
   void read_prompt(std::string_view message) {
     ++prompts_;
-    const TypedText text = typed_in_prompt(message);
-    if (is_client_message(text.typed)) return;
-    conversation_.typed(place(), index::TurnKind::prompt, copied_origin_.value_or(origin_), text);
+    conversation_.mark({}, line_);
+    conversation_.prompt(place(), copied_origin_.value_or(origin_), typed_in_prompt(message));
+  }
+
+  void read_answers(const Field& answers) {
+    for (const Field& asked : answers["questions"].items()) {
+      TypedText text = separate_typed(asked["answer"].all_text());
+      if (text.typed.empty()) continue;
+      text.pasted = asked["question"].text();
+      conversation_.typed({line_, time_, place().key + text.pasted}, index::TurnKind::answer,
+                          copied_origin_.value_or(origin_), text);
+    }
   }
 
   void read_item(const Field& item) {
@@ -224,6 +243,41 @@ class CodexReader : public FormatReader {
   Time time_ = 0;
 };
 
+class CodexHistoryReader : public FormatReader {
+ public:
+  CodexHistoryReader(Conversation& conversation, const Json& /*saved*/) : conversation_(conversation) {}
+
+  bool read(const Field& record, std::int64_t line) override {
+    const Time time = std::clamp<std::int64_t>(record["ts"].integer().value_or(0), 0, 9'000'000'000) * one_second;
+    conversation_.prompt({line, time, fmt::format("{}{}", record["session_id"].text(), time)}, index::Origin::person,
+                         typed_in_line(record["text"].text()));
+    return record["text"].is_text();
+  }
+
+  Json save() const override { return {}; }
+
+ private:
+  Conversation& conversation_;
+};
+
+// Only the database of threads knows their folders. Its name has the number of its layout.
+std::vector<Bundled> list_prompts(const Path& file, const IsWanted& is_wanted) {
+  std::vector<Bundled> all = list_history(file, {"session_id", "", "ts", one_second}, is_wanted);
+  if (all.empty()) return all;
+  std::error_code means_none;
+  for (const auto& entry : fs::directory_iterator(file.parent_path(), means_none)) {
+    if (!entry.path().filename().native().starts_with("state_") || entry.path().extension() != ".sqlite") continue;
+    index::Database db(entry.path(), index::Database::Owner::another_program);
+    for (Bundled& one : all) {
+      auto thread = db.query("SELECT cwd, rollout_path FROM threads WHERE id = ?", one.head.id);
+      if (!thread.next()) continue;
+      one.head.cwd = thread.text();
+      one.transcript = thread.text();
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
 Format transcripts() {
@@ -231,7 +285,9 @@ Format transcripts() {
       "codex",
       [](const Places& places) { return std::vector{home(places) / "sessions", home(places) / "archived_sessions"}; },
       [](std::string_view path) { return path.ends_with(".jsonl") || path.ends_with(".jsonl.zst"); },
-      open_reader<CodexReader>};
+      open_reader<CodexReader>,
+      {[](const Places& places) { return home(places) / "history.jsonl"; }, list_prompts,
+       open_reader<CodexHistoryReader>}};
 }
 
 }  // namespace cm::agents::codex

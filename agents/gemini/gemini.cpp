@@ -3,6 +3,8 @@
 namespace cm::agents::gemini {
 namespace {
 
+constexpr const char* home_variable = "GEMINI_CLI_HOME";
+
 SettingsFiles settings_files(const Places& places) {
   return {home(places) / "settings.json", home(places) / "settings.json"};
 }
@@ -44,13 +46,14 @@ Json denial(std::string_view /*event*/, std::string_view reason) {
 }  // namespace
 
 Path home(const Places& places) {
-  return places.home / ".gemini";
+  return places.folder(home_variable, places.home) / ".gemini";
 }
 
 Agent describe() {
   return {.name = "gemini",
           .title = "Gemini CLI",
           .home = home,
+          .home_variable = home_variable,
           .shell_variables = {"GEMINI_CLI"},
           .loading = {.everywhere = everywhere, .in_folder = in_folder, .deepest_import = 5},
           .skill_folders = skill_folders,

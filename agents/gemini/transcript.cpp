@@ -1,5 +1,7 @@
 // Gemini CLI: tmp/PROJECT/chats/session-TIME-ID.jsonl. A message is written again each time one of its calls advances.
+// An older session-TIME-ID.json is one object, whose messages are numbered in place of lines.
 #include "agents/gemini/gemini.h"
+#include "base/hash.h"
 
 namespace cm::agents::gemini {
 namespace {
@@ -20,7 +22,7 @@ std::string folder_of(const Path& transcript) {
 class GeminiReader : public FormatReader {
  public:
   GeminiReader(Conversation& conversation, const Json& saved)
-      : conversation_(conversation), is_subagent_(saved["subagent"].boolean()) {}
+      : conversation_(conversation), is_subagent_(saved["subagent"].boolean()), said_(saved["said"].texts()) {}
 
   bool read(const Field& record, std::int64_t line) override {
     const std::string_view type = record["type"].text();
@@ -29,19 +31,25 @@ class GeminiReader : public FormatReader {
     if (type == "user") {
       read_user(record, place);
     } else if (type == "gemini") {
+      if (place.time < copies_end_) return true;
       conversation_.reply(place, record["content"].all_text());
       for (const Field& call : record["toolCalls"].items()) read_call(call, place);
     } else if (type.empty() && record["sessionId"].is_text()) {
       read_head(record);
-    } else if (record["$set"]["summary"].is_text()) {
-      conversation_.title = record["$set"]["summary"].text();
+      std::int64_t number = 0;
+      for (const Field& message : record["messages"].items()) read(message, ++number);
+    } else if (const Field changes = record["$set"]; changes.exists()) {
+      if (changes["summary"].is_text()) conversation_.title = changes["summary"].text();
+      for (const Field& message : changes["messages"].items()) read(message, line);
+    } else if (record["$rewindTo"].exists()) {
+      conversation_.rewind_to(record["$rewindTo"].text(), line);
     } else {
-      return record["$set"].exists() || record["$patch"].exists() || record["$rewindTo"].exists();
+      return record["$patch"].exists();
     }
     return true;
   }
 
-  Json save() const override { return Json::object({{"subagent", is_subagent_}}); }
+  Json save() const override { return Json::object({{"subagent", is_subagent_}, {"said", said_}}); }
 
  private:
   void read_head(const Field& record) {
@@ -59,13 +67,42 @@ class GeminiReader : public FormatReader {
     for (const Field& part : record["content"].items()) {
       if (part["functionResponse"].exists()) return;
     }
+    const std::string_view id = record["id"].text();
+    const std::string content = record["content"].all_text();
+    if (conversation_.has_mark(id) || is_compression(content, place)) return;
+    if (!id.empty()) conversation_.mark(id, place.line);
     // What was displayed is the prompt before commands and @-mentions were expanded.
-    std::string message = record[record["displayContent"].exists() ? "displayContent" : "content"].all_text();
+    std::string message = record["displayContent"].exists() ? record["displayContent"].all_text() : content;
     message.erase(std::min(message.find("--- Content from referenced files ---"), message.size()));
-    const TypedText text = separate_typed(message);
-    if (is_client_message(text.typed)) return;
-    conversation_.typed(place, index::TurnKind::prompt, is_subagent_ ? index::Origin::agent : index::Origin::person,
-                        text);
+    conversation_.prompt(place, origin(), separate_typed(message));
+  }
+
+  index::Origin origin() const { return is_subagent_ ? index::Origin::agent : index::Origin::person; }
+
+  // Compression writes a summary, and at once the latest messages again under new ids.
+  bool is_compression(std::string_view content, const Place& place) {
+    constexpr size_t most_said = 64;
+    const std::string hash = hash_hex(content, 8);
+    if (trim(content).starts_with("<state_snapshot>") ||
+        (trim(content).starts_with("<scratchpad>") && contains(content, "<state_snapshot>"))) {
+      copies_end_ = place.time + 2 * one_second;
+      return true;
+    }
+    if (place.time < copies_end_ && contains(said_, hash)) return true;
+    if (!content.starts_with("<session_context>")) copies_end_ = 0;
+    if (said_.size() >= most_said) said_.erase(said_.begin());
+    said_.push_back(hash);
+    return false;
+  }
+
+  void read_answers(const Field& questions, std::string_view output, const Place& place) {
+    const auto asked = questions.items();
+    for (const auto& [number, answer] : Json::try_parse(output).value_or(Json())["answers"].fields()) {
+      TypedText text = separate_typed(answer.text());
+      const auto position = static_cast<size_t>(parse_integer(number).value_or(-1));
+      text.pasted = position < asked.size() ? asked[position]["question"].text() : std::string_view(number);
+      conversation_.typed({place.line, place.time, place.key + number}, index::TurnKind::answer, origin(), text);
+    }
   }
 
   void read_call(const Field& call, Place place) {
@@ -87,6 +124,7 @@ class GeminiReader : public FormatReader {
     const Field response = results.empty() ? Field() : results.front()["functionResponse"]["response"];
     std::string_view output = response[status == "success" ? "output" : "error"].text();
     output = output.substr(0, output.find("<hook_context>"));
+    if (tool == "ask_user") return read_answers(arguments["questions"], output, place);
     if (status == "cancelled" || output.starts_with("Tool execution blocked")) {
       return conversation_.end_call(id, index::Outcome::refused);
     }
@@ -100,13 +138,20 @@ class GeminiReader : public FormatReader {
 
   Conversation& conversation_;
   bool is_subagent_;
+  Strings said_;  // hashes of the latest prompts, as the model got them
+  Time copies_end_ = 0;
 };
 
 }  // namespace
 
 Format transcripts() {
-  return {"gemini", [](const Places& places) { return std::vector{home(places) / "tmp"}; },
-          [](std::string_view path) { return path.ends_with(".jsonl") && contains(path, "/chats/"); },
+  // The second folder is the macOS sandbox's.
+  return {"gemini",
+          [](const Places& places) { return std::vector{home(places) / "tmp", places.home / ".cache/.gemini/tmp"}; },
+          [](std::string_view path) {
+            return contains(path, "/chats/") &&
+                   (path.ends_with(".jsonl") || (path.ends_with(".json") && contains(path, "/session-")));
+          },
           open_reader<GeminiReader>};
 }
 

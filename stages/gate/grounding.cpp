@@ -129,7 +129,9 @@ std::vector<Citation> citations_of(const index::Source& source, std::span<const 
                                    std::string_view quote) {
   std::vector<Citation> citations;
   for (size_t index = 0; index < turns.size(); ++index) {
-    const auto found = turns[index].is_typed() ? text::find_quote(turns[index].text, quote) : std::nullopt;
+    const auto found = turns[index].is_typed() && !turns[index].is_rewound()
+                           ? text::find_quote(turns[index].text, quote)
+                           : std::nullopt;
     if (found) citations.push_back({&source, turns, index, *found});
   }
   return citations;

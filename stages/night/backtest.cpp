@@ -6,6 +6,7 @@
 #include "index/record_json.h"
 #include "stages/night/friction.h"
 #include "stages/read/read.h"
+#include "stages/read/second_thoughts.h"
 
 namespace cm::night {
 namespace {
@@ -24,6 +25,7 @@ std::string read_history(index::Store& store, const std::optional<index::Locatio
     if (on_progress) on_progress(fmt::format("Reading: {} of {} sources", ++done, survey.pending.size()));
     return true;
   });
+  for (const auto& project : index::all_projects(store.db())) read::weed_out_repeats(store.db(), project.id);
   return read::nothing_found_message(survey);
 }
 

@@ -16,6 +16,7 @@
 #include "stages/gate/topic_meaning.h"
 #include "stages/read/notes.h"
 #include "stages/read/read.h"
+#include "stages/read/second_thoughts.h"
 
 namespace cm::night {
 namespace {
@@ -49,6 +50,12 @@ void dream_sources(index::Store& store, dream::EntryWriter& writer, const DreamR
     return request.go_on(
         fmt::format("Dreaming: {} of {} sources, {} MB", report.sources, batch.size(), report.bytes >> 20));
   });
+  rules.finish();
+  std::set<index::RowId> projects;
+  for (const index::Source& source : read) projects.insert(source.project);
+  for (const index::RowId project : projects) {
+    for (const auto& id : read::weed_out_repeats(store.db(), project)) rules.add(*index::find_source(store.db(), id));
+  }
   rules.finish();
   index::note_rules_applied(store, read);
   report.sources += dream_notes(store, writer, request.selection, request.limit - report.sources);

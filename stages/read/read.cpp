@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "agents/bundle.h"
 #include "agents/transcript.h"
 #include "base/error.h"
 #include "base/job_queue.h"
@@ -11,6 +12,7 @@
 #include "stages/read/agent_files.h"
 #include "stages/read/commits.h"
 #include "stages/read/notes.h"
+#include "stages/read/second_thoughts.h"
 #include "text/sensitive.h"
 #include "stages/read/visits.h"
 
@@ -24,8 +26,10 @@ constexpr size_t most_read_ahead = 16;
 
 std::unique_ptr<agents::Reading> open_source(const PendingSource& pending, const index::PrivacyRules& rules) {
   const index::Source& source = pending.source;
-  if (const agents::Format* format = agents::format_of(source.kind))
-    return agents::open_transcript(*format, source, rules);
+  if (const agents::Format* format = agents::format_of(source.kind)) {
+    return pending.bundled ? agents::open_bundled(*format, source, *pending.bundled, rules)
+                           : agents::open_transcript(*format, source, rules);
+  }
   if (source.kind == index::commit_kind) return open_commit(source, rules);
   return open_agent_file(source, pending.location.project);
 }
@@ -69,8 +73,15 @@ class Job {
   std::unique_ptr<agents::Reading> reading_;
 };
 
-void store_batch(index::Store& store, index::Privacy& privacy, const PendingSource& pending, agents::Batch batch,
-                 ReadResult& result) {
+void store_rewinds(index::Database& db, const agents::Batch& batch) {
+  for (const auto& id : index::tied_sources(db, batch.source.id)) {
+    if (id != batch.source.id && !(id.starts_with(batch.source.id) && is_visit({.id = id}))) continue;
+    for (const agents::LineRange& lines : batch.rewinds) rewind_lines(db, id, lines);
+    if (batch.left_standing) rewind_all_but(db, id, *batch.left_standing);
+  }
+}
+
+void store_batch(index::Store& store, index::Privacy& privacy, const PendingSource& pending, agents::Batch batch, std::span<const index::Turn> from_history, ReadResult& result) {
   index::Database& db = store.db();
   index::Source& source = batch.source;
   index::Transaction transaction(db);
@@ -96,12 +107,16 @@ void store_batch(index::Store& store, index::Privacy& privacy, const PendingSour
   if (source.kind == index::memory_kind || source.kind == index::decisions_kind)
     drop_echoes(db, source.project, batch.turns);
   store_visits(store, privacy, batch, result.visits);
+  index::save_source(db, source);
+  if (batch.heard_again) classify_again(db, source.id, *batch.heard_again);
   for (index::Turn& turn : batch.turns) {
     turn.source = source.id;
     if (index::add_turn(db, turn)) ++result.new_turns;
     if (turn.is_typed() && text::takes_back_last_message(turn.text)) index::purge_exchange_before(db, turn);
   }
-  index::save_source(db, source);
+  if (!batch.rewinds.empty() || (batch.left_standing && stored)) store_rewinds(db, batch);
+  if (batch.is_last && source.error.empty()) hand_over(db, source, from_history);
+  if (stored) source.extractor = index::find_source(db, source.id)->extractor;
   if (!source.cwd.empty()) index::forget_unread(db, source.file);
   transaction.commit();
   if (pending.state == SourceState::fresh && result.bytes == 0 && batch.turns.empty() &&
@@ -119,9 +134,12 @@ ReadResult store_source(index::Store& store, index::Privacy& privacy, const Pend
   if (pending.state == SourceState::undreamt)
     return {index::find_source(store.db(), pending.source.id).value_or(pending.source)};
   ReadResult result;
+  std::vector<index::Turn> from_history;
+  if (!pending.bundled && agents::is_bundled(pending.source))
+    from_history = index::typed_turns_of(store.db(), pending.source.id);
   while (true) {
     const bool is_last = job.batch.is_last;
-    store_batch(store, privacy, pending, std::move(job.batch), result);
+    store_batch(store, privacy, pending, std::move(job.batch), from_history, result);
     if (is_last || result.source.hidden) return result;
     group.commit_if_due();
     job.advance();
@@ -160,7 +178,9 @@ void read_sources(index::Store& store, std::span<const PendingSource> sources,
 index::Source fresh_source(index::Store& store, std::string_view name) {
   // A stored source whose file has not changed needs no survey.
   const auto stored = index::find_source(store.db(), name);
-  if (!stored || (!stored->hidden && stored->kind != index::commit_kind && stamp_of(stored->file) != stored->stamp)) {
+  if (!stored || (!stored->hidden && stored->kind != index::commit_kind &&
+                  (stamp_of(stored->file) != stored->stamp ||
+                   (agents::format_of(stored->kind) != nullptr && agents::is_outdated(*stored))))) {
     std::vector<PendingSource> named = survey_sources(store, std::nullopt, 0).pending;
     std::erase_if(named, [&](const PendingSource& pending) {
       const std::string_view id = pending.source.id;
@@ -181,11 +201,14 @@ index::Source fresh_source(index::Store& store, std::string_view name) {
 std::vector<index::Source> latest_conversations(index::Store& store, const index::Location& location, size_t most) {
   std::map<std::string, index::Source> known;
   for (const auto& source : index::list_sources(store.db(), location.project.id)) known[source.id] = source;
-  for (const auto& pending : survey_sources(store, location, 0).pending) known[pending.source.id] = pending.source;
+  for (const auto& pending : survey_sources(store, location, 0).pending) {
+    known[pending.source.id] = pending.source;
+    if (pending.bundled) known[pending.source.id].stamp = pending.bundled->stamp;
+  }
   std::vector<index::Source> latest;
   for (auto& [id, source] : known) {
     if (!source.parent.empty() || agents::format_of(source.kind) == nullptr) continue;
-    const auto stamp = stamp_of(source.file);
+    const auto stamp = agents::is_bundled(source) ? std::optional(source.stamp) : stamp_of(source.file);
     if (!stamp) continue;
     source.stamp = *stamp;
     latest.push_back(std::move(source));

@@ -8,8 +8,13 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "index/privacy.h"
 #include "index/projects.h"
+
+namespace cm::agents {
+struct Bundled;
+}
 
 namespace cm::read {
 
@@ -29,7 +34,8 @@ struct PendingSource {
   SourceState state = SourceState::fresh;
   std::int64_t unread_bytes = 0;
   std::int64_t modified_ns = 0;
-  Strings ties;  // names that it shares with its forks, parent and subagents
+  Strings ties;                                    // names that it shares with its forks, parent and subagents
+  std::shared_ptr<const agents::Bundled> bundled;  // if its file holds other conversations too
 };
 
 struct Survey {

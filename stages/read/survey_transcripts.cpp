@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "agents/bundle.h"
 #include "agents/transcript.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -10,7 +13,7 @@ namespace {
 // Two files may claim one id. The second is a source of its own, in which the shared turns count as replays.
 std::string free_id(const Worklist& list, const std::string& id, const std::string& file) {
   const index::Source* stored = list.stored(id);
-  const bool taken = stored != nullptr && stored->file != file && is_file(stored->file);
+  const bool taken = stored != nullptr && stored->file != file && is_file(stored->file) && !agents::is_bundled(*stored);
   return taken || list.listed(id) != nullptr ? fmt::format("{}~{}", id, hash_hex(file, 8)) : id;
 }
 
@@ -34,7 +37,7 @@ void look_at_new(Worklist& list, const agents::Format& format, const std::string
     return note_hidden(list.store, pending);
   }
   if (stored != nullptr && !stored->cwd.empty()) {
-    // It was moved, archived or compressed.
+    // It was moved, archived or compressed, or known only from a history file.
     source = *stored;
     source.file = file;
     source.error.clear();
@@ -60,12 +63,63 @@ void look_at_unreadable(Worklist& list, const agents::Format& format, const std:
 // Returns whether the file is as it was when it was read.
 bool look_again(Worklist& list, const index::Source& source) {
   const FileStamp stamp = stamp_of(source.file).value_or(FileStamp());
-  if (stamp == source.stamp && source.error.empty()) return true;
+  if (stamp == source.stamp && source.error.empty() && !agents::is_outdated(source)) return true;
   list.add({.source = source,
             .state = source.error.empty() ? SourceState::grown : SourceState::failed,
             .unread_bytes = stamp.size >= source.stamp.size ? stamp.size - source.stamp.size : stamp.size,
             .modified_ns = stamp.modified_ns});
   return false;
+}
+
+// An exclusion that names a transcript outlives it.
+bool is_transcript_excluded(Worklist& list, const agents::Bundled& bundled) {
+  try {
+    const index::PrivacyRules& rules = list.privacy.rules_in(bundled.head.cwd, 0);
+    return rules.excludes(bundled.transcript.native()) || std::ranges::any_of(rules.excluded, [&](const auto& pattern) {
+             return pattern.ends_with(bundled.head.id + ".jsonl");
+           });
+  } catch (const Error&) {
+    return false;  // it fails again when the source is placed, and is named then
+  }
+}
+
+void look_at_bundled(Worklist& list, const agents::Format& format, const Path& file, agents::Bundled bundled) {
+  PendingSource pending{.source = agents::source_from(format, file, bundled),
+                        .unread_bytes = bundled.stamp.size,
+                        .modified_ns = bundled.stamp.modified_ns,
+                        .ties = agents::ties_of(format, bundled.head)};
+  if (list.privacy.is_switched_off(pending.source.id)) return note_hidden(list.store, pending);
+  if (const index::Source* stored = list.stored(pending.source.id)) {
+    if (stored->stamp == bundled.stamp && stored->error.empty()) {
+      const auto selection = list.selection();
+      if (!selection || selection->project.id == stored->project) ++list.survey.files_found;
+      return;
+    }
+    pending.source = *stored;
+    pending.source.file = file;
+    pending.state = stored->error.empty() ? SourceState::grown : SourceState::failed;
+  }
+  if (!pending.source.cwd.is_absolute() || is_transcript_excluded(list, bundled)) return;
+  pending.bundled = std::make_shared<agents::Bundled>(std::move(bundled));
+  list.add(std::move(pending));
+}
+
+// After the agent's transcripts, since a conversation that has one is left to it.
+void look_in_bundle(Worklist& list, const agents::Format& format) {
+  if (format.bundle.file == nullptr) return;
+  const Path file = format.bundle.file(list.store.places);
+  if (format.folders == nullptr) list.survey.looked_in.push_back(file);
+  if (!is_file(file)) return;
+  const auto is_wanted = [&](std::string_view name) {
+    const std::string id = fmt::format("{}:{}", format.kind, name);
+    const index::Source* stored = list.stored(id);
+    return list.listed(id) == nullptr && (stored == nullptr || agents::is_bundled(*stored));
+  };
+  try {
+    for (auto& bundled : format.bundle.list(file, is_wanted)) look_at_bundled(list, format, file, std::move(bundled));
+  } catch (const Error& error) {
+    warn(fmt::format("cannot read the conversations in {}: {}", file.string(), error.what()));
+  }
 }
 
 // A subagent belongs where its parent was launched, wherever it worked itself.
@@ -84,7 +138,7 @@ void inherit_folder(const Worklist& list, index::Source& source) {
 void survey_transcripts(Worklist& list) {
   const auto selection = list.selection();
   for (const agents::Format& format : agents::transcript_formats()) {
-    for (const Path& folder : format.folders(list.store.places)) {
+    for (const Path& folder : format.folders != nullptr ? format.folders(list.store.places) : std::vector<Path>()) {
       list.survey.looked_in.push_back(folder);
       for (const auto& file : agents::find_transcripts(format, folder)) {
         const index::Source* known = list.stored_from(file);
@@ -101,6 +155,7 @@ void survey_transcripts(Worklist& list) {
         }
       }
     }
+    look_in_bundle(list, format);
   }
   for (auto& pending : list.survey.pending) inherit_folder(list, pending.source);
   list.place_in_projects();

@@ -20,7 +20,7 @@ constexpr auto names_of(HitKind /*tag*/) {
 struct Search {
   std::string query;
   std::optional<index::RowId> project;  // nothing means every project
-  std::string agent;                    // a kind of source: "claude", "codex", "gemini", "note"
+  std::string agent;                    // a kind of source, such as "claude" or "note"
   std::optional<HitKind> kind;
   std::optional<Time> since;
   std::optional<Time> until;

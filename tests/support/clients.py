@@ -1,6 +1,6 @@
-"""The real Claude Code and Codex, each run with the mock model in a network namespace of their own.
+"""The real clients, each run with the mock model in a network namespace of their own.
 
-CM_TEST_CLIENTS names a folder in which `npm install` has installed tests/clients/package.json.
+CM_TEST_CLIENTS names a folder in which `npm install` has installed tests/clients/package.json. pi needs Node 22.19.
 """
 
 import json
@@ -44,10 +44,12 @@ class Clients:
         self.folder = user.home.parent / "clients"
         programs = self.folder / "bin"
         programs.mkdir(parents=True)
-        for name in ("claude", "codex"):
+        for name in ("claude", "codex", "copilot", "pi"):
             program = installed / "node_modules/.bin" / name
             assert program.exists(), f"{program} is missing: run `npm install` in {installed}"
             (programs / name).symlink_to(program)
+        # Its launcher is only made by an install script, which npm may skip.
+        (programs / "opencode").symlink_to(min(installed.glob("node_modules/opencode-*-*/bin/opencode")))
         (programs / "node").symlink_to(shutil.which("node"))
         self.env = {
             "PATH": f"{programs}:{user.env['PATH']}",
@@ -61,7 +63,7 @@ class Clients:
         (Path(user.env["CODEX_HOME"]) / "config.toml").write_text(CODEX_CONFIG)
 
     def run(self, *command, script=None, env=None, **options):
-        """Runs any command, with both clients on its PATH and the mock playing `script` (see mock_model.py)."""
+        """Runs any command, with the clients on its PATH and the mock playing `script` (see mock_model.py)."""
         name = uuid.uuid4().hex
         script_file, log = self.folder / f"{name}.json", self.folder / f"{name}.log"
         script_file.write_text(json.dumps(script or {}))
@@ -77,6 +79,33 @@ class Clients:
 
     def codex(self, prompt, *flags, **options):
         return self.run("codex", "exec", "--skip-git-repo-check", *flags, prompt, **options)
+
+    def _configure(self, name, settings):
+        path = self.user.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | settings))
+
+    def pi(self, prompt, *flags, **options):
+        mock = {"baseUrl": mock_model.URL, "api": "anthropic-messages", "apiKey": "not-a-key", "models": [{"id": "m"}]}
+        self._configure(".pi/agent/models.json", {"providers": {"mock": mock}})
+        command = ["pi", "--provider", "mock", "--model", "m", *flags, "-p", prompt]
+        return self.run(*command, env={"PI_OFFLINE": "1"}, **options)
+
+    def copilot(self, prompt, *flags, **options):
+        env = {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": mock_model.URL,
+            "COPILOT_PROVIDER_API_KEY": "not-a-key",
+            "COPILOT_MODEL": "claude-sonnet-4-5",
+        }
+        return self.run("copilot", "-p", prompt, "--allow-all-tools", *flags, env=env, **options)
+
+    def opencode(self, prompt, *flags, **options):
+        provider = {"anthropic": {"options": {"baseURL": f"{mock_model.URL}/v1", "apiKey": "not-a-key"}}}
+        self._configure(".config/opencode/opencode.json", {"provider": provider, "permission": "allow"})
+        env = {f"OPENCODE_DISABLE_{what}": "1" for what in ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS")}
+        return self.run("opencode", "run", "-m", "anthropic/claude-sonnet-4-5", *flags, prompt, env=env, **options)
 
 
 @pytest.fixture

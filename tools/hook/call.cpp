@@ -61,6 +61,7 @@ void read_tool(HookCall& call, const std::string& tool, const Json& input) {
     call.command = input["command"].text();
     return;
   }
+  if (call.agent->hooks.files_of == nullptr) return;
   for (const auto& name : call.agent->hooks.files_of(tool, input)) {
     if (!name.empty()) call.files.push_back((call.cwd / name).lexically_normal());
   }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
+#include "tools/hook/off_switch.h"
 #include "tools/hook/reply.h"
 
 namespace cm::hook {
@@ -50,7 +51,7 @@ void answer(const std::string& event, const agents::Agent* agent, const Places& 
   const auto payload = parse_from_agent(text);
   if (!payload) fail("the input is not JSON");
   const HookCall call = read_call(event, agent, *payload);
-  if (is_switched_off()) return traces.switch_off(call.session);
+  if (is_conversation_off(call, traces)) return traces.switch_off(call.session);
   note_work(traces, call.agent->name);
   if (call.moment == Moment::unknown || call.moment == Moment::work) return;
   if (call.moment == Moment::compaction || call.moment == Moment::end) return start_follow_up(call, traces);
@@ -61,11 +62,6 @@ void answer(const std::string& event, const agents::Agent* agent, const Places& 
 }
 
 }  // namespace
-
-bool is_switched_off() {
-  const std::string value = ascii_lower(environment("CM_DISABLE").value_or("0"));
-  return value != "0" && value != "false";
-}
 
 void run_hook(const std::string& event, const std::string& agent) {
   end_quietly_whatever_happens();

@@ -5,9 +5,6 @@
 
 namespace cm::hook {
 
-// Whether CM_DISABLE is set.
-bool is_switched_off();
-
 // Reads the payload, prints the reply and ends the process with status 0, within two seconds, whatever happens.
 // Either argument may be empty.
 [[noreturn]] void run_hook(const std::string& event, const std::string& agent);

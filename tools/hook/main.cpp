@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
     if (word == "--help" || word == "-h") {
       std::puts(
           "Answer an agent's hook. The payload comes on standard input.\n\n"
-          "Usage: cm-hook [EVENT] [--agent claude|codex|gemini]\n\n"
+          "Usage: cm-hook [EVENT] [--agent NAME]\n\n"
           "Example:\n  cm-hook UserPromptSubmit --agent claude < payload.json");
       return 0;
     }

@@ -58,6 +58,10 @@ void Traces::switch_off(std::string_view session) const {
   if (is_plain_name(session)) touch(data_ / "disabled" / session);
 }
 
+bool Traces::was_switched_off(std::string_view session) const {
+  return is_plain_name(session) && is_file(data_ / "disabled" / session);
+}
+
 Descriptor Traces::announce_checkpoint() const {
   Descriptor lock = open_to_write(file("checkpoint.lock"), 0);
   if (lock) flock(lock.get(), LOCK_SH);

@@ -28,6 +28,7 @@ class Traces {
 
   // The readers then keep that conversation out.
   void switch_off(std::string_view session) const;
+  bool was_switched_off(std::string_view session) const;
 
   // Held, and shared, by each process that is making a checkpoint.
   Descriptor announce_checkpoint() const;

@@ -129,6 +129,7 @@ std::string rewired(const Part& part, const Json& groups, const Json& server, co
 Strings found_agents(const Places& places) {
   Strings names;
   for (const agents::Agent& agent : agents::all_agents()) {
+    if (agent.settings_files == nullptr) continue;
     if (is_folder(agent.home(places)) || find_program(agent.name)) names.push_back(agent.name);
   }
   return names;
@@ -144,6 +145,7 @@ bool uses_plugin(const Places& places, const agents::Agent& agent) {
 }
 
 std::vector<Part> agent_parts(const Places& places, const agents::Agent& agent) {
+  if (agent.settings_files == nullptr) return {};
   const auto part = [&](const char* what, const Path& file, const Json& hooks, const Json& server) {
     const PartKind kind = file.extension() == ".toml" ? PartKind::agent_toml : PartKind::agent_json;
     return Part{kind, agent.name, agent.title + " " + what, file, hooks, server};

@@ -35,7 +35,7 @@ Variables nightly_variables() {
     if (!contains(folders, folder)) folders.push_back(folder);
   };
   add(our_program("cm-dispatcher").parent_path());
-  Strings programs = agents::agent_names();
+  Strings programs = agents::wired_names();
   programs.insert(programs.end(), {"node", "git"});
   for (const auto& name : programs) {
     if (const auto program = find_program(name)) add(program->parent_path());

@@ -30,7 +30,7 @@ CitedTurns::CitedTurns(index::Database& db, const Ticket& ticket) {
     const Conversation& conversation = conversations_[id] = {*source, index::turns_of(db, id)};
     for (size_t index = 0; index < conversation.turns.size(); ++index) {
       const index::Turn& turn = conversation.turns[index];
-      if (turn.is_typed()) by_id[turn.id] = {&conversation, index, fold(one_line(turn.text))};
+      if (turn.is_typed() && !turn.is_rewound()) by_id[turn.id] = {&conversation, index, fold(one_line(turn.text))};
     }
   }
   for (const index::RowId id : ticket.turns) places_.push_back(by_id[id]);

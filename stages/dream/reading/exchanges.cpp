@@ -119,7 +119,7 @@ std::vector<Exchange> exchanges_of(std::span<const index::Turn> turns, index::Ro
   std::string_view last_text;
   for (size_t index = 0; index < turns.size(); ++index) {
     const index::Turn& turn = turns[index];
-    if (!turn.is_typed() || !index::is_from_a_person(turn.origin) || turn.id <= read_to) continue;
+    if (!turn.is_typed() || turn.is_rewound() || !index::is_from_a_person(turn.origin) || turn.id <= read_to) continue;
     const bool is_nothing = is_surely_nothing(turn, index::reply_before(turns, index));
     if (is_nothing && !chores.match(turn.text)) continue;
     Exchange exchange{turn.id, turn.time, is_nothing ? "" : context_of(turns, index), without_its_middle(turn.text),

@@ -71,6 +71,9 @@ RulesQueue::~RulesQueue() = default;
 
 void RulesQueue::add(const index::Source& source) {
   std::vector<index::Turn> turns = index::turns_of(state_->store.db(), source.id);
+  for (index::Turn& turn : turns) {
+    if (turn.is_rewound()) turn.text.clear();  // it still ends the exchange before it
+  }
   state_->store_all_but(turns.size() > many_turns ? 0 : most_ahead);
   // Loaded here, since only this thread may use the store.
   if (!state_->vocabulary) state_->vocabulary.emplace(state_->store.db()).concepts_in("");

@@ -139,3 +139,15 @@ def test_no_transcripts_says_where_it_looked(user):
 def test_a_file_in_an_unknown_format_is_named(user):
     path = write(user, b'{"kind":"something else"}\n')
     assert f"{path} holds no conversation" in user.cm("list-needs-dreaming").stderr
+
+
+def test_an_instruction_file_with_lone_crs_is_read_and_left_alone(user):
+    content = b"# Rules\r\r- Use pnpm, never npm.\r- Indent with tabs.\r"
+    user.write("CLAUDE.md", content)
+    [verdict] = user.rows("ideas-check", "Indent with tabs.", code=1)
+    assert (verdict["verdict"], verdict["matches"][0]["line"]) == ("duplicate", 4)
+
+    user.says("Never commit the dist folder.")
+    done = user.cm("dream", code=None)
+    assert "lone CR" in done.stdout + done.stderr
+    assert user.claude_md.read_bytes() == content
