@@ -19,8 +19,9 @@ constexpr size_t longest_skill_name = 64;
 const agents::Agent& agent_most_asked(const index::Routine& routine) {
   const auto agents = agents::all_agents();
   return *std::ranges::max_element(agents, {}, [&](const agents::Agent& agent) {
-    return std::ranges::count_if(
-        routine.evidence, [&](const index::Evidence& piece) { return piece.source.starts_with(agent.name + ":"); });
+    return std::ranges::count_if(routine.evidence, [&](const index::Evidence& piece) {
+      return agent.skill_folders != nullptr && piece.source.starts_with(agent.name + ":");
+    });
   });
 }
 
@@ -41,6 +42,7 @@ std::string skill_body(const std::string& request, const Strings& steps) {
 RoutineSkill skill_for(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
                        const index::Routine& routine, const agents::Agent* agent, const std::string& name) {
   RoutineSkill skill{.agent = agent != nullptr ? agent : &agent_most_asked(routine), .name = name};
+  if (skill.agent->skill_folders == nullptr) fail("cm cannot write a skill for {}", skill.agent->title);
   if (name.empty()) skill.name = text::slug_of(shorten(routine.name, longest_skill_name));
   if (skill.name.empty()) skill.name = "routine-" + routine.id;
   if (!name.empty() && (name != text::slug_of(name) || name.size() > longest_skill_name))

@@ -16,6 +16,7 @@ bool is_hand_written(const Path& file) {
 
 bool is_instruction_file(const Places& places, const Path& root, const Path& file) {
   for (const auto& agent : agents::all_agents()) {
+    if (agent.loading.in_folder == nullptr) continue;
     for (const auto& [path, reason] :
          agent.loading.in_folder({places, root, root}, root, agents::LoadReason::project)) {
       const bool is_rule = reason == agents::LoadReason::rule;

@@ -13,8 +13,8 @@
 #include "stages/read/commits.h"
 #include "stages/read/notes.h"
 #include "stages/read/second_thoughts.h"
-#include "text/sensitive.h"
 #include "stages/read/visits.h"
+#include "text/sensitive.h"
 
 namespace cm::read {
 namespace {
@@ -81,7 +81,8 @@ void store_rewinds(index::Database& db, const agents::Batch& batch) {
   }
 }
 
-void store_batch(index::Store& store, index::Privacy& privacy, const PendingSource& pending, agents::Batch batch, std::span<const index::Turn> from_history, ReadResult& result) {
+void store_batch(index::Store& store, index::Privacy& privacy, const PendingSource& pending, agents::Batch batch,
+                 std::span<const index::Turn> from_history, ReadResult& result) {
   index::Database& db = store.db();
   index::Source& source = batch.source;
   index::Transaction transaction(db);

@@ -1,6 +1,7 @@
 """The real clients, each run with the mock model in a network namespace of their own.
 
-CM_TEST_CLIENTS names a folder in which `npm install` has installed tests/clients/package.json. pi needs Node 22.19.
+CM_TEST_CLIENTS names a folder in which `npm install` has installed tests/clients/package.json.
+pi needs Node 22.19: if the PATH has an older one, put a newer one in that folder, as node/bin/node.
 """
 
 import json
@@ -50,7 +51,7 @@ class Clients:
             (programs / name).symlink_to(program)
         # Its launcher is only made by an install script, which npm may skip.
         (programs / "opencode").symlink_to(min(installed.glob("node_modules/opencode-*-*/bin/opencode")))
-        (programs / "node").symlink_to(shutil.which("node"))
+        (programs / "node").symlink_to(shutil.which("node", path=f"{installed}/node/bin:{os.environ['PATH']}"))
         self.env = {
             "PATH": f"{programs}:{user.env['PATH']}",
             "ANTHROPIC_BASE_URL": mock_model.URL,
