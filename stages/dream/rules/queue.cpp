@@ -6,6 +6,7 @@
 #include "index/entries.h"
 #include "index/sources.h"
 #include "stages/dream/rules/rules.h"
+#include "text/sensitive.h"
 
 namespace cm::rules {
 namespace {
@@ -72,7 +73,8 @@ RulesQueue::~RulesQueue() = default;
 void RulesQueue::add(const index::Source& source) {
   std::vector<index::Turn> turns = index::turns_of(state_->store.db(), source.id);
   for (index::Turn& turn : turns) {
-    if (turn.is_rewound()) turn.text.clear();  // it still ends the exchange before it
+    // What "don't remember that" meant is purged, so it would hit the message before. Both still end an exchange.
+    if (turn.is_rewound() || (turn.is_typed() && text::takes_back_last_message(turn.text))) turn.text.clear();
   }
   state_->store_all_but(turns.size() > many_turns ? 0 : most_ahead);
   // Loaded here, since only this thread may use the store.

@@ -145,7 +145,7 @@ def test_an_instruction_file_with_lone_crs_is_read_and_left_alone(user):
     content = b"# Rules\r\r- Use pnpm, never npm.\r- Indent with tabs.\r"
     user.write("CLAUDE.md", content)
     [verdict] = user.rows("ideas-check", "Indent with tabs.", code=1)
-    assert (verdict["verdict"], verdict["matches"][0]["line"]) == ("duplicate", 4)
+    assert (verdict["verdict"], verdict["conflicts"][0]["line"]) == ("duplicate", 4)
 
     user.says("Never commit the dist folder.")
     done = user.cm("dream", code=None)

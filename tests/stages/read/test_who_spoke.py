@@ -160,7 +160,7 @@ def test_stored_turns_are_classified_again(user):
     ids = {word: row["id"] for row in user.rows("list") for word in row["value"].split()}
     user.cm("forget", ids["push"])
     user.cm("review", "accept", ids["push"])
-    user.cm("purge", "zanzibar", "--yes")
+    user.cm("forget", "--purge", "zanzibar", "--yes")
 
     path = user.transcript(session)
     records = [json.loads(line) for line in path.read_text().splitlines()]
