@@ -2,8 +2,10 @@
 #include <csignal>
 
 #include "base/error.h"
+#include "base/unicode.h"
 #include "index/memories.h"
 #include "stages/gate/standing.h"
+#include "stages/mine/routines.h"
 #include "stages/night/night.h"
 #include "stages/review/by_hand.h"
 #include "stages/review/history.h"
@@ -75,11 +77,17 @@ void print_summary(const night::DreamReport& report, std::vector<review::MemoryE
 
 void print_next_steps(index::Store& store, const std::optional<index::Location>& selection, bool has_news) {
   constexpr size_t rows_shown = 3;
+  constexpr size_t longest_routine = 110;
   const auto project = selection ? std::optional(selection->project.id) : std::nullopt;
   const std::vector<review::ReviewItem> waiting = review::inbox(store, project);
   if (!waiting.empty()) say("\nWorth a decision: {} in `cm review`{}", waiting.size(), has_news ? ", such as" : ".");
   for (const auto& item : std::span(waiting).first(has_news ? std::min(waiting.size(), rows_shown) : 0)) {
     say("  {:>3}  {}", gate::conversations_in(item.evidence), item.memory.value);
+  }
+  const auto routines = has_news && project ? mine::routines_of(store, *project) : std::vector<index::Routine>();
+  if (!routines.empty()) say("\nYou keep asking for these; `cm routines` makes a skill of one:");
+  for (const auto& routine : std::span(routines).first(std::min(routines.size(), rows_shown))) {
+    say("  {:>3}  {}", gate::conversations_in(routine.evidence), shorten(routine.text, longest_routine));
   }
 }
 

@@ -22,7 +22,8 @@ bool could_be_preference(index::Database& db, const index::Memory& memory) {
                              index::Category::conventions, index::Category::patterns, index::Category::commands};
   return memory.is_active() && memory.scope == index::Scope::project &&
          std::ranges::count(kinds, memory.category) > 0 &&
-         std::ranges::any_of(index::evidence_of(db, memory.id), [](const auto& piece) { return piece.origin == index::Origin::person; });
+         std::ranges::any_of(index::evidence_of(db, memory.id),
+                             [](const auto& piece) { return piece.origin == index::Origin::person; });
 }
 
 }  // namespace
@@ -44,8 +45,7 @@ void propose_global_preferences(index::Store& store) {
     const Strings terms = vocabulary.terms(memory.value);
     Group* group = nullptr;
     for (const auto& near : index.closest(terms, 3)) {
-      if (gate::compare_statements(reader, memory.value, groups.at(near.document).value).relation !=
-          index::Verdict::duplicate)
+      if (gate::compare_statements(reader, memory.value, groups.at(near.document).value).tie != gate::Tie::repeats)
         continue;
       group = &groups.at(near.document);
       break;

@@ -312,7 +312,8 @@ class Aligner {
     if (!ours.unit.empty() || !theirs.unit.empty()) return Tie::opposes;
     if (&ours != ours_.pieces.data() && (&ours - 1)->word.is_numbered) return Tie::none;
     const bool is_finer = ours.text.starts_with(theirs.text + ".") || theirs.text.starts_with(ours.text + ".");
-    return is_finer || is_setting(ours.slot) ? Tie::differs : Tie::opposes;
+    // Bans add up, unless the number is a limit.
+    return is_finer || is_setting(ours.slot) || ours.stance == Stance::negative ? Tie::differs : Tie::opposes;
   }
 
   // An English order starts with its verb: the "logging" of "add logging" is none.
@@ -330,7 +331,10 @@ class Aligner {
         ours_.has.copula || has_verb(ours_, &WordClass::is_placing) || has_verb(theirs_, &WordClass::is_placing);
     if (!places && has_verb(ours_, &WordClass::is_adding)) return Tie::none;
     if (are_scopes()) return !places ? Tie::none : are_rivals ? Tie::opposes : Tie::differs;
-    return places ? Tie::opposes : Tie::differs;
+    // "In English" and "in lower case" are values of two kinds.
+    const bool are_of_two_kinds =
+        !are_rivals && ours_.own.back()->families.empty() != theirs_.own.back()->families.empty();
+    return places && !are_of_two_kinds ? Tie::opposes : Tie::differs;
   }
 
   Tie tie_of_choices(bool are_names) const {

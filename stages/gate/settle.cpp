@@ -19,6 +19,8 @@
 namespace cm::gate {
 namespace {
 
+constexpr double loose_likeness = 0.6;
+
 Circumstances circumstances_of(index::Store& store, const index::Location& location) {
   const Settings settings = store.settings.for_project(location.checkout);
   return {.now = now(),
@@ -108,6 +110,18 @@ std::optional<Objection> objection_to(const Case& known, Gate& gate, const index
     return std::nullopt;
   }
   const bool is_conflict = judgement.verdict == index::Verdict::conflict;
+  const auto is_seen_as = [&](index::Grade grade) {
+    return std::ranges::count(known.sightings, grade, &index::Evidence::grade);
+  };
+  // A mere guess at a clash with a mere guess is noise.
+  if (match->tie == Tie::differs && !known.sightings.empty() &&
+      is_seen_as(index::Grade::guess) == std::ssize(known.sightings) && known.sightings.front().turn != 0) {
+    return std::nullopt;
+  }
+  // The model had that line before it and took this for news, so where the gate is not sure either, a person looks.
+  if (match->tie == Tie::resembles && match->similarity < loose_likeness && is_seen_as(index::Grade::sure) > 0) {
+    return Objection{index::Reason::resembles, line_of(*match)};
+  }
   return Objection{is_conflict ? index::Reason::contradicts_line : index::Reason::repeats_line, line_of(*match)};
 }
 

@@ -104,7 +104,7 @@ class Court {
     const auto& objection = cases_[one].objection;
     if (!objection || !is_open(one) || is_protected(one)) return;
     // A line that a person took out waits for them whatever it says, unless it has become needless.
-    if (merits_[one].barred == 0 || objection->reason != Reason::contradicts_line) give(one, objection->reason);
+    if (merits_[one].barred == 0 || status_of(objection->reason) == Status::blocked) give(one, objection->reason);
   }
 
   // What a person put away does not come back in other words.
@@ -304,7 +304,7 @@ std::string explanation_of(const index::Standing& standing, const std::string& d
     case Reason::contradicts:
       return "contradicts " + standing.other;
     case Reason::resembles:
-      return "says nearly the same as " + standing.other;
+      return "says nearly the same as " + (standing.other.empty() ? place : standing.other);
     case Reason::replaced:
       return standing.other.empty() ? "replaced" : "contradicted by the newer " + standing.other;
     case Reason::session_over:

@@ -1,5 +1,6 @@
 // The one function that gives memories their status. It reads nothing but its arguments, so a better reader, an undo or
-// a changed instruction file is a recomputation, and the order of reading cannot matter. docs/memories.md has its table.
+// a changed instruction file is a recomputation, and the order of reading cannot matter. docs/memories.md has its
+// table.
 #pragma once
 
 #include <optional>
@@ -18,7 +19,7 @@ struct Link {
   Tie tie = Tie::repeats;
 };
 
-// What an instruction file has against a memory: repeats_line, contradicts_line or purpose_served.
+// What an instruction file has against a memory: repeats_line, resembles, contradicts_line or purpose_served.
 struct Objection {
   index::Reason reason = index::Reason::repeats_line;
   index::InstructionLine line;
