@@ -332,8 +332,9 @@ class Aligner {
     if (!places && has_verb(ours_, &WordClass::is_adding)) return Tie::none;
     if (are_scopes()) return !places ? Tie::none : are_rivals ? Tie::opposes : Tie::differs;
     // "In English" and "in lower case" are values of two kinds.
-    const bool are_of_two_kinds =
-        !are_rivals && ours_.own.back()->families.empty() != theirs_.own.back()->families.empty();
+    const Piece& ours = *ours_.own.back();
+    const Piece& theirs = *theirs_.own.back();
+    const bool are_of_two_kinds = ours.is_name != theirs.is_name && ours.families.empty() != theirs.families.empty();
     return places && !are_of_two_kinds ? Tie::opposes : Tie::differs;
   }
 
