@@ -25,7 +25,7 @@ def test_a_repeat_has_both_quotes_and_the_cost_of_the_block(user):
     assert repeat["value"] == rule["value"] == "Use pnpm, never npm."
     assert [(repeat[when]["file"], repeat[when]["line"], repeat[when]["quote"]) for when in ("first", "again")] == [
         (str(user.transcript(first)), 1, RULE),
-        (str(user.transcript(again)), 3, "use pnpm, not npm."),
+        (str(user.transcript(again)), 3, "No, use pnpm, not npm."),
     ]
     assert repeat["correction"] is True
     assert (summary["conversations"], summary["conversations_with_block"], summary["turns"]) == (3, 2, 4)

@@ -21,6 +21,7 @@ def test_decisions_by_id(user):
 def test_one_key_a_decision_on_a_terminal(user):
     for fact in FACTS[:4]:
         user.cm("ideas-add", fact)
+    shown = [row["value"] for row in user.rows("review")]
     ours, theirs = pty.openpty()
     process = subprocess.Popen([BIN / "cm", "review"], stdin=theirs, stdout=theirs, cwd=user.project, env=user.env)
     os.close(theirs)
@@ -36,8 +37,8 @@ def test_one_key_a_decision_on_a_terminal(user):
     answer(b"New wording: ", b"In my words.\n")
     answer(b"[q]uit", b"q")
     assert process.wait(timeout=60) == 0
-    assert user.values() == ["In my words.", FACTS[0]]
-    assert user.values("forgotten") == [FACTS[1]] and user.values("pending") == [FACTS[3]]
+    assert user.values() == sorted(["In my words.", shown[0]])
+    assert user.values("forgotten") == [shown[1]] and user.values("pending") == [shown[3]]
 
 
 def test_words_that_fit_several_memories_forget_none(user):
