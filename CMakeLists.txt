@@ -81,6 +81,10 @@ cm_folder(tools OBJECT USES tools/cli tools/lint tools/maintain tools/mcp tools/
 
 cm_embed_resources(cm_base data/* prompts/* web/* index/*.sql)
 set_property(SOURCE base/resources.cpp PROPERTY COMPILE_DEFINITIONS CM_VERSION="${PROJECT_VERSION}")
+target_include_directories(cm_text SYSTEM PRIVATE ${ICU_INCLUDE_DIR})
+string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
+set_source_files_properties(text/word_breaks.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS CM_ICU_LIBRARY="$<IF:$<PLATFORM_ID:Darwin>,${ICU_UC_LIBRARY_RELEASE},libicuuc.so.${icu_major}>")
 # Below -O3, GCC does not vectorise the widening of bytes to floats.
 set_source_files_properties(index/embeddings/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # dtl 1.20 has a member template that cannot compile. Nothing calls it, but Clang 19 and later look at it all the same.

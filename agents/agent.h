@@ -99,6 +99,8 @@ struct Agent {
   Strings shell_variables;                       // any of these is set in a command that it runs
   size_t longest_output = 8000;                  // bytes that a tool can give it uncut
   Path (*dream_skill)(const Places&) = nullptr;  // where `cm install` puts the skill, if no plugin brings it
+  std::string resume;  // with a conversation's id after it, reopens that in the folder that it ran in
+  bool (*can_resume)(const Path& transcript) = nullptr;  // if not each of them
   Loading loading;
   Writing writing;
   // Of skills, if named "skills", or else of saved prompts. A project's new skill goes to the first.

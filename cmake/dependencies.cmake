@@ -5,6 +5,7 @@ find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc) # text/word_breaks.cpp loads the library when it is first needed
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 3.38 REQUIRED)

@@ -47,7 +47,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS git)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, libicu${icu_major}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4, ca-certificates") # loaded only to reach a model's server
 set(CPACK_POST_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/mend_deb_size.cmake)
 include(CPack)

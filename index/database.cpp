@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "base/error.h"
 
 namespace cm::index {
@@ -116,6 +117,30 @@ Database::~Database() {
 
 void Database::execute_script(const std::string& sql) {
   if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) report_failure();
+}
+
+void Database::define_matches() {
+  if (has_matches_) return;
+  const auto count = [](const Fts5ExtensionApi* row, Fts5Context* match, sqlite3_context* result, int,
+                        sqlite3_value**) {
+    int most = 0;
+    for (int phrase = 0; phrase < row->xPhraseCount(match); ++phrase) {
+      Fts5PhraseIter place{};
+      int column = -1;
+      int offset = 0;
+      int found = 0;
+      row->xPhraseFirst(match, phrase, &place, &column, &offset);
+      for (; column >= 0; ++found) row->xPhraseNext(match, &place, &column, &offset);
+      most = std::max(most, found);
+    }
+    sqlite3_result_int(result, most);
+  };
+  fts5_api* fts5 = nullptr;
+  Rows rows = query("SELECT fts5(?)");
+  sqlite3_bind_pointer(rows.statement_, 1, static_cast<void*>(&fts5), "fts5_api_ptr", nullptr);
+  rows.next();
+  if (fts5 == nullptr || fts5->xCreateFunction(fts5, "matches", nullptr, count, nullptr) != SQLITE_OK) report_failure();
+  has_matches_ = true;
 }
 
 RowId Database::last_row_id() const {

@@ -115,6 +115,9 @@ class Database {
   // How long to wait for another writer before failing.
   void wait_at_most(Time time);
 
+  // Defines `matches(TABLE)` for a full-text query: how often the row has the phrase that it has most often.
+  void define_matches();
+
   RowId last_row_id() const;
   bool in_transaction() const;
   void copy_from(Database& other);
@@ -126,6 +129,7 @@ class Database {
 
   Path file_;
   sqlite3* handle_ = nullptr;
+  bool has_matches_ = false;
   std::unordered_map<std::string, std::vector<sqlite3_stmt*>> idle_statements_;
 };
 

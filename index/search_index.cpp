@@ -9,14 +9,16 @@
 #include "index/recall_memories.h"
 #include "index/retention.h"
 #include "index/sources.h"
+#include "index/store.h"
 #include "text/search_terms.h"
 
 namespace cm::index {
 namespace {
 
-// A rowid holds, from the top: the source, the ordinal, whether it is talk, and the length on a log scale.
+// A rowid holds, from the top: the source, the ordinal, the voice, and the length on a log scale.
 constexpr int length_bits = 5;
-constexpr int ordinal_shift = length_bits + 1;
+constexpr int voice_bits = 2;
+constexpr int ordinal_shift = length_bits + voice_bits;
 constexpr int source_shift = ordinal_shift + 20;
 constexpr std::int64_t most_turns = std::int64_t{1} << (source_shift - ordinal_shift);
 constexpr std::int64_t longest_class = (1 << length_bits) - 1;
@@ -28,7 +30,26 @@ constexpr size_t indexed_command_bytes = 400;  // the rest is mostly a here-docu
 std::int64_t pack(const TurnKey& key) {
   const auto length =
       std::min<std::int64_t>(std::lround(std::log2(key.words + 1) * classes_per_doubling), longest_class);
-  return key.source << source_shift | key.ordinal << ordinal_shift | std::int64_t{key.is_talk} << length_bits | length;
+  return key.source << source_shift | key.ordinal << ordinal_shift |
+         static_cast<std::int64_t>(key.voice) << length_bits | length;
+}
+
+TurnKey unpack(std::int64_t rowid) {
+  static const auto words_in_class = [] {
+    std::array<double, longest_class + 1> words{};
+    for (size_t index = 0; index < words.size(); ++index)
+      words[index] = std::exp2(static_cast<double>(index) / classes_per_doubling) - 1;
+    return words;
+  }();
+  return {.source = rowid >> source_shift,
+          .ordinal = (rowid >> ordinal_shift) & (most_turns - 1),
+          .voice = static_cast<Voice>((rowid >> length_bits) & ((1 << voice_bits) - 1)),
+          .words = words_in_class[static_cast<size_t>(rowid & longest_class)]};
+}
+
+Voice voice_of(TurnKind kind) {
+  if (kind == TurnKind::command || kind == TurnKind::write) return Voice::tool;
+  return kind == TurnKind::reply || kind == TurnKind::brief ? Voice::agent : Voice::person;
 }
 
 struct Terms {
@@ -36,12 +57,16 @@ struct Terms {
   std::int64_t count = 0;
 
   void add(text::SearchAnalyser& analyser, std::string_view text) {
+    std::string characters;  // after the words, so as not to stand between two of them
     text::for_each_search_word(text, [&](const text::SearchWord& word) {
       const std::string& term = analyser.term_of(word.text);
       if (term.empty()) return;
       spaced.append(term).push_back(' ');
       ++count;
+      const std::string_view han = word.is_cjk ? text::leading_han(term) : std::string_view();
+      if (!han.empty() && han != term) characters.append(han).push_back(' ');
     });
+    spaced += characters;
   }
 };
 
@@ -57,7 +82,7 @@ RowId indexed_to(Database& db) {
 }
 
 struct IndexRow {
-  bool is_talk = false;
+  Voice voice = Voice::person;
   std::string text;
   Terms terms;
 };
@@ -76,9 +101,11 @@ SourceRows rows_of(Database& db, const IndexedSource& source, RowId after, RowId
     found.last_turn = rows.integer();
     const auto kind = rows.named<TurnKind>();
     if (kind == TurnKind::read || kind == TurnKind::interrupt) continue;
-    IndexRow row{kind != TurnKind::command && kind != TurnKind::write, thawed(rows.text())};
-    if (!row.is_talk) row.text.resize(std::min(row.text.size(), indexed_command_bytes));
+    IndexRow row{voice_of(kind), thawed(rows.text())};
+    if (row.voice == Voice::tool) row.text.resize(std::min(row.text.size(), indexed_command_bytes));
     if (kind != TurnKind::write) row.text.append("\n").append(rows.text());
+    // A commit is also found by its hash.
+    if (found.rows.empty() && source.id.starts_with(commit_kind)) row.text.append("\n").append(source.id);
     found.rows.push_back(std::move(row));
   }
   return found;
@@ -95,7 +122,7 @@ void insert_rows(Database& db, SourceRows& found) {
   for (const auto& row : found.rows) {
     if (source.turns >= most_turns) break;
     db.execute("INSERT INTO turn_text (rowid, terms) VALUES (?, ?)",
-               pack({source.number, source.turns++, row.is_talk, static_cast<double>(row.terms.count)}),
+               pack({source.number, source.turns++, row.voice, static_cast<double>(row.terms.count)}),
                row.terms.spaced);
     source.words += row.terms.count;
   }
@@ -139,19 +166,29 @@ void index_entries(Database& db) {
   transaction.commit();
 }
 
-std::vector<Posting> postings_in(Database& db, const std::string& table, const std::string& term, TermMatch match) {
-  const auto read = [](Rows& row) { return Posting{row.integer(), row.small_integer()}; };
-  if (match == TermMatch::whole)
-    return db.query("SELECT doc, offset FROM " + table + " WHERE term = ?", term).all(read);
-  return db
-      .query("SELECT doc, offset FROM " + table + " WHERE term >= ? AND term <= ? ORDER BY doc, offset", term,
-             term + "\xF4\x8F\xBF\xBF")
-      .all(read);
+// Terms hold no quotation mark, so each spelling stays one phrase.
+std::string expression_of(const Sought& sought) {
+  Strings phrases;
+  for (const auto& spelling : sought.spellings) {
+    phrases.push_back('"' + join(spelling, " ") + (sought.match == TermMatch::prefix ? "\"*" : "\""));
+  }
+  return join(phrases, " OR ");
+}
+
+void empty_if_outdated(Database& db) {
+  const auto is_current = [&] { return load_state(db, "search_terms").integer() == text::search_terms_version; };
+  if (is_current()) return;
+  Transaction transaction(db);
+  // Asked again, since another process may have got here first.
+  if (!is_current()) db.execute("DELETE FROM search_sources");
+  save_state(db, "search_terms", Json(std::int64_t{text::search_terms_version}));
+  transaction.commit();
 }
 
 }  // namespace
 
 void update_search_index(Database& db) {
+  empty_if_outdated(db);
   const auto turns_wait = [&] { return db.integer("SELECT max(id) FROM turns") > indexed_to(db); };
   const bool entries_wait = db.integer("SELECT 1 FROM unindexed_entries") != 0;
   if (!entries_wait && !turns_wait()) return;
@@ -168,39 +205,48 @@ void update_search_index(Database& db) {
 
 std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project) {
   return db
-      .query(std::string("SELECT number, id, kind, started, ended, turns, words FROM sources CROSS JOIN search_sources "
-                         "ON source = id WHERE NOT hidden AND ") +
+      .query(std::string(
+                 "SELECT number, id, kind, started, ended, turns, words, parent FROM sources CROSS JOIN search_sources "
+                 "ON source = id WHERE NOT hidden AND ") +
                  (project ? "project = ?" : "? = 0"),
              project.value_or(0))
       .all([](Rows& row) {
-        return IndexedSource{row.integer(), row.text(),    row.text(),   row.integer(),
-                             row.integer(), row.integer(), row.integer()};
+        return IndexedSource{row.integer(), row.text(),    row.text(),    row.integer(),
+                             row.integer(), row.integer(), row.integer(), row.text()};
       });
 }
 
-std::int64_t source_of_turn_key(std::int64_t rowid) {
-  return rowid >> source_shift;
+void match_turns(Database& db, const Sought& sought, std::int64_t first, std::int64_t last,
+                 const std::function<bool(const TurnKey&, int)>& take) {
+  db.define_matches();
+  Rows rows = db.query(R"(SELECT rowid, matches(turn_text) FROM turn_text
+                          WHERE turn_text MATCH ? AND rowid >= ? AND rowid <= ? ORDER BY rowid DESC)",
+                       expression_of(sought), first << source_shift, ((last + 1) << source_shift) - 1);
+  while (rows.next()) {
+    const TurnKey turn = unpack(rows.integer());
+    if (!take(turn, rows.small_integer())) break;
+  }
 }
 
-TurnKey unpack_turn_key(std::int64_t rowid) {
-  static const auto words_in_class = [] {
-    std::array<double, longest_class + 1> words{};
-    for (size_t index = 0; index < words.size(); ++index)
-      words[index] = std::exp2(static_cast<double>(index) / classes_per_doubling) - 1;
-    return words;
-  }();
-  return {.source = source_of_turn_key(rowid),
-          .ordinal = (rowid >> ordinal_shift) & (most_turns - 1),
-          .is_talk = ((rowid >> length_bits) & 1) != 0,
-          .words = words_in_class[static_cast<size_t>(rowid & longest_class)]};
+std::vector<std::pair<std::int64_t, int>> match_entries(Database& db, const Sought& sought) {
+  db.define_matches();
+  return db.query("SELECT rowid, matches(entry_text) FROM entry_text WHERE entry_text MATCH ?", expression_of(sought))
+      .all([](Rows& row) { return std::pair{row.integer(), row.small_integer()}; });
 }
 
-std::vector<Posting> turn_postings(Database& db, const std::string& term, TermMatch match) {
-  return postings_in(db, "turn_postings", term, match);
+std::vector<Write> writes_with(Database& db, const Path& part) {
+  return db
+      .query(R"(SELECT id, source, text FROM turns INDEXED BY written_files
+                WHERE kind = 'write' AND outcome NOT IN ('failed', 'refused') AND instr(text || '/', ?)
+                ORDER BY id DESC)",
+             "/" + part.relative_path().native() + "/")
+      .all([](Rows& row) { return Write{row.integer(), row.text(), row.text()}; });
 }
 
-std::vector<Posting> entry_postings(Database& db, const std::string& term, TermMatch match) {
-  return postings_in(db, "entry_postings", term, match);
+std::vector<Path> checkouts_of(Database& db, RowId project) {
+  return db.query("SELECT root FROM checkouts WHERE project = ?", project).all([](Rows& row) {
+    return Path(row.text());
+  });
 }
 
 std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int64_t ordinal) {

@@ -1,6 +1,7 @@
-// The full-text index of turns and entries. It gives postings; stages/recall ranks them.
+// The full-text index of turns and entries. It gives matches; stages/recall ranks them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,31 +21,46 @@ struct IndexedSource {
   Time ended = 0;
   std::int64_t turns = 0;
   std::int64_t words = 0;
+  std::string parent;
 };
 
 // Of every project if none is given.
 std::vector<IndexedSource> indexed_sources(Database& db, std::optional<RowId> project);
 
+enum class Voice { person, agent, tool };
+
 // A turn as the index knows it. All of this is packed into its FTS5 rowid, so that ranking reads no other table.
 struct TurnKey {
   std::int64_t source = 0;   // IndexedSource::number
   std::int64_t ordinal = 0;  // among the source's indexed turns
-  bool is_talk = false;      // a message, and not a tool event
-  double words = 0;          // roughly
-};
-TurnKey unpack_turn_key(std::int64_t rowid);
-std::int64_t source_of_turn_key(std::int64_t rowid);
-
-struct Posting {
-  std::int64_t row = 0;  // a packed TurnKey, or for an entry its source's number
-  int offset = 0;
+  Voice voice = Voice::person;
+  double words = 0;  // roughly
 };
 
 enum class TermMatch { whole, prefix };
 
-// One for each occurrence, by row and then offset.
-std::vector<Posting> turn_postings(Database& db, const std::string& term, TermMatch match);
-std::vector<Posting> entry_postings(Database& db, const std::string& term, TermMatch match);
+// One thing to look for, in any of its spellings. A spelling is a run of terms.
+struct Sought {
+  std::vector<Strings> spellings;
+  TermMatch match = TermMatch::whole;
+};
+
+// Gives `take` each matching turn of the sources numbered `first` to `last`, and how often it matches, from the last
+// turn back and for as long as `take` returns true. Turns outside that range cost nothing.
+void match_turns(Database& db, const Sought& sought, std::int64_t first, std::int64_t last,
+                 const std::function<bool(const TurnKey&, int)>& take);
+// The number of each source whose entry matches, and how often it does.
+std::vector<std::pair<std::int64_t, int>> match_entries(Database& db, const Sought& sought);
+
+struct Write {
+  RowId turn = 0;
+  std::string source;
+  Path file;
+};
+
+// Those that took effect and have `part` as whole names in their path, newest first.
+std::vector<Write> writes_with(Database& db, const Path& part);
+std::vector<Path> checkouts_of(Database& db, RowId project);
 
 std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int64_t ordinal);
 

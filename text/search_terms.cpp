@@ -15,7 +15,10 @@ namespace {
 std::string without_accents(std::string_view word) {
   std::string plain;
   while (!word.empty()) {
-    const char32_t code_point = take_code_point(word);
+    char32_t code_point = take_code_point(word);
+    // Folding leaves İ as an i and a dot, and I as i where Turkish has ı.
+    if (code_point >= 0x300 && code_point < 0x370 && !plain.empty() && is_lower(plain.back())) continue;
+    if (code_point == U'ı') code_point = 'i';
     std::array<utf8proc_int32_t, 4> parts{static_cast<utf8proc_int32_t>(code_point)};
     if ((code_point >= 0xC0 && code_point < 0x250) || (code_point >= 0x1E00 && code_point < 0x1F00)) {
       utf8proc_decompose_char(parts[0], parts.data(), std::ssize(parts), UTF8PROC_DECOMPOSE, nullptr);
@@ -26,6 +29,19 @@ std::string without_accents(std::string_view word) {
 }
 
 }  // namespace
+
+bool may_be_hash(std::string_view word) {
+  constexpr size_t shortest = 4;  // as in git
+  constexpr size_t usual = 7;
+  if (word.size() < shortest || word.find_first_not_of("0123456789abcdef") != std::string_view::npos) return false;
+  return word.size() >= usual || (std::ranges::any_of(word, is_digit) && std::ranges::any_of(word, is_lower));
+}
+
+std::string_view leading_han(std::string_view term) {
+  std::string_view rest = term;
+  const char32_t first = rest.empty() ? 0 : take_code_point(rest);
+  return first >= 0x3400 && first <= 0x9FFF ? term.substr(0, term.size() - rest.size()) : std::string_view();
+}
 
 // The lists are not the user's to extend, since the stored index depends on them.
 SearchAnalyser::SearchAnalyser() {
@@ -42,13 +58,15 @@ SearchAnalyser::SearchAnalyser() {
 }
 
 std::string SearchAnalyser::stem(const std::string& word) {
+  if (may_be_hash(word)) return word;
   const auto base = base_forms_.find(word);
   const std::string_view form = base == base_forms_.end() ? word : base->second;
   if (form.empty()) return {};
   std::string term = english_stem(form);
   // Folding can give punctuation ("½"), at which FTS5 would split the term.
-  std::erase_if(term,
-                [](char c) { return static_cast<unsigned char>(c) < 0x80 && !is_lower(c) && (c < '0' || c > '9'); });
+  std::erase_if(term, [](char c) {
+    return static_cast<unsigned char>(c) < 0x80 && !is_lower(c) && !is_digit(c) && c != '+' && c != '#';
+  });
   return term;
 }
 

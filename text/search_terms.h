@@ -12,6 +12,15 @@
 
 namespace cm::text {
 
+// Raise it when any text gives other terms than before: each store then builds its index again.
+inline constexpr int search_terms_version = 2;
+
+// Whether a folded word looks like a commit's hash, or the start of one. Such a word is not stemmed.
+bool may_be_hash(std::string_view word);
+
+// The Chinese character that a term starts with, or nothing. One alone carries meaning, which a kana does not.
+std::string_view leading_han(std::string_view term);
+
 // Remembers its answers: keep one for a batch. For one thread.
 class SearchAnalyser {
  public:

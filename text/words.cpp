@@ -7,13 +7,19 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "text/word_breaks.h"
 
 namespace cm::text {
 namespace {
 
 constexpr size_t longest_word = 64;  // for search: longer ones are hashes and encoded data
 
-enum class Class { other, letter, cjk };
+enum class Class { other, letter, cjk, unspaced };
+
+// The variation selector of an emoji is no part of the word after it.
+bool is_selector(char32_t code_point) {
+  return code_point >= 0xFE00 && code_point <= 0xFE0F;
+}
 
 Class take_character(std::string_view& text) {
   const char first = text.front();
@@ -23,14 +29,19 @@ Class take_character(std::string_view& text) {
   }
   const char32_t code_point = take_code_point(text);
   if (is_cjk(code_point)) return Class::cjk;
-  return is_word_character(code_point) ? Class::letter : Class::other;
+  if (!is_word_character(code_point) || is_selector(code_point)) return Class::other;
+  return needs_dictionary(code_point) ? Class::unspaced : Class::letter;
 }
 
-// The variation selector of an emoji is no part of the word after it. Stored search terms do have it.
-Class take_visible_character(std::string_view& text) {
-  const bool is_selector = text.size() > 2 && text.starts_with("\xEF\xB8") && (text[2] & 0xF0) == 0x80;
-  const Class taken = take_character(text);
-  return is_selector ? Class::other : taken;
+bool is_letter_class(Class taken) {
+  return taken == Class::letter || taken == Class::unspaced;
+}
+
+// The length of the signs at the front of `rest` that end the name of a language or its compiler: C++, F#, g++.
+size_t signs_after(std::string_view word, std::string_view rest) {
+  if (!is_letter(word.front()) || (word.size() > 1 && !word.starts_with("clang"))) return 0;
+  if (rest.starts_with("++")) return 2;
+  return rest.starts_with('#') ? 1 : 0;
 }
 
 // At the H of parseHeader and of HTTPHeader.
@@ -60,7 +71,7 @@ size_t spaced_word_length(std::string_view text) {
   std::string_view rest = text;
   while (!rest.empty()) {
     std::string_view after = rest;
-    if (take_visible_character(after) == Class::letter) {
+    if (is_letter_class(take_character(after))) {
       rest = after;
     } else if (const size_t inner = inner_punctuation(text.substr(0, text.size() - rest.size()), rest)) {
       rest.remove_prefix(inner);
@@ -69,9 +80,7 @@ size_t spaced_word_length(std::string_view text) {
     }
   }
   const size_t length = text.size() - rest.size();
-  if (!is_letter(text.front()) || (length > 1 && !text.starts_with("clang"))) return length;
-  if (rest.starts_with("++")) return length + 2;
-  return length + (rest.starts_with('#') ? 1 : 0);
+  return length + signs_after(text.substr(0, length), rest);
 }
 
 Word spaced_word(std::string_view text) {
@@ -154,7 +163,7 @@ std::vector<Word> words_of(std::string_view text) {
   const char* start = text.data();
   while (!text.empty()) {
     std::string_view rest = text;
-    const Class first = take_visible_character(rest);
+    const Class first = take_character(rest);
     if (first == Class::other) {
       text = rest;
       continue;
@@ -183,6 +192,7 @@ Strings parts_of(const Word& word) {
 
 void for_each_search_word(std::string_view text, const Take& take) {
   const char* start = text.data();
+  const char* const end = start + text.size();
   Class run = Class::other;
   for (bool more = true; more;) {
     const char* here = text.data();
@@ -190,7 +200,10 @@ void for_each_search_word(std::string_view text, const Take& take) {
     const Class next = more ? take_character(text) : Class::other;
     if (next == run) continue;
     const std::string_view ended(start, static_cast<size_t>(here - start));
-    if (run == Class::letter) take_with_parts(ended, take);
+    if (run == Class::letter) take_with_parts({start, ended.size() + signs_after(ended, {here, end})}, take);
+    if (run == Class::unspaced) {
+      for (const auto word : dictionary_words(ended)) take({.text = word});
+    }
     if (run == Class::cjk) take_pairs(ended, take);
     start = here;
     run = next;

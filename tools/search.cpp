@@ -16,9 +16,10 @@ void print_text(std::string_view text) {
 recall::Search from_flags(const Arguments& arguments, index::Store& store) {
   recall::Search search{.query = arguments.text("QUERY"),
                         .project = arguments.selected_project(store),
-                        .limit = static_cast<size_t>(arguments.count("--limit", 10))};
+                        .limit = static_cast<size_t>(arguments.count("--limit", 10)),
+                        .folder = real_path(store.places.expand(arguments.text("--project", ".")))};
   Json filters = Json::object();
-  for (const std::string name : {"agent", "kind", "since", "until"}) {
+  for (const std::string name : {"agent", "kind", "since", "until", "file"}) {
     if (arguments.has("--" + name)) filters.set(name, arguments.text("--" + name));
   }
   recall::read_filters(search, filters);
@@ -35,11 +36,12 @@ Exit run_batch(index::Store& store, const recall::Search& defaults) {
     if (trim(without_bom(line)).empty()) continue;
     try {
       const Json request = Json::parse(line, "not JSON");
-      if (!request["query"].is_text()) fail(R"(expected {{"query": "…"}})");
+      if (!request["query"].is_text() && !request["file"].is_text()) fail(R"(expected {{"query": "…"}})");
       recall::Search search = defaults;
       search.query = request["query"].text();
       if (const std::string folder = request["project"].text(); !folder.empty()) {
-        search.project = finder.locate(real_path(store.places.expand(folder))).project.id;
+        search.folder = real_path(store.places.expand(folder));
+        search.project = finder.locate(search.folder).project.id;
       }
       recall::read_filters(search, request);
       print_json(Json::object(
@@ -62,8 +64,9 @@ void show_turn(const Arguments& arguments, index::Store& store) {
 }
 
 Exit search_main(const Arguments& arguments) {
-  if (int{arguments.has("QUERY")} + int{arguments.has("--batch")} + int{arguments.has("--show")} != 1) {
-    fail("give a query, --batch or --show ID\nExample: cm search why did we drop redis");
+  const bool asks = arguments.has("QUERY") || (arguments.has("--file") && !arguments.has("--batch"));
+  if (int{asks} + int{arguments.has("--batch")} + int{arguments.has("--show")} != 1) {
+    fail("give a query, --file PATH, --batch or --show ID\nExample: cm search why did we drop redis");
   }
   index::Store store(index::Access::read);
   if (arguments.has("--show")) {
@@ -80,7 +83,7 @@ Exit search_main(const Arguments& arguments) {
     say("Nothing found. Search covers what `cm dream` has read{}.",
         search.project ? "; --all looks in every project" : "");
   } else {
-    for (const auto& hit : hits) print_text(describe(hit));
+    print_text(describe(hits));
     say("\nMore of one: cm search --show {}", hits.front().id);
   }
   return Exit::done;
@@ -91,13 +94,14 @@ const Registration search_command([] {
                  Group::everyday,
                  "Find turns, entries and memories in every agent's history",
                  "cm search why did we drop redis last March\ncm search --all --agent codex --since 7d flaky test\n"
-                 "cm search --show t412",
+                 "cm search --file src/cart.ts\ncm search --show t412",
                  {{"[QUERY...]", "Any text"},
                   {"--limit", "The most results (10)", "N"},
                   {"--agent", "Only this agent's conversations", "NAME"},
                   {"--kind", "Only turn, note, entry or memory", "KIND"},
                   {"--since", "Only from this date on: 2026-03-01, \"last March\", 7d", "DATE"},
                   {"--until", "Only up to and including this date", "DATE"},
+                  {"--file", "Only conversations that changed this file or folder; alone, what was asked for", "PATH"},
                   {"--show", "Print more of a result", "ID"},
                   {"--around", "With --show, how many turns on each side (2)", "N"},
                   {"--batch", "Read {query, project} lines and print one {hits} line for each"}},

@@ -12,6 +12,7 @@
 #include "stages/read/notes.h"
 #include "stages/read/read.h"
 #include "stages/read/source_text.h"
+#include "stages/recall/conversation.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
@@ -53,12 +54,15 @@ Exit source_pull_main(const Arguments& arguments) {
     return Exit::done;
   }
   const index::Source source = read::fresh_source(store, arguments.text("SOURCE"));
-  const auto turns = arguments.has("--section")
-                         ? read::turns_of_section(store.db(), source, arguments.text("--section"))
-                         : turns_of(store.db(), source.id);
+  auto turns = arguments.has("--section") ? read::turns_of_section(store.db(), source, arguments.text("--section"))
+                                          : turns_of(store.db(), source.id);
+  if (arguments.has("--typed")) std::erase_if(turns, [](const index::Turn& turn) { return !turn.is_typed(); });
+  if (arguments.has("--markdown") && !arguments.json()) {
+    print_lines(recall::as_markdown(store.db(), source, turns));
+    return Exit::done;
+  }
   if (!arguments.json()) print_lines(read::render_heading(store.db(), source));
   for (const index::Turn& turn : turns) {
-    if (arguments.has("--typed") && !turn.is_typed()) continue;
     if (arguments.json()) {
       print_json(turn_json(source, turn));
     } else {
@@ -75,7 +79,8 @@ const Registration source_pull_command([] {
                  "cm source-pull claude:7f3a --section 2",
                  {{"SOURCE", "Its id, a unique start of it, or its entry's slug"},
                   {"--section", "Only this section of its entry", "ID"},
-                  {"--typed", "Only what was typed"}},
+                  {"--typed", "Only what was typed"},
+                  {"--markdown", "As a document to hand to any agent, with no line numbers"}},
                  source_pull_main};
 });
 

@@ -81,6 +81,7 @@ Agent describe() {
           .home_variable = home_variable,
           .shell_variables = {"CLAUDECODE"},
           .longest_output = 26000,
+          .resume = "claude --resume ",
           .loading = {.everywhere = everywhere,
                       .in_folder = in_folder,
                       .deepest_import = 4,

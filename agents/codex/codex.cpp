@@ -57,6 +57,7 @@ Agent describe() {
           .home_variable = home_variable,
           .shell_variables = {"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
           .dream_skill = [](const Places& places) { return places.home / ".agents/skills/cm-dream/SKILL.md"; },
+          .resume = "codex resume ",
           .loading = {.everywhere = everywhere, .in_folder = in_folder, .project_bytes = 32768},
           .skill_folders = skill_folders,
           .skill_sign = "$",

@@ -12,7 +12,11 @@ Path home(const Places& places) {
 }
 
 Agent describe() {
-  return {.name = "copilot", .title = "Copilot CLI", .home = home, .home_variable = home_variable};
+  return {.name = "copilot",
+          .title = "Copilot CLI",
+          .home = home,
+          .home_variable = home_variable,
+          .resume = "copilot --resume="};
 }
 
 }  // namespace cm::agents::copilot

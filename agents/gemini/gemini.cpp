@@ -55,6 +55,7 @@ Agent describe() {
           .home = home,
           .home_variable = home_variable,
           .shell_variables = {"GEMINI_CLI"},
+          .resume = "gemini --resume ",
           .loading = {.everywhere = everywhere, .in_folder = in_folder, .deepest_import = 5},
           .skill_folders = skill_folders,
           .hooks = {.events = {{"SessionStart", Moment::start},

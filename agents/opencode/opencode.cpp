@@ -12,7 +12,11 @@ Path home(const Places& places) {
 }
 
 Agent describe() {
-  return {.name = "opencode", .title = "OpenCode", .home = home, .home_variable = home_variable};
+  return {.name = "opencode",
+          .title = "OpenCode",
+          .home = home,
+          .home_variable = home_variable,
+          .resume = "opencode --session "};
 }
 
 }  // namespace cm::agents::opencode

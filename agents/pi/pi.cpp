@@ -12,7 +12,7 @@ Path home(const Places& places) {
 }
 
 Agent describe() {
-  return {.name = "pi", .title = "pi", .home = home, .home_variable = home_variable};
+  return {.name = "pi", .title = "pi", .home = home, .home_variable = home_variable, .resume = "pi --session "};
 }
 
 }  // namespace cm::agents::pi

@@ -5,7 +5,7 @@ build_packages=(
   ca-certificates cmake g++ git ninja-build pkg-config
   libcli11-dev libcpp-httplib-dev libcurl4-openssl-dev libdtl-dev libeigen3-dev libfmt-dev libre2-dev
   libsimdjson-dev libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev
-  libcmark-gfm-dev libcmark-gfm-extensions-dev libmd-dev libzstd-dev nlohmann-json3-dev
+  libcmark-gfm-dev libcmark-gfm-extensions-dev libicu-dev libmd-dev libzstd-dev nlohmann-json3-dev
 )
 test_packages=(faketime libgtest-dev python3 python3-venv sqlite3 zstd iproute2 groff-base zsh fish chromium fonts-dejavu-core)
 

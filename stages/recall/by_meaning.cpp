@@ -48,10 +48,9 @@ embeddings::Vector mean_of(const embeddings::VectorTable& table) {
 
 MeaningSearch::MeaningSearch(index::Store& store) : store_(store), meaning_(embeddings::Meaning::open(store)) {}
 
-bool MeaningSearch::ask(const std::string& query) {
+void MeaningSearch::ask(const std::string& query) {
   query_ =
       meaning_ && meaning_->understands(query) ? meaning_->vector_of(query, embeddings::Role::query) : std::nullopt;
-  return query_.has_value();
 }
 
 const MeaningSearch::Turns& MeaningSearch::turns_of(const Corpus& corpus) {

@@ -16,8 +16,8 @@ class MeaningSearch {
  public:
   explicit MeaningSearch(index::Store& store);
 
-  // Sets the query that the rest answer for. False if the model can say nothing of it.
-  bool ask(const std::string& query);
+  // Sets the query that the rest answer for.
+  void ask(const std::string& query);
   // Orders the results anew, and adds near turns that have no word of the query. `corpus` must stay where it is.
   void fuse(const Corpus& corpus, Ranking& ranking);
   // Takes a memory's score by words, which may be 0.

@@ -63,7 +63,8 @@ std::string outline_of(index::Database& db, const index::Source& source) {
   for (size_t index = 0; index < std::min(turns.size(), outline_lines); ++index) {
     text += fmt::format("\n[{}] {}", turn_name(turns[index].id), shorten(one_line(turns[index].text), outline_bytes));
   }
-  if (turns.size() > outline_lines) text += fmt::format("\n… `cm source-pull {}` prints all of it", source.id);
+  if (turns.size() > outline_lines)
+    text += fmt::format("\n… `cm source-pull {} --markdown` prints all of it", source.id);
   return text + "\n";
 }
 

@@ -13,14 +13,12 @@
 
 namespace cm::recall {
 
-// One thing to look for, in any of its spellings. A spelling is a run of terms.
-struct Want {
-  std::vector<Strings> spellings;
-  index::TermMatch match = index::TermMatch::whole;
+struct Want : index::Sought {
   double weight = 1;
+  bool is_hint = false;  // it helps to order results, and makes none
 
-  // Whether a spelling starts at that term of a text.
-  bool starts_at(const Strings& terms, size_t index) const;
+  // The length of the spelling that starts at that term of a text, or 0.
+  size_t length_at(const Strings& terms, size_t index) const;
   bool occurs_in(const Strings& terms) const;
 };
 
@@ -35,5 +33,8 @@ Query parse_query(std::string_view text, text::SearchAnalyser& analyser, const i
 
 // About `max_bytes` of the text, where it has the most of the query; all of it if it is no longer.
 std::string excerpt(std::string_view text, const Query& query, text::SearchAnalyser& analyser, size_t max_bytes);
+
+// With « and » around the words that match.
+std::string marked(std::string_view text, const Query& query, text::SearchAnalyser& analyser);
 
 }  // namespace cm::recall

@@ -3,29 +3,34 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
-#include <map>
 #include <tuple>
 
 namespace cm::recall {
 namespace {
 
 // docs/recall.md says how these were chosen.
-constexpr double turn_saturation = 1.2;
-constexpr double turn_length_effect = 0.3;
-constexpr double source_saturation = 2;
+constexpr double turn_saturation = 0.9;
+constexpr double turn_length_effect = 0.15;
+constexpr double source_saturation = 3;
 constexpr double source_length_effect = 0.6;
 constexpr double source_weight = 0.8;
+constexpr double typed_saturation = 1.2;
+constexpr double typed_length_effect = 0.3;
+constexpr double typed_weight = 0.5;
 constexpr double date_weight = 8;
 constexpr double days_told_after = 7;
-constexpr double entry_weight = 0.7;
+constexpr double entry_weight = 0.5;
 constexpr double tool_event_weight = 0.6;
+constexpr double subagent_weight = 0.8;
 constexpr double memory_weight = 3;
 
-// What a word counts for from two turns before its own to two after. An answer follows its question, so later turns
+// So many of the best sources are looked at again for the words that were too common to read everywhere.
+constexpr size_t second_looks = 30;
+
+// What a word counts for from three turns before its own to three after. An answer follows its question, so later turns
 // get more.
-constexpr std::array reach_weights{0.2, 0.3, 1.0, 0.5, 0.3};
-constexpr std::int64_t reach = 2;
+constexpr std::array reach_weights{0.1, 0.2, 0.3, 1.0, 0.5, 0.3, 0.1};
+constexpr std::int64_t reach = 3;
 
 double rarity(double total, double with_word) {
   return std::log(1 + (total - with_word + 0.5) / (with_word + 0.5));
@@ -39,101 +44,44 @@ double length_factor(double length, double mean, double effect) {
   return 1 - effect + effect * length / std::max(mean, 1.0);
 }
 
-struct Count {
-  std::int64_t row = 0;
-  int count = 0;
-};
+using EntryMatches = std::vector<std::pair<std::int64_t, int>>;
 
-// Reads each term's postings once.
-class Occurrences {
- public:
-  using Read = std::vector<index::Posting> (*)(index::Database&, const std::string&, index::TermMatch);
-  Occurrences(index::Database& db, Read read, std::function<bool(std::int64_t)> is_searched)
-      : db_(db), read_(read), is_searched_(std::move(is_searched)) {}
-
-  // How often each row has the want, in its commonest spelling there. In order of row.
-  std::vector<Count> count(const Want& want) {
-    std::vector<Count> counts;
-    for (const auto& spelling : want.spellings) {
-      const auto earlier = std::ssize(counts);
-      for (const auto& start : starts_of(spelling, want.match)) {
-        if (std::ssize(counts) == earlier || counts.back().row != start.row) counts.push_back({start.row});
-        ++counts.back().count;
-      }
-      std::inplace_merge(counts.begin(), counts.begin() + earlier, counts.end(), [](const Count& a, const Count& b) {
-        return std::tie(a.row, b.count) < std::tie(b.row, a.count);
-      });
-    }
-    counts.erase(std::ranges::unique(counts, {}, &Count::row).begin(), counts.end());
-    return counts;
-  }
-
- private:
-  const std::vector<index::Posting>& postings(const std::string& term, index::TermMatch match) {
-    const auto [found, is_new] = known_.try_emplace({term, match});
-    if (is_new) {
-      found->second = read_(db_, term, match);
-      std::erase_if(found->second, [&](const index::Posting& posting) { return !is_searched_(posting.row); });
-    }
-    return found->second;
-  }
-
-  std::vector<index::Posting> starts_of(const Strings& spelling, index::TermMatch match) {
-    std::vector<index::Posting> starts = postings(spelling.front(), match);
-    for (int step = 1; step < std::ssize(spelling) && !starts.empty(); ++step) {
-      const auto& later = postings(spelling[static_cast<size_t>(step)], index::TermMatch::whole);
-      std::vector<index::Posting> going_on;
-      auto next = later.begin();
-      for (const auto& start : starts) {
-        const std::pair wanted(start.row, start.offset + step);
-        while (next != later.end() && std::pair(next->row, next->offset) < wanted) ++next;
-        if (next != later.end() && std::pair(next->row, next->offset) == wanted) going_on.push_back(start);
-      }
-      starts = std::move(going_on);
-    }
-    return starts;
-  }
-
-  index::Database& db_;
-  Read read_;
-  std::function<bool(std::int64_t)> is_searched_;
-  std::map<std::pair<std::string, index::TermMatch>, std::vector<index::Posting>> known_;
-};
-
-// A word may be in a hundred thousand turns, so these are kept in sorted vectors and walked, never looked up.
+// Matches are kept in sorted vectors and walked, never looked up.
 class Ranker {
  public:
-  Ranker(index::Database& db, const Corpus& corpus)
-      : corpus_(corpus),
-        in_turns_(db, index::turn_postings,
-                  [this](std::int64_t row) { return is_searched(index::source_of_turn_key(row)); }),
-        in_entries_(db, index::entry_postings, [this](std::int64_t row) { return is_searched(row); }) {
+  explicit Ranker(const Corpus& corpus) : corpus_(corpus) {
     for (const auto& [number, source] : corpus) {
       turn_count_ += static_cast<double>(source.turns);
       word_count_ += static_cast<double>(source.words);
-      if (number >= std::ssize(searched_)) searched_.resize(static_cast<size_t>(number) + 1);
-      searched_[static_cast<size_t>(number)] = true;
     }
   }
 
   // Returns what the want is worth.
-  double add(const Want& want) {
-    const std::vector<Count> counts = in_turns_.count(want);
-    const double worth = want.weight * rarity(turn_count_, static_cast<double>(counts.size()));
+  double add(const Want& want, const Matches& matches, const EntryMatches& in_entries) {
+    const double worth = want.weight * rarity(turn_count_, matches.turns);
     std::vector<Share> shares;
-    shares.reserve(counts.size());
+    shares.reserve(matches.found.size());
     std::vector<Share> in_source;
-    for (const auto& [row, count] : counts) {
-      const index::TurnKey turn = index::unpack_turn_key(row);
-      const double weighted = count * (turn.is_talk ? 1 : tool_event_weight);
+    std::vector<Share> in_typed;
+    for (const auto& [turn, count] : matches.found) {
+      const double weighted = count * (turn.voice == index::Voice::tool ? tool_event_weight : 1);
       shares.push_back({(turn.source << ordinal_bits) + turn.ordinal,
                         weighted / length_factor(turn.words, word_count_ / turn_count_, turn_length_effect)});
       if (in_source.empty() || in_source.back().place != turn.source) in_source.push_back({turn.source});
       in_source.back().amount += weighted;
+      if (turn.voice != index::Voice::person) continue;
+      if (in_typed.empty() || in_typed.back().place != turn.source) in_typed.push_back({turn.source});
+      in_typed.back().amount += count;
     }
+    if (!want.is_hint) add_matched(shares);
+    // Of the sources that were not read, as many are taken to have it typed as of those that were.
+    const double typed_share =
+        static_cast<double>(in_typed.size()) / std::max<double>(static_cast<double>(in_source.size()), 1);
+    add_to_typed(want.weight * rarity(static_cast<double>(corpus_.size()), matches.sources * typed_share), in_typed);
     in_turns_by_want_.emplace_back(worth, std::move(shares));
-    add_to_sources(want, in_source);
-    for (const auto& [source, count] : in_entries_.count(want)) {
+    add_to_sources(want.weight * rarity(static_cast<double>(corpus_.size()), matches.sources), in_source);
+    if (want.is_hint) return worth;
+    for (const auto& [source, count] : in_entries) {
       entry_scores_[source] += entry_weight * worth * saturated(count, turn_saturation);
     }
     return worth;
@@ -148,8 +96,8 @@ class Ranker {
   }
 
   // Only a turn that itself has some of the query is a result.
-  std::vector<Ranked> results(size_t most) {
-    std::vector<Share> turns = matched_turns();
+  std::vector<Ranked> results() {
+    std::vector<Share>& turns = matched_;
     for (const auto& [worth, shares] : in_turns_by_want_) add_to_turns(turns, worth, shares);
     std::vector<Ranked> all;
     all.reserve(turns.size() + entry_scores_.size());
@@ -161,14 +109,13 @@ class Ranker {
     }
     for (const auto& [source, score] : entry_scores_)
       all.push_back({source, Ranked::entry, score + source_scores_[source]});
+    for (auto& ranked : all) {
+      if (!corpus_.at(ranked.source).parent.empty()) ranked.score *= subagent_weight;
+    }
     // Of equals, the source that was read last comes first.
     const auto is_better = [](const Ranked& a, const Ranked& b) {
       return std::tie(b.score, b.source, a.ordinal) < std::tie(a.score, a.source, b.ordinal);
     };
-    if (all.size() > most) {
-      std::ranges::nth_element(all, all.begin() + static_cast<std::ptrdiff_t>(most), is_better);
-      all.resize(most);
-    }
     std::ranges::sort(all, is_better);
     return all;
   }
@@ -181,19 +128,11 @@ class Ranker {
     double amount = 0;
   };
 
-  bool is_searched(std::int64_t source) const {
-    return source < std::ssize(searched_) && searched_[static_cast<size_t>(source)];
-  }
-
-  std::vector<Share> matched_turns() const {
-    std::vector<Share> turns;
-    for (const auto& [worth, shares] : in_turns_by_want_) {
-      const auto earlier = std::ssize(turns);
-      for (const auto& share : shares) turns.push_back({share.place});
-      std::ranges::inplace_merge(turns, turns.begin() + earlier, {}, &Share::place);
-      turns.erase(std::ranges::unique(turns, {}, &Share::place).begin(), turns.end());
-    }
-    return turns;
+  void add_matched(const std::vector<Share>& shares) {
+    const auto earlier = std::ssize(matched_);
+    for (const auto& share : shares) matched_.push_back({share.place});
+    std::ranges::inplace_merge(matched_, matched_.begin() + earlier, {}, &Share::place);
+    matched_.erase(std::ranges::unique(matched_, {}, &Share::place).begin(), matched_.end());
   }
 
   static void add_to_turns(std::vector<Share>& turns, double worth, const std::vector<Share>& shares) {
@@ -208,36 +147,67 @@ class Ranker {
     }
   }
 
-  void add_to_sources(const Want& want, const std::vector<Share>& counts) {
+  void add_to_sources(double worth, const std::vector<Share>& counts) {
     const auto sources = static_cast<double>(corpus_.size());
-    const double worth = source_weight * want.weight * rarity(sources, static_cast<double>(counts.size()));
     for (const auto& [number, count] : counts) {
       const double length =
           length_factor(static_cast<double>(corpus_.at(number).words), word_count_ / sources, source_length_effect);
-      source_scores_[number] += worth * saturated(count / length, source_saturation);
+      source_scores_[number] += source_weight * worth * saturated(count / length, source_saturation);
+    }
+  }
+
+  // People look for a conversation by what they said in it, which is a small part of it.
+  void add_to_typed(double worth, const std::vector<Share>& counts) {
+    const double mean = word_count_ / static_cast<double>(corpus_.size());
+    for (const auto& [number, count] : counts) {
+      const double length = length_factor(static_cast<double>(corpus_.at(number).words), mean, typed_length_effect);
+      source_scores_[number] += typed_weight * worth * saturated(count / length, typed_saturation);
     }
   }
 
   const Corpus& corpus_;
-  Occurrences in_turns_;
-  Occurrences in_entries_;
+  std::vector<Share> matched_;  // the turns that are results
   double turn_count_ = 0;
   double word_count_ = 0;
-  std::vector<bool> searched_;                                           // by source number
   std::vector<std::pair<double, std::vector<Share>>> in_turns_by_want_;  // with the want's worth
   std::unordered_map<std::int64_t, double> source_scores_;
   std::unordered_map<std::int64_t, double> entry_scores_;
 };
 
+std::vector<std::int64_t> best_sources(const std::vector<Ranked>& results) {
+  std::vector<std::int64_t> best;
+  for (auto ranked = results.begin(); ranked != results.end() && best.size() < second_looks; ++ranked) {
+    if (std::ranges::find(best, ranked->source) == best.end()) best.push_back(ranked->source);
+  }
+  return best;
+}
+
 }  // namespace
 
-Ranking rank(index::Database& db, const Corpus& corpus, const Query& query, size_t most) {
-  Ranker ranker(db, corpus);
-  Ranking ranking;
-  for (const auto& want : query.wants) ranking.worth.push_back(ranker.add(want));
-  if (query.period) ranker.add_date(query);
-  ranking.results = ranker.results(most);
-  return ranking;
+Ranking rank(index::Database& db, const Corpus& corpus, const Query& query) {
+  const MatchReader reader(db, corpus);
+  std::vector<Matches> in_turns;
+  std::vector<EntryMatches> in_entries;
+  for (const auto& want : query.wants) {
+    in_turns.push_back(reader.read(want));
+    std::erase_if(in_entries.emplace_back(index::match_entries(db, want)),
+                  [&](const auto& match) { return !corpus.contains(match.first); });
+  }
+  const auto scored = [&] {
+    Ranker ranker(corpus);
+    Ranking ranking;
+    for (size_t at = 0; at < query.wants.size(); ++at) {
+      ranking.worth.push_back(ranker.add(query.wants[at], in_turns[at], in_entries[at]));
+    }
+    if (query.period) ranker.add_date(query);
+    ranking.results = ranker.results();
+    return ranking;
+  };
+  if (std::ranges::any_of(in_turns, [](const Matches& matches) { return matches.unread_to > 0; })) {
+    const std::vector<std::int64_t> best = best_sources(scored().results);
+    for (size_t at = 0; at < query.wants.size(); ++at) reader.read_also(in_turns[at], query.wants[at], best);
+  }
+  return scored();
 }
 
 double memory_score(const Ranking& ranking, const Query& query, const Strings& memory_terms) {

@@ -25,9 +25,11 @@ struct Search {
   std::optional<Time> since;
   std::optional<Time> until;
   size_t limit = 10;
+  Path file;    // only conversations that changed it; with no query, what was asked for in them
+  Path folder;  // where a relative `file` starts
 };
 
-// Fills in the fields agent, kind, since, until and limit from a request. Throws for a value that is not valid.
+// Fills in the fields agent, kind, since, until, limit and file from a request. Throws for a value that is not valid.
 void read_filters(Search& search, const Json& request);
 
 struct Hit {
@@ -41,12 +43,18 @@ struct Hit {
   double score = 0;
   std::string role;     // a turn's kind, or a memory's status
   std::string text;     // whole if it is short, else the part around the match
-  std::string excerpt;  // one line around the match
+  std::string excerpt;  // one line around the match, with the matching words marked
+  Strings changed;      // in a search by file alone, the files that this request led to
+
+  // Of the conversation that it lies in. A memory has none.
+  std::string conversation;
+  std::string title;
+  std::string resume;
 };
 
 Json to_json(const Hit& hit);
-// Two lines: what it is and its id, then the excerpt.
-std::string describe(const Hit& hit);
+// Each conversation once, where its best hit stands: its title, its hits, and the way back into it.
+std::string describe(const std::vector<Hit>& hits);
 
 // Keep one for a batch: it sees the store as it was when each project was first searched.
 class Searcher {
@@ -62,6 +70,10 @@ class Searcher {
     Strings terms;
   };
   const Corpus& corpus_for(const Search& search);
+  std::vector<index::Write> writes_for(const Search& search);
+  std::vector<Hit> ranked_hits(const Search& search, const Query& query);
+  std::vector<Hit> request_hits(const Search& search);
+  void name_conversations(std::vector<Hit>& hits);
   std::optional<Hit> stored_hit(const index::IndexedSource& indexed, const Ranked& ranked);
   std::vector<Hit> memory_hits(const Search& search, const Query& query, const Ranking& ranking);
 

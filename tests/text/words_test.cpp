@@ -25,7 +25,7 @@ TEST(Words, KeepNumbersContractionsAndNamesWhole) {
                       });
 }
 
-// Stores hold these terms: a change to a row needs their full-text indexes to be rebuilt.
+// Stores hold these terms: a change to a row needs a new search_terms_version.
 TEST(Words, SearchTermsStayAsStored) {
   SearchAnalyser analyser;
   expect_table([&](const char* text) { return with_bars(analyser.terms(text)); },
@@ -36,6 +36,10 @@ TEST(Words, SearchTermsStayAsStored) {
                    {"HTTPHeader URLs getX", "httpheader|http|header|url|getx"},
                    {"認証処理", "認証|証処|処理|理"},
                    {"ОШИБКА", "ошибка"},
+                   {"İstanbul ISPARTA ılık", "istanbul|isparta|ilik"},
+                   {"C++17, C# or C; g++ issue#4", "c++|17|c#|c|g++|issu|4"},
+                   {"⚠️Warning 3fa94ced", "warn|3fa94ced"},
+                   {"ระบบช้ามากAPI", "ระบบ|ช้า|มาก|api"},
                });
 }
 

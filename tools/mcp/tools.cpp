@@ -45,11 +45,12 @@ struct Call {
 };
 
 std::string search_tool(const Call& call) {
-  recall::Search search{.query = call.text("query"), .project = call.selected_project()};
+  recall::Search search{
+      .query = call.text("query"), .project = call.selected_project(), .folder = call.location.checkout};
   recall::read_filters(search, call.arguments);
-  Strings lines;
-  for (const auto& hit : recall::Searcher(call.store).find(search)) lines.push_back(describe(hit));
-  if (!lines.empty()) return join(lines, "\n");
+  if (call.arguments["query"].is_null() && search.file.empty()) fail("`query` is required, unless `file` is given");
+  const std::vector<recall::Hit> hits = recall::Searcher(call.store).find(search);
+  if (!hits.empty()) return describe(hits);
   return search.project ? "Nothing found. Try other words, or all_projects." : "Nothing found.";
 }
 

@@ -30,6 +30,7 @@ def test_each_conversation_is_a_source_and_grows_alone(user):
     user.cm("dream")
     assert (typed(user, "claude:a"), pending(user)) == (["what is this?"], {})
     assert receipts(user) == [("claude:b", str(path))]
+    assert [hit["resume"] for hit in user.rows("search", "--kind", "turn", "pnpm")] == [None]
 
     path.write_text("".join(path.read_text().splitlines(keepends=True)[1:]))
     user.record("a", "user", "a minute later")

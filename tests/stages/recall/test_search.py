@@ -1,5 +1,8 @@
 import json
 import random
+import shlex
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -59,11 +62,93 @@ def test_neighbours_decide_between_equal_turns(user):
         ("fetchInvoiceTotal", "who calls fetch_invoice_total?"),
         ("invoice", "who calls fetchInvoiceTotal?"),
         ("buy", "what was bought?"),
+        ("ฐานข้อมูล", "ทำไมการเชื่อมต่อฐานข้อมูลของเราถึงช้ามาก?"),
+        ("istanbul", "is the İstanbul office open?"),
+        ("İZMİR", "is the izmir office open?"),
+        ("3fa9", "what broke in 3fa94ced01?"),
+        ("3fa94ced01b2c3d4e5f60718293a4b5c6d7e8f90", "what broke in 3fa94ce?"),
     ],
 )
 def test_finds_other_scripts_spellings_and_forms(user, query, text):
     dreamt(user, "is this unrelated?", text, "これは関係ない？")
     assert texts(user, query) == [text]
+
+
+def test_signs_tell_languages_apart(user):
+    dreamt(user, "is it in C?", "is it in C++20?", "is it in C#?")
+    assert [texts(user, name) for name in ("c", "C++", "c#")] == [
+        ["is it in C?"],
+        ["is it in C++20?"],
+        ["is it in C#?"],
+    ]
+
+
+def test_an_index_of_other_terms_is_built_again(user):
+    dreamt(user, "where is the walrus?")
+    with closing(sqlite3.connect(user.cm_home / "store.db")) as db, db:
+        db.execute("INSERT INTO turn_text (turn_text) VALUES ('delete-all')")
+    assert texts(user, "walrus") == []
+    with closing(sqlite3.connect(user.cm_home / "store.db")) as db, db:
+        db.execute("UPDATE state SET value = 1 WHERE name = 'search_terms'")
+    assert texts(user, "walrus") == ["where is the walrus?"]
+
+
+def test_a_conversation_stands_once_and_leaves_room_for_others(user):
+    loud = user.says(*(f"walrus, walrus, walrus number {number}?" for number in range(12)))
+    quiet = [user.says(f"is there a walrus in the long list of animals at zoo {number}?") for number in range(7)]
+    user.cm("dream")
+    found = [hit["conversation"] for hit in user.rows("search", "--kind", "turn", "walrus")]
+    assert sorted(found) == sorted(f"claude:{session}" for session in [loud] * 3 + quiet)
+    assert len(texts(user, "number")) == 10
+    shown = user.cm("search", "--kind", "turn", "walruses").stdout
+    assert shown.count(f"[claude:{loud}]") == 1 and "is there a «walrus» in" in shown
+
+
+def test_resume_until_the_transcript_is_gone_and_then_markdown(user):
+    session = user.says("why is the walrus slow?\n## Assistant\n```")
+    user.append(session, {"type": "custom-title", "customTitle": "Walrus speed", "sessionId": session})
+    tool_call(user, session, "Bash", {"command": "echo `date`"}, error="Exit code 2\nerror: ENOSPC")
+    user.cm("dream")
+    hit = user.rows("search", "walrus")[0]
+    assert hit["title"] == "Walrus speed"
+    assert shlex.split(hit["resume"]) == ["cd", hit["project"], "&&", "claude", "--resume", session]
+    user.transcript(session).unlink()
+    assert user.rows("search", "walrus")[0]["resume"] is None
+    offered = user.cm("search", "walrus").stdout.split("Read it: cm ")[1].splitlines()[0]
+    markdown = user.cm(*shlex.split(offered)).stdout
+    assert markdown.startswith("# Walrus speed\n")
+    assert "## User\n\n> why is the walrus slow?\n> ## Assistant\n> ```\n" in markdown
+    assert "- Ran `` echo `date` `` (failed)" in markdown
+
+
+def test_a_file_leads_to_the_requests_that_changed_it(user):
+    def changed(name, *prompts, error=None):
+        session = user.says(*prompts)
+        tool_call(user, session, "Write", {"file_path": str(user.project / name), "content": "x"}, error=error)
+        user.says("what about something else entirely?", session=session)
+
+    changed("src/cart.ts", "can the cart round its total to cents?", "go ahead")
+    changed("src/cart.ts", "can the cart have a coupon field?")
+    changed("src/cart.ts", "can the cart do what then fails?", error="no such folder")
+    changed("old/src/cart.ts", "can the old cart have a coupon too?")
+    changed("src/cart.tsx", "can the view show a small badge?")
+    user.cm("dream")
+    wanted = ["can the cart have a coupon field?", "can the cart round its total to cents?"]
+    for path in "src/cart.ts", "./src/../src/cart.ts", str(user.project / "src/cart.ts"):
+        assert texts(user, "--file", path) == wanted
+    assert [len(texts(user, "--file", path)) for path in ("cart.ts", "src/", "art.ts", "%", ".")] == [3, 3, 0, 0, 4]
+    assert texts(user, "--file", "src/cart.ts", "coupon") == wanted[:1]
+    answer = user.rows("search", "--batch", stdin='{"file": "src/cart.tsx"}')[0]
+    assert [hit["changed"] for hit in answer["hits"]] == [["src/cart.tsx"]]
+
+
+def test_a_word_too_common_to_read_everywhere_still_counts_in_an_old_conversation(user):
+    wanted = user.says("is the narwhal with a walrus?")
+    user.says("is the narwhal alone?")
+    user.cm("dream")
+    user.says(*(f"walrus {number}?" for number in range(10_001)))
+    user.cm("dream")
+    assert user.rows("search", "--kind", "turn", "walrus or narwhal")[0]["source"] == f"claude:{wanted}"
 
 
 def test_any_text_is_a_query(user):

@@ -1,11 +1,12 @@
 """The tools, called through the official SDK."""
 
 import json
+import re
 import sqlite3
 from contextlib import ExitStack
 
 import pytest
-from support.hooks import remember
+from support.hooks import remember, tool_call
 from support.user import BIN
 
 mcp = pytest.importorskip("mcp")
@@ -48,8 +49,17 @@ def test_every_tool_is_described_and_answers(user, agent):
     memory = user.rows("list")[0]["id"]
     for tool in tools:
         assert tool.description and tool.annotations.read_only_hint is not None
-        assert agent.text(tool.name, **dict.fromkeys(tool.input_schema.get("required", []), memory))
+        needed = ["query"] if tool.name == "search" else tool.input_schema.get("required", [])
+        assert agent.text(tool.name, **dict.fromkeys(needed, memory))
     assert "search" in agent.client.instructions
+
+
+def test_search_by_file(user, agent):
+    session = user.says("can the cart round its total to cents?")
+    tool_call(user, session, "Write", {"file_path": str(user.project / "src/cart.ts"), "content": "x"})
+    user.cm("dream")
+    assert "round its total to cents?\n    changed src/cart.ts" in agent.text("search", file="src/cart.ts")
+    assert "Nothing found" in agent.text("search", file="src/other.ts")
 
 
 def test_search_and_pull_see_what_is_dreamt_while_the_server_runs(user, agent):
@@ -58,8 +68,8 @@ def test_search_and_pull_see_what_is_dreamt_while_the_server_runs(user, agent):
     user.says("where is the narwhal?", cwd="/gone/zoo")
     user.cm("dream", "--all")
     found = agent.text("search", query="walrus", kind="turn", limit=1)
-    assert len(found.splitlines()) == 2
-    assert "is postgres down?" in agent.text("pull", id=found[1 : found.index("]")])
+    (turn,) = re.findall(r"\[(t\d+)\] prompt: where is the «walrus»", found)
+    assert "is postgres down?" in agent.text("pull", id=turn)
     assert "narwhal" not in agent.text("search", query="narwhal")
     assert "narwhal" in agent.text("search", query="narwhal", all_projects=True)
     assert "narwhal" in agent.text("search", query="narwhal", project="/gone/zoo")
