@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/unicode.h"
+#include "text/decoding.h"
 #include "text/front_matter.h"
 #include "text/statements.h"
 
@@ -13,7 +14,7 @@ constexpr const char* skill_file_name = "SKILL.md";
 
 Skill skill_in(const Path& file) {
   Skill skill{.name = file.filename() == skill_file_name ? file.parent_path().filename() : file.stem(),
-              .body = to_valid_utf8(without_bom(read_file(file))),
+              .body = to_valid_utf8(without_bom(text::decode(file, read_file(file)))),
               .file = file};
   skill.description = text::parse_front_matter(skill.body).text({"description"});
   if (skill.description.empty()) {

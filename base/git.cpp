@@ -50,6 +50,10 @@ std::optional<std::string> Checkout::operation_in_progress() const {
                                         {"BISECT_LOG", "bisect"}}) {
     if (stamp_of(git_folder / sign)) return operation;
   }
+  if (!is_folder(git_folder / "reftable")) return std::nullopt;
+  // In that format these two are no files.
+  if (git({"rev-parse", "-q", "--verify", "CHERRY_PICK_HEAD"})) return "cherry-pick";
+  if (git({"rev-parse", "-q", "--verify", "REVERT_HEAD"})) return "revert";
   return std::nullopt;
 }
 

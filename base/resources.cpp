@@ -8,9 +8,11 @@ namespace cm {
 namespace {
 
 std::optional<std::string> users_resource(std::string_view name) {
-  const auto content = read_if_exists(Places::from_environment().config / name);
+  const Path file = Places::from_environment().config / name;
+  const auto content = read_if_exists(file);
   if (!content) return std::nullopt;
-  return replace_all(without_bom(*content), "\r\n", "\n");
+  if (content->find('\0') != std::string::npos) fail("{} is UTF-16 or binary; save it as UTF-8", file.string());
+  return replace_all(replace_all(without_bom(*content), "\r\n", "\n"), "\r", "\n");
 }
 
 }  // namespace

@@ -91,11 +91,17 @@ std::optional<Checkout> still_there(const Seen& seen) {
                                                                                                   : std::nullopt;
 }
 
+// Why HEAD moved, latest first. Each line opens with a tab.
+std::string moves_of_head(const Checkout& checkout) {
+  return checkout.git({"reflog", "show", "--format=%x09%gs", "HEAD", "--"}).value_or("");
+}
+
 // Whether the repository began as a clone of its present remote. One whose remote was only renamed did not.
 bool was_cloned_from_its_remote(const Tree& tree) {
   constexpr std::string_view sign = "\tclone: from ";
-  const std::string log = read_if_exists(tree.root / ".git/logs/HEAD").value_or("");
-  const std::string_view first = std::string_view(log).substr(0, log.find('\n'));
+  const auto checkout = Checkout::containing(tree.root);
+  const std::string log = checkout ? moves_of_head(*checkout) : "";
+  const std::string_view first = log.empty() ? std::string_view() : split_lines(log).back();
   const size_t at = first.find(sign);
   return at != std::string_view::npos && normalise_remote(first.substr(at + sign.size())) == tree.remote;
 }
@@ -272,8 +278,7 @@ std::optional<Seen> owner_by_branch(Database& db, const Path& folder, const std:
     const auto checkout = is_named || named_after_branch ? still_there(seen) : std::nullopt;
     if (!checkout) return true;
     const auto refs = checkout->git({"for-each-ref", "refs/heads/" + branch, "refs/remotes/*/" + branch});
-    const std::string log = read_if_exists(checkout->common_folder / "logs/HEAD").value_or("");
-    return refs.value_or("").empty() && !contains(log, fmt::format("\tmerge {}: ", branch));
+    return refs.value_or("").empty() && !contains(moves_of_head(*checkout), fmt::format("\tmerge {}: ", branch));
   });
   const bool is_one =
       std::ranges::all_of(owners, [&](const Seen& seen) { return seen.project == owners.front().project; });

@@ -74,14 +74,15 @@ Exit agent_cycle_main(const Arguments& arguments) {
 }
 
 const Registration agent_cycle_command([] {
-  return Command{"agent-cycle",
-                 Group::stages,
-                 "Start an agent once on a prompt, within the daily cap; the dispatcher repeats this",
-                 "cm agent-cycle --agent claude",
-                 {{"--agent", "claude, codex, or a shell command that reads the prompt", "AGENT"},
-                  {"--prompt", "The prompt's name (default: dream)", "NAME"},
-                  {"--limit", "How many sources it is asked to read", "N"}},
-                 agent_cycle_main};
+  return Command{
+      "agent-cycle",
+      Group::stages,
+      "Start an agent once on a prompt, within the daily cap; the dispatcher repeats this",
+      "cm agent-cycle --agent claude",
+      {{"--agent", join(agents::model_names(), ", ") + ", or a shell command that reads the prompt", "AGENT"},
+       {"--prompt", "The prompt's name (default: dream)", "NAME"},
+       {"--limit", "How many sources it is asked to read", "N"}},
+      agent_cycle_main};
 });
 
 }  // namespace

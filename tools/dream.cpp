@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "agents/agent.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/memories.h"
@@ -178,7 +179,9 @@ const Registration dream_command([] {
       {{"--limit", "Dream at most this many sources", "N"},
        {"--unattended", "For hooks and schedules: ask nothing, and ask the model at most once a day for a project"},
        {"--dry-run", "Show the diff and change nothing"},
-       {"--model", "For this run: none, claude, codex, anthropic, openai, ollama or command, with an optional :NAME",
+       {"--model",
+        "For this run: none, " + join(agents::model_names(), ", ") +
+            ", anthropic, openai, ollama or command, with an optional :NAME",
         "BACKEND"}},
       dream_main};
 });

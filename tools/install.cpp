@@ -107,7 +107,7 @@ const Registration install_command([] {
                  {{"--yes", "Ask nothing. This alone does not turn a model on"},
                   {"--dry-run", "Show the diff of each file and change nothing"},
                   {"--agent", "These agents, such as codex, instead of all that are found", "NAME..."},
-                  {"--model", "Who does the dreaming: claude, codex or none", "NAME"},
+                  {"--model", "Who does the dreaming: " + join(agents::model_names(), ", ") + " or none", "NAME"},
                   {"--scheduler", "auto, systemd, launchd, cron or none", "NAME"},
                   {"--git-hook", "Also add a post-commit hook to this repository"},
                   {"--decisions", "Also ask Claude Code to keep .claude/decisions.log in this project"}},

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/runs.h"
+#include "text/decoding.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 #include "tools/regions/operations.h"
@@ -112,6 +113,7 @@ void list_templates(const Places& places, bool json) {
 
 void look(const Json& operation, const Path& file, bool json) {
   const std::string text = read_file(file);
+  text::require_editable_text(file, text);
   const regions::Document document(text);
   regions::require_sound_markers(document, file);
   const std::string action = operation["action"].text();

@@ -11,7 +11,7 @@
  * @property {string} path
  * @property {string} name
  * @property {string} reason
- * @property {string[]} agents
+ * @property {string[]} agents The titles of those that load it
  * @property {boolean} on_demand
  * @property {string} imported_by
  * @property {boolean} exists

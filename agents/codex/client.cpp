@@ -15,8 +15,16 @@ constexpr auto overrides = std::to_array<std::string_view>(
      "notify=[]"});
 
 // --ignore-user-config would also drop the user's provider, so their servers are turned off one by one.
-Strings overrides_for_mcp_servers(const Path& folder) {
-  const ProcessResult listed = run_client({.arguments = {"codex", "mcp", "list", "--json"}, .folder = folder});
+// Listing them also tells whether this version has the setting that takes subagents away: an older one refuses it.
+Strings overrides_for_this_setup(const Path& folder) {
+  const std::string no_subagents = "agents.enabled=false";
+  Strings flags{"-c", no_subagents};
+  ProcessResult listed =
+      run_client({.arguments = {"codex", "mcp", "list", "--json", "-c", no_subagents}, .folder = folder});
+  if (!listed.ok()) {
+    flags.clear();
+    listed = run_client({.arguments = {"codex", "mcp", "list", "--json"}, .folder = folder});
+  }
   if (!listed.ok()) throw ModelFailure(Trouble::unreachable, client_failure(listed).what());
   Strings tables;
   for (const auto& server : Json::try_parse(listed.output).value_or(Json()).items()) {
@@ -24,7 +32,8 @@ Strings overrides_for_mcp_servers(const Path& folder) {
     const std::string_view field = server["transport"]["url"].is_text() ? "url" : "command";
     tables.push_back(fmt::format("{}={{enabled=false,{}=\"\"}}", server["name"].dump(), field));
   }
-  return {"-c", "mcp_servers={" + join(tables, ",") + "}"};
+  flags.insert(flags.end(), {"-c", "mcp_servers={" + join(tables, ",") + "}"});
+  return flags;
 }
 
 // A failed turn reports no usage, so it is estimated from what the model was seen to do. Codex repeats a request whose
@@ -66,7 +75,7 @@ Reply run(const Connection& connection, const Strings& flags, Process process) {
   words = {"codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"};
   if (!connection.name.empty()) words.insert(words.end(), {"--model", connection.name});
   for (const auto setting : overrides) words.insert(words.end(), {"-c", std::string(setting)});
-  for (const auto& more : {overrides_for_mcp_servers(folder.path()), flags, {"-"}}) {
+  for (const auto& more : {overrides_for_this_setup(folder.path()), flags, {"-"}}) {
     words.insert(words.end(), more.begin(), more.end());
   }
   return read_events(run_client(process), process.input);

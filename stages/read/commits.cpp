@@ -104,7 +104,9 @@ class CommitReading : public agents::Reading {
 
 std::optional<FileStamp> history_stamp(const index::Location& location) {
   const auto checkout = Checkout::containing(location.checkout);
-  return checkout ? stamp_of(checkout->git_folder / "logs/HEAD") : std::nullopt;
+  if (!checkout) return std::nullopt;
+  const auto tables = stamp_of(checkout->git_folder / "reftable/tables.list");
+  return tables ? tables : stamp_of(checkout->git_folder / "logs/HEAD");
 }
 
 std::vector<index::Source> find_commits(const index::Location& location, std::int64_t count) {

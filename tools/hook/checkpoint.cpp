@@ -145,7 +145,10 @@ Path restore_request_file(const Traces& traces, const Path& checkout) {
 std::string branch_at(const Path& folder) {
   constexpr std::string_view lead = "ref: refs/heads/";
   const auto checkout = Checkout::containing(folder);
-  const std::string head = checkout ? read_if_exists(checkout->git_folder / "HEAD").value_or("") : "";
+  if (!checkout) return {};
+  if (is_folder(checkout->git_folder / "reftable"))
+    return std::string(trim(checkout->git({"branch", "--show-current"}).value_or("")));
+  const std::string head = read_if_exists(checkout->git_folder / "HEAD").value_or("");
   return head.starts_with(lead) ? std::string(trim(std::string_view(head).substr(lead.size()))) : "";
 }
 

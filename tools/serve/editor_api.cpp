@@ -58,16 +58,18 @@ Json list_files(const ApiCall& call) {
   const lint::LintScope scope = scope_of(call);
   const lint::LintFindings findings = lint::lint(scope);
   return Json::array_of(scope.files, [&](const agents::InstructionFile& file) {
-    return Json::object({{"path", file.file.native()},
-                         {"name", scope.name_of(file.file)},
-                         {"reason", name_of(file.reason)},
-                         {"agents", file.agents},
-                         {"on_demand", file.on_demand},
-                         {"imported_by", file.imported_by.native()},
-                         {"exists", is_file(file.file)},
-                         {"editable", scope.may_edit(file)},
-                         {"tokens", estimate_tokens(file.content)},
-                         {"findings", std::ranges::count(findings, file.file, &lint::LintFinding::file)}});
+    return Json::object(
+        {{"path", file.file.native()},
+         {"name", scope.name_of(file.file)},
+         {"reason", name_of(file.reason)},
+         {"agents",
+          Json::array_of(file.agents, [](const std::string& name) { return agents::find_agent(name)->title; })},
+         {"on_demand", file.on_demand},
+         {"imported_by", file.imported_by.native()},
+         {"exists", is_file(file.file)},
+         {"editable", scope.may_edit(file)},
+         {"tokens", estimate_tokens(file.content)},
+         {"findings", std::ranges::count(findings, file.file, &lint::LintFinding::file)}});
   });
 }
 

@@ -16,7 +16,10 @@
 namespace cm::setup {
 namespace {
 
-constexpr Time hook_timeout = 5 * one_second;
+// Codex warns at each start of a longer one for the end of a conversation.
+Time timeout_at(agents::Moment moment) {
+  return (moment == agents::Moment::end ? 3 : 5) * one_second;
+}
 
 Json hook_groups(const agents::Agent& agent) {
   Json groups = Json::object();
@@ -25,7 +28,7 @@ Json hook_groups(const agents::Agent& agent) {
     const Json handler =
         Json::object({{"type", "command"},
                       {"command", fmt::format("{} {} --agent {}", hook_call(), event.name, agent.name)},
-                      {"timeout", hook_timeout / agent.hooks.timeout_unit}});
+                      {"timeout", timeout_at(event.moment) / agent.hooks.timeout_unit}});
     Json group = event.matcher.empty() ? Json::object() : Json::object({{"matcher", event.matcher}});
     groups.set(event.name, group.set("hooks", Json::array({handler})));
   }

@@ -67,6 +67,13 @@ Part git_hook_part(const Path& folder, const std::string& command) {
   const auto hooks = checkout ? checkout->git({"rev-parse", "--git-path", "hooks"}) : std::nullopt;
   if (!checkout || !hooks) fail("--git-hook needs a git repository, and {} is not in one", folder.string());
   const Path file = real_path(checkout->root / trim(*hooks)) / "post-commit";
+  if (!is_within(file, checkout->root) && !is_within(file, checkout->main_root()) &&
+      !is_within(file, real_path(checkout->common_folder))) {
+    fail(
+        "{} lies outside this repository and may run in others; if you want that, add the line `cm-hook post-commit` "
+        "to it",
+        file.string());
+  }
   if (checkout->tracks(file)) {
     fail("{} is checked in, so it is not ours to change; add the line `cm-hook post-commit` to it", file.string());
   }

@@ -38,11 +38,24 @@ Variables nightly_variables() {
   Strings programs = agents::wired_names();
   programs.insert(programs.end(), {"node", "git"});
   for (const auto& name : programs) {
-    if (const auto program = find_program(name)) add(program->parent_path());
+    const auto program = find_program(name);
+    if (!program) continue;
+    // A version manager makes a link for each shell, which goes with it. Other links outlast an upgrade.
+    if (!contains(program->native(), "_multishells/")) add(program->parent_path());
+    add(real_path(program->parent_path()));
   }
   add("/usr/bin");
   add("/bin");
   Variables variables = agents::place_variables();
+  for (const auto& name : list_resource("data/install/nightly_variables.txt")) {
+    const auto value = environment(name.c_str());
+    if (!value) continue;
+    if (value->find_first_of("@?\n") == std::string::npos) {
+      variables[name] = *value;
+    } else {
+      warn(fmt::format("the nightly run does not get {}, whose value may hold a password", name));
+    }
+  }
   variables["PATH"] = join(folders, ":");
   return variables;
 }

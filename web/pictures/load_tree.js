@@ -7,9 +7,6 @@ import { badge, choices, emptyState, panel } from "../common/widgets.js";
 /** @import {LoadedFile} from "../types.js" */
 
 /** @type {Record<string, string>} */
-const agentNames = { claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI" };
-
-/** @type {Record<string, string>} */
 const reasons = {
   managed: "your organisation's",
   user: "yours, in every project",
@@ -48,15 +45,14 @@ function branch(file, files) {
 
 /** @param {LoadedFile[]} files */
 export function loadPanel(files) {
-  const agents = Object.keys(agentNames).filter((agent) => files.some((file) => file.agents.includes(agent)));
+  const names = [...new Set(files.flatMap((file) => file.agents))].sort();
   const body = h("div", { class: "body stack" });
 
   /** @param {string} name */
   function draw(name) {
-    const loaded = files.filter((file) => file.agents.some((agent) => agentNames[agent] === name));
+    const loaded = files.filter((file) => file.agents.includes(name));
     const roots = loaded.filter((file) => !loaded.some(({ path }) => path === file.imported_by));
     const atStart = loaded.reduce((sum, file) => sum + (file.on_demand ? 0 : file.tokens), 0);
-    const names = agents.map((agent) => agentNames[agent]);
     fill(
       body,
       h(
@@ -74,7 +70,7 @@ export function loadPanel(files) {
     );
   }
 
-  if (agents.length > 0) draw(agentNames[agents[0]]);
+  if (names.length > 0) draw(names[0]);
   else fill(body, emptyState("No instruction files", "Write one in the editor, or run `cm dream`."));
   return panel("What the agent loads", "Estimated tokens of each file", body);
 }

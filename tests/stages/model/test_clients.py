@@ -51,6 +51,7 @@ def test_as_a_back_end_it_sends_no_file_runs_no_hook_and_leaves_no_transcript(us
     assert len(exchange.requests) == 1 and "diary.txt" in exchange.sent and "CANARY" not in exchange.sent
     assert exchange.sent.count("We sell sencha.") == 1, "only in our request: the client loads no file itself"
     assert not exchange.requests[0].get("tools") and "### `exec_command`" not in exchange.sent
+    assert '"name": "spawn_agent"' not in exchange.sent
     assert not touched.exists() and transcripts(user) == before
 
 

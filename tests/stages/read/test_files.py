@@ -151,3 +151,19 @@ def test_an_instruction_file_with_lone_crs_is_read_and_left_alone(user):
     done = user.cm("dream", code=None)
     assert "lone CR" in done.stdout + done.stderr
     assert user.claude_md.read_bytes() == content
+
+
+def test_regions_are_not_taken_for_missing_in_a_file_that_cannot_be_edited(user):
+    user.cm("region", "add", "docs", "Read the manual.")
+    text = user.claude_md.read_text()
+    for content, cause in ((text.replace("\n", "\r").encode(), "lone CR"), (text.encode("utf-16"), "UTF-16")):
+        user.write("CLAUDE.md", content)
+        assert cause in user.cm("region", "list", code=2).stderr
+
+
+def test_a_list_of_the_users_own_is_read_with_lone_crs_and_named_in_utf_16(user):
+    session = user.says("hello", "Ping from the build farm")
+    own = user.write("../cm/data/read/client_openings.txt", "# mine\rPing from\r".encode("utf-16"))
+    assert "client_openings.txt is UTF-16" in user.cm("dream", "--dry-run", code=None).stderr
+    own.write_bytes(b"# mine\rPing from\r")
+    assert typed(user, f"claude:{session}") == ["hello"]

@@ -27,6 +27,7 @@ def test_each_agent_gets_hooks_and_a_server_by_absolute_path(user):
     assert stop["command"] == f"CM_HOME={user.cm_home} {BIN}/cm-hook Stop --agent claude"
     assert load(user, ".codex/hooks.json")["hooks"]["PreToolUse"][0]["matcher"] == "Bash|apply_patch"
     assert load(user, ".gemini/settings.json")["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"] == 5000
+    assert load(user, ".codex/hooks.json")["hooks"]["SessionEnd"][0]["hooks"][0]["timeout"] == 3
     for server in (
         load(user, ".claude/.claude.json")["mcpServers"]["cm"],
         load(user, ".gemini/settings.json")["mcpServers"]["cm"],

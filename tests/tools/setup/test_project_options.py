@@ -58,6 +58,12 @@ def test_a_checked_in_hook_is_refused(user, install):
     assert "checked in" in install(code=2).stderr
 
 
+def test_a_hook_of_every_repository_is_refused(user, install):
+    user.git("config", "--global", "core.hooksPath", "~/hooks")
+    assert "outside this repository" in install(code=2).stderr
+    assert not (user.home / "hooks").exists()
+
+
 def test_the_decisions_protocol_is_a_rule_file_of_its_own(user):
     user.cm("install", "--yes", "--decisions")
     assert "[category] key: value" in (user.project / ".claude/rules/cm-decisions.md").read_text()

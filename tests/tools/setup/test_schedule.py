@@ -91,3 +91,21 @@ def test_without_a_scheduler_the_rest_is_installed(user):
     give_schedulers(user)
     assert "cm-dispatcher --all" in user.cm("install", "--yes").stderr
     assert (user.home / ".claude/settings.json").exists()
+
+
+def test_the_night_gets_the_way_to_the_model_and_no_secret(user):
+    give_schedulers(user, "launchctl")
+    node = user.write("../fnm/v22/bin/node", "#!/bin/sh\n").resolve()
+    node.chmod(0o755)
+    link = user.home / "fnm_multishells/4711"
+    link.parent.mkdir()
+    link.symlink_to(node.parents[1])
+    way = {"HTTPS_PROXY": "http://127.0.0.1:3128", "ANTHROPIC_BASE_URL": "http://127.0.0.1:4000"}
+    secrets = {"ANTHROPIC_API_KEY": "zanzibar", "HTTP_PROXY": "http://dev:zanzibar@127.0.0.1"}
+    done = user.cm("install", "--yes", env=way | secrets | {"PATH": f"{link}/bin:{user.env['PATH']}"})
+
+    job = (user.home / "Library/LaunchAgents/cm-nightly.plist").read_bytes()
+    variables = plistlib.loads(job)["EnvironmentVariables"]
+    assert way.items() <= variables.items()
+    assert str(node.parent) in variables["PATH"].split(":") and str(link) not in variables["PATH"]
+    assert "HTTP_PROXY" in done.stderr and "zanzibar" not in done.stdout + done.stderr + job.decode()
