@@ -31,6 +31,14 @@ size_t read_some(int descriptor, char* into, size_t size, const Path& file) {
   }
 }
 
+// A lone CR ends a line only between two objects, where no single record can have one.
+size_t line_end_in(std::string_view text, size_t searched) {
+  const size_t newline = text.find('\n', searched);
+  if (newline != std::string_view::npos) return newline;
+  const size_t between = text.find("\r{", searched - std::min<size_t>(searched, 1));
+  return between != std::string_view::npos && text.substr(0, between).ends_with('}') ? between : newline;
+}
+
 }  // namespace
 
 class LineReader::Decompressor {
@@ -100,7 +108,7 @@ std::optional<Line> LineReader::next() {
   size_t length = 0;
   while (true) {
     const std::string_view buffered(buffer_.get() + begin_, end_ - begin_);
-    const size_t newline = is_one_line_ ? std::string_view::npos : buffered.find('\n', length);
+    const size_t newline = is_one_line_ ? std::string_view::npos : line_end_in(buffered, length);
     length = std::min(newline, buffered.size());
     if (length > max_line_bytes) line.too_long = true;
     if (newline != std::string_view::npos) break;

@@ -1,7 +1,11 @@
 #include "agents/claude/claude.h"
 
+#include <algorithm>
+#include <charconv>
+
 #include "agents/instructions.h"
 #include "base/git.h"
+#include "base/unicode.h"
 
 namespace cm::agents::claude {
 namespace {
@@ -39,11 +43,17 @@ std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadRe
   return files;
 }
 
-// Working trees share it.
+// Working trees share it. A checked-in setting is a stranger's, who may not choose which of the user's notes are read.
 Path memory_folder(const Places& places, const Path& checkout) {
   const auto repository = Checkout::containing(checkout);
-  const std::string root = repository ? repository->main_root() : checkout;
-  return home(places) / "projects" / slug_of(root) / "memory";
+  for (const Path& file :
+       {checkout / ".claude/settings.local.json", checkout / ".claude/settings.json", home(places) / "settings.json"}) {
+    if (!is_file(file)) continue;
+    const Path named = places.expand(Json::try_parse(read_file(file)).value_or(Json())["autoMemoryDirectory"].text());
+    if (!named.is_absolute()) continue;
+    if (file.parent_path() == home(places) || (repository && !repository->tracks(file))) return named;
+  }
+  return project_folder(home(places), repository ? repository->main_root() : checkout) / "memory";
 }
 
 Writing::Choice choose(const Path& root, bool (*is_hand_written)(const Path&)) {
@@ -72,6 +82,23 @@ SettingsFiles settings_files(const Places& places) {
 
 Path home(const Places& places) {
   return places.folder(home_variable, places.home / ".claude");
+}
+
+// A long name is cut, and gets Java's hash of the path's UTF-16 in base 36.
+Path project_folder(const Path& agent_home, const Path& project) {
+  constexpr size_t longest = 200;
+  std::string name = slug_of(project.native());
+  if (name.size() <= longest) return agent_home / "projects" / name;
+  std::uint32_t hash = 0;
+  for (std::string_view rest = project.native(); !rest.empty();) {
+    const char32_t c = take_code_point(rest);
+    if (c > 0xFFFF) hash = 31 * hash + 0xD7C0 + (c >> 10U);
+    hash = 31 * hash + (c > 0xFFFF ? 0xDC00 + (c & 0x3FFU) : c);
+  }
+  std::array<char, 8> digits{};
+  char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), std::min(hash, 0 - hash), 36).ptr;
+  name.resize(longest);
+  return agent_home / "projects" / name.append("-").append(digits.data(), end);
 }
 
 Agent describe() {

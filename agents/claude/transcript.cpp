@@ -381,8 +381,7 @@ class ClaudeHistoryReader : public FormatReader {
 
 std::vector<Bundled> list_typed(const Path& file, const IsWanted& is_wanted) {
   std::vector<Bundled> all = list_history(file, {"sessionId", "project", "timestamp"}, is_wanted);
-  for (Bundled& one : all)
-    one.transcript = file.parent_path() / "projects" / slug_of(one.head.cwd.native()) / (one.head.id + ".jsonl");
+  for (Bundled& one : all) one.transcript = project_folder(file.parent_path(), one.head.cwd) / (one.head.id + ".jsonl");
   return all;
 }
 
