@@ -37,7 +37,8 @@ bool take_line(std::string_view text, std::int64_t number, TeamLines& lines) {
   std::string kind;
   std::string date;
   TeamLine line{.number = number};
-  if (!RE2::FullMatch(text, shape, &kind, &line.key, &line.value, &date)) return false;
+  // Text that was copied from a web page has no-break spaces.
+  if (!RE2::FullMatch(replace_all(text, "\u00A0", " "), shape, &kind, &line.key, &line.value, &date)) return false;
   line.time = parse_time(date).value_or(0);
   if (kind == "retired") {
     Time& until = lines.retired[line.value];

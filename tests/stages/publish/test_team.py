@@ -171,7 +171,7 @@ def test_without_trust_a_line_waits_and_is_not_erased(pair):
 
 def test_a_file_written_by_hand_on_windows_keeps_its_words_and_line_ends(pair):
     one, _ = pair
-    path = one.write(TEAM_FILE, f"\ufeffAsk before you change these.\r\n\r\n* [Design] {FACTS[0]}\r\n")
+    path = one.write(TEAM_FILE, f"\ufeffAsk before you change these.\r\n\r\n*\u00a0[Design]\u00a0{FACTS[0]}\r\n")
     share(one, FACTS[1])
     assert one.values() == FACTS[:2]
     assert path.read_bytes().startswith("\ufeff".encode())
