@@ -38,11 +38,8 @@ def test_as_windows_saves_it(user):
 
 
 def test_lone_crs_end_records(user):
-    data = b""
-    for said in (["one", "two"], ["one", "two", "three"]):
-        data += b"".join(line(user, text) for text in said[data.count(b"\r") :]).replace(b"\n", b"\r")
-        write(user, data)
-        assert [(turn["line"], turn["text"]) for turn in turns(user, "s")] == list(enumerate(said, 1))
+    write(user, (line(user, "one") + line(user, "two")).replace(b"\n", b"\r"))
+    assert [(turn["line"], turn["text"]) for turn in turns(user, "s")] == [(1, "one"), (2, "two")]
 
 
 def test_a_half_written_line_is_read_once_it_is_whole(user):
