@@ -10,8 +10,8 @@ AGENTS = sorted(folder.name for folder in (ROOT / "agents").iterdir() if folder.
 NAME = re.compile(rf"(?<![a-z])({'|'.join(AGENTS)})(code)?(?![a-z])|AGENTS\.md", re.IGNORECASE)
 TOKEN = re.compile(r"""//[^\n]*|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", re.DOTALL)
 HELP = re.compile(r"^const Registration .*?^\}\);", re.DOTALL | re.MULTILINE)
-# The product's name, its own files, and a word in the receipts of installations.
-OURS = re.compile(r"claude-memory|\.claude/(cm\.toml|cm-topics|team-memory\.md|decisions\.log)|codex_toml")
+# The product's name, its own files, a word in the receipts of installations, and a column of the sources.
+OURS = re.compile(r'claude-memory|\.claude/(cm\.toml|cm-topics|team-memory\.md|decisions\.log)|codex_toml|^"cursor"$')
 # These hold help texts or examples outside a command's registration.
 EXAMPLES = {"tools/cli/main.cpp", "tools/hook/main.cpp", "stages/dream/reading/entry_input.cpp"}
 
