@@ -36,7 +36,7 @@
 /** @typedef {{name: string, line: number, end_line: number, items: Item[]}} Region */
 /** @typedef {{tag: string, start?: number, children: (PreviewNode | string)[]}} PreviewNode */
 /** @typedef {{regions: Region[], sound: boolean, exported: object, tokens: number, preview: PreviewNode[]}} Outline */
-/** @typedef {{line: number, rule: string, message: string, fixable: boolean}} Finding */
+/** @typedef {{line: number, rule: string, message: string, fixable: boolean, why_no_fix: string}} Finding */
 
 /** @typedef {{text: string, file: ?string, line: ?number}} Match */
 /** @typedef {{source: string, origin: string, file: ?string, line: ?number, quote: string, time: ?string}} Evidence */

@@ -8,10 +8,13 @@ from support.user import BIN
 
 
 class Server:
-    def __init__(self, user, env=None):
+    def __init__(self, user, env=None, port=0):
         self.user = user
         self.process = subprocess.Popen(
-            [BIN / "cm", "serve", "--json"], cwd=user.project, env=user.env | (env or {}), stdout=subprocess.PIPE
+            [BIN / "cm", "serve", "--json", "--port", str(port)],
+            cwd=user.project,
+            env=user.env | (env or {}),
+            stdout=subprocess.PIPE,
         )
         address = json.loads(self.process.stdout.readline())
         self.url, self.port, self.token = address["url"], address["port"], address["token"]
@@ -20,8 +23,12 @@ class Server:
         return self
 
     def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
         self.process.terminate()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def request(self, method, path, body=None, headers=None):
         """Gives the status and the body. The token is sent unless `headers` has another Authorization."""

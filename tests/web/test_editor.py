@@ -1,26 +1,21 @@
 import json
+import re
 
 import pytest
-
-expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def region(name, *lines):
-    return "".join(f"{line}\n" for line in (f"<!-- MEMORY_START: {name} -->", *lines, f"<!-- MEMORY_END: {name} -->"))
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def finish_dialog(page, action):
-    press(page.get_by_role("dialog"), action)
-    expect(page.locator("dialog")).to_have_count(0)
-
-
-def save(page):
-    press(page, "Save…")
-    finish_dialog(page, "Save")
+from support.editor_page import (
+    as_json,
+    come_back,
+    disk_notice,
+    expect,
+    finish_dialog,
+    json_notice,
+    press,
+    raw,
+    region,
+    save,
+    type_after,
+    unsaved,
+)
 
 
 def headings(page):
@@ -113,18 +108,91 @@ def test_raw_edits_keep_the_bom_and_line_ends(user, visit):
     assert user.claude_md.read_bytes().decode() == "\ufeff# 店\r\n\r\nUse `tabs`.\nOnly tabs.\r\n**New**\r\n"
 
 
-def test_json_is_applied_only_when_valid(user, visit):
-    user.write("CLAUDE.md", "Mine.\n" + region("a", "# One"))
+def test_search_finds_the_names_of_regions(user, visit):
+    user.write("CLAUDE.md", region("billing", "# One") + region("b", "- See billing"))
     page = visit()
-    press(page, "JSON")
-    area = page.get_by_label("Regions as JSON")
-    data = json.loads(area.input_value())
-    area.fill("{")
-    expect(page.get_by_role("alert")).to_contain_text("Not applied")
-    data["regions"][0]["items"][0]["content"] = "Uno"
-    area.fill(json.dumps(data))
+    page.get_by_label("Search in the file").fill("billing")
+    expect(page.get_by_label("Matches")).to_have_text("1/2")
+    expect(page.locator("h3 mark")).to_have_text("billing")
+
+
+def test_json_renames_and_reorders_regions_in_place(user, visit):
+    def text(first, second):
+        return f"Top\n\n{first}\nMiddle\n\n{second}\nBottom\n"
+
+    user.write("CLAUDE.md", text(region("a", "- `src/legacy/`"), region("b", "#  Two")))
+    page = visit()
+    area = as_json(page)
+    type_after(area, '"name": "a', "lpha")
     save(page)
-    assert user.claude_md.read_text() == "Mine.\n" + region("a", "# Uno")
+    assert user.claude_md.read_text() == text(region("alpha", "- `src/legacy/`"), region("b", "#  Two"))
+    area.fill(json.dumps({"regions": json.loads(area.input_value())["regions"][::-1]}))
+    save(page)
+    assert user.claude_md.read_text() == text(region("b", "#  Two"), region("alpha", "- `src/legacy/`"))
+
+
+def test_json_that_the_file_could_not_hold_is_refused(user, visit):
+    user.write("CLAUDE.md", region("a", "@docs/a.md"))
+    page = visit()
+    area = as_json(page)
+    for words, typed, reason in [
+        ('"type": "direct-ref",', '"description": "Why",', 'direct-ref has no "description"'),
+        ('"name": "a",', '"note": "Why",', 'a region has no "note"'),
+        ('"type": "direct-ref",', '"path": "docs/b.md",', "the same field twice"),
+    ]:
+        type_after(area, words, typed)
+        expect(json_notice(page)).to_contain_text(reason)
+        expect(unsaved(page)).to_be_visible()
+        press(page, "Discard the JSON")
+        expect(unsaved(page)).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["Delete item", "Fix", "Delete region"])
+def test_a_double_click_acts_once(user, visit, name):
+    user.write("CLAUDE.md", region("a", "@gone.md", "@lost.md", "@none.md") + region("b", "@away.md"))
+    page = visit()
+    expect(page.locator(".item .finding")).to_have_count(4)
+    page.get_by_role("button", name=name, exact=True).first.hover()
+    left = ["@away.md"] if name == "Delete region" else ["@lost.md", "@none.md", "@away.md"]
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(page.locator(".item .finding")).to_have_count(len(left))
+    save(page)
+    assert re.findall("@.*", user.claude_md.read_text()) == left
+
+
+def test_a_form_keeps_what_was_typed_for_another_kind(user, visit):
+    user.write("CLAUDE.md", region("a", "- `src/legacy/`", "  - Old code"))
+    page = visit()
+    page.locator(".item").dblclick()
+    page.get_by_label("When to read it").fill("Old code\nNever extend it")
+    for kind in ("code-block", "heading", "indirect-ref"):
+        page.get_by_label("Kind").select_option(kind)
+    finish_dialog(page, "Apply")
+    save(page)
+    assert user.claude_md.read_text() == region("a", "- `src/legacy/`", "  - Old code", "  - Never extend it")
+
+
+def test_a_form_over_an_item_that_changed_on_disk_offers_a_merge(user, visit):
+    user.write("CLAUDE.md", region("a", "- Use tabs"))
+    page = visit()
+    page.locator(".item").dblclick()
+    page.get_by_label("Text", exact=True).fill("- Use tabs, mostly")
+    user.write("CLAUDE.md", region("a", "- Use spaces"))
+    come_back(page)
+    expect(headings(page)).to_have_text(["- Use spaces"])
+    finish_dialog(page, "Apply")
+    press(disk_notice(page), "Merge both")
+    expect(raw(page)).to_have_value(re.compile("- Use tabs, mostly\n=======.*\n- Use spaces"))
+
+
+def test_a_finding_has_a_fix_or_says_why_not(user, visit):
+    user.write("CLAUDE.md", region("a", "- @docs/gone.md", "- See @docs/lost.md too"))
+    page = visit()
+    expect(page.locator(".item").last).to_contain_text("No fix: only a reference that is a whole item")
+    press(page.locator(".item").first, "Fix")
+    expect(headings(page)).to_have_text(["- See @docs/lost.md too"])
 
 
 def test_lint_is_inline_and_fixed_by_one_click_and_auto_saved(user, visit):
@@ -153,8 +221,10 @@ def test_a_change_on_disk_is_a_conflict(user, visit, choice, result):
     page.get_by_label("File text").fill("mine\nb\nc\nd\n")
     user.write("CLAUDE.md", "a\nb\nc\ntheirs\n")
     page.get_by_label("Auto-save").check()
-    expect(page.get_by_role("dialog", name="The file changed on disk")).to_contain_text("+theirs")
-    finish_dialog(page, choice)
+    expect(disk_notice(page)).to_contain_text("+theirs")
+    page.get_by_label("Auto-save").uncheck()
+    press(page, choice)
+    expect(disk_notice(page)).to_have_count(0)
     assert user.claude_md.read_text() == "a\nb\nc\ntheirs\n"
     expect(page.get_by_label("File text")).to_have_value(result)
     if "mine" in result:
@@ -171,6 +241,7 @@ def test_unsaved_edits_outlive_a_visit_to_another_file_and_project(user, visit):
     page.get_by_label("File text").fill("Unsaved words\n")
     page.get_by_role("link", name="docs/a.md").click()
     expect(page.get_by_label("File text")).to_have_value("Imported\n")
+    expect(page.get_by_role("link", name="unsaved")).to_contain_text("CLAUDE.md")
     page.get_by_label("Project").select_option(label="blog")
     expect(page.get_by_role("article", name="Preview")).to_contain_text("Blog rules")
     page.get_by_label("Project").select_option(label="shop")

@@ -38,6 +38,15 @@ std::vector<LintRule> ignored_rules(const Settings& settings) {
   return rules;
 }
 
+// A reference, or a bullet whose first line is one.
+regions::Item with_path(regions::Item item, const std::string& path) {
+  const size_t first = item.is_reference() ? 0 : item.content.find('@');
+  const std::string written =
+      item.is_reference() ? path : regions::to_markdown({regions::ItemType::direct_ref, path}).front();
+  item.content.replace(first, item.content.find('\n') - first, written);
+  return item;
+}
+
 std::string with_item_repairs(const regions::Document& document, const regions::Region& region,
                               const LintFindings& findings) {
   std::vector<regions::Item> items = region.items;
@@ -52,7 +61,7 @@ std::string with_item_repairs(const regions::Document& document, const regions::
     std::vector<regions::Item> parts = regions::parse_items(lines, next, item->end);
     if (finding.repair->kind == LintRepair::Kind::set_path) {
       parts.insert(parts.begin(), regions::parse_items(lines, item->first, next).front());
-      parts.front().content = finding.repair->path;
+      parts.front() = with_path(parts.front(), finding.repair->path);
     }
     items.insert(items.erase(item), parts.begin(), parts.end());
   }

@@ -49,6 +49,7 @@ struct LintFinding {
   LintRule rule = LintRule::broken_reference;
   std::string message;  // holds no secret
   std::optional<LintRepair> repair;
+  std::string why_no_repair;  // where others of its rule have one
 };
 using LintFindings = std::vector<LintFinding>;
 

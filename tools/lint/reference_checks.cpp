@@ -19,6 +19,13 @@ struct Reference {
   std::string region;  // set if the reference is a whole item, which a repair can take out
 };
 
+// "- @docs/a.md", which is text to the parser and an import to the agent.
+bool is_import_bullet(std::string_view line) {
+  if (!regions::is_bullet(line)) return false;
+  const auto items = regions::parse_items(trim(trim(line).substr(trim(line).find(' '))));
+  return items.size() == 1 && items.front().type == regions::ItemType::direct_ref;
+}
+
 std::vector<Reference> references_of(const agents::InstructionFile& file) {
   std::map<std::int64_t, std::string> item_regions;
   std::vector<Reference> references;
@@ -27,7 +34,8 @@ std::vector<Reference> references_of(const agents::InstructionFile& file) {
     const std::string name = document.problems().empty() ? region.name : "";
     for (const auto& item : region.items) {
       const auto line = static_cast<std::int64_t>(item.first) + 1;
-      if (item.type == regions::ItemType::direct_ref) item_regions[line] = name;
+      if (item.type == regions::ItemType::direct_ref || is_import_bullet(document.lines()[item.first]))
+        item_regions[line] = name;
       if (item.type == regions::ItemType::indirect_ref) references.push_back({item.content, line, false, name});
     }
   }
@@ -81,9 +89,14 @@ class ReferenceChecker {
   static LintRepair removal() { return {LintRepair::Kind::remove_item}; }
 
   void report(const Reference& reference, LintRule rule, std::string_view says, std::optional<LintRepair> repair = {}) {
-    if (reference.region.empty()) repair.reset();
-    if (repair) repair->region = reference.region;
-    findings_.push_back({file_.file, reference.line, rule, fmt::format("@{} {}", reference.target, says), repair});
+    findings_.push_back({file_.file, reference.line, rule, fmt::format("@{} {}", reference.target, says)});
+    if (!repair) return;
+    repair->region = reference.region;
+    if (reference.region.empty()) {
+      findings_.back().why_no_repair = "only a reference that is a whole item of a region is fixed for you";
+    } else {
+      findings_.back().repair = std::move(repair);
+    }
   }
 
   // An import after an indirect reference is no repeat: only the import loads the file.
@@ -107,6 +120,7 @@ class ReferenceChecker {
     const bool is_personal = !is_within(target, scope_.checkout) || contains(target.filename().native(), ".local.");
     report(reference, LintRule::broken_reference, "does not exist",
            is_personal ? std::nullopt : std::optional(removal()));
+    if (is_personal) findings_.back().why_no_repair = "a teammate may have this personal file";
   }
 
   const agents::InstructionFile* loaded(const Path& real) const {

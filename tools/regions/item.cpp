@@ -93,6 +93,7 @@ Strings addresses_of(std::span<const Item> items) {
 }
 
 Strings to_markdown(const Item& item) {
+  if (!item.spelling.empty()) return item.spelling;
   if (item.type == ItemType::heading) return {std::string(static_cast<size_t>(item.level), '#') + " " + item.content};
   if (item.type == ItemType::direct_ref) return {"@" + replace_all(item.content, " ", "\\ ")};
   if (item.type == ItemType::code_block) return code_block_lines(item);

@@ -24,8 +24,8 @@ struct Item {
   // Where it was read: lines [first, end), counted from 0. Both are 0 for an item that is in no file yet.
   size_t first = 0;
   size_t end = 0;
+  Strings spelling;  // its lines as another region had them, if it comes from one
 
-  bool is_in_file() const { return end > first; }
   bool is_reference() const { return type == ItemType::direct_ref || type == ItemType::indirect_ref; }
   bool says_the_same_as(const Item& other) const;
 };

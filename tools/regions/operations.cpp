@@ -8,6 +8,7 @@
 #include "base/resources.h"
 #include "index/runs.h"
 #include "text/decoding.h"
+#include "tools/regions/from_json.h"
 #include "tools/regions/region_edits.h"
 
 namespace cm::regions {
@@ -23,11 +24,6 @@ struct Edit {
   std::string name() const { return operation["region"].text(); }
   const Items& items() const { return document.region(name()).items; }
 };
-
-Item with_real_path(Item item, const FileSite& site) {
-  if (item.is_reference()) item.content = site.expand_short(item.content).value_or(item.content);
-  return item;
-}
 
 std::string with_real_paths(std::string_view markdown, const FileSite& site) {
   const auto views = split_lines(without_bom(markdown));
@@ -104,53 +100,12 @@ std::string move_item(const Edit& edit) {
   const std::string without = set_items(edit.document, edit.name(), items);
   const Document rest(without);
   Items others = rest.region(target).items;
-  others.insert(place_among(others, edit.operation["position"]),
-                {moved.type, moved.content, moved.detail, moved.level});
+  others.insert(place_among(others, edit.operation["position"]), lifted(edit.document, moved));
   return set_items(rest, target, others);
 }
 
-std::string with_region(std::string_view text, const std::string& name) {
-  const Document document(text);
-  return document.find(name) != nullptr ? std::string(text) : add_region(document, name, "", {});
-}
-
-// Items that the region already has are taken from it, so that they keep their bytes.
-std::string import_region(std::string_view before, const Json& json, const FileSite& site) {
-  if (!json["name"].is_text() || !json["items"].is_array())
-    fail("expected {{\"name\": …, \"items\": […]}} or {{\"regions\": […]}}");
-  const std::string name = json["name"].text();
-  const std::string text = with_region(before, name);
-  const Document document(text);
-  Items unused = document.region(name).items;
-  Items items;
-  for (const auto& fields : json["items"].items()) {
-    const Item item = item_from_json(fields);
-    const auto same =
-        std::find_if(unused.begin(), unused.end(), [&](const Item& old) { return old.says_the_same_as(item); });
-    items.push_back(same == unused.end() ? with_real_path(item, site) : *same);
-    if (same != unused.end()) unused.erase(same);
-  }
-  return set_items(document, name, items);
-}
-
-std::string import_regions(const Edit& edit) {
-  const Json data = edit.operation["data"];
-  std::string text(edit.document.text());
-  Strings names;
-  for (const auto& region : data["regions"].is_array() ? data["regions"].items() : std::vector{data}) {
-    if (contains(names, region["name"].text())) fail("region \"{}\" is given twice", region["name"].text());
-    text = import_region(text, region, edit.site);
-    names.push_back(region["name"].text());
-  }
-  if (!edit.operation["exact"].boolean()) return text;
-  for (const auto& region : edit.document.regions()) {
-    if (!contains(names, region.name)) text = delete_region(Document(text), region.name);
-  }
-  return text;
-}
-
 std::string import_references(const Edit& edit) {
-  const std::string text = with_region(edit.document.text(), edit.name());
+  const std::string text = with_region(edit.document, edit.name());
   const Document document(text);
   Items items = document.region(edit.name()).items;
   const auto type = from_name<ItemType>(edit.operation["type"].text());
@@ -180,7 +135,8 @@ const std::map<std::string, std::string (*)(const Edit&)>& actions() {
       {"update-item", update_item},
       {"delete-item", delete_item},
       {"move-item", move_item},
-      {"import", import_regions},
+      {"import", [](const Edit& edit) { return import_regions(edit.document, edit.operation["data"], edit.site); }},
+      {"match", [](const Edit& edit) { return match_regions(edit.document, edit.operation["data"], edit.site); }},
       {"import-refs", import_references},
   };
   return table;

@@ -1,4 +1,5 @@
-// The editor's operations as JSON, which both the command line and the page send. Each is a verb of `cm region`.
+// The editor's operations as JSON, which both the command line and the page send. Each but "match" is a verb of
+// `cm region`.
 #pragma once
 
 #include <map>

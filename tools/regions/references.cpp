@@ -63,6 +63,11 @@ std::optional<std::string> FileSite::expand_short(std::string_view reference) co
   return expanded == reference ? std::nullopt : std::optional(std::move(expanded));
 }
 
+Item with_real_path(Item item, const FileSite& site) {
+  if (item.is_reference()) item.content = site.expand_short(item.content).value_or(item.content);
+  return item;
+}
+
 std::vector<Item> references_from(const Path& source, const FileSite& site, std::optional<ItemType> type) {
   std::vector<Item> items = is_folder(source) ? references_to_files_in(source, site) : references_held_by(source, site);
   if (items.empty()) fail("{} holds no {}", source.string(), is_folder(source) ? "Markdown files" : "references");

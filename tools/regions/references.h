@@ -26,6 +26,9 @@ struct FileSite {
   std::optional<std::string> expand_short(std::string_view reference) const;
 };
 
+// With a short path written out.
+Item with_real_path(Item item, const FileSite& site);
+
 // One for each Markdown file under a folder, in order of path, or those that a file holds, respelled for `site`.
 // `type` is a kind of reference; without one, a file's references keep theirs and a folder's are indirect.
 std::vector<Item> references_from(const Path& source, const FileSite& site, std::optional<ItemType> type);

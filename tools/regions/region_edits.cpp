@@ -52,35 +52,62 @@ bool ends_with_rule(const Document& document) {
   return end > 0 && trim(document.lines()[end - 1]) == "---" && (end == 1 || is_blank(document, end - 2));
 }
 
+bool are_alike(const Item& one, const Item& other) {
+  return one.type == other.type && (one.type != ItemType::text || is_bullet(one.content) == is_bullet(other.content));
+}
+
 // Whether `next` may stand directly under `previous` as the next entry of one list.
 bool continues_list(const Item& previous, const Item& next) {
-  if (previous.type != next.type) return false;
-  return previous.is_reference() ||
-         (next.type == ItemType::text && is_bullet(previous.content) && is_bullet(next.content));
+  return are_alike(previous, next) && (next.is_reference() || (next.type == ItemType::text && is_bullet(next.content)));
 }
 
-bool would_run_together(const Item& previous, const Item& next) {
-  const auto is_self_contained = [](const Item& item) {
-    return item.type == ItemType::heading || item.type == ItemType::code_block;
-  };
-  return !is_self_contained(previous) && !is_self_contained(next) && !continues_list(previous, next);
+bool would_run_together(const std::string& above, const std::string& below) {
+  const std::string both = above + below;
+  const auto lines = split_lines(both);
+  return std::ranges::count(parse_items(lines, 0, lines.size()), split_lines(above).size(), &Item::first) == 0;
 }
 
+// The blank lines of the pair of neighbours in the region that is most like this one.
 std::string_view gap_between(const Document& document, const Region& region, const Item& previous, const Item& next) {
-  const bool had_gap = next.is_in_file() && next.first != region.items.front().first;
-  if (!had_gap) return continues_list(previous, next) ? "" : document.line_end();
-  const std::string_view gap = document.bytes(first_blank_above(document, next.first), next.first);
-  const bool were_neighbours = previous.is_in_file() && previous.end == next.first;
-  return gap.empty() && !were_neighbours && would_run_together(previous, next) ? document.line_end() : gap;
+  std::string_view gap = continues_list(previous, next) ? "" : document.line_end();
+  int best = -1;
+  for (size_t index = 1; index < region.items.size(); ++index) {
+    const Item& above = region.items[index - 1];
+    const Item& below = region.items[index];
+    const int likeness = (above.first == previous.first ? 1 : 0) + (below.first == next.first ? 2 : 0);
+    const bool is_precedent = likeness == 3 || (are_alike(above, previous) && are_alike(below, next));
+    if (!is_precedent || likeness <= best) continue;
+    best = likeness;
+    gap = document.bytes(above.end, below.first);
+  }
+  return gap;
+}
+
+// An indirect reference keeps its dash and its "@", or its lack of them, wherever it still reads the same so.
+Strings respelled(const Document& document, const Item& original, const Item& item) {
+  Strings plain = to_markdown(item);
+  if (original.type != ItemType::indirect_ref || item.type != ItemType::indirect_ref) return plain;
+  const std::string_view line = document.lines()[original.first];
+  Strings kept = plain;
+  for (auto& bullet : kept) bullet.insert(0, text::indent_of(line), ' ');
+  kept.front() = replace_all(line, original.content + "`", item.content + "`");
+  const std::vector<Item> read = parse_items(join(kept, "\n"));
+  return read.size() == 1 && read.front().says_the_same_as(item) ? kept : plain;
 }
 
 // An item that keeps its place but says something else is written anew.
 std::string bytes_of(const Document& document, const Region& region, const Item& item) {
-  const bool is_unchanged = std::any_of(region.items.begin(), region.items.end(), [&](const Item& original) {
-    return original.first == item.first && original.says_the_same_as(item);
-  });
-  if (is_unchanged) return std::string(document.bytes(item.first, item.end));
-  return join(to_markdown(item), document.line_end()).append(document.line_end());
+  const auto original = std::ranges::find(region.items, item.first, &Item::first);
+  const bool is_new = original == region.items.end();
+  if (!is_new && original->says_the_same_as(item)) return std::string(document.bytes(item.first, item.end));
+  const Strings lines = is_new ? to_markdown(item) : respelled(document, *original, item);
+  return join(lines, document.line_end()).append(document.line_end());
+}
+
+std::string whole_region(const Document& document, const Region& region) {
+  std::string bytes(document.bytes(region.first, region.last + 1));
+  if (!bytes.ends_with('\n')) bytes += document.line_end();
+  return bytes;
 }
 
 }  // namespace
@@ -91,7 +118,13 @@ std::string add_region(const Document& document, std::string_view name, std::str
   if (!place.after.empty()) at = document.region(place.after).last + 1;
   const std::string region =
       whole_lines(document, start_marker(name)) + whole_lines(document, body) + whole_lines(document, end_marker(name));
-  return checked(with_paragraph(document, at, region), document.regions().size() + 1);
+  if (place.before.empty()) return checked(with_paragraph(document, at, region), document.regions().size() + 1);
+  at = document.region(place.before).first;
+  return checked(document.with_lines(at, at, region + std::string(document.line_end())), document.regions().size() + 1);
+}
+
+std::string with_region(const Document& document, std::string_view name) {
+  return document.find(name) != nullptr ? std::string(document.text()) : add_region(document, name, "", {});
 }
 
 std::string replace_region(const Document& document, std::string_view name, std::string_view body) {
@@ -133,20 +166,40 @@ std::string move_regions_to_bottom(const Document& document) {
   };
   for (const auto& region : document.regions()) text = delete_region(Document(text), region.name);
   if (!ends_with_rule(Document(text))) append(whole_lines(document, "---"));
-  for (const auto& region : document.regions()) {
-    std::string bytes(document.bytes(region.first, region.last + 1));
-    if (!bytes.ends_with('\n')) bytes += document.line_end();
-    append(bytes);
-  }
+  for (const auto& region : document.regions()) append(whole_region(document, region));
   return checked(std::move(text), document.regions().size());
+}
+
+std::string reorder_regions(const Document& document, const Strings& names) {
+  std::string text(document.text());
+  // From the bottom up, so that the line numbers hold.
+  for (size_t left = names.size(); left > 0; --left) {
+    const Region& place = document.regions()[left - 1];
+    if (place.name == names[left - 1]) continue;
+    const std::string bytes = whole_region(document, document.region(names[left - 1]));
+    text = Document(text).with_lines(place.first, place.last + 1, bytes);
+  }
+  return checked(std::move(text), names.size());
+}
+
+Item lifted(const Document& document, Item item) {
+  for (size_t line = item.first; line < item.end; ++line) item.spelling.emplace_back(document.lines()[line]);
+  item.first = item.end = 0;
+  return item;
 }
 
 std::string set_items(const Document& document, std::string_view name, const std::vector<Item>& items) {
   const Region& region = document.region(name);
   std::string bytes;
+  std::string above;
   for (size_t index = 0; index < items.size(); ++index) {
-    if (index > 0) bytes += gap_between(document, region, items[index - 1], items[index]);
-    bytes += bytes_of(document, region, items[index]);
+    std::string own = bytes_of(document, region, items[index]);
+    if (index > 0) {
+      const std::string_view gap = gap_between(document, region, items[index - 1], items[index]);
+      bytes += gap.empty() && would_run_together(above, own) ? document.line_end() : gap;
+    }
+    bytes += own;
+    above = std::move(own);
   }
   const size_t first = region.items.empty() ? region.last : region.items.front().first;
   const size_t end = region.items.empty() ? region.last : region.items.back().end;

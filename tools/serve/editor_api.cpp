@@ -13,6 +13,7 @@
 #include "tools/lint/lint.h"
 #include "tools/regions/operations.h"
 #include "tools/serve/api.h"
+#include "tools/serve/draft_merge.h"
 #include "tools/serve/preview.h"
 
 namespace cm::serve {
@@ -92,7 +93,7 @@ Json outline(const ApiCall& call) {
   const std::string text = call.text("text");
   const regions::Document document(text);
   return Json::object({{"regions", Json::array_of(document.regions(), describe_region)},
-                       {"sound", document.problems().empty()},
+                       {"sound", document.problems().empty() && unsettled_conflicts(text).empty()},
                        {"exported", to_json(document)},
                        {"tokens", estimate_tokens(text)},
                        {"preview", preview_tree(text)}});
@@ -106,7 +107,17 @@ lint::LintFindings findings_in_text(const ApiCall& call) {
 }
 
 Json check(const ApiCall& call) {
-  return Json::array_of(findings_in_text(call), [](const lint::LintFinding& finding) { return to_json(finding); });
+  lint::LintFindings findings = findings_in_text(call);
+  const auto conflicts = unsettled_conflicts(call.text("text"));
+  // A conflict may double any marker, so the others are judged once it is settled.
+  constexpr auto markers = lint::LintRule::unbalanced_markers;
+  if (!conflicts.empty()) std::erase_if(findings, [](const lint::LintFinding& found) { return found.rule == markers; });
+  for (const auto& [line, message] : conflicts)
+    findings.push_back({call.text("file"), static_cast<std::int64_t>(line), markers, message});
+  std::ranges::stable_sort(findings, {}, &lint::LintFinding::line);
+  return Json::array_of(findings, [](const lint::LintFinding& finding) {
+    return to_json(finding).set("why_no_fix", finding.why_no_repair);
+  });
 }
 
 // One finding, named by its line and rule, or else all.
@@ -138,14 +149,15 @@ Json diff(const ApiCall& call) {
 }
 
 Json merge(const ApiCall& call) {
-  const Merged merged =
-      merge_edits(base_of(call).value_or(""), call.text("text"), call.text("disk"), {"mine", "on-disk"});
+  const Merged merged = merge_draft(base_of(call).value_or(""), call.text("text"), call.text("other"));
   return Json::object({{"text", merged.text}, {"clean", merged.is_clean}});
 }
 
 Json save(const ApiCall& call) {
   const Path file = checked_path(call);
   const std::string text = call.text("text");
+  if (const auto conflicts = unsettled_conflicts(text); !conflicts.empty())
+    fail("{}:{}: {}", file.string(), conflicts.front().line, conflicts.front().message);
   regions::require_sound_markers(regions::Document(text), file);
   const index::Run logged(call.store.db(), "serve: edit " + file.filename().native());
   const bool saved = regions::save_edit(call.store, file, base_of(call), text);

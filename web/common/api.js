@@ -1,5 +1,8 @@
 const token = new URLSearchParams(location.search).get("token");
 
+/** The server has stopped, or another start of it has the port. */
+export class Unreachable extends Error {}
+
 /**
  * Throws the server's own words if it refuses.
  * @param {string} name
@@ -12,8 +15,9 @@ export async function call(name, body = {}) {
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
   }).catch(() => {
-    throw new Error("The server does not answer. Is `cm serve` still running?");
+    throw new Unreachable("The server does not answer. Is `cm serve` still running?");
   });
+  if (response.status === 401) throw new Unreachable("The server was started again, with a new address.");
   if (response.status === 413) throw new Error("That is too large to send.");
   const reply = await response.json();
   if (!response.ok) throw new Error(reply.error);

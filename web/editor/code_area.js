@@ -1,43 +1,55 @@
-// A transparent text area laid over a coloured copy of its text.
-import { fill, h } from "../common/dom.js";
+// A transparent text area laid over a coloured copy of its text. It holds nothing that the draft does not.
+import { h } from "../common/dom.js";
 import { paint } from "./highlight.js";
+import { commonEnds, patch } from "./patch.js";
 
+/** @import {Draft} from "./draft.js" */
 /** @import {Piece} from "./highlight.js" */
-/** @import {Finding} from "../types.js" */
 
 export class CodeArea {
   #lines = h("div", { class: "lines", "aria-hidden": "true" });
   #colour;
 
   /**
+   * @param {Draft} draft
    * @param {string} label
    * @param {(text: string) => Piece[][]} colour
    * @param {(text: string) => void} onEdit
    */
-  constructor(label, colour, onEdit) {
+  constructor(draft, label, colour, onEdit) {
     this.#colour = colour;
-    this.input = h("textarea", { "aria-label": label, spellcheck: "false" });
+    this.input = h("textarea", {
+      "aria-label": label,
+      spellcheck: "false",
+      oncompositionstart: () => draft.compose(true),
+      oncompositionend: () => draft.compose(false),
+    });
     this.input.addEventListener("input", () => onEdit(this.input.value));
+    // The browser's own Undo, as in its menu, would be a second history.
+    this.input.addEventListener("beforeinput", (event) => {
+      if (!event.inputType.startsWith("history")) return;
+      event.preventDefault();
+      if (event.inputType === "historyUndo") draft.undo();
+      else draft.redo();
+    });
     this.element = h("div", { class: "code-area" }, this.#lines, this.input);
   }
 
   /**
    * @param {string} text
    * @param {string} query
-   * @param {(line: number) => Finding[]} findingsOn
+   * @param {number[]} flagged the lines that have findings
    */
-  show(text, query, findingsOn = () => []) {
-    if (this.input.value !== text) {
-      let caret = text.length;
-      for (let old = this.input.value.length; caret > 0 && text[caret - 1] === this.input.value[--old];) caret--;
-      const wasEmpty = !this.input.value;
-      this.input.value = text;
-      this.input.selectionStart = this.input.selectionEnd = wasEmpty ? 0 : caret;
-    }
-    const lines = this.#colour(text).map((pieces, index) =>
-      h("div", { class: findingsOn(index + 1).length > 0 && "flagged" }, ...paint(pieces, query)),
-    );
-    fill(this.#lines, ...lines);
+  show(text, query, flagged = []) {
+    if (this.input.value !== text) this.#replace(text);
+    const lines = this.#colour(text).map((pieces, index) => {
+      const style = flagged.includes(index + 1) && "flagged";
+      return {
+        key: JSON.stringify([style, query, pieces]),
+        draw: () => h("div", { class: style }, ...paint(pieces, query)),
+      };
+    });
+    patch(this.#lines, lines);
   }
 
   /** @param {number} line */
@@ -46,5 +58,17 @@ export class CodeArea {
     this.input.selectionStart = this.input.selectionEnd = before.reduce((sum, text) => sum + text.length + 1, 0);
     this.input.focus({ preventScroll: true });
     this.#lines.children[line - 1]?.scrollIntoView({ block: "center" });
+  }
+
+  /**
+   * Replaces only what differs, so that the caret stays by the words around it.
+   * @param {string} text
+   */
+  #replace(text) {
+    const old = this.input.value;
+    const { head, tail } = commonEnds(old, text);
+    const end = old.length - tail;
+    const hasCaret = old !== "" && head <= this.input.selectionStart && this.input.selectionStart <= end;
+    this.input.setRangeText(text.slice(head, text.length - tail), head, end, hasCaret ? "end" : "preserve");
   }
 }

@@ -17,6 +17,7 @@ export function findingRow(draft, finding, goTo) {
     goTo && button(`Line ${finding.line}`, () => goTo(finding.line), { class: "quiet small" }),
     goTo && badge(finding.rule, "warning"),
     h("span", { class: "grow" }, finding.message),
+    finding.why_no_fix && h("span", { class: "muted" }, `No fix: ${finding.why_no_fix}`),
     finding.fixable && button("Fix", () => draft.fix(finding), { class: "small" }),
   );
 }

@@ -2,7 +2,8 @@
 import { lineField, openDialog, selectField, textField } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
 
-/** @import {Draft} from "./draft.js" */
+/** @import {Child} from "../common/dom.js" */
+/** @import {Draft, Operation} from "./draft.js" */
 /** @import {Item, Region, Template} from "../types.js" */
 
 /** @type {Record<string, string>} */
@@ -15,27 +16,40 @@ export const itemLabels = {
 };
 
 /**
- * @param {string} type
- * @param {Partial<Item>} item
+ * A form's edit is made on the text that it was opened over. If that changed on disk meanwhile, a merge is offered.
+ * @param {Draft} draft
+ * @param {string} title
+ * @param {Child[]} content
+ * @param {string} label
+ * @param {(values: Record<string, string>) => Operation} operationFor
  */
-function fieldsFor(type, item) {
+function openForm(draft, title, content, label, operationFor) {
+  const seen = draft.outlined;
+  openDialog(title, content, [{ label, run: (values) => draft.operate(operationFor(values), seen) }]);
+}
+
+/**
+ * @param {string} type
+ * @param {Record<string, string>} values
+ */
+function fieldsFor(type, { content, description, language, level }) {
   const main = { name: "content", required: true, autofocus: true };
-  const path = lineField("Path", { ...main, value: item.path, placeholder: "docs/api.md" });
-  const levels = ["1", "2", "3", "4", "5", "6"].map((level) => [level, "#".repeat(Number(level))]);
+  const path = lineField("Path", { ...main, value: content, placeholder: "docs/api.md" });
+  const levels = ["1", "2", "3", "4", "5", "6"].map((depth) => [depth, "#".repeat(Number(depth))]);
   switch (type) {
     case "heading":
       return [
-        lineField("Heading", { ...main, value: item.content }),
-        selectField("Level", { name: "level" }, levels, String(item.level ?? 2)),
+        lineField("Heading", { ...main, value: content }),
+        selectField("Level", { name: "level" }, levels, level),
       ];
     case "direct-ref":
       return [path];
     case "indirect-ref":
-      return [path, textField("When to read it, one reason a line", { name: "description" }, item.description)];
+      return [path, textField("When to read it, one reason a line", { name: "description" }, description)];
     case "code-block":
-      return [textField("Code", main, item.content), lineField("Language", { name: "language", value: item.language })];
+      return [textField("Code", main, content), lineField("Language", { name: "language", value: language })];
     default:
-      return [textField("Text", main, item.content)];
+      return [textField("Text", main, content)];
   }
 }
 
@@ -45,22 +59,20 @@ function fieldsFor(type, item) {
  * @param {Item} [item] a new one if none is given
  */
 export function editItem(draft, region, item) {
-  const fields = h("div", { class: "stack" }, ...fieldsFor(item?.type ?? "text", item ?? {}));
-  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) => {
-    const content = fields.querySelector("input, textarea");
-    const typed = content && "value" in content ? String(content.value) : "";
-    fill(fields, ...fieldsFor(target.value, { content: typed, path: typed }));
-  };
+  const { type = "text", path, content = "", description = "", language = "", level = 2 } = item ?? {};
+  /** @type {Record<string, string>} also of the kinds that are not shown, for when one is chosen again */
+  const typed = { content: path ?? content, description, language, level: String(level) };
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => (typed[target.name] = target.value);
+  const fields = h("div", { class: "stack", oninput }, ...fieldsFor(type, typed));
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
+    fill(fields, ...fieldsFor(target.value, typed));
   const kind = selectField("Kind", { name: "type", onchange }, Object.entries(itemLabels), item?.type);
-  /** @param {Record<string, string>} values */
-  const run = (values) =>
-    draft.operate({
-      action: item ? "update-item" : "add-item",
-      region: region.name,
-      item: item?.address,
-      fields: { ...values, level: Number(values.level ?? 2) },
-    });
-  openDialog(item ? "Edit item" : `Add to ${region.name}`, [kind, fields], [{ label: item ? "Apply" : "Add", run }]);
+  openForm(draft, item ? "Edit item" : `Add to ${region.name}`, [kind, fields], item ? "Apply" : "Add", (values) => ({
+    action: item ? "update-item" : "add-item",
+    region: region.name,
+    item: item?.address,
+    fields: { ...values, level: Number(values.level ?? 2) },
+  }));
 }
 
 /**
@@ -86,12 +98,10 @@ export function addRegion(draft, templates) {
     ]),
     sample,
   ];
-  /** @param {Record<string, string>} values */
-  const run = ({ region, place, template }) => {
+  openForm(draft, "Add a region", content, "Add", ({ region, place, template }) => {
     const [at, ...after] = place.split(":");
-    return draft.operate({ action: "add", region: region.trim(), template, at, after: after.join(":") });
-  };
-  openDialog("Add a region", content, [{ label: "Add", run }]);
+    return { action: "add", region: region.trim(), template, at, after: after.join(":") };
+  });
 }
 
 /**
@@ -99,16 +109,12 @@ export function addRegion(draft, templates) {
  * @param {Region} region
  */
 export function renameRegion(draft, region) {
-  openDialog(
-    "Rename region",
-    [lineField("Name", { name: "name", required: true, value: region.name })],
-    [
-      {
-        label: "Rename",
-        run: ({ name }) => draft.operate({ action: "rename", region: region.name, name: name.trim() }),
-      },
-    ],
-  );
+  const content = [lineField("Name", { name: "name", required: true, value: region.name })];
+  openForm(draft, "Rename region", content, "Rename", ({ name }) => ({
+    action: "rename",
+    region: region.name,
+    name: name.trim(),
+  }));
 }
 
 /**
@@ -117,12 +123,13 @@ export function renameRegion(draft, region) {
  */
 export function importReferences(draft, region) {
   const kinds = ["indirect-ref", "direct-ref"].map((type) => [type, itemLabels[type]]);
-  openDialog(
-    "Import references",
-    [
-      lineField("Folder or file in the project", { name: "from", required: true, placeholder: "docs" }),
-      selectField("Kind", { name: "type" }, kinds),
-    ],
-    [{ label: "Import", run: (values) => draft.operate({ action: "import-refs", region: region.name, ...values }) }],
-  );
+  const content = [
+    lineField("Folder or file in the project", { name: "from", required: true, placeholder: "docs" }),
+    selectField("Kind", { name: "type" }, kinds),
+  ];
+  openForm(draft, "Import references", content, "Import", (values) => ({
+    action: "import-refs",
+    region: region.name,
+    ...values,
+  }));
 }

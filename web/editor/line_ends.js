@@ -1,4 +1,5 @@
 // A text area knows only LF. These keep a file's BOM and each untouched line end through an edit made in one.
+import { commonEnds } from "./patch.js";
 
 /** @param {string} text */
 export function toPlain(text) {
@@ -13,12 +14,7 @@ export function toPlain(text) {
 export function withEdit(text, edited) {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   const units = text.slice(bom.length).match(/\r\n|[^]/g) ?? [];
-  const plain = toPlain(text);
-  const most = Math.min(plain.length, edited.length);
-  let head = 0;
-  while (head < most && plain[head] === edited[head]) head++;
-  let tail = 0;
-  while (head + tail < most && plain.at(-1 - tail) === edited.at(-1 - tail)) tail++;
+  const { head, tail } = commonEnds(toPlain(text), edited);
   const middle = edited.slice(head, edited.length - tail).replaceAll("\n", text.match(/\r?\n/)?.[0] ?? "\n");
   return bom + units.slice(0, head).join("") + middle + units.slice(units.length - tail).join("");
 }

@@ -1,4 +1,5 @@
 import { h } from "../common/dom.js";
+import { patch } from "./patch.js";
 
 /** @import {PreviewNode} from "../types.js" */
 
@@ -10,12 +11,24 @@ const allowedTags = [
 
 /**
  * @param {PreviewNode | string} node
- * @returns {Node | string | null}
+ * @returns {Node}
  */
-export function previewOf(node) {
-  if (typeof node === "string") return node;
+function previewOf(node) {
+  if (typeof node === "string") return new Text(node);
   const isComment = node.tag === "small" && /^\s*<!--(?:(?!-->)[^])*-->\s*$/.test(node.children.join(""));
-  if (isComment) return null;
+  if (isComment) return new Text();
   const tag = allowedTags.find((allowed) => allowed === node.tag) ?? "span";
   return h(tag, { start: node.start }, ...node.children.map(previewOf));
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {PreviewNode[]} tree
+ */
+export function drawPreview(element, tree) {
+  const blocks = tree.flatMap(({ children }) => children);
+  patch(
+    element,
+    blocks.map((block) => ({ key: JSON.stringify(block), draw: () => previewOf(block) })),
+  );
 }

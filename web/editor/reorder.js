@@ -24,6 +24,7 @@ export class Reorderer {
    */
   nudge(step) {
     return this.draft.inTurn(async () => {
+      await this.draft.settle();
       const { regions } = this.draft.outline;
       const key = document.activeElement?.closest(".item")?.getAttribute("data-key") ?? "";
       const from = { index: parseInt(key), region: key.slice(key.indexOf(":") + 1) };

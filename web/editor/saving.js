@@ -1,48 +1,21 @@
-// Saving, and what happens when the file has changed on disk meanwhile.
+// Saving, after a look at the diff or automatically.
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { diffView, toast } from "../common/widgets.js";
 
 /** @import {Draft} from "./draft.js" */
 
-/**
- * None of the choices writes: each leaves a draft on top of what is now on disk.
- * @param {Draft} draft
- * @param {?string} disk
- */
-async function resolveConflict(draft, disk) {
-  const { diff } = await draft.ask("diff", { base: draft.base, text: disk ?? "" });
-  /** @param {string} text */
-  const continueWith = (text) => {
-    draft.base = disk;
-    return draft.replace(text);
-  };
-  async function merge() {
-    const { text, clean } = await draft.ask("merge", { base: draft.base, disk: disk ?? "" });
-    await continueWith(text);
-    toast(clean ? "Merged. Save when you are ready." : "Both changed the same lines. Settle the marked ones in Raw.");
-  }
-  const what = disk === null ? "deleted this file" : "made this change";
-  openDialog(
-    "The file changed on disk",
-    [h("p", {}, `Nothing was saved. While you were editing, something else ${what}:`), diffView(diff)],
-    [
-      { label: "Take the disk's", run: () => continueWith(disk ?? "") },
-      { label: "Keep mine", run: () => continueWith(draft.text) },
-      { label: "Merge both", run: merge },
-    ],
-  );
-}
+const autoSaveDelay = 1200;
+const changedOnDisk = "Nothing was saved: the file changed on disk.";
 
 /**
- * Gives whether it was saved.
+ * Why the draft cannot be saved whole, if so.
  * @param {Draft} draft
- * @param {string} text
  */
-export async function save(draft, text) {
-  const { saved, disk } = await draft.save(text);
-  if (!saved) await resolveConflict(draft, disk);
-  return saved;
+function obstacleTo({ history, outline }) {
+  if (history.isBehind) return changedOnDisk;
+  if (history.waitingJson) return "Nothing was saved: mend or discard the JSON first.";
+  return outline.sound ? "" : "Nothing was saved: the markers need mending, and the findings name the line.";
 }
 
 /**
@@ -52,14 +25,47 @@ export async function save(draft, text) {
  */
 export function reviewAndSave(draft, name, afterwards) {
   return draft.inTurn(async () => {
-    if (!draft.isDirty) return;
-    const { text } = draft;
-    const { diff } = await draft.ask("diff", { base: draft.base, text });
+    await draft.settle();
+    if (!draft.history.isDirty || document.querySelector("dialog")) return;
+    if (obstacleTo(draft)) throw new Error(obstacleTo(draft));
+    const version = draft.history.now;
+    const { diff } = await draft.ask("diff", { base: draft.history.base });
     async function run() {
-      if (!(await save(draft, text))) return;
-      toast(`Saved ${name}`);
+      if (!(await draft.save(version))) return toast(changedOnDisk, "error");
+      toast(draft.history.isDirty ? `Saved ${name}, but for what you typed after asking` : `Saved ${name}`);
       afterwards();
     }
     openDialog(`Save ${name}?`, [diffView(diff)], [{ label: "Save", run }]);
   });
+}
+
+/**
+ * Waits while anything stands in the way, and never asks: a question would land under someone's typing.
+ * @param {Draft} draft
+ * @param {() => unknown} afterwards
+ */
+export function autoSaveSwitch(draft, afterwards) {
+  const box = h("input", { type: "checkbox", onchange: plan });
+  let timer = 0;
+
+  function plan() {
+    clearTimeout(timer);
+    if (box.checked && draft.history.isDirty && !draft.isComposing && !obstacleTo(draft))
+      timer = setTimeout(save, autoSaveDelay);
+  }
+
+  async function save() {
+    if (document.querySelector("dialog")) return plan();
+    try {
+      if (await draft.save(draft.history.now)) afterwards();
+    } catch (error) {
+      // After an error, the next save is the person's to make.
+      box.checked = false;
+      clearTimeout(timer);
+      throw error;
+    }
+  }
+
+  draft.addEventListener("change", plan);
+  return h("label", {}, box, "Auto-save");
 }

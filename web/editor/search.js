@@ -19,7 +19,7 @@ export class Search {
       this.mark()?.scrollIntoView({ block: "center" });
     });
     this.input.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter") return;
+      if (event.key !== "Enter" || event.isComposing) return;
       this.#current += event.shiftKey ? -1 : 1;
       this.mark()?.scrollIntoView({ block: "center" });
     });

@@ -34,11 +34,11 @@ export class StructuredMode {
   /** @param {string} query */
   show(query) {
     // Drawing again for nothing would end a drag.
-    const state = JSON.stringify([query, this.draft.outlinedText, this.draft.findingsOn(1, Infinity)]);
+    const state = JSON.stringify([query, this.draft.outlined.text, this.draft.findingsOn(1, Infinity)]);
     if (state === this.#shown) return;
     this.#shown = state;
     this.#query = query;
-    this.#lines = markdownPieces(toPlain(this.draft.outlinedText));
+    this.#lines = markdownPieces(toPlain(this.draft.outlined.text));
     fill(this.element, ...this.#cards());
   }
 
@@ -49,7 +49,7 @@ export class StructuredMode {
       return [emptyState("The markers need mending", "The findings below name the line.", open)];
     }
     const add = button("Add region", () => addRegion(this.draft, this.templates), { "data-key": "add-region" });
-    if (!this.draft.outlinedText.trim()) {
+    if (!this.draft.outlined.text.trim()) {
       add.className = "primary";
       return [emptyState("Nothing here yet", "Start with a region from a template, or write freely in Raw.", add)];
     }
@@ -97,7 +97,7 @@ export class StructuredMode {
     const header = h(
       "header",
       {},
-      h("h3", {}, name),
+      h("h3", {}, ...paint([{ text: name, style: "" }], this.#query)),
       h("span", { class: "muted grow" }, countOf(items.length, "item")),
       iconButton("edit", "Rename region", () => renameRegion(draft, region)),
       iconButton("remove", "Delete region", () => draft.operate({ action: "delete", region: name })),
@@ -150,7 +150,7 @@ export class StructuredMode {
       if (event.key === "ArrowUp" || event.key === "ArrowDown")
         this.#step(row, event.key === "ArrowUp" ? -1 : 1, event.altKey);
       else if (event.key === "Enter") edit();
-      else if (event.key === "Delete") remove();
+      else if (event.key === "Delete" && !event.repeat) remove();
       else return;
       event.preventDefault();
     });

@@ -5,16 +5,14 @@ import { countOf, messageOf } from "../common/format.js";
 import { linkTo } from "../common/route.js";
 import { badge, emptyState, showError } from "../common/widgets.js";
 import { Draft } from "./draft.js";
+import { historyOf, isUnsaved } from "./histories.js";
 import { Workbench } from "./workbench.js";
 
 /** @import {Context, LoadedFile} from "../types.js" */
 
-/** @type {Map<string, Workbench>} by path, so that unsaved edits outlive a visit to another file or view */
+/** @type {Map<string, Workbench>} by path, so that the mode and the place outlive a visit to another file or view */
 const benches = new Map();
 
-addEventListener("beforeunload", (event) => {
-  if ([...benches.values()].some(({ draft }) => draft.isDirty)) event.preventDefault();
-});
 addEventListener("keydown", (event) => {
   if (!document.querySelector("dialog[open]")) shownBench()?.handleShortcut(event);
 });
@@ -30,7 +28,7 @@ function shownBench() {
  */
 async function benchFor(context, file) {
   const known = benches.get(file.path);
-  const draft = known?.draft ?? new Draft(context.project.root, file.path);
+  const draft = known?.draft ?? new Draft(context.project.root, file.path, historyOf(file.path));
   draft.project = context.project.root;
   await draft.load();
   const bench = known ?? new Workbench(draft, file.name, context.templates);
@@ -48,6 +46,7 @@ function fileLink(file, open) {
     "a",
     { href: linkTo({ file: file.path }), "aria-current": file.path === open.path && "page", "data-key": file.path },
     h("span", { class: "name" }, file.name),
+    isUnsaved(file.path) && h("span", { class: "unsaved", role: "img", "aria-label": "unsaved", title: "Unsaved" }),
     file.findings > 0 && badge(String(file.findings), "warning"),
     h("small", { class: "muted" }, notes.filter(Boolean).join(" · ")),
   );
@@ -58,21 +57,24 @@ export async function editorView(context) {
   /** @returns {Promise<LoadedFile[]>} */
   const editableFiles = async () =>
     (await call("files", { project: context.project.root })).filter((/** @type {LoadedFile} */ file) => file.editable);
-  const files = await editableFiles();
+  let files = await editableFiles();
   if (files.length === 0) return emptyState("Nothing to edit", "This project's folder is not on this machine.");
 
   const open =
     files.find(({ path }) => path === context.file) ?? files.find(({ reason }) => reason === "project") ?? files[0];
   const list = h("nav", { class: "files", "aria-label": "Files" });
-  /** @param {LoadedFile[]} current */
-  const drawList = (current) =>
-    fill(list, h("h2", {}, "Instruction files"), ...current.map((file) => fileLink(file, open)));
-  drawList(files);
+  const drawList = () => fill(list, h("h2", {}, "Instruction files"), ...files.map((file) => fileLink(file, open)));
   try {
     const bench = await benchFor(context, open);
-    bench.onSaved = async () => drawList(await editableFiles());
+    bench.onDirtyChange = drawList;
+    bench.onSaved = async () => {
+      files = await editableFiles();
+      drawList();
+    };
     return h("div", { class: "editor" }, list, bench.element);
   } catch (error) {
     return h("div", { class: "editor" }, list, emptyState("This file cannot be opened", messageOf(error)));
+  } finally {
+    drawList();
   }
 }

@@ -2,21 +2,38 @@
 import { fill, h } from "../common/dom.js";
 import { badge, button, choices, iconButton } from "../common/widgets.js";
 import { findingList } from "./findings.js";
-import { previewOf } from "./preview.js";
-import { reviewAndSave, save } from "./saving.js";
+import { drawNotices } from "./notices.js";
+import { drawPreview } from "./preview.js";
+import { autoSaveSwitch, reviewAndSave } from "./saving.js";
 import { Search } from "./search.js";
 import { StructuredMode } from "./structured_mode.js";
 import { jsonMode, rawMode } from "./text_modes.js";
 
 /** @import {Draft} from "./draft.js" */
 /** @import {Mode} from "./text_modes.js" */
-/** @import {Template} from "../types.js" */
+/** @import {Finding, Outline, Template} from "../types.js" */
 
-const autoSaveDelay = 1200;
+/**
+ * The first click of a double one redraws, and the second would land on whatever has taken its button's place.
+ * @param {HTMLElement} element
+ */
+function ignoreSecondClicks(element) {
+  let beganOnButton = false;
+  /** @param {MouseEvent} event */
+  function guard(event) {
+    if (event.detail <= 1) beganOnButton = event.target instanceof Element && event.target.closest("button") !== null;
+    else if (beganOnButton) event.stopPropagation();
+  }
+  element.addEventListener("click", guard, { capture: true });
+  element.addEventListener("dblclick", guard, { capture: true });
+}
 
 export class Workbench {
   /** Called after each save. */
   onSaved = () => {};
+  /** Called when the draft becomes unsaved, or stops being so. */
+  onDirtyChange = () => {};
+  #notices = h("div", { class: "notices" });
   #pane = h("div", { class: "pane" });
   #preview = h("article", { class: "preview", "aria-label": "Preview", tabindex: 0 });
   #findings = h("section", { class: "findings", "aria-label": "Findings" });
@@ -26,8 +43,8 @@ export class Workbench {
   #undo = iconButton("undo", "Undo", () => this.draft.undo());
   #redo = iconButton("redo", "Redo", () => this.draft.redo());
   #save = button("Save…", () => this.#askToSave(), { class: "primary" });
-  #autoSave = h("input", { type: "checkbox", onchange: () => this.#planAutoSave() });
-  #autoSaveTimer = 0;
+  /** @type {{outline?: Outline, findings?: ?Finding[], isDirty?: boolean}} as last drawn */
+  #drawn = {};
   /** @type {Record<string, Mode>} */
   #modes;
   #mode = "";
@@ -48,6 +65,9 @@ export class Workbench {
     const previewSwitch = h("input", { type: "checkbox", checked: matchMedia("(min-width: 1100px)").matches });
     previewSwitch.addEventListener("change", () => (this.#preview.hidden = !previewSwitch.checked));
     this.#preview.hidden = !previewSwitch.checked;
+    const panes = h("div", { class: "panes" }, this.#pane, this.#preview);
+    const body = h("div", { class: "body" }, panes, this.#notices, this.#findings);
+    ignoreSecondClicks(body);
     this.element = h(
       "div",
       { class: "workbench" },
@@ -56,7 +76,7 @@ export class Workbench {
         { class: "row" },
         h("h2", {}, name),
         this.#state,
-        h("label", {}, this.#autoSave, "Auto-save"),
+        autoSaveSwitch(draft, () => this.onSaved()),
         this.#save,
       ),
       h(
@@ -65,23 +85,20 @@ export class Workbench {
         ...[this.#modeChoices, this.#undo, this.#redo, this.#search.element],
         h("label", { class: "push" }, previewSwitch, "Preview"),
       ),
-      h("div", { class: "panes" }, this.#pane, this.#preview),
-      this.#findings,
+      body,
     );
     this.#pane.addEventListener("scroll", () => {
       const room = (/** @type {Element} */ box) => box.scrollHeight - box.clientHeight;
       this.#preview.scrollTop = (this.#pane.scrollTop / Math.max(1, room(this.#pane))) * room(this.#preview);
     });
-    draft.addEventListener("change", () => {
-      this.#draw();
-      this.#planAutoSave();
-    });
-    this.#setMode(draft.outline.regions.length > 0 || !draft.text.trim() ? "Structured" : "Raw");
+    draft.addEventListener("change", () => this.#draw());
+    if (draft.history.waitingJson) this.#setMode("JSON");
+    else this.#setMode(draft.outline.regions.length > 0 || !draft.text.trim() ? "Structured" : "Raw");
   }
 
   /** @param {KeyboardEvent} event */
   handleShortcut(event) {
-    if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.isComposing) return;
     const key = event.key.toLowerCase();
     if (key === "s") this.#askToSave();
     else if (key === "f") this.#search.input.select();
@@ -96,20 +113,6 @@ export class Workbench {
     return reviewAndSave(this.draft, this.name, this.onSaved);
   }
 
-  #planAutoSave() {
-    clearTimeout(this.#autoSaveTimer);
-    if (!this.#autoSave.checked || !this.draft.isDirty || !this.draft.outline.sound) return;
-    this.#autoSaveTimer = setTimeout(async () => {
-      if (document.querySelector("dialog")) return this.#planAutoSave();
-      // After a conflict or an error, the next save is the person's to make.
-      this.#autoSave.checked = await save(this.draft, this.draft.text).catch((error) => {
-        this.#autoSave.checked = false;
-        throw error;
-      });
-      this.onSaved();
-    }, autoSaveDelay);
-  }
-
   /** @param {string} name */
   #setMode(name) {
     this.#mode = name;
@@ -118,7 +121,7 @@ export class Workbench {
       choices("Mode", Object.keys(this.#modes), name, (chosen) => this.#setMode(chosen)),
     );
     fill(this.#pane, this.#modes[name].element);
-    this.#draw();
+    this.draft.noteNewMode();
   }
 
   /** @param {number} line */
@@ -131,11 +134,18 @@ export class Workbench {
     const { draft } = this;
     this.#modes[this.#mode].show(this.#search.input.value);
     this.#search.mark();
-    fill(this.#preview, ...draft.outline.preview.map(previewOf));
-    fill(this.#findings, ...findingList(draft, (line) => this.#goTo(line)));
-    fill(this.#state, draft.isDirty ? badge("Unsaved", "warning") : draft.base === null && badge("New file"));
-    this.#undo.disabled = draft.past.length === 0;
-    this.#redo.disabled = draft.future.length === 0;
-    this.#save.disabled = !draft.isDirty;
+    drawNotices(this.#notices, draft, this.#mode === "JSON" ? undefined : () => this.#setMode("JSON"));
+    const { outline, findings } = draft;
+    const { isDirty, disk, past, future } = draft.history;
+    const drawn = this.#drawn;
+    this.#drawn = { outline, findings, isDirty };
+    if (outline !== drawn.outline) drawPreview(this.#preview, outline.preview);
+    if (outline !== drawn.outline || findings !== drawn.findings)
+      fill(this.#findings, ...findingList(draft, (line) => this.#goTo(line)));
+    if (isDirty !== drawn.isDirty) this.onDirtyChange();
+    fill(this.#state, isDirty ? badge("Unsaved", "warning") : disk === null && badge("New file"));
+    this.#undo.disabled = past.length === 0;
+    this.#redo.disabled = future.length === 0;
+    this.#save.disabled = !isDirty;
   }
 }

@@ -178,9 +178,10 @@ def test_fix_repairs_only_inside_regions_and_can_be_undone(user):
 
 def test_fix_keeps_personal_references_and_respells_misplaced_ones(user):
     user.write("docs/a.md", "A\n")
-    file = user.write(".claude/CLAUDE.md", region("@~/mine.md", "@docs/a.md"))
+    file = user.write(".claude/CLAUDE.md", region("@~/mine.md", "@docs/a.md", "", "- @docs/b.md", "  - Why"))
+    user.write("docs/b.md", "B\n")
     assert findings(user, "--fix") == [(".claude/CLAUDE.md", 2, "broken-reference")]
-    assert file.read_text() == region("@~/mine.md", "@../docs/a.md")
+    assert file.read_text() == region("@~/mine.md", "@../docs/a.md", "", "- @../docs/b.md", "  - Why")
 
 
 def test_fix_does_not_follow_an_import_out_of_the_project(user):
@@ -195,7 +196,7 @@ def test_a_missing_file_is_an_error(user):
 
 
 @pytest.mark.parametrize(
-    "reference", [["- `@docs/gone.md`"], ["`@docs/gone.md`"], ["- `@docs/gone.md`", "  - Its use"]]
+    "reference", [["- `@docs/gone.md`"], ["`@docs/gone.md`"], ["- @docs/gone.md"], ["- `@docs/gone.md`", "  - Its use"]]
 )
 def test_a_fix_takes_a_dead_reference_and_leaves_its_neighbours(user, reference):
     rules = ["- Use pnpm.", "  - Also in CI", "- Never push to main."]

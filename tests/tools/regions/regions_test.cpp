@@ -105,6 +105,29 @@ TEST(Regions, ImportingAnExportChangesNothing) {
   }
 }
 
+TEST(Regions, MatchingJsonGivesItsRegionsInItsOrderAndKeepsTheTextAroundThem) {
+  for (unsigned seed = 0; seed < cases; ++seed) {
+    Generator generator(seed);
+    const std::string text = generator.document(3);
+    const Document document(text);
+    const auto matched = [](const std::string& before, const Json& data) {
+      return apply_operation(before, Json::object({{"action", "match"}, {"data", data}}), {});
+    };
+    std::vector<Region> regions = document.regions();
+    const auto as_json = [&] {
+      return Json::object({{"regions", Json::array_of(regions, [](const Region& one) { return to_json(one); })}});
+    };
+    regions[generator.below(3)].name = "renamed";
+    ASSERT_EQ(matched(matched(text, as_json()), to_json(document)), text);
+
+    std::swap(regions[generator.below(3)], regions[generator.below(3)]);
+    regions[generator.below(3)] = Region{"other"};
+    regions.insert(regions.begin() + static_cast<std::ptrdiff_t>(generator.below(4)), Region{"added"});
+    const std::string edited = matched(text, as_json());
+    ASSERT_EQ(to_json(Document(edited)).dump(), as_json().dump()) << text;
+  }
+}
+
 TEST(Regions, AddingThenDeletingARegionRestoresEveryByte) {
   for (unsigned seed = 0; seed < cases; ++seed) {
     const int regions = static_cast<int>(seed % 2);

@@ -98,6 +98,32 @@ def test_an_item_moves_into_another_region(user):
     assert "make docs" not in contents(user)
 
 
+def in_region(name, body):
+    return f"<!-- MEMORY_START: {name} -->\n{body}\n<!-- MEMORY_END: {name} -->\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "moved", "position", "after"),
+    [
+        ("## H\n\n- a\n- b", 1, 3, "## H\n\n- b\n- a"),
+        ("## H\n- a\n\n- b", 1, 3, "## H\n- b\n\n- a"),
+        ("Intro:\n- a\n- b\n\nEnd", 2, 2, "Intro:\n- b\n- a\n\nEnd"),
+        ("## H\n\n@a.md\n@b.md\n\n## I\n\n@c.md", 2, 4, "## H\n\n@a.md\n\n## I\n\n@b.md\n@c.md"),
+    ],
+)
+def test_a_move_changes_only_the_order(user, before, moved, position, after):
+    user.write("CLAUDE.md", in_region("a", before))
+    user.cm("region", "move-item", "a", user.rows("region", "show", "a")[moved]["address"], "--position", position)
+    assert user.claude_md.read_text() == in_region("a", after)
+
+
+@pytest.mark.parametrize("item", ["- `src/legacy/`", "`@docs/db.md`\n* Tables", "~~~sh\nmake\n~~~", "##   Wide"])
+def test_an_item_keeps_its_spelling_in_another_region(user, item):
+    user.write("CLAUDE.md", in_region("a", f"# A\n\n{item}") + in_region("b", "# B"))
+    user.cm("region", "move-item", "a", user.rows("region", "show", "a")[1]["address"], "--into", "b")
+    assert user.claude_md.read_text() == in_region("a", "# A") + in_region("b", f"# B\n\n{item}")
+
+
 def test_export_and_import(user):
     user.write("CLAUDE.md", DOCS)
     everything = user.cm("region", "export").stdout
