@@ -23,6 +23,7 @@ from support.server import Server
 
 ITEMS = '"items": ['
 NEW_ITEM = '{"type": "text", "content": "- New"}'
+NOTHING_TO_SAVE = ".workbench > header button:disabled"
 FIVE_LINES = "a\nb\nc\nd\ne\n"
 
 
@@ -257,6 +258,14 @@ class Writers:
         reload(self.page)
         expect(self.page.get_by_label("Auto-save")).to_be_visible()
 
+    def auto_save(self):
+        """Leaves it on until it has saved or something stands in its way."""
+        page = self.page
+        page.get_by_label("Auto-save").check()
+        expect(page.locator(f".notice, .finding:has-text('merge conflict'), {NOTHING_TO_SAVE}").first).to_be_visible()
+        page.get_by_label("Auto-save").uncheck()
+        assert self.theirs <= words_in(self.file.read_text())
+
     def answer_and_save(self):
         """Presses Ctrl+S and does what the page asks, until it has saved."""
         page = self.page
@@ -266,7 +275,7 @@ class Writers:
             page.evaluate("document.querySelector('.toasts').replaceChildren()")
             page.keyboard.press("Control+s")
             answer = page.locator("dialog, .toast.error")
-            expect(answer.or_(page.locator(".workbench > header button:disabled")).first).to_be_visible()
+            expect(answer.or_(page.locator(NOTHING_TO_SAVE)).first).to_be_visible()
             said = "".join(answer.all_inner_texts())
             if page.locator("dialog").is_visible():
                 finish_dialog(page, "Save")
@@ -299,6 +308,7 @@ def test_nothing_of_either_writer_is_lost(user, visit, seed):
         both.type_json: 4,
         both.write_on_disk: 3,
         both.save: 2,
+        both.auto_save: 1,
         both.switch_mode: 1,
         both.undo_and_redo: 2,
         both.undo: 1,

@@ -93,7 +93,7 @@ class ReferenceChecker {
     if (!repair) return;
     repair->region = reference.region;
     if (reference.region.empty()) {
-      findings_.back().why_no_repair = "only a reference that is a whole item of a region is fixed for you";
+      findings_.back().why_no_repair = "only a reference that is a whole item, between sound markers, is fixed for you";
     } else {
       findings_.back().repair = std::move(repair);
     }

@@ -92,8 +92,12 @@ export class Draft extends EventTarget {
 
   /** Looks at what is on disk. */
   async load() {
-    await this.#onDisk(async () => this.history.see((await this.ask("read", { text: "" })).text));
-    this.#stepEnds = 0;
+    await this.#onDisk(async () => {
+      const { text } = await this.ask("read", { text: "" });
+      const before = this.history.now;
+      this.history.see(text);
+      if (this.history.now !== before) this.#stepEnds = 0;
+    });
     this.#announce();
     await this.#catchUp();
   }

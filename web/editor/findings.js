@@ -11,13 +11,13 @@ import { badge, button } from "../common/widgets.js";
  * @param {(line: number) => void} [goTo]
  */
 export function findingRow(draft, finding, goTo) {
+  const whyNoFix = finding.why_no_fix && h("div", { class: "muted" }, `No fix: ${finding.why_no_fix}`);
   return h(
     "div",
     { class: "finding" },
     goTo && button(`Line ${finding.line}`, () => goTo(finding.line), { class: "quiet small" }),
     goTo && badge(finding.rule, "warning"),
-    h("span", { class: "grow" }, finding.message),
-    finding.why_no_fix && h("span", { class: "muted" }, `No fix: ${finding.why_no_fix}`),
+    h("div", { class: "grow" }, finding.message, whyNoFix),
     finding.fixable && button("Fix", () => draft.fix(finding), { class: "small" }),
   );
 }
