@@ -44,11 +44,11 @@ include(cmake/resources.cmake)
 
 # The folders, and what each may use. docs/architecture.md says what belongs where.
 cm_folder(base LINKS Threads::Threads ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
-          PkgConfig::utf8proc PkgConfig::xxhash cm::curl cm::dtl cm::md)
+          PkgConfig::utf8proc PkgConfig::xxhash cm::curl cm::md)
 cm_folder(text USES base
-          LINKS PkgConfig::cmark_gfm PkgConfig::utf8proc Iconv::Iconv tomlplusplus::tomlplusplus cm::stemmer cm::yaml)
+          LINKS PkgConfig::cmark_gfm PkgConfig::utf8proc tomlplusplus::tomlplusplus cm::yaml)
 target_link_libraries(cm_text PUBLIC PkgConfig::re2)
-cm_folder(index USES text LINKS SQLite::SQLite3 Eigen3::Eigen PkgConfig::zstd)
+cm_folder(index USES text LINKS SQLite3::SQLite3 Eigen3::Eigen PkgConfig::zstd)
 cm_folder(index/embeddings USES index LINKS Eigen3::Eigen PkgConfig::utf8proc simdjson::simdjson)
 cm_folder(agents WITH_SUBFOLDERS USES index LINKS PkgConfig::zstd simdjson::simdjson)
 
@@ -87,11 +87,6 @@ set_source_files_properties(text/word_breaks.cpp PROPERTIES SKIP_PRECOMPILE_HEAD
   COMPILE_DEFINITIONS CM_ICU_LIBRARY="$<IF:$<PLATFORM_ID:Darwin>,${ICU_UC_LIBRARY_RELEASE},libicuuc.so.${icu_major}>")
 # Below -O3, GCC does not vectorise the widening of bytes to floats.
 set_source_files_properties(index/embeddings/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
-# dtl 1.20 has a member template that cannot compile. Nothing calls it, but Clang 19 and later look at it all the same.
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  set_source_files_properties(base/diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
-    "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
-endif()
 
 include(cmake/programs.cmake)
 include(cmake/package.cmake)

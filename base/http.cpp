@@ -39,6 +39,7 @@ struct Curl {
   decltype(&curl_easy_perform) perform = find<decltype(perform)>("curl_easy_perform");
   decltype(&curl_easy_cleanup) cleanup = find<decltype(cleanup)>("curl_easy_cleanup");
   decltype(&curl_easy_strerror) describe = find<decltype(describe)>("curl_easy_strerror");
+  decltype(&curl_version_info) about = find<decltype(about)>("curl_version_info");
   decltype(&curl_getdate) read_date = find<decltype(read_date)>("curl_getdate");
   decltype(&curl_slist_append) append = find<decltype(append)>("curl_slist_append");
   decltype(&curl_slist_free_all) free_list = find<decltype(free_list)>("curl_slist_free_all");
@@ -54,6 +55,17 @@ struct Curl {
 const Curl& curl() {
   static const Curl loaded;
   return loaded;
+}
+
+// The tarball's libcurl knows only where the system that built it keeps its certificates.
+const char* certificates_of_another_system() {
+  const curl_version_info_data* about = curl().about(CURLVERSION_NOW);
+  if (about->age < CURLVERSION_SEVENTH || about->cainfo == nullptr || is_file(about->cainfo)) return nullptr;
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+                           "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (is_file(file)) return file;
+  }
+  return nullptr;
 }
 
 size_t take_header(char* bytes, size_t /*one*/, size_t count, void* response) {
@@ -81,6 +93,7 @@ class Transfer {
     // What is meant for a model on this machine does not pass through a proxy.
     const std::string exempt = environment("no_proxy").value_or(environment("NO_PROXY").value_or(""));
     if (exempt != "*") set(CURLOPT_NOPROXY, ("localhost,127.0.0.1,::1," + exempt).c_str());
+    if (const char* certificates = certificates_of_another_system()) set(CURLOPT_CAINFO, certificates);
     // The curl program and Python's clients read these; the library does not. The last that is set wins.
     for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"}) {
       if (const auto bundle = environment(variable)) set(CURLOPT_CAINFO, bundle->c_str());

@@ -15,17 +15,27 @@ Path running_program() {
 #ifdef __APPLE__
   std::string path(PATH_MAX, '\0');
   auto size = static_cast<std::uint32_t>(path.size());
-  if (_NSGetExecutablePath(path.data(), &size) != 0) fail("cannot tell where cm is installed");
-  return real_path(path.c_str());
+  return _NSGetExecutablePath(path.data(), &size) == 0 ? real_path(path.c_str()) : Path();
 #else
-  return real_path("/proc/self/exe");
+  std::error_code unknown;
+  return fs::read_symlink("/proc/self/exe", unknown);
 #endif
+}
+
+// Asked at the start, since an upgrade moves the files of a server that is running.
+const Path program_at_start = running_program();
+
+Path programs_folder() {
+  if (program_at_start.empty()) fail("cannot tell where cm is installed");
+  const Path folder = program_at_start.parent_path();
+  const bool is_launched = program_at_start.filename() == "cm-loader";  // see base/launcher
+  return is_launched ? folder.parent_path().parent_path() / "bin" : folder;
 }
 
 }  // namespace
 
 Path our_program(std::string_view name) {
-  Path beside = running_program().parent_path() / name;
+  Path beside = programs_folder() / name;
   // A package manager's link on the PATH outlives the versioned folder that it points into.
   const auto linked = find_program(std::string(name));
   return linked && real_path(*linked) == real_path(beside) ? linked->lexically_normal() : beside;

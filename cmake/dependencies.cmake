@@ -1,10 +1,9 @@
-# scripts/lib/packages.sh names the system package behind each of these.
+# scripts/lib/packages.sh and conda-forge.yml name the package behind each of these.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc) # text/word_breaks.cpp loads the library when it is first needed
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
@@ -15,6 +14,10 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+if(NOT TARGET SQLite3::SQLite3) # its name in older versions of CMake
+  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()
 
 # RE2's pkg-config file can carry a -std= flag that would override ours.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
@@ -31,8 +34,6 @@ function(cm_find_library name header)
   endif()
 endfunction()
 
-cm_find_library(stemmer libstemmer.h stemmer)
-cm_find_library(dtl dtl/dtl.hpp)
 cm_find_library(curl curl/curl.h) # base/http.cpp loads the library when it is first needed
 # Few commands use these, so the static library, where there is one, spares the others its loading.
 cm_find_library(md sha2.h libmd.a md)

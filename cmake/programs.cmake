@@ -21,7 +21,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize
   set(hook_is_static OFF)
 endif()
 set(hook_archives "")
-foreach(name sqlite3 stemmer utf8proc xxhash re2 cmark-gfm-extensions cmark-gfm yaml-cpp c)
+foreach(name sqlite3 utf8proc xxhash re2 cmark-gfm-extensions cmark-gfm yaml-cpp c)
   find_library(${name}_ARCHIVE lib${name}.a)
   if(NOT ${name}_ARCHIVE)
     set(hook_is_static OFF)

@@ -1,9 +1,6 @@
 #include "text/decoding.h"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -23,26 +20,31 @@ bool has_only_cr_line_ends(std::string_view text) {
   return text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos;
 }
 
-std::string from_utf16(const Path& file, std::string bytes) {
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    fail("cannot read {} as UTF-16: {}", file.string(), errno_text(errno));
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) fail("{} is UTF-16 that is damaged at byte {}", file.string(), bytes.size() - in_left);
-  text.resize(text.size() - out_left);
+// Not iconv: a static or bundled glibc would look for its converters where the system that built it keeps them.
+std::string from_utf16(const Path& file, std::string_view bytes) {
+  const size_t high = bytes.starts_with('\xFE') ? 0 : 1;
+  const auto unit_at = [&](size_t at) -> char32_t {
+    if (at + 2 > bytes.size()) return 0;
+    return static_cast<unsigned char>(bytes[at + high]) * 256U + static_cast<unsigned char>(bytes[at + 1 - high]);
+  };
+  std::string text;
+  for (size_t at = 2; at < bytes.size(); at += 2) {
+    char32_t code_point = unit_at(at);
+    if ((code_point & 0xFC00U) == 0xD800U && (unit_at(at + 2) & 0xFC00U) == 0xDC00U) {
+      at += 2;
+      code_point = 0x10000U + ((code_point & 0x3FFU) << 10U) + (unit_at(at) & 0x3FFU);
+    } else if ((code_point & 0xF800U) == 0xD800U || at + 1 == bytes.size()) {
+      fail("{} is UTF-16 that is damaged at byte {}", file.string(), at);
+    }
+    append_utf8(text, code_point);
+  }
   return text;
 }
 
 }  // namespace
 
 std::string decode(const Path& file, std::string bytes) {
-  if (is_utf16(bytes)) bytes = from_utf16(file, std::move(bytes));
+  if (is_utf16(bytes)) bytes = from_utf16(file, bytes);
   if (bytes.find('\0') < signature_bytes) fail("{} is not a text file in UTF-8 or UTF-16", file.string());
   if (has_only_cr_line_ends(bytes)) std::ranges::replace(bytes, '\r', '\n');
   return bytes;

@@ -1,10 +1,5 @@
 #include "text/words.h"
 
-#include <libstemmer.h>
-
-#include <memory>
-
-#include "base/error.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "text/word_breaks.h"
@@ -208,16 +203,6 @@ void for_each_search_word(std::string_view text, const Take& take) {
     start = here;
     run = next;
   }
-}
-
-std::string english_stem(std::string_view word) {
-  thread_local const std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer(sb_stemmer_new("english", "UTF_8"),
-                                                                                sb_stemmer_delete);
-  if (!stemmer) fail("libstemmer has no English stemmer");
-  const sb_symbol* stemmed =
-      sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()), static_cast<int>(word.size()));
-  if (stemmed == nullptr) throw std::bad_alloc();
-  return {reinterpret_cast<const char*>(stemmed), static_cast<size_t>(sb_stemmer_length(stemmer.get()))};
 }
 
 }  // namespace cm::text

@@ -33,6 +33,8 @@ TEST(Decoding, AFileIsReadOrNamedWithItsCause) {
       {"\xFE\xFF\0\xE9\x5E\x97"sv, "é店"},
       {"\xFF\xFE", ""},
       {"\xFF\xFEx\0y"sv, "FILE is UTF-16 that is damaged at byte 4"},
+      {"\xFF\xFE\x3D\xD8x\0"sv, "FILE is UTF-16 that is damaged at byte 2"},
+      {"\xFF\xFEx\0\0\xDE"sv, "FILE is UTF-16 that is damaged at byte 4"},
       {"x\0y\0"sv, "FILE is not a text file in UTF-8 or UTF-16"},
       {"\xFF\xFE\0\0x\0\0\0"sv, "FILE is not a text file in UTF-8 or UTF-16"},
       {"fine\ncaf\xE9\n", "FILE:2: this line is not UTF-8 text; save the file as UTF-8"},

@@ -63,6 +63,14 @@ void check_programs(Diagnoses& diagnoses) {
     diagnoses.push_back({"programs", Health::ok,
                          "cm-hook starts and cm-mcp answers, in " + our_program("cm-hook").parent_path().string()});
   }
+  if (const auto first = find_program("cm"); first && real_path(*first) != real_path(our_program("cm"))) {
+    const Path second_name = our_program("claude-memory");
+    diagnoses.push_back(
+        {"programs", Health::note, "`cm` on your PATH is another program: " + first->string(),
+         fmt::format("type {} wherever these messages say cm", find_program("claude-memory") == second_name
+                                                                   ? "claude-memory"
+                                                                   : shell_quote(second_name.native()))});
+  }
   if (!find_program("git")) {
     diagnoses.push_back(
         {"programs", Health::note, "without git, cm cannot tell a checkout from an edit", "install git"});

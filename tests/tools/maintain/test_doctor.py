@@ -47,6 +47,18 @@ def test_a_sound_set_up_has_no_problem_and_is_left_as_it_is(user):
     assert snapshot(user.home) == before
 
 
+def test_another_program_called_cm_is_noticed(user):
+    def clashes():
+        rows = user.run("claude-memory", "doctor", "--json").stdout.splitlines()
+        return [row["fix"] for row in map(json.loads, rows) if "another program" in row["detail"]]
+
+    assert clashes() == []
+    other = user.write("other/cm", "#!/bin/sh\n")
+    other.chmod(0o755)
+    user.env["PATH"] = f"{other.parent}:{user.env['PATH']}"
+    assert clashes() == ["type claude-memory wherever these messages say cm"]
+
+
 def test_not_having_installed_is_no_problem(user):
     user.cm("uninstall", "--yes")
     assert [statuses(user)[check] for check in ("claude", "schedule")] == ["note", "note"]

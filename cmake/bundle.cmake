@@ -1,0 +1,58 @@
+# Run by CPack before it packs the tarball: moves each program that needs libraries to lib/cm, beside all of them and
+# glibc's loader, and leaves base/launcher in its place.
+cmake_minimum_required(VERSION 3.22)
+if(NOT CPACK_GENERATOR STREQUAL "TGZ")
+  return()
+endif()
+set(tree ${CPACK_TEMPORARY_INSTALL_DIRECTORY})
+set(bundle ${tree}/lib/cm)
+file(MAKE_DIRECTORY ${bundle})
+
+set(programs "")
+foreach(name IN LISTS CPACK_CM_DYNAMIC_PROGRAMS)
+  file(RENAME ${tree}/bin/${name} ${bundle}/${name})
+  file(COPY_FILE ${CPACK_CM_LAUNCHER} ${tree}/bin/${name})
+  list(APPEND programs ${bundle}/${name})
+endforeach()
+
+# What is loaded on first use, and the parts of glibc that an ONNX Runtime may ask for: the system's would not fit ours.
+set(loaded_later "")
+foreach(name IN LISTS CPACK_CM_LOADED_LATER ITEMS libdl.so.2 libpthread.so.0 librt.so.1 libutil.so.1)
+  execute_process(COMMAND ${CPACK_CM_COMPILER} -print-file-name=${name}
+                  OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT IS_ABSOLUTE ${path})
+    message(FATAL_ERROR "The tarball needs ${name}, which ${CPACK_CM_COMPILER} does not find.")
+  endif()
+  list(APPEND loaded_later ${path})
+endforeach()
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${loaded_later} RESOLVED_DEPENDENCIES_VAR libraries)
+list(APPEND libraries ${loaded_later})
+
+set(patterns "")
+foreach(library IN LISTS libraries)
+  cmake_path(GET library FILENAME name)
+  string(REGEX REPLACE "^ld(-linux|64).*" cm-loader name ${name})
+  file(REAL_PATH ${library} file)
+  file(COPY_FILE ${file} ${bundle}/${name})
+  string(REGEX REPLACE "^(/usr)?/" "*/" pattern ${file})
+  list(APPEND patterns ${pattern})
+endforeach()
+
+# Each library's licence, and the source package that it was built from.
+find_program(DPKG_QUERY dpkg-query)
+if(NOT DPKG_QUERY)
+  message(WARNING "Without dpkg, the tarball lacks the licences of its libraries. Add them before you pass it on.")
+  return()
+endif()
+execute_process(COMMAND ${DPKG_QUERY} --search ${patterns} OUTPUT_VARIABLE owners COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n ]+: /" owners "${owners}")
+list(TRANSFORM owners REPLACE ": /$" "")
+list(REMOVE_DUPLICATES owners)
+set(licences ${tree}/share/doc/cm/libraries)
+file(COPY /usr/share/common-licenses DESTINATION ${licences})
+execute_process(COMMAND ${DPKG_QUERY} --show [[--showformat=${Package}: ${source:Package} ${source:Version}\n]] ${owners}
+                OUTPUT_FILE ${licences}/sources.txt COMMAND_ERROR_IS_FATAL ANY)
+list(TRANSFORM owners REPLACE ":.*" "")
+foreach(package IN LISTS owners)
+  file(COPY_FILE /usr/share/doc/${package}/copyright ${licences}/${package}.copyright)
+endforeach()
