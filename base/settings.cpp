@@ -23,7 +23,7 @@ std::vector<SettingSpec> read_specs() {
                      .maximum = row["max"].number(1e12),
                      .choices = row["choices"].texts(),
                      .project_may_set = row["project"].boolean(),
-.careful = row["careful"].text()});
+                     .careful = row["careful"].text()});
   }
   return specs;
 }
@@ -56,7 +56,7 @@ std::map<std::string, Json, std::less<>> values_in(std::string_view text, const 
   for (const auto& [key, value, line] : toml_entries(file, text)) {
     const SettingSpec* spec = find_spec(key);
     if (spec == nullptr) {
-      warn(fmt::format("{}:{}: unknown setting {}", file.string(), line, key));
+      warn(fmt::format("{}:{}: unknown setting {} is ignored; take it out", file.string(), line, key));
       continue;
     }
     if (const auto wanted = expectation(*spec, value)) fail("{}:{}: {} must be {}", file.string(), line, key, *wanted);
@@ -110,7 +110,8 @@ Settings Settings::for_project(const Path& root) const {
       continue;
     }
     if (setting_spec(key).is_less_careful(own, value(key))) {
-      warn(fmt::format("{}: {} is ignored: a project may only make it {} than yours", file.string(), key, setting_spec(key).careful));
+      warn(fmt::format("{}: {} is ignored: a project may only make it {} than yours", file.string(), key,
+                       setting_spec(key).careful));
       continue;
     }
     for (const auto& item : value(key).items()) own.push(item);

@@ -20,6 +20,8 @@ struct MemoryLine {
   bool has_paths = false;
 };
 
+inline constexpr Time session_memory_life = one_day;
+
 // The active ones, without those of the session scope that were stated before `sessions_since`.
 std::vector<MemoryLine> active_memory_lines(Database& db, RowId project, Time sessions_since);
 Memory memory_of(Database& db, const MemoryLine& line);

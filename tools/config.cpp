@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/places.h"
 #include "base/settings.h"
+#include "base/toml.h"
 #include "index/privacy.h"
 #include "stages/model/backend.h"
 #include "tools/cli/command.h"
@@ -47,8 +50,7 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
     fail("`cm config {} {}` {}", action, spec.key, values.empty() ? "needs a value" : "takes no value");
   Json value;
   if (action == "set") value = parse_setting(spec, join(values, " "));
-  if (spec.key == "model.backend")
-    model::ModelChoice::parse(value.text(), Settings::load(file));
+  if (spec.key == "model.backend") model::ModelChoice::parse(value.text(), Settings::load(file));
   if (action == "set" && arguments.has("--local") &&
       spec.is_less_careful(value, Settings::load(Places::from_environment().config_file()).value(spec.key)))
     fail("a project may only make {} {} than your own config.toml has it", spec.key, spec.careful);
@@ -65,6 +67,12 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
   if (spec.key.starts_with("privacy.") && arguments.has("--local"))
     say("What is already stored stays: only your own settings erase.");
   if (purged > 0) say("Removed {} from the store.", count_of(purged, "source"));
+}
+
+bool holds_unknown_setting(const Path& file, const std::string& key) {
+  const auto has_key = [&](const auto& one) { return one.key == key; };
+  return std::ranges::none_of(setting_specs(), has_key) &&
+         std::ranges::any_of(toml_entries(file, read_if_exists(file).value_or("")), has_key);
 }
 
 // A pattern stays as typed; a path is made absolute, so that it means the same from any folder.
@@ -98,6 +106,9 @@ Exit config_main(const Arguments& arguments) {
     fail("expected list, path, get KEY, set KEY VALUE, unset KEY, add KEY ITEM, remove KEY ITEM, exclude or include");
   } else if (action == "get") {
     show_one(words[1], settings.value(words[1]), arguments.json());
+  } else if (action == "unset" && words.size() == 2 && holds_unknown_setting(file, words[1])) {
+    save_setting(file, {.key = words[1]}, Json());
+    arguments.json() ? show_one(words[1], Json(), true) : say("Removed {} from {}", words[1], short_path(file));
   } else {
     change(arguments, file, action, setting_spec(words[1]), words_from(2));
   }

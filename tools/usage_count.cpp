@@ -78,8 +78,8 @@ void show(const std::string& source, const std::string& slug, const dream::Sourc
   say("{} (+{} for use, +{} for depth)", line, usage_points, depth_points);
 }
 
-index::Period period_from(const Arguments& arguments, const Settings& settings) {
-  index::Period period = dream::usage_period(settings);
+index::Period period_from(const Arguments& arguments) {
+  index::Period period;
   if (arguments.has("--days")) period.since = now() - std::min<Time>(arguments.count("--days", 0), 100'000) * one_day;
   if (arguments.has("--since")) period.since = text::parse_period(arguments.text("--since"), "--since", now()).since;
   if (arguments.has("--until")) {
@@ -95,7 +95,7 @@ Exit usage_count_main(const Arguments& arguments) {
   index::Store store(index::Access::append);
   index::absorb_noted_use(store.db(), store.places.data);
   const auto notes = index::find_notes(store);
-  const dream::Readership readership(store.db(), notes, period_from(arguments, store.settings));
+  const dream::Readership readership(store.db(), notes, period_from(arguments));
   if (arguments.has("SOURCE")) {
     const auto note = index::note_named(notes, arguments.text("SOURCE"));
     const std::string id = note ? note->id() : index::resolve_source(store.db(), arguments.text("SOURCE")).id;

@@ -36,8 +36,7 @@ class LocalEncoder : public Encoder {
     const Runtime& runtime = load_runtime(places_, settings_);
     auto tokenizer = std::async(std::launch::async,
                                 [&] { return std::make_unique<Tokenizer>(model_.folder / tokenizer_file_name); });
-    network_ = std::make_unique<Network>(runtime, model_.folder / network_file_name,
-                                         static_cast<int>(settings_.integer("embeddings.threads")));
+    network_ = std::make_unique<Network>(runtime, model_.folder / network_file_name);
     tokenizer_ = tokenizer.get();
   }
 

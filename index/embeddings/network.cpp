@@ -60,12 +60,11 @@ std::vector<std::int64_t> input_values(const std::string& input, std::span<const
 
 }  // namespace
 
-Network::Network(const Runtime& runtime, const Path& file, int threads) : runtime_(runtime), file_(file) {
+Network::Network(const Runtime& runtime, const Path& file) : runtime_(runtime), file_(file) {
   const Shared& common = shared(runtime, file);
   OrtSessionOptions* settings = nullptr;
   check(runtime[onnx::create_session_options](&settings));
   const Owned<OrtSessionOptions> owned_settings(settings, runtime[onnx::release_session_options]);
-  check(runtime[onnx::set_intra_op_num_threads](settings, threads));
   check(runtime[onnx::set_session_graph_optimization_level](settings, onnx::all_optimisation));
   // Every batch has another shape, and a plan would be kept for each.
   check(runtime[onnx::disable_mem_pattern](settings));

@@ -16,8 +16,7 @@ class Network {
   // The first output for one text: `width` numbers for each of its tokens, or one such row if the model pools.
   using Take = std::function<void(size_t text, std::span<const float> rows, size_t width)>;
 
-  // With 0 `threads`, the runtime chooses.
-  Network(const Runtime& runtime, const Path& file, int threads);
+  Network(const Runtime& runtime, const Path& file);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();

@@ -52,7 +52,6 @@ inline constexpr Fallible<OrtSession*, const OrtRunOptions*, const char* const*,
 inline constexpr Fallible<OrtSessionOptions**> create_session_options{10};
 inline constexpr Fallible<OrtSessionOptions*> disable_mem_pattern{17};
 inline constexpr Fallible<OrtSessionOptions*, int> set_session_graph_optimization_level{23};
-inline constexpr Fallible<OrtSessionOptions*, int> set_intra_op_num_threads{24};
 inline constexpr Fallible<const OrtSession*, size_t*> session_get_input_count{30};
 inline constexpr Fallible<const OrtSession*, size_t, OrtAllocator*, char**> session_get_input_name{36};
 inline constexpr Fallible<const OrtSession*, size_t, OrtAllocator*, char**> session_get_output_name{37};

@@ -40,7 +40,7 @@ void write_note_entries(index::Store& store, index::Vocabulary& vocabulary, cons
 void refresh_note_usage(index::Store& store) {
   const std::vector<index::NoteFile> notes = index::find_notes(store);
   if (notes.empty()) return;
-  const Readership readership(store.db(), notes, usage_period(store.settings));
+  const Readership readership(store.db(), notes, {});
   index::Transaction transaction(store.db());
   for (const auto& note : notes) {
     auto entry = index::find_entry(store.db(), note.id());

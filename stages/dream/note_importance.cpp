@@ -73,11 +73,6 @@ bool SourceUse::is_read_in_depth() const {
          (pages.scroll.value().value_or(0) >= 0.7 - rounding && pages.dwell.value().value_or(0) >= 60 - rounding);
 }
 
-index::Period usage_period(const Settings& settings) {
-  const std::int64_t days = settings.integer("notes.usage_days");
-  return {.since = days == 0 ? 0 : now() - days * one_day};
-}
-
 Readership::Readership(index::Database& db, const std::vector<index::NoteFile>& notes, const index::Period& period)
     : db_(db), period_(period) {
   for (const auto& note : notes) {

@@ -27,9 +27,6 @@ struct SourceUse {
   bool is_read_in_depth() const;
 };
 
-// The period of the setting notes.usage_days.
-index::Period usage_period(const Settings& settings);
-
 class Readership {
  public:
   // `db` must outlive it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "index/recall_memories.h"
 namespace cm::gate {
 namespace {
 
@@ -158,8 +159,9 @@ void apply_caution(const Case& known, const Circumstances& circumstances, Merit&
 }
 
 void apply_age(const Case& known, const Circumstances& circumstances, Merit& merit) {
+  constexpr Time fades_after = 120 * one_day;
   if (!merit.is(index::Status::active) && !merit.is(index::Status::pending)) return;
-  if (known.memory.scope == index::Scope::session && circumstances.now - merit.latest > circumstances.session_lasts) {
+  if (known.memory.scope == index::Scope::session && circumstances.now - merit.latest > index::session_memory_life) {
     merit.reason = Reason::session_over;
     return;
   }
@@ -173,9 +175,9 @@ void apply_age(const Case& known, const Circumstances& circumstances, Merit& mer
   // A rule that a person stated never fades: being obeyed leaves no trace. Counting from `added` too gives them time
   // to review what a backfill has just found in old history.
   const Time last_sign = std::max({merit.latest, merit.barred, known.memory.added, known.last_used});
-  if (merit.said == 0 && circumstances.newest_conversation - last_sign > circumstances.fades_after) {
+  if (merit.said == 0 && circumstances.newest_conversation - last_sign > fades_after) {
     merit.reason = Reason::faded;
-    merit.detail = count_of(circumstances.fades_after / one_day, "day");
+    merit.detail = count_of(fades_after / one_day, "day");
   }
 }
 

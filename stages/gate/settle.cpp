@@ -25,8 +25,6 @@ Circumstances circumstances_of(index::Store& store, const index::Location& locat
   const Settings settings = store.settings.for_project(location.checkout);
   return {.now = now(),
           .newest_conversation = std::min(index::newest_source_time(store.db(), location.project.id), now()),
-          .fades_after = settings.integer("memory.fade_days") * one_day,
-          .session_lasts = settings.integer("memory.session_hours") * one_hour,
           .trusts_agents = settings.flag("memory.trust_agents"),
           .trusts_team = settings.flag("team.trust"),
           .requires_review = settings.flag("memory.require_review")};

@@ -43,8 +43,6 @@ struct Case {
 struct Circumstances {
   Time now = 0;
   Time newest_conversation = 0;  // age is counted up to here, so that nothing fades while a project rests
-  Time fades_after = 0;
-  Time session_lasts = 0;
   bool trusts_agents = false;
   bool trusts_team = true;
   bool requires_review = false;

@@ -14,6 +14,14 @@
 namespace cm::gate {
 namespace {
 
+// A topic is a duplicate from this cosine with a flagship entry or an idea in the pool,
+constexpr double flagship_threshold = 0.25;
+constexpr double pool_threshold = 0.35;
+// or if one section of a note holds this share of its weight,
+constexpr double section_threshold = 0.28;
+// and a draft from this cosine of one of its passages with a section.
+constexpr double passage_threshold = 0.45;
+
 constexpr size_t most_merely_close = 3;
 constexpr size_t concepts_of_flagship = 6;
 
@@ -75,8 +83,7 @@ struct TopicGate::State {
       : store(open_store),
         vocabulary(known),
         location(where),
-        settings(store.settings.for_project(location.checkout)),
-        works(works_in_scope(store, settings, location)),
+        works(works_in_scope(store, store.settings.for_project(location.checkout), location)),
         coverage(vocabulary, works),
         meaning(works.empty() ? nullptr : embeddings::Meaning::open(store, location.project.id), works) {
     for (const auto& work : works) {
@@ -96,7 +103,7 @@ struct TopicGate::State {
                           .slug = note.slug,
                           .id = note.id()},
                          vocabulary.terms(note.title + "\n" + entry->thesis + "\n" + join(entry->concepts, "\n")),
-                         settings.number("gate.topic_flagship_threshold"),
+                         flagship_threshold,
                          text::slug_of(note.title)});
   }
 
@@ -104,8 +111,7 @@ struct TopicGate::State {
     Match match{.kind = MatchKind::pool_dup, .text = idea.title, .slug = text::slug_of(idea.title), .id = idea.id};
     if (idea.status != index::Status::pending)
       match.why = idea.status == index::Status::forgotten ? "rejected before" : "already drafted";
-    summaries.push_back({match, vocabulary.terms(idea.title + "\n" + idea.angle),
-                         settings.number("gate.topic_pool_threshold"), match.slug});
+    summaries.push_back({match, vocabulary.terms(idea.title + "\n" + idea.angle), pool_threshold, match.slug});
   }
 
   // One word or name in common, however rare, does not make two topics the same, unless it is all that one says.
@@ -126,10 +132,9 @@ struct TopicGate::State {
 
   std::vector<Match> matches_of(std::string_view title, std::string_view angle) const {
     std::vector<Match> matches;
-    const double threshold = settings.number("gate.topic_section_threshold");
     const std::string text = fmt::format("{}\n{}", title, angle);
     for (const auto& covering : meaning.weigh(coverage.of_idea(title, angle), text)) {
-      matches.push_back(section_match(covering, threshold));
+      matches.push_back(section_match(covering, section_threshold));
     }
     const Strings terms = vocabulary.terms(text);
     for (const auto& summary : summaries) {
@@ -150,7 +155,6 @@ struct TopicGate::State {
   index::Store& store;
   const index::Vocabulary& vocabulary;
   index::Location location;
-  Settings settings;
   std::vector<index::Work> works;
   Coverage coverage;
   TopicMeaning meaning;
@@ -182,7 +186,6 @@ Judgement TopicGate::admit(std::string_view title, std::string_view angle) {
 Judgement TopicGate::check_draft(const text::Article& draft) {
   constexpr size_t fewest_terms = 12;
   std::vector<Match> matches = state_->matches_of(draft.title, text::thesis_of(draft));
-  const double threshold = state_->settings.number("gate.topic_body_threshold");
   for (const auto& passage : draft.passages) {
     // Each paragraph too, so that new text around a copied one does not hide it.
     Strings texts = passage.paragraphs;
@@ -190,8 +193,8 @@ Judgement TopicGate::check_draft(const text::Article& draft) {
     for (const auto& text : texts) {
       if (state_->vocabulary.terms(text).size() < fewest_terms) continue;
       for (const auto& covering : state_->coverage.of_text(text)) {
-        if (covering.score < threshold) break;
-        Match match = section_match(covering, threshold);
+        if (covering.score < passage_threshold) break;
+        Match match = section_match(covering, passage_threshold);
         match.why = fmt::format("as in the draft from line {}{}{}", passage.first_line, match.why.empty() ? "" : "; ",
                                 match.why);
         const auto same = std::ranges::find_if(

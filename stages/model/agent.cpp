@@ -40,7 +40,7 @@ Reply run_agent(index::Store& store, const std::string& agent, std::string_view 
   const bool is_client = known != nullptr && known->client.work != nullptr;
   const ModelChoice choice = ModelChoice::parse(is_client ? agent : "command:" + agent, store.settings);
   const Connection connection{.name = choice.name,
-                              .timeout = store.settings.integer("model.agent_timeout_seconds") * one_second};
+                              .timeout = store.settings.integer("model.timeout_seconds") * one_second};
   Process process{.input = agent_prompt(prompt_name, checkout, limit), .timeout = connection.timeout};
   // A client runs in a folder of its own, where a relative CM_HOME would mean another store.
   for (const auto& [name, value] : agents::place_variables()) process.environment[name] = value;

@@ -13,6 +13,7 @@ namespace cm::model {
 namespace {
 
 // A server that asks for more is left until the next run.
+constexpr int most_repeats = 3;
 constexpr Time longest_wait = 2 * one_minute;
 // A model's thinking counts against the limit of its reply.
 constexpr std::int64_t room_to_think = 8000;
@@ -82,7 +83,7 @@ void Model::count(const index::Spending& spent) {
 
 Reply Model::call_with_repeats(const Prompt& prompt) {
   auto backoff = static_cast<Time>(store_.settings.number("model.backoff_seconds") * one_second);
-  for (std::int64_t repeats = store_.settings.integer("model.retries");; --repeats, backoff *= 2) {
+  for (int repeats = most_repeats;; --repeats, backoff *= 2) {
     try {
       Reply reply = call_within_cap(store_, label(), estimate_tokens(prompt.whole()),
                                     [&] { return choice_.backend->ask(*connection_, prompt); });

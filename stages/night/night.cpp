@@ -144,6 +144,7 @@ std::int64_t shrink_to(index::Database& db, std::int64_t limit) {
 }  // namespace
 
 Sweep collect_garbage(index::Store& store) {
+  constexpr Time cold_after = 90 * one_day;
   index::Database& db = store.db();
   // No stored time lies before 0, which so stands for "keep for ever".
   const auto horizon = [&](const char* key) {
@@ -154,7 +155,7 @@ Sweep collect_garbage(index::Store& store) {
   sweep.turns = index::drop_tool_events(db, horizon("retention.tool_days"));
   sweep.turns += index::drop_conversations(db, horizon("retention.conversation_days"));
   sweep.records = index::drop_old_records(db, horizon("retention.log_days"));
-  sweep.compressed = index::compress_turns(db, horizon("retention.cold_days"));
+  sweep.compressed = index::compress_turns(db, now() - cold_after);
   sweep.turns += shrink_to(db, store.settings.integer("retention.max_megabytes") * 1'000'000);
   sweep.bytes_after = index::bytes_in_use(db);
   index::save_state(db, last_collection, now());
@@ -162,8 +163,12 @@ Sweep collect_garbage(index::Store& store) {
 }
 
 void collect_garbage_if_due(index::Store& store) {
-  const Time period = store.settings.integer("retention.every_days") * one_day;
-  if (store.access() != index::Access::write || period == 0) return;
+  if (store.access() != index::Access::write) return;
+  Time period = store.settings.integer("retention.max_megabytes") > 0 ? one_day : 30 * one_day;
+  for (const char* key : {"retention.tool_days", "retention.conversation_days", "retention.log_days"}) {
+    const std::int64_t days = store.settings.integer(key);
+    if (days > 0) period = std::min(period, std::max(one_day, days * one_day / 10));
+  }
   const Time waited = now() - index::load_state(store.db(), last_collection).integer();
   // After a first run or a jump of the clock the wait starts over: a clock years ahead would make everything old.
   if (waited < 0 || waited > period + 365 * one_day) return index::save_state(store.db(), last_collection, now());

@@ -64,7 +64,7 @@ struct Sweep {
 
 // Call both outside any transaction.
 Sweep collect_garbage(index::Store& store);
-// Every retention.every_days, counted from the first call.
+// Monthly, counted from the first call, or as much more often as keeps the user's limits to within a tenth or a day.
 void collect_garbage_if_due(index::Store& store);
 
 }  // namespace cm::night

@@ -10,6 +10,21 @@ def test_set_get_and_unset(user):
     assert user.cm("config", "publish.max_lines").stdout == "40\n"
 
 
+def test_a_setting_that_is_gone_stops_nothing_and_can_be_unset(user):
+    with (user.cm_home / "config.toml").open("a") as config:
+        config.write("[model]\nretries = 5\ndaily_calls = 7\n")
+    user.write(".claude/cm.toml", "[memory]\nfade_days = 1\n")
+    user.says("Always use pnpm here, never npm.")
+    warnings = user.cm("dream").stderr
+    assert "unknown setting model.retries" in warnings and "unknown setting memory.fade_days" in warnings
+    assert "pnpm" in user.claude_md.read_text()
+    user.cm("config", "unset", "model.retries")
+    user.cm("config", "unset", "--local", "memory.fade_days")
+    result = user.cm("config", "model.daily_calls")
+    assert (result.stdout, result.stderr) == ("7\n", "")
+    assert "there is no setting" in user.cm("config", "unset", "model.retries", code=2).stderr
+
+
 @pytest.mark.parametrize("bom,end", [("", "\n"), ("\ufeff", "\r\n")])
 def test_a_change_keeps_comments_and_layout(user, bom, end):
     def saved(text):

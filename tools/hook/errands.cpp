@@ -13,6 +13,8 @@
 namespace cm::hook {
 namespace {
 
+constexpr Time least_time_between_dreams = 30 * one_minute;
+
 constexpr unsigned checkpoint_seconds = 60;
 
 void store_checkpoint(const Path& transcript, const std::string& source) {
@@ -37,7 +39,7 @@ bool claim_dream(const Places& places, const Traces& traces) {
   if (!settings.flag("hooks.dream_on_end")) return false;
   const auto lock = FileLock::try_to_take(traces.file("dream.lock"));
   const auto age = age_of(traces.file("dream.log"));
-  if (!lock || (age && *age < settings.integer("hooks.dream_minutes") * one_minute)) return false;
+  if (!lock || (age && *age < least_time_between_dreams)) return false;
   // Another writer is most likely a dream, and waiting behind it would let them pile up.
   if (!FileLock::try_to_take(places.data / "store.lock")) return false;
   traces.touch(traces.file("dream.log"));
@@ -50,8 +52,7 @@ constexpr Time lock_patience = 1500;
 Profile profile_from(const Json& json) {
   return {json["project_root"].text(),         json["checkout"].text(),
           json["excluded"].boolean(),          json["injects"].boolean(),
-          json["keeps_checkpoints"].boolean(), json["max_memories"].integer(),
-          json["token_budget"].integer(),      json["session_memory_life"].integer(),
+          json["keeps_checkpoints"].boolean(), json["token_budget"].integer(),
           json["managed_file"].text()};
 }
 
@@ -73,9 +74,7 @@ Profile make_profile(index::Store& store, const index::Location& location) {
           .excluded = index::is_excluded(store, location),
           .injects = settings.flag("hooks.inject"),
           .keeps_checkpoints = settings.flag("hooks.checkpoints"),
-          .max_memories = settings.integer("hooks.max_memories"),
           .token_budget = settings.integer("hooks.token_budget"),
-          .session_memory_life = settings.integer("memory.session_hours") * one_hour,
           .managed_file = agents::chosen_managed_file(store)};
 }
 
@@ -100,9 +99,7 @@ Json to_json(const Profile& profile) {
                        {"excluded", profile.excluded},
                        {"injects", profile.injects},
                        {"keeps_checkpoints", profile.keeps_checkpoints},
-                       {"max_memories", profile.max_memories},
                        {"token_budget", profile.token_budget},
-                       {"session_memory_life", profile.session_memory_life},
                        {"managed_file", profile.managed_file.native()}});
 }
 

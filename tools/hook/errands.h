@@ -15,9 +15,7 @@ struct Profile {
   bool excluded = false;
   bool injects = true;
   bool keeps_checkpoints = true;
-  std::int64_t max_memories = 0;
   std::int64_t token_budget = 0;
-  Time session_memory_life = 0;
   Path managed_file;
 };
 

@@ -18,6 +18,7 @@
 namespace cm::hook {
 namespace {
 
+constexpr size_t most_memories_at_once = 3;
 constexpr Time store_patience = 100;
 constexpr Time checkpoint_patience = 700;
 constexpr Time offered_for = 14 * one_day;
@@ -125,7 +126,7 @@ class Replier {
 
  private:
   std::vector<index::MemoryLine> active_memories() {
-    return index::active_memory_lines(db_, project_, now() - profile_.session_memory_life);
+    return index::active_memory_lines(db_, project_, now() - index::session_memory_life);
   }
 
   // A rule that waits for its paths counts: the agent gets it when it matters.
@@ -171,7 +172,7 @@ class Replier {
     std::string lines;
     Strings ids;
     for (const index::MemoryLine* candidate : candidates) {
-      if (std::ssize(ids) == profile_.max_memories) break;
+      if (ids.size() == most_memories_at_once) break;
       if (already.has(candidate->value)) continue;
       const index::Memory memory = index::memory_of(db_, *candidate);
       const std::string line = line_of(memory);

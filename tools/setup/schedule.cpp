@@ -123,7 +123,7 @@ std::string Schedule::choose() const {
 }
 
 Path Schedule::launchd_file() const {
-  return places_.expand(settings_.text("install.launchd_folder")) / fmt::format("{}.plist", job);
+  return places_.home / "Library/LaunchAgents" / fmt::format("{}.plist", job);
 }
 
 std::vector<Part> Schedule::parts(const std::string& scheduler) const {
@@ -135,8 +135,7 @@ std::vector<Part> Schedule::parts(const std::string& scheduler) const {
   if (scheduler == "cron") return {part(PartKind::crontab, nightly, "crontab", cron_line(log_file(), hour))};
   if (scheduler == "launchd") return {part(PartKind::own_file, nightly, launchd_file(), launchd_job(log_file(), hour))};
   if (scheduler != "systemd") return {};
-  Path folder = places_.expand(settings_.text("install.systemd_folder"));
-  if (folder.empty()) folder = environment("XDG_CONFIG_HOME").value_or(places_.home / ".config") + "/systemd/user";
+  const Path folder = environment("XDG_CONFIG_HOME").value_or(places_.home / ".config") + "/systemd/user";
   return {part(PartKind::own_file, "the dispatcher as a service", folder / "cm-nightly.service",
                systemd_service(log_file())),
           part(PartKind::own_file, nightly, folder / timer, fill(timer, {{"HOUR", hour}}))};

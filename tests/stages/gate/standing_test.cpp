@@ -15,8 +15,7 @@ using index::Grade;
 using index::Origin;
 
 constexpr Time today = 1000 * one_day;
-constexpr Circumstances usual{
-    .now = today, .newest_conversation = today, .fades_after = 120 * one_day, .session_lasts = one_day};
+constexpr Circumstances usual{.now = today, .newest_conversation = today};
 
 Time hour(int number) {
   return today - 10 * one_day + number * one_hour;

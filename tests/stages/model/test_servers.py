@@ -46,7 +46,7 @@ class Night:
         user.env |= {"ANTHROPIC_API_KEY": KEY, "OPENAI_API_KEY": KEY}
         with (user.cm_home / "config.toml").open("a") as config:
             config.write(f'[model]\nbackend = "{backend}:small"\n{backend}_url = "{server.url}"\n')
-            config.write("backoff_seconds = 0.01\nretries = 2\n")
+            config.write("backoff_seconds = 0.01\n")
 
     def dream(self, *replies):
         self.server.replies = list(replies)
@@ -120,7 +120,7 @@ def test_a_time_out_is_not_repeated(night, user):
 
 @every_backend
 def test_a_dropped_connection_is_repeated(night):
-    night.waits(DROP, because="connection dropped", requests=3)
+    night.waits(DROP, because="connection dropped", requests=4)
     night.succeeds(DROP, night.good)
 
 
@@ -241,11 +241,11 @@ def test_a_long_retry_after_is_left_to_the_next_run(night, form):
 @pytest.mark.parametrize(
     ("status", "headers", "requests"),
     [
-        (409, {}, 3),
-        (400, {"x-should-retry": "true"}, 3),
+        (409, {}, 4),
+        (400, {"x-should-retry": "true"}, 4),
         (500, {"x-should-retry": "false"}, 1),
-        (429, {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, 3),
-        (429, {"Retry-After": "soon", "retry-after-ms": "-5"}, 3),
+        (429, {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, 4),
+        (429, {"Retry-After": "soon", "retry-after-ms": "-5"}, 4),
     ],
 )
 def test_what_is_repeated(night, status, headers, requests):

@@ -79,3 +79,11 @@ def test_a_dream_collects_monthly_but_not_after_a_jump_of_the_clock(user, source
         assert db.execute("UPDATE state SET value = ? WHERE name = 'last_gc'", (last,)).rowcount == 1
     user.cm("dream")
     assert len(turns(user, source, "command")) == commands_left
+
+
+def test_a_short_limit_is_kept_daily(user, source):
+    user.cm("config", "set", "retention.tool_days", "7")
+    with closing(sqlite3.connect(user.cm_home / "store.db")) as db, db:
+        db.execute("UPDATE state SET value = ? WHERE name = 'last_gc'", (int(time.time() - 2 * 86400) * 1000,))
+    user.cm("dream")
+    assert turns(user, source, "command") == []

@@ -1,5 +1,7 @@
 """`cm forget --purge` leaves the text in nothing that cm keeps."""
 
+from datetime import timedelta
+
 import pytest
 from support.blocks import END, FACTS, memory, replace
 from support.transcripts import call, everything_kept, stored_bytes
@@ -9,6 +11,7 @@ WORD = "zanzibarquux"
 
 @pytest.fixture
 def session(user):
+    user.clock -= timedelta(days=80)  # old enough for its reply to be compressed
     session = user.says(f"Always deploy through the {WORD} bastion, never directly.", "Never commit directly to main.")
     user.append(
         session,
@@ -22,7 +25,6 @@ def session(user):
 
 
 def test_a_word_leaves_every_table_index_log_and_backup(user, session):
-    user.cm("config", "set", "retention.cold_days", "1")
     assert user.rows("gc")[0]["compressed"] == 1
     assert WORD.encode() in everything_kept(user)
     user.cm("forget", "--purge", WORD)
