@@ -162,7 +162,7 @@ Strings earlier_wordings(Database& db, RowId project) {
 
 std::string explanation_in_words(Database& db, const Standing& standing) {
   const auto other = standing.explanation.ends_with(standing.other) ? find_memory(db, standing.other) : std::nullopt;
-  return other ? fmt::format("{}: {}", standing.explanation, other->value) : standing.explanation;
+  return other ? replace_all(standing.explanation, other->id, '"' + other->value + '"') : standing.explanation;
 }
 
 void add_sighting(Database& db, std::string_view memory, const Evidence& sighting) {

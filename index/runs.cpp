@@ -133,7 +133,8 @@ void revert(Database& db, const RowChange& change) {
   Strings values;
   for (const auto& column : columns_of(db, change.table)) {
     if (change.before[column].is_null() || change.before[column] == change.after[column]) continue;
-    if (change.table == "memories" && !contains(wording_columns, column)) continue;
+    const bool moved_with_scope = column == "project" && change.before["scope"] != change.after["scope"];
+    if (change.table == "memories" && !contains(wording_columns, column) && !moved_with_scope) continue;
     names.push_back(column);
     values.push_back(fmt::format("?1 ->> '{}'", column));
     if (change.after.is_null()) continue;

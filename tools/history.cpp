@@ -17,7 +17,8 @@ void print_run(index::Database& db, const index::RunRecord& run, bool in_full) {
   if (!events.empty()) parts.push_back(review::tally(events));
   for (const auto& change : files) parts.push_back("wrote " + short_path(change.file));
   if (run.undone_by != 0) parts.push_back(fmt::format("undone by run {}", run.undone_by));
-  say("{:>4}  {}  {}{}", run.id, format_time(run.time), run.command, parts.empty() ? "" : ": " + join(parts, "; "));
+  say("{:>4}  {}  {}{}", run.id, format_time(run.time), review::title_of(db, run),
+      parts.empty() ? "" : " (" + join(parts, "; ") + ")");
   if (!in_full) return;
   for (const auto& event : events) print_line(describe(event));
   for (const auto& change : files) print_diff(unified_diff(short_path(change.file), change.before, change.after));
@@ -26,18 +27,24 @@ void print_run(index::Database& db, const index::RunRecord& run, bool in_full) {
 Exit log_main(const Arguments& arguments) {
   index::Store store(index::Access::read);
   std::vector<index::RunRecord> runs;
+  const auto limit = static_cast<size_t>(arguments.count("--limit", 20));
+  bool is_cut = false;
   if (arguments.has("RUN")) {
     const auto found = index::find_run(store.db(), arguments.count("RUN", 0));
     if (!found) fail("there is no run {}; `cm log` lists them", arguments.text("RUN"));
     runs.push_back(*found);
   } else {
-    runs = review::runs_of(store.db(), arguments.selection(store), static_cast<size_t>(arguments.count("--limit", 20)));
+    runs = review::runs_of(store.db(), arguments.selection(store), limit + 1);
+    is_cut = runs.size() > limit;
+    if (is_cut) runs.pop_back();
   }
   for (const auto& found : runs) {
     arguments.json() ? print_json(review::to_json(store.db(), found))
                      : print_run(store.db(), found, arguments.has("RUN"));
   }
-  if (runs.empty() && !arguments.json()) say("No run has changed anything yet.");
+  if (arguments.json()) return Exit::done;
+  if (runs.empty() && !is_cut) say("No run has changed anything yet.");
+  if (is_cut) say("There are older runs; `--limit N` shows more.");
   return Exit::done;
 }
 
@@ -54,6 +61,7 @@ Exit undo_main(const Arguments& arguments) {
   index::Store store(index::Access::write);
   const index::RowId id =
       arguments.has("RUN") ? arguments.count("RUN", 0) : review::run_to_undo(store.db(), arguments.selection(store));
+  const std::string title = review::title_of(store.db(), index::find_run(store.db(), id).value_or(index::RunRecord()));
   const review::Undone undone = review::undo(store, id);
   Strings files;
   for (const auto& change : undone.restored) {
@@ -64,7 +72,7 @@ Exit undo_main(const Arguments& arguments) {
   if (arguments.json()) {
     print_json(Json::object({{"undone", id}, {"command", undone.run.command}, {"restored", files}}));
   } else {
-    say("Undid run {} ({}, {}).", id, undone.run.command, format_time(undone.run.time));
+    say("Undid run {} of {}: {}", id, format_time(undone.run.time), title);
   }
   return exit;
 }

@@ -79,7 +79,8 @@ Exit why_main(const Arguments& arguments) {
   std::ranges::for_each(receipt.item.evidence, print_evidence);
   if (!receipt.history.empty()) say("\nHistory:");
   for (const auto& event : receipt.history) {
-    say("  {}  {} by run {} ({}){}", format_date(event.run.time), event.what, event.run.id, event.run.command,
+    say("  {}  {} by run {} ({}){}", format_date(event.run.time), event.what, event.run.id,
+        review::title_of(store.db(), event.run),
         event.memory.standing.explanation.empty() ? "" : ": " + event.memory.standing.explanation);
   }
   if (!receipt.others.empty()) say("\nThese match too:");
@@ -189,7 +190,7 @@ Exit promote_main(const Arguments& arguments) {
   publish::absorb_all_edits(store, std::nullopt);
   index::Memory memory = review::resolve_memory(store.db(), arguments.selected_project(store), arguments.text("WHAT"));
   const bool was_global = memory.scope == index::Scope::global;
-  review::promote(store, memory, scope);
+  review::promote(store, memory, scope, arguments.selected_project(store));
   arguments.json() ? print_json(memory_json(store.db(), memory))
                    : say("{} is now a {} memory: {}", memory.id, name_of(scope), memory.value);
   return publish_change(store, was_global ? std::nullopt : review::reach_of(store, memory, arguments.location(store)),

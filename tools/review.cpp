@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "index/memories.h"
@@ -8,30 +10,27 @@
 #include "stages/review/decisions.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
+#include "tools/cli/steps.h"
 
 namespace cm::cli {
 namespace {
 
 constexpr size_t receipts_shown = 3;
 
-struct Decision {
-  bool accepts = false;
-  Strings ids;
-  std::string wording;
-  review::Rival rival = review::Rival::replace;
-};
+using review::Choice;
 
 void print_item(const review::ReviewItem& item) {
   print_memory(item.memory);
   const index::Standing& standing = item.memory.standing;
-  say("  {}; {}", count_of(gate::conversations_in(item.evidence), "conversation"), standing.explanation);
-  const bool would_replace = standing.reason == index::Reason::contradicts;
+  const std::string why =
+      item.other ? replace_all(standing.explanation, item.other->id, "the line below") : standing.explanation;
+  say("  {}; {}", count_of(gate::conversations_in(item.evidence), "conversation"), why);
+  const bool would_replace = review::replaced_by_accepting(item).has_value();
   if (item.other) say("  {} {}", would_replace ? "would replace:" : "beside:", item.other->value);
   if (!standing.instruction.file.empty()) say("  beside: {}", standing.instruction.text);
 }
 
-void reject_topic(index::Store& store, const review::ReviewItem& item, bool json) {
-  review::reject(store, item);
+void print_rejected_topic(const review::ReviewItem& item, bool json) {
   json ? print_json(to_json(gate::Judgement())
                         .set("id", item.memory.id)
                         .set("kind", name_of(item.question))
@@ -39,60 +38,96 @@ void reject_topic(index::Store& store, const review::ReviewItem& item, bool json
        : say("Rejected {}", item.memory.key);
 }
 
-void print_outcome(index::Database& db, const Decision& decision, const review::ReviewItem& was,
-                   const index::Memory& is) {
-  if (decision.accepts && !is.is_active()) {
+void print_side_effects(const review::Outcome& outcome) {
+  if (outcome.side_effects.empty()) return;
+  say("{}", outcome.is_made ? "That also changed:" : "That would also change:");
+  for (const auto& effect : outcome.side_effects) say("  {}: {}", effect.in_words(), effect.memory.value);
+}
+
+void print_outcome(index::Database& db, Choice choice, const review::Outcome& outcome) {
+  const index::Memory& is = outcome.is;
+  if (choice == Choice::edit && !is.is_active()) {
     print_item(review::item_for(db, is));
     return say("Reworded, but not published. `cm review accept {0}` replaces that line; `cm review both {0}` keeps it.",
                is.id);
   }
-  say("{} {}: {}", decision.accepts ? "Accepted" : "Rejected", is.id, is.value);
-  const auto other = was.other && was.other->is_active() ? index::find_memory(db, was.other->id) : std::nullopt;
+  const char* const done = choice == Choice::reject    ? "Rejected"
+                           : choice != Choice::restore ? "Accepted"
+                           : is.is_active()            ? "Restored"
+                                                       : "Back in the inbox as";
+  say("{} {}: {}", done, is.id, is.value);
+  const auto rival = review::replaced_by_accepting(outcome.was);
+  const auto other = rival ? index::find_memory(db, rival->id) : std::nullopt;
   if (other && !other->is_active()) say("It replaces {}: {}", other->id, other->value);
+  print_side_effects(outcome);
 }
 
-// Each takes the store for itself, so that a person who is thinking holds up no dream.
-Exit carry_out(const Arguments& arguments, const Decision& decision) {
+// Each takes the store for itself, so that a person who is thinking holds up no dream. An answer with side effects that
+// were not agreed to is left in `answers`, agreeing to them.
+Exit carry_out(const Arguments& arguments, std::vector<review::Answer>& answers) {
   index::Store store(index::Access::write);
   const index::Location here = arguments.location(store);
-  const index::Run run(store.db(), decision.accepts ? "review accept" : "review reject");
+  const index::Run run(store.db(), fmt::format("review {}", name_of(answers.front().choice)));
   publish::absorb_all_edits(store, here);
-  std::vector<review::ReviewItem> items;
-  for (const auto& id : decision.ids) items.push_back(review::find_review_item(store, id));
+  for (auto& answer : answers) answer.id = review::find_review_item(store, answer.id).memory.id;
   Exit exit = Exit::done;
-  for (const auto& item : items) {
-    if (item.question == review::Question::topic && !decision.accepts) {
-      reject_topic(store, item, arguments.json());
-      continue;
+  for (auto& answer : std::exchange(answers, {})) {
+    const review::Outcome outcome = review::decide(store, here, answer);
+    if (!outcome.is_made) {
+      print_side_effects(outcome);
+      answer.agreed = Strings();
+      for (const auto& effect : outcome.side_effects) answer.agreed->push_back(effect.memory.id);
+      answers.push_back(answer);
+    } else if (outcome.was.question == review::Question::topic) {
+      print_rejected_topic(outcome.was, arguments.json());
+    } else {
+      const bool publishes = answer.choice != Choice::reject && answer.choice != Choice::restore;
+      if (publishes && !outcome.is.is_active()) exit = std::max(exit, Exit::refused);
+      arguments.json() ? print_json(memory_json(store.db(), outcome.is))
+                       : print_outcome(store.db(), answer.choice, outcome);
+      exit = std::max(exit, publish_change(store, outcome.reach, arguments.json()));
     }
-    const index::Memory memory =
-        decision.accepts ? review::accept(store, item, decision.wording, decision.rival) : review::reject(store, item);
-    if (decision.accepts && !memory.is_active()) exit = std::max(exit, Exit::refused);
-    arguments.json() ? print_json(memory_json(store.db(), memory)) : print_outcome(store.db(), decision, item, memory);
-    exit = std::max(exit, publish_change(store, review::reach_of(store, memory, here), arguments.json()));
   }
   return exit;
 }
 
+// Only a person at a terminal can be asked first. Anyone else is told afterwards what else changed.
+Exit give(const Arguments& arguments, std::vector<review::Answer> answers) {
+  for (auto& answer : answers) {
+    if (is_interactive() && !arguments.json()) answer.agreed = Strings();
+  }
+  Exit exit = carry_out(arguments, answers);
+  while (!answers.empty() && agrees("Go on?")) exit = std::max(exit, carry_out(arguments, answers));
+  return exit;
+}
+
 Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>& queue) {
+  static const std::map<char, Choice> choices{
+      {'a', Choice::accept}, {'b', Choice::both}, {'e', Choice::edit}, {'r', Choice::reject}};
   Exit exit = Exit::done;
   for (size_t index = 0; index < queue.size(); ++index) {
+    const review::ReviewItem& item = queue[index];
     say("\n{} of {}", index + 1, queue.size());
-    print_item(queue[index]);
-    const std::span receipts(queue[index].evidence);
+    print_item(item);
+    const std::span receipts(item.evidence);
     std::ranges::for_each(receipts.last(std::min(receipts.size(), receipts_shown)), print_evidence);
-    const bool has_rival = queue[index].memory.standing.reason == index::Reason::contradicts;
+    const bool has_rival = review::replaced_by_accepting(item).has_value();
     say("[a]ccept  {}[e]dit  [r]eject  [s]kip  [q]uit", has_rival ? "keep [b]oth  " : "");
     char key = 0;
     while (!contains(has_rival ? "abersq" : "aersq", std::string(1, key))) key = read_key().value_or('q');
     if (key == 'q') break;
-    Decision decision{
-        key != 'r', {queue[index].memory.id}, "", key == 'b' ? review::Rival::keep : review::Rival::replace};
+    if (key == 's') continue;
+    review::Answer answer{choices.at(key), item.memory.id, review::version_of(item)};
     if (key == 'e') {
       fmt::print("New wording: ");
-      decision.wording = trim(read_typed_line());
+      answer.wording = trim(read_typed_line());
+      if (answer.wording.empty()) continue;
     }
-    if (key != 's' && (key != 'e' || !decision.wording.empty())) exit = std::max(exit, carry_out(arguments, decision));
+    try {
+      exit = std::max(exit, give(arguments, {answer}));
+    } catch (const review::AlreadyDecided& stale) {
+      warn(stale.what());
+    }
   }
   return exit;
 }
@@ -129,13 +164,13 @@ Exit review_main(const Arguments& arguments) {
   if (words.empty() || words == Strings{"list"}) return show_queue(arguments);
   const std::string& action = words.front();
   if (action == "edit" && words.size() > 2)
-    return carry_out(arguments, {true, {words[1]}, join({words.begin() + 2, words.end()}, " ")});
-  if (!contains({"accept", "both", "reject"}, action) || words.size() < 2)
-    fail("expected list, accept ID…, both ID…, reject ID… or edit ID TEXT");
-  return carry_out(arguments, {action != "reject",
-                               {words.begin() + 1, words.end()},
-                               "",
-                               action == "both" ? review::Rival::keep : review::Rival::replace});
+    return give(arguments, {{Choice::edit, words[1], "", join({words.begin() + 2, words.end()}, " ")}});
+  if (!contains({"accept", "both", "reject", "restore"}, action) || words.size() < 2)
+    fail("expected list, accept ID…, both ID…, reject ID…, restore ID… or edit ID TEXT");
+  std::vector<review::Answer> answers;
+  for (const auto& id : std::span(words).subspan(1))
+    answers.push_back({from_name<Choice>(action).value_or(Choice::reject), id});
+  return give(arguments, answers);
 }
 
 const Registration review_command([] {
@@ -144,8 +179,8 @@ const Registration review_command([] {
                  "Decide on the ten things that are most worth it",
                  "cm review\ncm review accept 3f9a1c\ncm review edit 3f9a1c \"Use pnpm, never npm.\"",
                  {{"[WORDS...]",
-                   "list, accept ID…, reject ID…, edit ID TEXT, or both ID… to accept and keep the line that it would "
-                   "replace; on a terminal, none asks about each"},
+                   "list, accept ID…, reject ID…, restore ID…, edit ID TEXT, or both ID… to accept and keep the line "
+                   "that it would replace; on a terminal, none asks about each"},
                   {"--limit", "Show this many (default: 10; with --json, all)", "N"},
                   {"--accept", "Publish these", "ID..."},
                   {"--reject", "Forget these", "ID..."},

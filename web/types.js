@@ -38,7 +38,7 @@
 /** @typedef {{regions: Region[], sound: boolean, exported: object, tokens: number, preview: PreviewNode[]}} Outline */
 /** @typedef {{line: number, rule: string, message: string, fixable: boolean, why_no_fix: string}} Finding */
 
-/** @typedef {{text: string, file: ?string, line: ?number}} Match */
+/** @typedef {{relation: string, text: string, file: ?string, line: ?number}} Match */
 /** @typedef {{source: string, origin: string, file: ?string, line: ?number, quote: string, time: ?string}} Evidence */
 
 /**
@@ -50,27 +50,68 @@
  * @property {string} category
  * @property {string} status
  * @property {?string} reason
- * @property {number} confidence
+ * @property {number} conversations
  * @property {Evidence[]} evidence
- * @property {Match[]} conflicts what the gate found closest
- * @property {"pending" | "blocked" | "global"} [kind] why it waits for review
+ * @property {Match[]} conflicts the line that it repeats or contradicts
+ * @property {boolean} replaces whether accepting it takes that line away
+ * @property {string[]} alike other wordings that its row stands for
+ * @property {"pending" | "questioned" | "blocked" | "global"} kind what it asks, if it waits
+ * @property {string} seen sent back with a decision, which is refused if the memory has changed since
  */
 
-/** @typedef {{id: string, what: string, value: string, time: string, command: string, reason: ?string}} MemoryEvent */
+/** @typedef {{id: string, value: string, what: string}} SideEffect of a decision, on a memory */
+/** @typedef {{id: string, what: string, value: string, time: string, title?: string, reason: ?string}} MemoryEvent */
 
 /**
  * @typedef {object} Run
  * @property {number} id
  * @property {string} time
- * @property {string} command
+ * @property {string} title
+ * @property {number} unpublished
  * @property {?number} undone_by
  * @property {MemoryEvent[]} changes
  * @property {{file: string, diff: string}[]} files
  */
 
-/** @typedef {{enrolled: boolean, queue: Memory[], memories: Memory[], runs: Run[]}} Review */
+/**
+ * @typedef {object} Review
+ * @property {boolean} enrolled
+ * @property {Memory[]} inbox best first, with what lies dormant
+ * @property {number} inbox_size
+ * @property {Memory[]} blocked
+ * @property {Memory[]} memories
+ * @property {Run[]} dreams
+ * @property {Run[]} runs
+ * @property {boolean} has_older_runs
+ */
+
+/**
+ * @typedef {object} Routine
+ * @property {string} id
+ * @property {string} name
+ * @property {string} text
+ * @property {number} conversations
+ * @property {Evidence[]} evidence
+ * @property {Turn[][]} turns around the first pieces of evidence
+ * @property {{agent: string, file: string, content: string, covered_by: ?string}} skill
+ */
+
 /** @typedef {{kind: string, text: string, quoted: boolean}} Turn */
 /** @typedef {{memory: Memory, history: MemoryEvent[], conversations: Turn[][]}} Receipt */
+
+/**
+ * @typedef {object} Hit
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} role a turn's kind, or a memory's status
+ * @property {string} source
+ * @property {?string} time
+ * @property {string} text
+ * @property {string} excerpt
+ * @property {?string} conversation a memory has none
+ * @property {string} title of the conversation
+ * @property {?string} resume
+ */
 
 /** @typedef {{source: string, title: string, time: ?string, importance: number, concepts: string[]}} Entry */
 /** @typedef {{entries: Entry[], memories: {time: string, status: string}[]}} Pictures */

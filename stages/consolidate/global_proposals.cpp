@@ -82,11 +82,6 @@ std::vector<index::Memory> global_proposals(index::Database& db, std::optional<i
   return proposals;
 }
 
-bool is_proposed_for_global(index::Database& db, const index::Memory& memory) {
-  const std::vector<index::Memory> proposals = global_proposals(db, memory.project);
-  return std::ranges::find(proposals, memory.id, &index::Memory::id) != proposals.end();
-}
-
 void decline_global_proposal(index::Database& db, const std::string& memory) {
   index::save_state(db, declined, Json(index::load_state(db, declined).texts()).push(memory));
 }

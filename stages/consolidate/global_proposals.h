@@ -12,7 +12,6 @@ void propose_global_preferences(index::Store& store);
 
 // One memory for each proposal, with a `reason` that says so: that of `project`, or any if none is given.
 std::vector<index::Memory> global_proposals(index::Database& db, std::optional<index::RowId> project);
-bool is_proposed_for_global(index::Database& db, const index::Memory& memory);
 
 void decline_global_proposal(index::Database& db, const std::string& memory);
 

@@ -296,7 +296,7 @@ std::string explanation_of(const index::Standing& standing, const std::string& d
     case Reason::taken_out:
       return "taken out: gone from " + file;
     case Reason::undone:
-      return fmt::format("run {} was undone", detail);
+      return detail.empty() ? "you restored it" : "you undid the run that changed it";
     case Reason::retracted:
       return "you have since taken it back";
     case Reason::contradicts_line:

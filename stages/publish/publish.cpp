@@ -37,6 +37,15 @@ std::optional<std::string> reason_to_wait(const Path& folder) {
   return fmt::format("Nothing is written in {} while a {} is under way.", folder.string(), *operation);
 }
 
+std::vector<index::Memory> crowded_out_of(const text::Block& block, std::vector<index::Memory> memories,
+                                          const Budget& budget, std::string_view newcomer) {
+  std::vector<index::Memory> left_out = lay_out(std::move(memories), block, budget).left_out;
+  std::erase_if(left_out, [&](const index::Memory& memory) {
+    return memory.id != newcomer && std::ranges::count(block.items, memory.id, &text::BlockItem::id) == 0;
+  });
+  return left_out;
+}
+
 // The files of one checkout: the block, the team's block if that is apart, rules bound to paths, and topic files.
 class CheckoutPages {
  public:
@@ -60,12 +69,8 @@ class CheckoutPages {
   void write() {
     std::ranges::move(gate::settle(store_, location_.project.id), std::back_inserter(report_.notes));
     std::ranges::move(write_team_file(store_, location_, policy_), std::back_inserter(report_.changes));
-    check_against_instructions();
-    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
-      for (const auto& item : snapshot.block.items) standing_.emplace(snapshot.file, item.id);
-    }
-    Budget budget = budget_of(store_.settings.for_project(location_.checkout));
-    if (targets_.is_shared()) write_destined(page_at(targets_.team), budget);
+    take_stock();
+    if (targets_.is_shared()) write_destined(page_at(targets_.team), budget_for(targets_.team));
     std::map<Path, Strings> rule_files;
     for (const auto& memory : candidates()) {
       if (is_path_bound(memory)) rule_files[destination(memory)] = memory.paths;
@@ -77,7 +82,7 @@ class CheckoutPages {
       page.preamble += "---\n";
       write_destined(page, {});
     }
-    budget.points_to_topics = policy_.may_go(index::Scope::project, location_.checkout / index::topic_folder);
+    const Budget budget = budget_for(targets_.personal);
     std::vector<index::Memory> left_out = write_destined(page_at(targets_.personal), budget);
     const auto is_spare = [&](const index::Memory& memory) { return destination(memory) == targets_.spare; };
     if (targets_.spare != targets_.personal && std::ranges::any_of(candidates(), is_spare))
@@ -88,7 +93,35 @@ class CheckoutPages {
     }
   }
 
+  std::vector<index::Memory> crowded_out(std::string_view newcomer) {
+    take_stock();
+    std::map<Path, std::vector<index::Memory>> destined;
+    for (const auto& memory : candidates()) {
+      if (!is_path_bound(memory)) destined[destination(memory)].push_back(memory);
+    }
+    std::vector<index::Memory> leaving;
+    for (const auto& [file, memories] : destined) {
+      const text::Block block = snapshot_of(store_.db(), location_.checkout, file).block;
+      std::ranges::move(crowded_out_of(block, memories, budget_for(file), newcomer), std::back_inserter(leaving));
+    }
+    return leaving;
+  }
+
  private:
+  void take_stock() {
+    check_against_instructions();
+    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
+      for (const auto& item : snapshot.block.items) standing_.emplace(snapshot.file, item.id);
+    }
+  }
+
+  Budget budget_for(const Path& file) {
+    Budget budget = budget_of(store_.settings.for_project(location_.checkout));
+    budget.points_to_topics = !(targets_.is_shared() && file == targets_.team) &&
+                              policy_.may_go(index::Scope::project, location_.checkout / index::topic_folder);
+    return budget;
+  }
+
   static bool is_path_bound(const index::Memory& memory) {
     return memory.scope == index::Scope::workspace && !memory.paths.empty();
   }
@@ -289,6 +322,24 @@ std::vector<Publication> publish(index::Store& store, const std::optional<index:
   if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());
   index::back_up_if_due(store);
   return reports;
+}
+
+std::vector<index::Memory> crowded_out(index::Store& store, const std::optional<index::Location>& place,
+                                       std::string_view newcomer) {
+  index::Database& db = store.db();
+  if (!place) {
+    std::vector<index::Memory> memories = index::global_memories(db);
+    std::erase_if(memories, std::not_fn(is_publishable));
+    return crowded_out_of(snapshot_of(db, {}, global_file(store.places)).block, memories, budget_of(store.settings),
+                          newcomer);
+  }
+  if (!index::is_enrolled(db, place->project.id) || !is_folder(place->checkout)) return {};
+  try {
+    Publication unused;
+    return CheckoutPages(store, *place, unused).crowded_out(newcomer);
+  } catch (const Error&) {
+    return {};  // publish() meets the same error, reports it and takes nothing out
+  }
 }
 
 std::vector<std::pair<Path, std::string>> publishing_errors(index::Database& db) {

@@ -28,6 +28,11 @@ Strings absorb_all_edits(index::Store& store, const std::optional<index::Locatio
 // Changes are logged under the living Run. Call it outside any transaction. A rehearsal gives the changes unwritten.
 std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection);
 
+// The lines that the next publish() would take out of a checkout's block, or out of the global one, for want of room,
+// and `newcomer` if it would find none. It writes no file, so it may be called inside a transaction.
+std::vector<index::Memory> crowded_out(index::Store& store, const std::optional<index::Location>& place,
+                                       std::string_view newcomer);
+
 // Why the last attempt to publish failed, by checkout. A scheduled run has nobody to tell.
 std::vector<std::pair<Path, std::string>> publishing_errors(index::Database& db);
 

@@ -135,7 +135,7 @@ void forget(index::Store& store, index::Memory& memory) {
   if (memory.status() != index::Status::forgotten) decide_on(store, memory, index::Deed::forget);
 }
 
-void promote(index::Store& store, index::Memory& memory, index::Scope scope) {
+void promote(index::Store& store, index::Memory& memory, index::Scope scope, std::optional<index::RowId> here) {
   if (!memory.is_active()) {
     fail("{} is {} ({}); only an active memory can be promoted, so first run `cm review accept {}`", memory.id,
          name_of(memory.status()), index::explanation_in_words(store.db(), memory.standing), memory.id);
@@ -144,12 +144,14 @@ void promote(index::Store& store, index::Memory& memory, index::Scope scope) {
     fail("a memory is promoted to project, team or global");
   if (scope == index::Scope::global) require_room_in_global_file(store, memory);
   index::Transaction transaction(store.db());
+  const bool was_global = memory.scope == index::Scope::global;
+  if (was_global && scope != index::Scope::global) memory.project = here.value_or(memory.project);
   memory.scope = scope;
   memory.heading = memory.verbatim = "";  // as typed into one file, and so not redacted
   memory.paths.clear();
   index::save_wording(store.db(), memory);
   decide_on(store, memory, index::Deed::promote);
-  if (scope == index::Scope::global) {
+  if (was_global || scope == index::Scope::global) {
     for (const auto& project : index::all_projects(store.db())) gate::settle(store, project.id);
   }
   transaction.commit();

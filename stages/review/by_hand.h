@@ -48,8 +48,10 @@ gate::Admitted remember(index::Store& store, const index::Location& location, co
 void decide_on(index::Store& store, index::Memory& memory, index::Deed deed);
 void forget(index::Store& store, index::Memory& memory);
 
-// Gives an active memory another scope. `global` retires the same memory elsewhere.
-void promote(index::Store& store, index::Memory& memory, index::Scope scope);
+// Gives an active memory another scope. `global` retires the same memory elsewhere. A global memory moves to
+// the project `here`, if that is given, and else back to the one that it came from.
+void promote(index::Store& store, index::Memory& memory, index::Scope scope,
+             std::optional<index::RowId> here = std::nullopt);
 
 // Where a change to this memory has to be published: its project's checkout, or nothing for everywhere.
 std::optional<index::Location> reach_of(index::Store& store, const index::Memory& memory, const index::Location& here);

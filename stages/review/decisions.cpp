@@ -1,13 +1,16 @@
 #include "stages/review/decisions.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/unicode.h"
 #include "index/ideas.h"
 #include "index/memories.h"
 #include "stages/consolidate/global_proposals.h"
 #include "stages/gate/label.h"
+#include "stages/publish/publish.h"
 #include "stages/review/by_hand.h"
 #include "text/publishable.h"
 
@@ -36,14 +39,14 @@ std::optional<index::Memory> rival_shown(const ReviewItem& item) {
   return clashes && item.other && item.other->is_active() ? item.other : std::nullopt;
 }
 
-}  // namespace
+bool is_ours_to_replace(const index::Memory& rival, const index::Memory& memory) {
+  return rival.project == memory.project && !rival.standing.pinned;
+}
 
-index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording, Rival rival) {
+index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording, bool keeps_rival) {
   require_person(store);
   index::Database& db = store.db();
   index::Memory memory = item.memory;
-  if (item.question == Question::topic) fail("{0} is a topic: `cm draft-outline {0}` drafts it", memory.id);
-  index::Transaction transaction(db);
   const index::Vocabulary vocabulary(db);
   if (!wording.empty()) reword(db, vocabulary, memory, wording);
   gate::Gate gate(store, vocabulary, index::working_location(db, memory.project));
@@ -54,12 +57,12 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
     if (other && other->is_active() && other->paths == memory.paths) clashing.push_back(match.id);
   }
   if (shown && std::erase(clashing, shown->id) == 0 && !wording.empty()) shown.reset();
-  const bool waits = !wording.empty() && !clashing.empty() && rival == Rival::replace;
+  const bool waits = !wording.empty() && !clashing.empty();
   std::vector<index::Decision> decisions{{memory.id, waits             ? index::Deed::reword
                                                      : wording.empty() ? index::Deed::accept
                                                                        : index::Deed::edit}};
-  if (shown && !waits && rival == Rival::replace) {
-    if (shown->project == memory.project && !shown->standing.pinned) {
+  if (shown && !waits && !keeps_rival) {
+    if (is_ours_to_replace(*shown, memory)) {
       decisions.push_back({shown->id, index::Deed::replace, 0, memory.id});
     } else {
       warn(fmt::format("{} contradicts \"{}\", which is yours to change", memory.id, shown->value));
@@ -71,8 +74,8 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
   if (const gate::Match* line = gate::instruction_match(judgement, index::Verdict::conflict)) {
     warn(fmt::format("{} {}, which is yours to change: {}", memory.id, gate::objection_of(*line), line->text));
   }
-  if (item.question == Question::global && !waits) promote(store, memory, index::Scope::global);
-  transaction.commit();
+  // Rewording does not answer a proposal to make it global.
+  if (item.question == Question::global && wording.empty()) promote(store, memory, index::Scope::global);
   return memory;
 }
 
@@ -93,6 +96,110 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
   return memory;
 }
 
+index::Memory bring_back(index::Store& store, const ReviewItem& item) {
+  index::Memory memory = item.memory;
+  if (memory.is_active() || memory.status() == index::Status::pending)
+    fail("\"{}\" is {}, so there is nothing to restore", memory.value, name_of(memory.status()));
+  if (memory.standing.reason != index::Reason::rejected) return accept(store, item, "", false);
+  require_person(store);
+  decide_on(store, memory, index::Deed::undo);
+  return memory;
+}
+
+index::Memory carry_out(index::Store& store, const index::Location& here, const ReviewItem& item,
+                        const Answer& answer) {
+  index::Memory memory = item.memory;
+  if (item.question == Question::topic && answer.choice != Choice::reject)
+    fail("{0} is a topic: `cm draft-outline {0}` drafts it", memory.id);
+  switch (answer.choice) {
+    case Choice::accept:
+    case Choice::both:
+      return accept(store, item, "", answer.choice == Choice::both);
+    case Choice::edit:
+      if (trim(answer.wording).empty()) fail("the new wording is empty");
+      return accept(store, item, answer.wording, false);
+    case Choice::reject:
+      return reject(store, item);
+    case Choice::restore:
+      return bring_back(store, item);
+    case Choice::forget:
+      forget(store, memory);
+      break;
+    case Choice::promote:
+      require_person(store);
+      promote(store, memory, answer.scope, here.project.id);
+      break;
+  }
+  return memory;
+}
+
+std::set<std::string> active_ids(index::Database& db) {
+  std::set<std::string> ids;
+  for (const auto& memory : index::list_memories(db)) {
+    if (memory.is_active()) ids.insert(memory.id);
+  }
+  return ids;
+}
+
+// Standing is computed, so a decision on one memory can free or retire another. Comparing finds every such case.
+std::vector<SideEffect> other_changes(index::Database& db, const std::set<std::string>& active_before,
+                                      const Outcome& outcome) {
+  const std::string rival = replaced_by_accepting(outcome.was).value_or(index::Memory()).id;
+  const bool became_global = outcome.is.scope == index::Scope::global && outcome.was.memory.scope != outcome.is.scope;
+  std::vector<SideEffect> effects;
+  for (const auto& memory : index::list_memories(db)) {
+    if (memory.is_active() == active_before.contains(memory.id)) continue;
+    const bool is_copy = became_global && memory.standing.reason == index::Reason::repeats;
+    if (memory.id == outcome.is.id || memory.id == rival || is_copy) continue;
+    effects.push_back({memory.is_active() ? SideEffect::Kind::published : SideEffect::Kind::retired, memory});
+  }
+  return effects;
+}
+
+}  // namespace
+
+std::string_view SideEffect::in_words() const {
+  if (kind == Kind::crowded_out) return "No room in the block, so left to topic files and recall";
+  return kind == Kind::published ? "No longer held back, so published" : "No longer published";
+}
+
+std::string version_of(const ReviewItem& item) {
+  const index::Memory& memory = item.memory;
+  const index::Memory rival = rival_shown(item).value_or(index::Memory());
+  return hash_hex(fmt::format("{} {} {} {} {} {}\n{}", name_of(item.question), name_of(memory.status()),
+                              name_of(memory.scope), memory.project, rival.id, rival.value, memory.value));
+}
+
+std::optional<index::Memory> replaced_by_accepting(const ReviewItem& item) {
+  const std::optional<index::Memory> rival = rival_shown(item);
+  return rival && is_ours_to_replace(*rival, item.memory) ? rival : std::nullopt;
+}
+
+Outcome decide(index::Store& store, const index::Location& here, const Answer& answer) {
+  Outcome outcome{.was = find_review_item(store, answer.id)};
+  const index::Memory& was = outcome.was.memory;
+  if (!answer.seen.empty() && answer.seen != version_of(outcome.was)) {
+    throw AlreadyDecided(
+        fmt::format("already decided, or changed since it was shown, so nothing was done: \"{}\" is {} ({})", was.value,
+                    name_of(was.status()), index::explanation_in_words(store.db(), was.standing)));
+  }
+  const std::set<std::string> active_before = active_ids(store.db());
+  index::Transaction transaction(store.db());
+  outcome.is = carry_out(store, here, outcome.was, answer);
+  const std::optional<index::Location> place = reach_of(store, outcome.is, here);
+  if (was.scope != index::Scope::global) outcome.reach = place;
+  outcome.side_effects = other_changes(store.db(), active_before, outcome);
+  if (outcome.is.is_active() && answer.choice != Choice::reject) {
+    for (auto& memory : publish::crowded_out(store, place, outcome.is.id))
+      outcome.side_effects.push_back({SideEffect::Kind::crowded_out, std::move(memory)});
+  }
+  outcome.is_made = std::ranges::all_of(outcome.side_effects, [&](const SideEffect& effect) {
+    return !answer.agreed || contains(*answer.agreed, effect.memory.id);
+  });
+  if (outcome.is_made) transaction.commit();
+  return outcome;
+}
+
 Receipt receipt_for(index::Store& store, std::optional<index::RowId> project, std::string_view name) {
   index::Database& db = store.db();
   if (const std::vector<index::Memory> found = memories_named(db, project, name); !found.empty()) {
@@ -106,7 +213,9 @@ Receipt receipt_for(index::Store& store, std::optional<index::RowId> project, st
 }
 
 Json to_json(index::Database& db, const Receipt& receipt) {
-  const auto event_json = [](const MemoryEvent& event) { return to_json(event); };
+  const auto event_json = [&](const MemoryEvent& event) {
+    return to_json(event).set("title", title_of(db, event.run));
+  };
   return to_json(db, receipt.item).erase("kind").set("history", Json::array_of(receipt.history, event_json));
 }
 

@@ -4,22 +4,62 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "stages/review/history.h"
 #include "stages/review/inbox.h"
 
 namespace cm::review {
 
-// What becomes of the line that a conflict was shown beside. No other line is ever taken away.
-enum class Rival { replace, keep };
+enum class Choice {
+  accept,   // publishes it whatever the gate said, in place of the line shown beside it, or makes it global if asked
+  both,     // the same, and that line stays
+  edit,     // publishes it in a person's words, unless those clash with a published line: then it waits beside that
+  reject,   // forgets all the wordings of its row; a blocked one leaves the queue, and a proposal is not made again
+  restore,  // returns a rejected memory to the inbox, and publishes any other that was put away
+  forget,
+  promote,
+};
+constexpr auto names_of(Choice /*tag*/) {
+  return std::to_array<std::string_view>({"accept", "both", "edit", "reject", "restore", "forget", "promote"});
+}
 
-// Publishes it whatever the gate said, in a person's own `wording` if that is given, or makes it global if that was
-// the question. A new wording that clashes with another published line waits beside that line. Gives the memory as it
-// then stands.
-index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording = {},
-                     Rival rival = Rival::replace);
-// A memory is forgotten in all the wordings of its row, a blocked one leaves the queue, and a proposal is not made
-// again.
-index::Memory reject(index::Store& store, const ReviewItem& item);
+// What a decision does beyond what its row shows.
+struct SideEffect {
+  enum class Kind { crowded_out, published, retired };
+  Kind kind = Kind::crowded_out;
+  index::Memory memory;  // if it is crowded out, perhaps the one decided on
+
+  // "No room in the block, so left to topic files and recall"
+  std::string_view in_words() const;
+};
+
+struct Answer {
+  Choice choice = Choice::accept;
+  std::string id;
+  std::string seen;  // version_of() the item as it was shown; empty if it was only named
+  std::string wording;
+  index::Scope scope = index::Scope::global;  // to promote it to
+  std::optional<Strings> agreed;  // the ids in the side effects that the person was told of; nothing allows any
+};
+
+struct Outcome {
+  bool is_made = false;  // if not, it has a side effect that was not agreed to, and nothing has changed
+  ReviewItem was;
+  index::Memory is;
+  std::vector<SideEffect> side_effects;
+  std::optional<index::Location> reach;  // where to publish; nothing for everywhere
+};
+
+// Differs as soon as an answer to the item would mean something else.
+std::string version_of(const ReviewItem& item);
+// The published line that accepting the item takes away.
+std::optional<index::Memory> replaced_by_accepting(const ReviewItem& item);
+
+struct AlreadyDecided : Error {
+  using Error::Error;
+};
+// Throws AlreadyDecided if the item is no longer as it was seen.
+Outcome decide(index::Store& store, const index::Location& here, const Answer& answer);
 
 struct Receipt {
   ReviewItem item;

@@ -7,6 +7,7 @@
 
 #include "base/diff.h"
 #include "base/git.h"
+#include "base/unicode.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "index/sources.h"
@@ -67,7 +68,47 @@ std::vector<MemoryEvent> events_from(index::Database& db, const std::vector<inde
   return events;
 }
 
+bool is_dream(const index::RunRecord& run) {
+  return contains({"dream", "dream-write", "mcp dream", "agent-cycle"}, run.command);
+}
+
+// The memory that a run was made for, in quotes; empty if there is none.
+std::string subject_of(index::Database& db, const index::RunRecord& run) {
+  constexpr size_t longest_subject = 80;
+  const std::vector<index::RowChange> changes = index::row_changes_of(db, run.id);
+  auto named = std::ranges::find(changes, "decisions", &index::RowChange::table);
+  if (named == changes.end()) named = std::ranges::find(changes, "evidence", &index::RowChange::table);
+  if (named == changes.end()) return "";
+  const std::string id = named->after["memory"].text();
+  std::string value = index::find_memory(db, id).value_or(index::Memory()).value;
+  for (const auto& change : changes) {
+    if (change.table == "memories" && change.row == id) value = change.after["value"].text();
+  }
+  return value.empty() ? "" : '"' + shorten(value, longest_subject) + '"';
+}
+
 }  // namespace
+
+std::string title_of(index::Database& db, const index::RunRecord& run) {
+  static const std::map<std::string, std::string> verbs{
+      {"accept", "Accepted"}, {"both", "Accepted"},       {"edit", "Reworded to"},
+      {"reject", "Rejected"}, {"restore", "Restored"},    {"forget", "Forgot"},
+      {"promote", "Moved"},   {"remember", "Remembered"}, {"ideas-add", "Suggested"}};
+  static const std::map<std::string, std::string> titles{{"publish", "Published the block"},
+                                                         {"consolidate", "Retired what is out of date"},
+                                                         {"routines save", "Saved a routine as a skill"},
+                                                         {"routines dismiss", "Dismissed a routine"}};
+  const std::string& command = run.command;
+  if (const auto undone = index::find_run(db, run.undoes)) return "Undid: " + title_of(db, *undone);
+  if (is_dream(run)) return "Learnt from new conversations";
+  if (const auto title = titles.find(command); title != titles.end()) return title->second;
+  for (const std::string_view start : {"edits in ", "serve: edit "}) {
+    if (command.starts_with(start)) return "You edited " + Path(command.substr(start.size())).filename().string();
+  }
+  const auto verb = verbs.find(command.substr(command.rfind(' ') + 1));
+  const std::string subject = verb == verbs.end() ? "" : subject_of(db, run);
+  return subject.empty() ? fmt::format("Ran `cm {}`", command) : verb->second + " " + subject;
+}
 
 std::vector<MemoryEvent> events_of_run(index::Database& db, const index::RunRecord& run) {
   return events_from(db, index::row_changes_of(db, run.id));
@@ -121,6 +162,7 @@ Json to_json(index::Database& db, const index::RunRecord& run) {
       {{"id", run.id},
        {"time", index::time_json(run.time)},
        {"command", run.command},
+       {"title", title_of(db, run)},
        {"undoes", run.undoes == 0 ? Json() : Json(run.undoes)},
        {"undone_by", run.undone_by == 0 ? Json() : Json(run.undone_by)},
        {"changes", Json::array_of(events_of_run(db, run), [](const auto& event) { return to_json(event); })},
@@ -157,6 +199,15 @@ std::vector<index::RunRecord> runs_of(index::Database& db, const std::optional<i
     if (!selection || concerns(db, run, *selection)) runs.push_back(run);
   }
   return runs;
+}
+
+std::vector<index::RunRecord> last_dreams(index::Database& db, const index::Location& location) {
+  std::vector<index::RunRecord> dreams;
+  for (const auto& run : index::list_runs(db)) {
+    if (!dreams.empty() && run.time < dreams.front().time - one_day) break;
+    if (is_dream(run) && concerns(db, run, location)) dreams.push_back(run);
+  }
+  return dreams;
 }
 
 }  // namespace cm::review

@@ -17,7 +17,9 @@ struct MemoryEvent {
   bool was_active = false;
 
   // It neither was nor is published, and nobody decided on it: one of hundreds, which no summary counts.
-  bool is_of_the_pool() const { return !was_active && !memory.is_active() && memory.status() != index::Status::forgotten; }
+  bool is_of_the_pool() const {
+    return !was_active && !memory.is_active() && memory.status() != index::Status::forgotten;
+  }
 };
 
 // One for each memory that the run changed in a way that a person would notice.
@@ -32,8 +34,11 @@ std::int64_t newly_blocked_by(index::Database& db, index::RowId run);
 // "2 learnt, 1 superseded"; empty for no events.
 std::string tally(const std::vector<MemoryEvent>& events);
 
+// What a person would call it: `Accepted "Use pnpm."`
+std::string title_of(index::Database& db, const index::RunRecord& run);
+
 Json to_json(const MemoryEvent& event);
-// With its events and the diff of each file.
+// With its title, its events and the diff of each file.
 Json to_json(index::Database& db, const index::RunRecord& run);
 
 // Whether the run changed this project's memories or files, or no project's.
@@ -41,5 +46,7 @@ bool concerns(index::Database& db, const index::RunRecord& run, const index::Loc
 // Newest first.
 std::vector<index::RunRecord> runs_of(index::Database& db, const std::optional<index::Location>& selection,
                                       size_t limit, Time since = 0);
+// The newest run that learnt from conversations, and those of the day before it, however much was done since.
+std::vector<index::RunRecord> last_dreams(index::Database& db, const index::Location& location);
 
 }  // namespace cm::review

@@ -57,7 +57,8 @@ ReviewItem item_for(index::Database& db, index::Memory memory) {
 Json to_json(index::Database& db, const ReviewItem& item) {
   Json json =
       to_json(item.memory, index::find_project(db, item.memory.project).value_or(index::Project()), item.evidence);
-  return json.set("kind", name_of(item.question))
+  return json.set("reason", index::text_or_null(index::explanation_in_words(db, item.memory.standing)))
+      .set("kind", name_of(item.question))
       .set("conversations", gate::conversations_in(item.evidence))
       .set("conflicts", conflicts_of(item));
 }
@@ -100,7 +101,11 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
   std::vector<ReviewItem> found;
   for (const auto& memory : index::memories_by_prefix(db, id)) {
     found.push_back(item_for(db, memory));
-    if (consolidate::is_proposed_for_global(db, memory)) found.back().question = Question::global;
+    for (const auto& proposal : consolidate::global_proposals(db, memory.project)) {
+      if (proposal.id != memory.id) continue;
+      found.back().memory = proposal;
+      found.back().question = Question::global;
+    }
   }
   for (const auto& idea : index::list_ideas(db)) {
     if (idea.status == index::Status::pending && idea.id.starts_with(id)) found.push_back(topic_item(idea));

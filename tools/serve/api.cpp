@@ -35,6 +35,7 @@ const Endpoints& all_endpoints() {
   static const Endpoints all = [] {
     Endpoints endpoints = editor_endpoints();
     endpoints.merge(review_endpoints());
+    endpoints.merge(search_endpoints());
     return endpoints;
   }();
   return all;

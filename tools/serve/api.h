@@ -33,6 +33,7 @@ using Endpoints = std::map<std::string, Endpoint>;
 
 Endpoints editor_endpoints();
 Endpoints review_endpoints();
+Endpoints search_endpoints();
 
 // `start` is the checkout that the server was started in, which counts as known.
 Json call_api(const std::string& name, const Path& start, const Json& body);

@@ -1,70 +1,89 @@
-// Runs, the pool and receipts, and the decisions that `cm review`, `forget`, `promote` and `undo` make.
+// The inbox, runs, routines and receipts, and the decisions that `cm review`, `routines` and `undo` make.
 #include <algorithm>
 
-#include "base/unicode.h"
 #include "index/memories.h"
-#include "index/sources.h"
+#include "stages/mine/routine_skill.h"
+#include "stages/mine/routines.h"
 #include "stages/review/by_hand.h"
-#include "stages/review/history.h"
 #include "stages/review/decisions.h"
+#include "stages/review/history.h"
 #include "stages/review/undo.h"
 #include "tools/serve/api.h"
+#include "tools/serve/turns.h"
 
 namespace cm::serve {
 namespace {
 
-constexpr size_t runs_shown = 12;
 constexpr size_t conversations_shown = 10;
-constexpr std::ptrdiff_t turns_around = 3;
-constexpr size_t longest_turn = 1200;
+
+// With what the page must send back, and what it must say before a decision.
+Json row_json(index::Database& db, const review::ReviewItem& item) {
+  const auto wording = [&](const std::string& id) {
+    return Json(index::find_memory(db, id).value_or(index::Memory()).value);
+  };
+  return to_json(db, item)
+      .set("seen", review::version_of(item))
+      .set("replaces", review::replaced_by_accepting(item).has_value())
+      .set("alike", Json::array_of(item.alike, wording));
+}
+
+// What only went to the inbox or was blocked may be hundreds, and is counted.
+Json run_json(index::Database& db, const index::RunRecord& run) {
+  std::vector<review::MemoryEvent> events = review::events_of_run(db, run);
+  const size_t unpublished = std::erase_if(events, std::mem_fn(&review::MemoryEvent::is_of_the_pool));
+  return review::to_json(db, run)
+      .set("changes", Json::array_of(events, [](const auto& event) { return to_json(event); }))
+      .set("unpublished", unpublished);
+}
 
 Json overview(const ApiCall& call) {
   index::Database& db = call.store.db();
   const index::RowId project = call.location.project.id;
+  Json inbox = Json::array();
+  Json blocked = Json::array();
+  for (const auto& item : review::review_queue(call.store, project)) {
+    if (!item.needs_no_row) inbox.push(row_json(db, item));
+    if (item.question == review::Question::blocked) blocked.push(row_json(db, item));
+  }
   Json memories = Json::array();
   for (const auto& memory : index::list_memories(db)) {
-    if (memory.status() == index::Status::pending || memory.status() == index::Status::blocked || (memory.project != project && memory.scope != index::Scope::global))
-      continue;
-    memories.push(
-        to_json(db, review::ReviewItem{.memory = memory, .evidence = index::evidence_of(db, memory.id)}).erase("kind"));
+    if (memory.status() == index::Status::pending || memory.status() == index::Status::blocked) continue;
+    if (memory.project == project || memory.scope == index::Scope::global)
+      memories.push(row_json(db, review::item_for(db, memory)));
   }
-  const auto as_json = [&](const auto& record) { return review::to_json(db, record); };
+  const auto most_runs = static_cast<size_t>(call.body["runs"].integer());
+  std::vector<index::RunRecord> runs = review::runs_of(db, call.location, most_runs + 1);
+  const bool has_older_runs = runs.size() > most_runs;
+  if (has_older_runs) runs.pop_back();
+  const std::vector<index::RunRecord> dreams = review::last_dreams(db, call.location);
+  std::erase_if(runs, [&](const auto& run) { return std::ranges::count(dreams, run.id, &index::RunRecord::id) > 0; });
+  const auto as_json = [&](const index::RunRecord& run) { return run_json(db, run); };
   return Json::object({{"enrolled", index::is_enrolled(db, project)},
-                       {"queue", Json::array_of(review::review_queue(call.store, project), as_json)},
+                       {"inbox", inbox},
+                       {"inbox_size", review::inbox_size},
+                       {"blocked", blocked},
                        {"memories", memories},
-                       {"runs", Json::array_of(review::runs_of(db, call.location, runs_shown), as_json)}});
+                       {"dreams", Json::array_of(dreams, as_json)},
+                       {"runs", Json::array_of(runs, as_json)},
+                       {"has_older_runs", has_older_runs}});
 }
 
-// The quoted turn whole, between the turns before and after it. Empty for what was not said in a conversation.
-Json conversation_around(index::Database& db, const index::Evidence& evidence) {
-  std::vector<index::Turn> turns = index::turns_of(db, evidence.source);
-  const auto is_quoted = [&](const index::Turn& turn) {
-    return evidence.turn != 0 ? turn.id == evidence.turn : turn.line == evidence.line;
+Json conversations_around(index::Database& db, const std::vector<index::Evidence>& evidence) {
+  const auto around = [&](const index::Evidence& piece) {
+    return turns_around(db, piece.source, [&](const index::Turn& turn) {
+      return piece.turn != 0 ? turn.id == piece.turn : turn.line == piece.line;
+    });
   };
-  std::erase_if(turns, [&](const index::Turn& turn) { return turn.kind == index::TurnKind::read && !is_quoted(turn); });
-  const std::ptrdiff_t at = std::ranges::find_if(turns, is_quoted) - turns.begin();
-  Json shown = Json::array();
-  if (at == std::ssize(turns)) return shown;
-  for (auto index = std::max<std::ptrdiff_t>(0, at - turns_around);
-       index < std::min(std::ssize(turns), at + turns_around + 1); ++index) {
-    const index::Turn& turn = turns[static_cast<size_t>(index)];
-    shown.push(Json::object({{"kind", name_of(turn.kind)},
-                             {"text", index == at ? turn.text : shorten(turn.text, longest_turn)},
-                             {"quoted", index == at}}));
-  }
-  return shown;
+  return Json::array_of(std::span(evidence).first(std::min(evidence.size(), conversations_shown)), around);
 }
 
 Json receipt(const ApiCall& call) {
   index::Database& db = call.store.db();
   const review::ReviewItem item = review::find_review_item(call.store, call.text("id"));
-  Json conversations = Json::array();
-  for (size_t index = 0; index < item.evidence.size(); ++index)
-    conversations.push(index < conversations_shown ? conversation_around(db, item.evidence[index]) : Json::array());
-  const auto event_json = [](const review::MemoryEvent& event) { return to_json(event); };
-  return Json::object({{"memory", to_json(db, item)},
-                       {"conversations", conversations},
-                       {"history", Json::array_of(review::events_of_memory(db, item.memory.id), event_json)}});
+  const review::Receipt found{item, review::events_of_memory(db, item.memory.id)};
+  return Json::object({{"memory", row_json(db, item)},
+                       {"conversations", conversations_around(db, item.evidence)},
+                       {"history", to_json(db, found)["history"]}});
 }
 
 // Why the files may not show a decision that the store has taken.
@@ -78,48 +97,70 @@ Json problems_of(const std::vector<publish::Publication>& publications) {
   return Json::object({{"problems", problems}});
 }
 
-index::Memory carry_out(const ApiCall& call, const std::string& decision) {
-  index::Store& store = call.store;
-  review::ReviewItem item = review::find_review_item(store, call.text("id"));
-  if (decision == "reject") return review::reject(store, item);
-  if (decision == "forget") {
-    index::Memory memory = review::resolve_memory(store.db(), std::nullopt, item.memory.id);
-    review::forget(store, memory);
-    return memory;
-  }
-  if (decision == "accept") return review::accept(store, item);
-  if (decision == "edit") {
-    if (trim(call.text("wording")).empty()) fail("the new wording is empty");
-    // Rewording does not answer a proposal to make it global.
-    if (item.question == review::Question::global) item.question = review::Question::pending;
-    return review::accept(store, item, call.text("wording"));
-  }
-  const auto scope = from_name<index::Scope>(call.body["scope"].text());
-  if (decision != "promote" || !scope) fail("expected accept, edit, reject, forget, or promote with a scope");
-  review::require_person(store);
-  review::promote(store, item.memory, *scope);
-  return item.memory;
-}
-
 Json decide(const ApiCall& call) {
-  const std::string decision = call.text("decision");
-  const index::Run logged(call.store.db(), "serve: " + decision);
+  const auto choice = from_name<review::Choice>(call.text("decision"));
+  const auto scope = from_name<index::Scope>(call.body["scope"].text());
+  if (!choice || (choice == review::Choice::promote && !scope))
+    fail("expected one of {}; promote needs a scope", join(all_names<review::Choice>(), ", "));
+  index::Database& db = call.store.db();
+  const index::Run run(db, fmt::format("review {}", name_of(*choice)));
   publish::absorb_all_edits(call.store, call.location);
-  const index::Memory memory = carry_out(call, decision);
-  return problems_of(publish::publish(call.store, review::reach_of(call.store, memory, call.location)));
+  const review::Outcome outcome =
+      review::decide(call.store, call.location,
+                     {*choice, call.text("id"), call.body["seen"].text(), call.body["wording"].text(),
+                      scope.value_or(index::Scope::global), call.body["agreed"].texts()});
+  const auto effect_json = [](const review::SideEffect& effect) {
+    return Json::object({{"id", effect.memory.id}, {"value", effect.memory.value}, {"what", effect.in_words()}});
+  };
+  if (!outcome.is_made) return Json::object({{"side_effects", Json::array_of(outcome.side_effects, effect_json)}});
+  Json reply = problems_of(publish::publish(call.store, outcome.reach));
+  return reply.set("run", run.id()).set("status", name_of(outcome.is.status()));
 }
 
 Json undo_run(const ApiCall& call) {
   return problems_of(review::undo(call.store, call.body["run"].integer()).publications);
 }
 
+Json list_routines(const ApiCall& call) {
+  index::Database& db = call.store.db();
+  const index::Vocabulary vocabulary(db);
+  return Json::array_of(mine::routines_of(call.store, call.location.project.id), [&](const index::Routine& routine) {
+    const mine::RoutineSkill skill = mine::skill_for(call.store, vocabulary, call.location, routine);
+    const Json covered_by = skill.judgement.allows() ? Json() : Json(skill.judgement.matches.front().file.native());
+    return mine::routine_json(routine)
+        .set("turns", conversations_around(db, routine.evidence))
+        .set("skill", Json::object({{"agent", skill.agent->title},
+                                    {"file", skill.file.native()},
+                                    {"content", skill.content},
+                                    {"covered_by", covered_by}}));
+  });
+}
+
+// Saves it if the request has the skill's `content` as it was shown, and else dismisses it.
+Json decide_routine(const ApiCall& call) {
+  index::Database& db = call.store.db();
+  review::require_person(call.store);
+  const std::vector<index::Routine> routines = mine::routines_of(call.store, call.location.project.id);
+  const auto routine = std::ranges::find(routines, call.text("id"), &index::Routine::id);
+  if (routine == routines.end()) fail("already decided: that routine was saved or dismissed");
+  const bool saves = call.body["content"].is_text();
+  const index::Run run(db, saves ? "routines save" : "routines dismiss");
+  if (saves) {
+    const mine::RoutineSkill skill = mine::skill_for(call.store, index::Vocabulary(db), call.location, *routine);
+    if (skill.content != call.text("content")) fail("the routine changed since it was shown, so nothing is written");
+    mine::save_skill(call.store, call.location, *routine, skill);
+  } else {
+    index::close_routine(db, *routine);
+  }
+  return problems_of({}).set("run", run.id());
+}
+
 }  // namespace
 
 Endpoints review_endpoints() {
-  return {{"review", {index::Access::read, overview}},
-          {"receipt", {index::Access::read, receipt}},
-          {"decide", {index::Access::write, decide}},
-          {"undo", {index::Access::write, undo_run}}};
+  return {{"review", {index::Access::read, overview}},         {"receipt", {index::Access::read, receipt}},
+          {"decide", {index::Access::write, decide}},          {"routines", {index::Access::read, list_routines}},
+          {"routine", {index::Access::write, decide_routine}}, {"undo", {index::Access::write, undo_run}}};
 }
 
 }  // namespace cm::serve

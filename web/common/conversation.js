@@ -1,4 +1,7 @@
+import { call } from "./api.js";
+import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
+import { dateOf } from "./format.js";
 
 /** @import {Turn} from "../types.js" */
 
@@ -15,6 +18,11 @@ const speakers = {
   read: "Agent read",
   section: "Note",
 };
+
+/** @param {string} kind of a turn */
+export function speakerOf(kind) {
+  return speakers[kind] ?? kind;
+}
 
 /**
  * @param {string} text
@@ -34,9 +42,18 @@ export function conversationView(turns, quote = "") {
     h(
       "li",
       { class: `turn ${kind}`, "data-quoted": quoted },
-      h("small", { class: "muted" }, speakers[kind] ?? kind),
+      h("small", { class: "muted" }, speakerOf(kind)),
       text && h("p", { tabindex: text.length > 600 && 0 }, ...withQuoteMarked(text, quoted ? quote : "")),
     ),
   );
   return h("ol", { class: "conversation" }, ...rows);
+}
+
+/**
+ * @param {string} project
+ * @param {{source: string, title: string, time: ?string}} conversation
+ */
+export async function showConversation(project, { source, title, time }) {
+  const turns = await call("source", { project, source });
+  openDialog(title, [h("p", { class: "muted path" }, `${dateOf(time)} · ${source}`), conversationView(turns)]);
 }

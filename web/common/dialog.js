@@ -68,6 +68,7 @@ export function openDialog(title, content, actions = []) {
   dialog.showModal();
   const first = form.querySelector("[autofocus]") ?? form.querySelector("input, textarea, select") ?? submit;
   if (first instanceof HTMLElement) first.focus();
+  return dialog;
 }
 
 /**

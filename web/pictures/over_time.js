@@ -1,8 +1,8 @@
+import { showConversation } from "../common/conversation.js";
 import { h, svg } from "../common/dom.js";
 import { countOf } from "../common/format.js";
 import { emptyState, panel } from "../common/widgets.js";
 import { pressable, timeChart } from "./chart.js";
-import { showSource } from "./sources.js";
 
 /** @import {Scales} from "./chart.js" */
 /** @import {Entry, Pictures} from "../types.js" */
@@ -34,7 +34,7 @@ export function importancePanel(project, entries) {
       const place = { class: "dot", cx: x(entry.at), cy: y(entry.importance), r: 5 };
       return svg(
         "circle",
-        { ...place, ...pressable(label, () => showSource(project, entry)) },
+        { ...place, ...pressable(label, () => showConversation(project, entry)) },
         svg("title", {}, label),
       );
     });

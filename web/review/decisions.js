@@ -1,28 +1,66 @@
-// The buttons that decide about one memory.
+// The buttons that decide about one memory. What each decision does is settled in stages/review/decisions.h.
 import { lineField, openDialog, selectField } from "../common/dialog.js";
-import { button } from "../common/widgets.js";
+import { h } from "../common/dom.js";
+import { withCode } from "../common/widgets.js";
+import { keyButton } from "./rows.js";
 
-/** @import {Desk} from "./view.js" */
-/** @import {Memory} from "../types.js" */
+/** @import {Desk} from "./desk.js" */
+/** @import {Memory, SideEffect} from "../types.js" */
 
 const scopes = [
   ["project", "This project"],
   ["team", "The team: checked into git"],
-  ["global", "All of my projects"],
+  ["global", "All of my projects, in place of their own copies"],
 ];
+
+/**
+ * @param {SideEffect[]} effects
+ * @returns {Promise<boolean>}
+ */
+function agreesTo(effects) {
+  const content = [...Map.groupBy(effects, ({ what }) => what)].flatMap(([what, lines]) => [
+    h("p", {}, `${what}:`),
+    ...lines.map(({ value }) => h("blockquote", {}, ...withCode(value))),
+  ]);
+  return new Promise((resolve) => {
+    const dialog = openDialog("This changes more", content, [{ label: "Go on", run: () => resolve(true) }]);
+    dialog.addEventListener("close", () => resolve(false));
+  });
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Memory} memory as it is shown
+ * @param {{decision: string, wording?: string, scope?: string}} answer
+ * @param {string} words for when it is done
+ * @param {string} [wordsIfItWaits]
+ */
+function decide(desk, { id, seen }, answer, words, wordsIfItWaits = words) {
+  return desk.change(id, async () => {
+    let reply = await desk.call("decide", { id, seen, ...answer });
+    while (reply.side_effects) {
+      /** @type {SideEffect[]} */
+      const effects = reply.side_effects;
+      if (!(await agreesTo(effects))) throw new Error("Nothing was changed.");
+      reply = await desk.call("decide", { id, seen, ...answer, agreed: effects.map((effect) => effect.id) });
+    }
+    return { ...reply, words: reply.status === "pending" ? wordsIfItWaits : words };
+  });
+}
 
 /**
  * @param {Desk} desk
  * @param {Memory} memory
  */
-function askForWording(desk, { id, value }) {
+function editButton(desk, memory) {
+  const waits = "Reworded. It clashes with a published line, and waits in the inbox";
   /** @param {Record<string, string>} values */
-  const run = ({ wording }) => desk.change("decide", { id, decision: "edit", wording }, "Published in your words");
-  openDialog(
-    "Edit memory",
-    [lineField("Wording", { name: "wording", required: true, value })],
-    [{ label: "Publish", run }],
-  );
+  const run = ({ wording }) => decide(desk, memory, { decision: "edit", wording }, "Published in your words", waits);
+  const content = () => [
+    lineField("Wording", { name: "wording", required: true, value: memory.value }),
+    memory.replaces && h("p", { class: "muted" }, `If it still clashes, it replaces: ${memory.conflicts[0].text}`),
+  ];
+  return keyButton("Edit", "e", () => openDialog("Edit memory", content(), [{ label: "Publish", run }]));
 }
 
 /**
@@ -32,38 +70,49 @@ function askForWording(desk, { id, value }) {
 function askForScope(desk, memory) {
   const others = scopes.filter(([scope]) => scope !== memory.scope);
   /** @param {Record<string, string>} values */
-  const run = ({ scope }) => desk.change("decide", { id: memory.id, decision: "promote", scope }, `Moved to ${scope}`);
-  openDialog("Promote memory", [selectField("Applies to", { name: "scope" }, others)], [{ label: "Promote", run }]);
+  const run = ({ scope }) => decide(desk, memory, { decision: "promote", scope }, `Moved to ${scope}`);
+  const warning =
+    memory.scope === "global" && h("p", { class: "muted" }, "Your other projects will no longer load it.");
+  openDialog("Move memory", [selectField("Applies to", { name: "scope" }, others), warning], [{ label: "Move", run }]);
 }
 
+/** For each kind of question: the button that says yes and its outcome, then those for no. */
+const verdicts = {
+  pending: ["Accept", "Accepted", "Reject", "Rejected"],
+  questioned: ["Keep", "Kept", "Forget", "Forgotten"],
+  blocked: ["Publish anyway", "Accepted", "Dismiss", "Dismissed"],
+  global: ["Make global", "Made global", "Keep apart", "Kept apart"],
+};
+
 /**
- * Accept and Reject, for what waits.
  * @param {Desk} desk
- * @param {Memory} memory
- * @param {string} key where the focus goes once the list is drawn again
+ * @param {Memory} memory that waits
  */
-export function verdictButtons(desk, { id, kind }, key) {
-  const accept = () => desk.change("decide", { id, decision: "accept" }, "Accepted");
-  const reject = () => desk.change("decide", { id, decision: "reject" }, "Rejected");
+export function verdictButtons(desk, memory) {
+  const [yes, saidYes, no, saidNo] = verdicts[memory.kind];
+  /** @type {(decision: string, words: string) => () => unknown} */
+  const answer = (decision, words) => () => decide(desk, memory, { decision }, words);
   return [
-    button(kind === "global" ? "Make global" : "Accept", accept, { class: "affirm", "data-key": `accept:${key}` }),
-    button("Reject", reject, { "data-key": `reject:${key}` }),
+    keyButton(memory.replaces ? "Replace" : yes, "a", answer("accept", saidYes), "affirm"),
+    memory.replaces && keyButton("Keep both", "b", answer("both", "Both kept")),
+    editButton(desk, memory),
+    keyButton(no, "r", answer("reject", saidNo)),
   ];
 }
 
 /**
  * @param {Desk} desk
- * @param {Memory} memory
- * @param {Memory} [waiting] the same memory as the pool lists it, if it does
+ * @param {Memory} memory in any status
  */
-export function decisionButtons(desk, memory, waiting) {
-  const { id } = memory;
-  const edit = button("Edit", () => askForWording(desk, memory), { "data-key": "edit" });
-  if (waiting) return [...verdictButtons(desk, waiting, "receipt"), edit];
+export function decisionButtons(desk, memory) {
+  if (memory.status === "pending" || memory.status === "blocked") return verdictButtons(desk, memory);
   if (memory.status !== "active") {
-    const restore = () => desk.change("decide", { id, decision: "accept" }, "Restored");
-    return [button("Restore", restore, { "data-key": "keep" })];
+    const restore = () => decide(desk, memory, { decision: "restore" }, "Restored", "Back in the inbox");
+    return [keyButton(memory.replaces ? "Restore in its place" : "Restore", "s", restore)];
   }
-  const forget = () => desk.change("decide", { id, decision: "forget" }, "Forgotten");
-  return [edit, button("Promote", () => askForScope(desk, memory)), button("Forget", forget, { "data-key": "keep" })];
+  return [
+    editButton(desk, memory),
+    keyButton("Move", "m", () => askForScope(desk, memory)),
+    keyButton("Forget", "f", () => decide(desk, memory, { decision: "forget" }, "Forgotten")),
+  ];
 }

@@ -4,10 +4,10 @@ import { h } from "../common/dom.js";
 import { countOf, dateOf, momentOf } from "../common/format.js";
 import { badge, withCode } from "../common/widgets.js";
 import { decisionButtons } from "./decisions.js";
-import { statusBadge } from "./memory_lists.js";
+import { note, statusBadge } from "./rows.js";
 
-/** @import {Desk} from "./view.js" */
-/** @import {Evidence, Match, Memory, MemoryEvent, Receipt, Turn} from "../types.js" */
+/** @import {Desk} from "./desk.js" */
+/** @import {Evidence, Memory, MemoryEvent, Receipt, Turn} from "../types.js" */
 
 /** @type {Record<string, string>} */
 const origins = {
@@ -26,27 +26,46 @@ function placeOf(desk, { file, line }) {
 }
 
 /**
- * @param {Desk} desk
- * @param {Evidence} evidence
- * @param {Turn[]} turns
- * @param {boolean} open
+ * @param {string} title
+ * @param {HTMLElement[]} content
  */
-function evidenceView(desk, evidence, turns, open) {
-  return h(
-    "details",
-    { open },
-    h("summary", {}, origins[evidence.origin], " ", h("span", { class: "muted" }, dateOf(evidence.time))),
-    turns.length > 0 ? conversationView(turns, evidence.quote) : h("blockquote", {}, evidence.quote),
-    placeOf(desk, evidence),
-  );
+export function part(title, content) {
+  return content.length > 0 && h("section", { class: "body stack" }, h("h3", {}, title), ...content);
 }
 
 /**
  * @param {Desk} desk
- * @param {Match} match
+ * @param {Evidence[]} evidence
+ * @param {Turn[][]} conversations around the first pieces
  */
-function matchView(desk, match) {
-  return h("blockquote", {}, h("p", {}, ...withCode(match.text)), placeOf(desk, match));
+export function evidencePart(desk, evidence, conversations) {
+  const pieces = evidence.map((piece, index) =>
+    h(
+      "details",
+      { open: index === 0 },
+      h("summary", {}, origins[piece.origin], " ", h("span", { class: "muted" }, dateOf(piece.time))),
+      conversations[index]?.length
+        ? conversationView(conversations[index], piece.quote)
+        : h("blockquote", {}, piece.quote),
+      placeOf(desk, piece),
+    ),
+  );
+  return part(`Receipt: ${countOf(evidence.length, "statement")}`, pieces);
+}
+
+/**
+ * Why it has its status, with the line that it meets and what accepting does to that.
+ * @param {Desk} desk
+ * @param {Memory} memory
+ */
+export function whyView(desk, { status, reason, replaces, conflicts: [other] }) {
+  if (!other) return [note(desk, reason)];
+  const clashes = status === "pending" && other.relation === "conflict";
+  const fate = replaces ? "Accepting replaces this line." : "Accepting leaves this line, which is yours to change.";
+  return [
+    note(desk, `${reason?.replace(` "${other.text}"`, "")}:`),
+    h("blockquote", { class: clashes && "clash" }, ...withCode(other.text), note(desk, clashes && fate)),
+  ];
 }
 
 /** @param {MemoryEvent} event */
@@ -55,49 +74,39 @@ function eventRow(event) {
     "li",
     { class: "row" },
     statusBadge(event.what),
-    h("span", { class: "grow" }, event.command),
+    h("span", { class: "grow" }, ...withCode(event.title ?? "")),
     event.time && h("span", { class: "muted" }, momentOf(event.time)),
   );
 }
 
 /**
- * @param {string} title
- * @param {HTMLElement[]} content
+ * @param {Desk} desk
+ * @param {Receipt} receipt
  */
-function part(title, content) {
-  return content.length > 0 && h("section", { class: "body stack" }, h("h3", {}, title), ...content);
+function receiptView(desk, { memory, conversations, history }) {
+  const summary = h(
+    "div",
+    { class: "body stack" },
+    h("div", { class: "row" }, statusBadge(memory.status), badge(memory.category), badge(memory.scope)),
+    h("h2", {}, ...withCode(memory.value)),
+    ...whyView(desk, memory),
+    h("div", { class: "row", tabindex: -1, "data-key": "decisions" }, ...decisionButtons(desk, memory)),
+  );
+  return [
+    summary,
+    part(
+      "Also worded as",
+      memory.alike.map((value) => h("blockquote", {}, ...withCode(value))),
+    ),
+    evidencePart(desk, memory.evidence, conversations),
+    part("History", history.length > 0 ? [h("ul", { class: "stack" }, ...history.map(eventRow))] : []),
+  ];
 }
 
 /**
  * @param {Desk} desk
- * @param {Receipt} receipt
- * @param {Memory} [waiting]
+ * @param {{id: string, value: string}} memory
  */
-export function receiptView(desk, { memory, conversations, history }, waiting) {
-  const reason = (waiting ?? memory).reason;
-  const summary = h(
-    "div",
-    { class: "body stack" },
-    h(
-      "div",
-      { class: "row" },
-      statusBadge(memory.status),
-      badge(memory.category),
-      badge(memory.scope),
-      h("span", { class: "muted push" }, `confidence ${Math.round(memory.confidence * 100)}%`),
-    ),
-    h("h2", {}, ...withCode(memory.value)),
-    reason && h("p", { class: "muted" }, desk.brief(reason)),
-    h("div", { class: "row" }, ...decisionButtons(desk, memory, waiting)),
-  );
-  const evidence = memory.evidence.map((piece, index) => evidenceView(desk, piece, conversations[index], index === 0));
-  return [
-    summary,
-    part(
-      "Closest lines",
-      memory.conflicts.map((match) => matchView(desk, match)),
-    ),
-    part(`Receipt: ${countOf(evidence.length, "statement")}`, evidence),
-    part("History", history.length > 0 ? [h("ul", { class: "stack" }, ...history.map(eventRow))] : []),
-  ];
+export function subjectOf(desk, { id, value }) {
+  return { id, words: withCode(value), receipt: async () => receiptView(desk, await desk.call("receipt", { id })) };
 }

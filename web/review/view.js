@@ -1,88 +1,97 @@
-// What waits for a decision and what changed lately, beside the receipt of the chosen memory.
-import { call } from "../common/api.js";
+// What happened and what waits for a decision, beside the receipt of the chosen row.
 import { fill, h } from "../common/dom.js";
-import { countOf } from "../common/format.js";
-import { choices, emptyState, panel, showError, toast, withCode } from "../common/widgets.js";
-import { memoryList, poolList } from "./memory_lists.js";
-import { receiptView } from "./receipt.js";
-import { runList } from "./runs.js";
+import { messageOf } from "../common/format.js";
+import { choices, emptyState, withCode } from "../common/widgets.js";
+import { Desk } from "./desk.js";
+import { historyPanel } from "./history.js";
+import { blockedPanel, inboxPanel } from "./inbox.js";
+import { ignoreSecondClicks, keyHints, listenToKeys } from "./keys.js";
+import { memoriesPanel } from "./memories.js";
+import { subjectOf } from "./receipt.js";
+import { routinesPanel } from "./routines.js";
+import { nightPanel, runsPanel } from "./runs.js";
 
-/** @import {Context, Review} from "../types.js" */
+/** @import {Child} from "../common/dom.js" */
+/** @import {Context} from "../types.js" */
 
-/**
- * What the parts of the view can do. `change` makes a call that writes, and then shows the result.
- * @typedef {object} Desk
- * @property {string} chosen the id of the memory whose receipt is shown
- * @property {(text: string) => string} brief with its paths relative to the project or to "~"
- * @property {(id: string) => Promise<void>} open
- * @property {(name: string, fields: object, done: string) => Promise<void>} change
- */
-
+const notDreamt = "Run `cm dream` in this project, and what it learns will appear here.";
 const notEnrolled = "No file is written until you run `cm dream` or `cm publish` in this project.";
+
+/** @param {Desk} desk */
+function morning(desk) {
+  const { memories, dreams, runs } = desk.review;
+  const lists = [desk.inbox.shown, desk.blocked.shown, desk.routines.shown, memories, dreams, runs];
+  if (lists.every((list) => list.length === 0)) return [emptyState("Nothing to review yet", notDreamt)];
+  return [
+    !desk.review.enrolled && h("p", { class: "muted" }, ...withCode(notEnrolled)),
+    nightPanel(desk),
+    inboxPanel(desk),
+    routinesPanel(desk),
+    runsPanel(desk),
+  ];
+}
+
+/** @param {Desk} desk */
+function listsOf(desk) {
+  const memories = memoriesPanel(desk);
+  const history = historyPanel(desk);
+  /** @type {Record<string, () => Child[]>} */
+  const tabs = {
+    Morning: () => morning(desk),
+    Memories: () => [memories()],
+    Blocked: () => [blockedPanel(desk)],
+    History: () => [history],
+  };
+  const head = h("div", { class: "row" });
+  const body = h("div", { class: "stack" });
+  let tab = "Morning";
+
+  /** @param {string} name */
+  function draw(name) {
+    tab = name;
+    const switcher = choices("Show", Object.keys(tabs), tab, draw);
+    [...switcher.children].forEach((choice, index) => choice.setAttribute("aria-keyshortcuts", String(index + 1)));
+    fill(head, switcher, keyHints());
+    const panels = tabs[tab]();
+    if (panels[0] !== body.firstChild) fill(body, ...panels);
+  }
+
+  desk.addEventListener("change", () => draw(tab));
+  desk.addEventListener("choose", () => {
+    for (const row of body.querySelectorAll("[data-subject]")) {
+      row.setAttribute("aria-current", String(row.getAttribute("data-subject") === desk.chosen?.id));
+    }
+  });
+  draw(tab);
+  return h("div", { class: "stack" }, head, body);
+}
 
 /** @param {Context} context */
 export async function reviewView(context) {
-  const project = context.project.root;
-  /** @type {Review} */
-  let review = await call("review", { project });
-  if (review.queue.length + review.memories.length + review.runs.length === 0) {
-    return emptyState("Nothing to review yet", "Run `cm dream` in this project, and what it learns will appear here.");
-  }
-  const lists = h("div", { class: "stack" });
+  const desk = await Desk.open(context);
   const receipt = h("aside", { class: "panel receipt", "aria-label": "Receipt", tabindex: -1 });
-  const known = () => [...review.queue, ...review.memories];
-  let tab = "Inbox";
-
-  /** @type {Desk} */
-  const desk = {
-    chosen: known()[0]?.id ?? "",
-    brief: (text) => text.replaceAll(`${project}/`, "").replaceAll(`${context.home}/`, "~/"),
-    async open(id) {
-      desk.chosen = id;
-      for (const row of lists.querySelectorAll("[data-memory]")) {
-        row.setAttribute("aria-current", String(row.getAttribute("data-memory") === id));
-      }
-      await drawReceipt();
-      receipt.scrollIntoView({ block: "nearest" });
-    },
-    async change(name, fields, done) {
-      const { problems } = await call(name, { project, ...fields });
-      review = await call("review", { project });
-      if (!known().some(({ id }) => id === desk.chosen)) desk.chosen = known()[0]?.id ?? "";
-      drawLists();
-      await drawReceipt();
-      if (problems.length > 0) showError(`${done}, but: ${problems.join("; ")}`);
-      else toast(done);
-    },
-  };
+  let drawings = 0;
 
   async function drawReceipt() {
-    const id = desk.chosen;
-    if (!id) return fill(receipt, emptyState("No memories yet", "Each will show the words that it came from."));
-    const found = await call("receipt", { project, id });
-    const waiting = review.queue.find((memory) => memory.id === id);
-    if (id === desk.chosen) fill(receipt, ...receiptView(desk, found, waiting));
+    const drawing = ++drawings;
+    receipt.setAttribute("aria-busy", "true");
+    const content = await Promise.resolve(desk.chosen?.receipt()).catch((error) => [
+      emptyState("This cannot be shown", messageOf(error)),
+    ]);
+    if (drawing !== drawings) return drawn;
+    fill(receipt, ...(content ?? [emptyState("Receipts", "Choose a row to see the words that it came from.")]));
+    receipt.removeAttribute("aria-busy");
+    return receipt;
   }
 
-  function drawLists() {
-    const tabs = choices("Show", ["Inbox", "Memories"], tab, (name) => {
-      tab = name;
-      drawLists();
-    });
-    if (tab === "Memories") return fill(lists, tabs, memoryList(desk, review.memories));
-    const blocked = review.queue.filter(({ kind }) => kind === "blocked");
-    const pool = review.queue.filter(({ kind }) => kind !== "blocked");
-    fill(
-      lists,
-      tabs,
-      !review.enrolled && h("p", { class: "muted" }, ...withCode(notEnrolled)),
-      panel("Waiting for you", `${countOf(pool.length, "memory")} in the pool`, poolList(desk, pool)),
-      panel("Recent changes", "Newest first", runList(desk, review.runs)),
-      blocked.length > 0 && panel("Blocked as duplicates", "Accept one to overrule the gate", poolList(desk, blocked)),
-    );
-  }
-
-  drawLists();
-  await drawReceipt();
-  return h("div", { class: "board review" }, lists, receipt);
+  const first = desk.inbox.shown[0] ?? desk.review.dreams[0]?.changes[0] ?? desk.memories.shown[0];
+  if (first) desk.choose(subjectOf(desk, first));
+  /** @type {Promise<HTMLElement>} */
+  let drawn = drawReceipt();
+  desk.addEventListener("choose", () => (drawn = drawReceipt()));
+  await drawn;
+  const board = h("div", { class: "board review" }, listsOf(desk), receipt);
+  listenToKeys(desk, board, () => drawn);
+  ignoreSecondClicks(board);
+  return board;
 }

@@ -62,6 +62,13 @@ def test_a_mention_a_change_of_mind_or_another_rule_is_no_repeat(user, later):
     assert backtest(user)[0] == []
 
 
+def test_only_what_would_confirm_a_rule_repeats_it(user):
+    user.says("Never amend commits.")
+    user.says("We don't need to commit.")
+    user.says("Don't amend commits.")
+    assert [repeat["again"]["quote"] for repeat in backtest(user)[0]] == ["Don't amend commits."]
+
+
 def test_only_the_past_is_known(user):
     earlier = user.says(RULE, RULE)
     user.says(RULE)

@@ -18,6 +18,17 @@ def test_decisions_by_id(user):
     assert "nothing has the id" in user.cm("review", "accept", "zzzz", code=2).stderr
 
 
+def test_runs_are_named_in_words_and_a_cut_log_says_so(user):
+    name = user.rows("ideas-add", FACTS[0])[0]["id"]
+    user.cm("review", "reject", name)
+    user.cm("review", "restore", name)
+    assert user.values("pending") == [FACTS[0]]
+    user.cm("undo")
+    titles = [run["title"].removesuffix(f' "{FACTS[0]}"') for run in user.rows("log")]
+    assert titles == ["Undid: Restored", "Restored", "Rejected", "Suggested"]
+    assert "older runs" in user.cm("log", "--limit", "3").stdout and "older runs" not in user.cm("log").stdout
+
+
 def test_one_key_a_decision_on_a_terminal(user):
     for fact in FACTS[:4]:
         user.cm("ideas-add", fact)

@@ -1,0 +1,146 @@
+// What the review knows, and the only way in which it changes anything.
+import { call } from "../common/api.js";
+import { showError, toast } from "../common/widgets.js";
+import { Worklist } from "./worklist.js";
+
+/** @import {Child} from "../common/dom.js" */
+/** @import {Context, Review, Routine} from "../types.js" */
+
+/** @typedef {{id: string, receipt: () => Child[] | Promise<Child[]>}} Subject what a row is about */
+/** @typedef {{words: string, run?: number, problems: string[]}} Done */
+
+const runsAtATime = 12;
+
+/** Sends "change" when the lists are to be drawn again, and "choose" when the receipt is. */
+export class Desk extends EventTarget {
+  /** @type {?Subject} */
+  chosen = null;
+  /** @type {Map<string, Done>} what was done here to each row, the latest last */
+  done = new Map();
+  /** @type {Set<string>} rows whose change is on its way */
+  busy = new Set();
+  /** @type {Set<string>} names of the lists that are shown whole */
+  unfolded = new Set();
+  #runs = runsAtATime;
+  /** @type {Promise<unknown>} */
+  #lastChange = Promise.resolve();
+
+  /** @param {Context} context */
+  static async open(context) {
+    return new Desk(context, await load(context.project.root, runsAtATime));
+  }
+
+  /**
+   * @param {Context} context
+   * @param {Awaited<ReturnType<typeof load>>} loaded
+   */
+  constructor(context, { review, routines }) {
+    super();
+    this.project = context.project.root;
+    this.home = context.home;
+    this.review = review;
+    this.inbox = new Worklist(review.inbox, review.inbox_size);
+    this.blocked = new Worklist(review.blocked, review.inbox_size);
+    this.routines = new Worklist(routines, 3);
+    const activeFirst = review.memories.toSorted(
+      (a, b) => Number(b.status === "active") - Number(a.status === "active"),
+    );
+    this.memories = new Worklist(activeFirst, Infinity);
+  }
+
+  /** @param {string} text given back with its paths relative to the project or to "~" */
+  brief(text) {
+    return text.replaceAll(`${this.project}/`, "").replaceAll(`${this.home}/`, "~/");
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} fields
+   */
+  call(name, fields) {
+    return call(name, { project: this.project, ...fields });
+  }
+
+  redraw() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {Subject} subject */
+  choose(subject) {
+    if (subject.id === this.chosen?.id) return;
+    this.chosen = subject;
+    this.dispatchEvent(new Event("choose"));
+  }
+
+  showOlderRuns() {
+    this.#runs += runsAtATime;
+    return this.#refresh();
+  }
+
+  /**
+   * Changes are made one at a time, in the order asked for. The page is read again also after one that fails.
+   * @param {string} row
+   * @param {() => Promise<Done>} action
+   */
+  async change(row, action) {
+    if (this.busy.has(row)) return;
+    this.busy.add(row);
+    this.redraw();
+    const change = this.#lastChange.then(async () => {
+      try {
+        const done = await action();
+        this.done.delete(row);
+        this.done.set(row, done);
+        return done;
+      } finally {
+        await this.#refresh(row);
+      }
+    });
+    this.#lastChange = change.catch(() => {});
+    const { words, problems } = await change;
+    if (problems.length > 0) showError(`${words}, but: ${problems.join("; ")}`);
+    else toast(words);
+  }
+
+  /** @param {number} run */
+  undo(run) {
+    return this.change(`run:${run}`, async () => {
+      const { problems } = await this.call("undo", { run });
+      for (const [row, done] of this.done) if (done.run === run) this.done.delete(row);
+      return { words: "Undone", problems };
+    });
+  }
+
+  async undoLast() {
+    await this.#lastChange;
+    const run = [...this.done.values()].findLast((done) => done.run)?.run;
+    if (run) await this.undo(run);
+    else toast("You have decided nothing here that can be undone");
+  }
+
+  /** @param {string} [settled] the row whose change is over */
+  async #refresh(settled = "") {
+    try {
+      const { review, routines } = await load(this.project, this.#runs);
+      this.review = review;
+      this.inbox.update(review.inbox);
+      this.blocked.update(review.blocked);
+      this.memories.update(review.memories);
+      this.routines.update(routines);
+    } finally {
+      this.busy.delete(settled);
+      this.redraw();
+    }
+    this.dispatchEvent(new Event("choose"));
+  }
+}
+
+/**
+ * @param {string} project
+ * @param {number} runs
+ */
+async function load(project, runs) {
+  /** @type {[Review, Routine[]]} */
+  const [review, routines] = await Promise.all([call("review", { project, runs }), call("routines", { project })]);
+  return { review, routines };
+}
