@@ -67,6 +67,12 @@ struct HookEvent {
   bool is_installed = true;
 };
 
+// What a tool is about to write to one file.
+struct FileEdit {
+  std::string file;
+  std::string added;  // the lines that it did not replace with themselves
+};
+
 struct Hooks {
   std::vector<HookEvent> events;
   Time timeout_unit = one_second;
@@ -74,6 +80,8 @@ struct Hooks {
   bool (*sent)(std::string_view event, const Json& payload) = nullptr;
   std::string shell_tool;
   Strings (*files_of)(std::string_view tool, const Json& input) = nullptr;
+  std::vector<FileEdit> (*edits_of)(std::string_view tool, const Json& input) = nullptr;
+  std::string stop_event;  // at which a hook can make it go on
   bool takes_context_before_tool = true;
   Json (*denial)(std::string_view event, std::string_view reason) = nullptr;
   // An argument of the process that runs the hooks of all its conversations, with the environment of the first.
@@ -132,5 +140,6 @@ Variables place_variables();
 std::string slug_of(std::string_view path);
 Json permission_denial(std::string_view event, std::string_view reason);
 Strings files_in_fields(std::string_view tool, const Json& input);
+std::vector<FileEdit> edits_in_fields(std::string_view tool, const Json& input);
 
 }  // namespace cm::agents

@@ -3,8 +3,8 @@
 Usage: recall_speed.py BIN_FOLDER [MEGABYTES | HISTORY_FOLDER] [--cpu]
 
 With a size (1000 by default) it makes up a history with history.py; a folder is one that history.py wrote. The hooks
-run in one further project with 1,000 memories of its own and a published block. --cpu counts CPU time instead of
-elapsed time, for a busy machine.
+run in one further project with 1,000 memories of its own, a published block and 50 checks. --cpu counts CPU time
+instead of elapsed time, for a busy machine.
 """
 
 import json
@@ -23,6 +23,7 @@ from history import RULES, Author, Session, Step, claude_rows, write_history
 from search import Row, environment, run
 
 MEMORIES = 1000
+CHECKS = 50
 COUNTS_CPU = "--cpu" in sys.argv
 Job = Callable[[int], tuple[list[str], str]]  # from the round to a command and its input
 
@@ -93,14 +94,25 @@ def fill_project(cm: str, env: dict[str, str], home: Path) -> tuple[Path, Row]:
     return project, next(memory for memory in memories if memory["value"] not in loaded)
 
 
+def add_checks(cm: str, project: Path, env: dict[str, str]) -> None:
+    kinds = [("--deny", "make deploy{}"), ("--deny", "tool{}"), ("--paths", "made{}/**"), ("--adding", "old{}(")]
+    kinds.append(("--before-commit", "make lint{}"))
+    for number in range(CHECKS):
+        flag, value = kinds[number % len(kinds)]
+        run([cm, "guard", "add", f"Rule {number}.", flag, value.format(number), "--project", str(project)], env)
+
+
 def report_hooks(programs: Path, env: dict[str, str], home: Path) -> None:
     project, memory = fill_project(str(programs / "cm"), env, home)
+
+    add_checks(str(programs / "cm"), project, env)
 
     def hook(event: str, **fields: object) -> Job:
         line = f"{shlex.quote(str(programs / 'cm-hook'))} {event} --agent claude"
         payload = {"cwd": str(project), "hook_event_name": event} | fields
         return lambda number: (["/bin/sh", "-c", line], json.dumps(payload | {"session_id": f"s{number}"}))
 
+    edit = {"file_path": "src/cart.ts", "old_string": "let total", "new_string": "const total"}
     jobs = {
         "true, the program": (fixed("/bin/sh", "-c", shutil.which("true") or "/bin/true"), False),
         "true, the built-in": (fixed("/bin/sh", "-c", "true"), False),
@@ -108,7 +120,7 @@ def report_hooks(programs: Path, env: dict[str, str], home: Path) -> None:
         "prompt, injects": (hook("UserPromptSubmit", prompt=f"is this still so? {memory['value']}"), True),
         "prompt, nothing": (hook("UserPromptSubmit", prompt="why does the invoice page time out on Safari?"), False),
         "before a command": (hook("PreToolUse", tool_name="Bash", tool_input={"command": "make test"}), False),
-        "before an edit": (hook("PreToolUse", tool_name="Edit", tool_input={"file_path": "src/cart.ts"}), False),
+        "before an edit": (hook("PreToolUse", tool_name="Edit", tool_input=edit), False),
         "SessionStart": (hook("SessionStart", source="startup"), False),
     }
     took = medians(jobs, 201, env, home)

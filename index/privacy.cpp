@@ -193,6 +193,8 @@ void purge_project(Database& db, RowId project) {
   std::int64_t rows = 0;
   for (const char* table : {"ideas", "routines", "checkpoints", "working_notes", "draft_chunks", "guards"})
     rows += db.execute(fmt::format("DELETE FROM {} WHERE project = ?", table), project);
+  rows += db.execute(
+      "DELETE FROM row_changes WHERE table_name = 'guards' AND coalesce(after, before) ->> 'project' = ?", project);
   for (const char* rest :
        {"memories WHERE id", "evidence WHERE memory", "idea_evidence WHERE idea", "mined_ideas WHERE idea",
         "row_changes WHERE row_id", "row_changes WHERE coalesce(after, before) ->> 'memory'"})

@@ -8,7 +8,7 @@ namespace {
 
 // Each has a one-column primary key named `id`, and no blob.
 constexpr auto logged_tables = std::to_array<std::string_view>(
-    {"memories", "evidence", "decisions", "ideas", "entries", "aliases", "closed_routines"});
+    {"memories", "evidence", "decisions", "ideas", "entries", "aliases", "guards", "closed_routines"});
 
 constexpr std::string_view innermost = "depth = (SELECT max(depth) FROM living_runs)";
 

@@ -153,6 +153,14 @@ std::vector<Turn> turns_of(Database& db, std::string_view source) {
   return db.query("SELECT * FROM turns WHERE source = ? ORDER BY id", source).all(read_turn);
 }
 
+std::vector<Turn> acts_of(Database& db, std::string_view source) {
+  return db
+      .query(R"(SELECT id, source, fingerprint, kind, origin, outcome, line, time, iif(kind = 'reply', '', text), detail
+                FROM turns WHERE source = ? AND kind NOT IN ('read', 'brief') ORDER BY id)",
+             source)
+      .all(read_turn);
+}
+
 std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most) {
   return db
       .query(R"(SELECT * FROM turns WHERE source IN (SELECT id FROM sources WHERE project = ?) AND origin = 'person'

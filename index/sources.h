@@ -37,6 +37,8 @@ bool add_turn(Database& db, Turn& turn);
 std::optional<Turn> find_turn(Database& db, RowId id);
 // In reading order.
 std::vector<Turn> turns_of(Database& db, std::string_view source);
+// What was typed and done, and where the agent replied, but not what it said.
+std::vector<Turn> acts_of(Database& db, std::string_view source);
 std::vector<Turn> typed_turns_of(Database& db, std::string_view source);
 // What a person typed in a project, newest first.
 std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include "base/error.h"
 
 namespace cm::index {
@@ -44,6 +45,12 @@ void note_use(const Path& data_folder, const Strings& ids, Use use) {
   // A count that is lost is not worth failing a search for.
   if (log) [[maybe_unused]]
     const auto written = write(log.get(), lines.data(), lines.size());
+}
+
+std::int64_t unabsorbed_uses(const Path& data_folder, std::string_view id) {
+  const std::string log = read_if_exists(log_in(data_folder)).value_or("");
+  const std::string end = fmt::format("\t{}", id);
+  return std::ranges::count_if(split_lines(log), [&](std::string_view line) { return line.ends_with(end); });
 }
 
 void absorb_noted_use(Database& db, const Path& data_folder) {

@@ -31,5 +31,7 @@ Strings sources_with_uncounted_use(Database& db);
 void note_use(const Path& data_folder, const Strings& ids, Use use);
 // Moves what note_use wrote into the store.
 void absorb_noted_use(Database& db, const Path& data_folder);
+// How often it has been noted since then.
+std::int64_t unabsorbed_uses(const Path& data_folder, std::string_view id);
 
 }  // namespace cm::index

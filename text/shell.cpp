@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/resources.h"
 #include <array>
+#include "base/resources.h"
 
 namespace cm::text {
 namespace {
@@ -237,27 +237,6 @@ void collect(std::string_view line, int depth, std::vector<Strings>& found) {
   }
 }
 
-// -rf is also given as -fr, or as -r -f.
-bool has_flag(const Strings& command, const std::string& flag) {
-  const auto is_short = [](const std::string& word) { return word.starts_with('-') && !word.starts_with("--"); };
-  std::string letters;
-  for (const auto& word : command) {
-    if (word == flag || word.starts_with(flag + "=")) return true;
-    if (is_short(word)) letters += word;
-  }
-  return is_short(flag) && flag.find_first_not_of(letters) == std::string::npos;
-}
-
-bool fits(const Strings& command, const Strings& pattern) {
-  if (command.front() != pattern.front()) return false;
-  auto next = command.begin();
-  return std::all_of(pattern.begin() + 1, pattern.end(), [&](const std::string& word) {
-    if (word.starts_with('-')) return has_flag(command, word);
-    next = std::find(next + 1, command.end(), word);
-    return next != command.end();
-  });
-}
-
 }  // namespace
 
 std::vector<Strings> programs_run_by(std::string_view line) {
@@ -266,15 +245,10 @@ std::vector<Strings> programs_run_by(std::string_view line) {
   return found;
 }
 
-bool runs_command(std::string_view line, std::string_view pattern) {
-  auto wanted = commands_in(pattern);
-  if (wanted.empty()) return false;
-  Strings& words = wanted.front().words;
-  words.front().erase(0, words.front().rfind('/') + 1);
-  const auto fits_pattern = [&](const Strings& command) { return fits(command, words); };
-  // As written too, so that a wrapper such as sudo can itself be guarded.
-  return std::ranges::any_of(programs_run_by(line), fits_pattern) ||
-         std::ranges::any_of(commands_in(line), fits_pattern, &SimpleCommand::words);
+std::vector<Strings> commands_written_in(std::string_view line) {
+  std::vector<Strings> found;
+  for (auto& command : commands_in(line)) found.push_back(std::move(command.words));
+  return found;
 }
 
 std::vector<ShellStep> steps_of(std::string_view line, const Path& project) {

@@ -14,8 +14,8 @@ namespace cm::text {
 // as sudo, substitutions and `sh -c`. Quoted text, comments and here-documents are no commands.
 std::vector<Strings> programs_run_by(std::string_view line);
 
-// Whether a command of the line has the pattern's program and, in order, its other words; flags may stand anywhere.
-bool runs_command(std::string_view line, std::string_view pattern);
+// The words of each command as it is written, wrappers and all.
+std::vector<Strings> commands_written_in(std::string_view line);
 
 struct ShellStep {
   std::string command;     // without redirections and the filters that it is piped to, and with `NAME=…` for values

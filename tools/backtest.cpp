@@ -28,7 +28,6 @@ void show_rules(const night::Backtest& result, bool every_rule) {
           "rule",
           "before", "after");
     say("{:<15} {:<15} {}", cell(rule.before), cell(rule.after), shorten(rule.value, 100));
-    if (rule.is_ignored()) say("{:32}NOT WORKING: {} since it was really published", "", cell(*rule.live));
   }
   if (hidden > 0) say("{} met no correction or failure once published; --rules lists them.", count_of(hidden, "rule"));
 }

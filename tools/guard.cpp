@@ -1,47 +1,87 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "index/memories.h"
-#include "index/record_json.h"
+#include "index/rule_checks.h"
+#include "index/runs.h"
+#include "stages/review/replay.h"
 #include "text/redact.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
-#include "tools/hook/guard_rule.h"
 
 namespace cm::cli {
 namespace {
 
-void show(const Arguments& arguments, std::string_view lead, const index::Guard& guard) {
-  if (!arguments.json())
-    return say("{} `{}`{}: {}", lead, guard.command, guard.project == 0 ? " everywhere" : "", guard.rule);
-  print_json(Json::object({{"command", guard.command},
-                           {"rule", guard.rule},
-                           {"memory", index::text_or_null(guard.memory)},
-                           {"global", guard.project == 0}}));
+void show(const Arguments& arguments, std::string_view lead, const index::Check& check) {
+  arguments.json() ? print_json(to_json(check))
+                   : say("{} {}{}: {}", lead, describe(check), check.project == 0 ? " everywhere" : "", check.rule);
 }
 
-void add(const Arguments& arguments, index::Store& store, const std::string& rule) {
-  index::Guard guard{.project = arguments.selected_project(store).value_or(0), .rule = one_line(text::redact(rule))};
-  if (const auto memory = index::find_memory(store.db(), rule)) {
-    if (!memory->is_active()) fail("the memory {} is {}, not active", rule, name_of(memory->status()));
-    guard.rule = memory->value;
-    guard.memory = memory->id;
-    if (guard.project != 0) guard.project = memory->scope == index::Scope::global ? 0 : memory->project;
+Strings values_of(const Arguments& arguments, const std::string& flag) {
+  Strings values = arguments.list(flag);
+  for (auto& value : values) {
+    value = one_line(text::redact(value));
+    if (value.empty()) fail("{} needs a value that is not empty", flag);
   }
-  const Strings commands = arguments.has("--deny") ? arguments.list("--deny") : hook::commands_forbidden_by(guard.rule);
-  if (commands.empty()) fail("cannot tell which command \"{}\" forbids; name it with --deny", guard.rule);
-  for (const auto& command : commands) {
-    guard.command = one_line(text::redact(command));
-    if (guard.command.empty()) fail("--deny needs a command, such as --deny npm");
-    index::save_guard(store.db(), guard);
-    show(arguments, "Now denies", guard);
+  return values;
+}
+
+std::vector<index::Check> checks_given(const Arguments& arguments) {
+  using enum index::CheckKind;
+  const Strings paths = values_of(arguments, "--paths");
+  const std::string added = join(values_of(arguments, "--adding"), " ");
+  std::vector<index::Check> checks;
+  for (const auto& [flag, kind] : {std::pair{"--before-commit", before_commit}, {"--before-stop", before_stop}}) {
+    for (const auto& command : values_of(arguments, flag))
+      checks.push_back({.kind = kind, .command = command, .paths = paths, .text = added});
   }
+  const bool is_of_edits = checks.empty() && (!paths.empty() || !added.empty());
+  if (arguments.has("--flag") && !is_of_edits) fail("--flag is for a check of edits: give --paths or --adding");
+  if (is_of_edits)
+    checks.push_back({.kind = arguments.has("--flag") ? flag_edit : deny_edit, .paths = paths, .text = added});
+  for (const auto& command : values_of(arguments, "--deny")) checks.push_back({.command = command});
+  return checks;
+}
+
+// A person who asks for a guard gets one also for a program that we do not know, and whatever the rule's conditions.
+std::vector<index::Check> checks_meant_by(const std::string& rule) {
+  std::vector<index::Check> checks = index::checks_in(rule);
+  const Strings commands = index::commands_forbidden_by(rule);
+  const auto is_denial = [](const index::Check& check) { return check.kind == index::CheckKind::deny_command; };
+  if (commands.empty() || !std::ranges::all_of(checks, is_denial)) return checks;
+  checks.clear();
+  for (const auto& command : commands) checks.push_back({.command = command});
+  return checks;
+}
+
+void add(const Arguments& arguments, index::Store& store, const std::string& name) {
+  index::RowId project = arguments.selected_project(store).value_or(0);
+  const auto memory = index::find_memory(store.db(), name);
+  if (memory && !memory->is_active()) fail("the memory {} is {}, not active", name, name_of(memory->status()));
+  if (memory && project != 0) project = memory->scope == index::Scope::global ? 0 : memory->project;
+  const std::string rule = memory ? memory->value : one_line(text::redact(name));
+  std::vector<index::Check> checks = checks_given(arguments);
+  if (checks.empty()) checks = checks_meant_by(rule);
+  if (checks.empty()) fail("cannot tell which command \"{}\" forbids; name it with --deny", rule);
+  for (auto& check : checks) {
+    check.project = project;
+    check.rule = rule;
+    check.memory = memory ? memory->id : "";
+    index::save_check(store.db(), check);
+    show(arguments, "Now", check);
+  }
+  if (arguments.json()) return;
+  review::Replay replay(store.db(), arguments.location(store).project.id);
+  say("In this project's history it would have fired {}.", count_of(std::ssize(replay.firings_of(checks)), "time"));
 }
 
 void remove(const Arguments& arguments, index::Store& store, const std::string& name) {
   bool found = false;
-  for (const auto& guard : index::list_guards(store.db(), arguments.selected_project(store))) {
-    if (guard.command != name && guard.memory != name && guard.rule != name) continue;
-    index::remove_guard(store.db(), guard);
-    show(arguments, "No longer denies", guard);
+  for (const auto& check : index::list_checks(store.db(), arguments.selected_project(store))) {
+    if (!contains({check.command, check.memory, check.rule, check.text}, name) && !contains(check.paths, name))
+      continue;
+    index::remove_check(store.db(), check.id);
+    show(arguments, "No longer", check);
     found = true;
   }
   if (!found) fail("there is no guard \"{}\"; `cm guard list` shows them", name);
@@ -52,25 +92,31 @@ Exit guard_main(const Arguments& arguments) {
   const std::string subject(trim(arguments.text("RULE")));
   if (action != "list" && subject.empty()) fail("`cm guard {}` needs a rule or a memory's id", action);
   index::Store store(action == "list" ? index::Access::read : index::Access::append);
-  if (action == "add") add(arguments, store, subject);
-  if (action == "remove") remove(arguments, store, subject);
   if (action == "list") {
-    const auto guards = index::list_guards(store.db(), arguments.selected_project(store));
-    for (const auto& guard : guards) show(arguments, "Denies", guard);
-    if (guards.empty() && !arguments.json()) say("No guards. Try: cm guard add \"pnpm, never npm\"");
+    const auto checks = index::list_checks(store.db(), arguments.selected_project(store));
+    for (const auto& check : checks) show(arguments, "A guard", check);
+    if (checks.empty() && !arguments.json()) say("No guards. Try: cm guard add \"pnpm, never npm\"");
+    return Exit::done;
   }
+  const index::Run run(store.db(), "guard " + action);
+  action == "add" ? add(arguments, store, subject) : remove(arguments, store, subject);
   return Exit::done;
 }
 
 const Registration guard_command([] {
   return Command{"guard",
                  Group::by_hand,
-                 "Have hooks deny the commands that a rule forbids",
+                 "Have hooks enforce a rule",
                  "cm guard add \"pnpm, never npm\"\ncm guard add \"History is shared.\" --deny \"git push --force\"\n"
-                 "cm guard remove npm",
+                 "cm guard add \"Run `make lint` before you commit.\"\ncm guard remove npm",
                  {{"[ACTION]", "list, add or remove"},
-                  {"[RULE...]", "A rule in words or a memory's id; to remove, also the command"},
-                  {"--deny", "The commands to deny, if the rule does not name them plainly", "COMMAND..."}},
+                  {"[RULE...]", "A rule in words or a memory's id; to remove, also the command, path or text"},
+                  {"--deny", "The commands to deny, if the rule does not name them plainly", "COMMAND..."},
+                  {"--before-commit", "Require these between an edit and a commit", "COMMAND..."},
+                  {"--before-stop", "Require these between an edit and the end of the agent's turn", "COMMAND..."},
+                  {"--paths", "Deny edits to these; with a requirement, the edits that call for it", "GLOB..."},
+                  {"--adding", "The same for edits that add this text", "TEXT"},
+                  {"--flag", "Let such an edit through, and give the agent the rule"}},
                  guard_main};
 });
 

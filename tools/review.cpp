@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/error.h"
@@ -19,7 +18,26 @@ constexpr size_t receipts_shown = 3;
 
 using review::Choice;
 
+void print_ignored(const review::IgnoredRule& ignored) {
+  const review::LoadedRule& rule = ignored.rule;
+  say("{}  {:<13}{}", rule.id, "ignored", rule.text);
+  say("  {}:{}; {}", short_path(rule.line.file), rule.line.statement.line, describe(ignored.lapses));
+  for (const auto& remedy : ignored.remedies) {
+    say("  {}: {}", name_of(remedy.kind), describe(remedy));
+    for (const auto& example : examples_of(remedy))
+      say("    {}  {}", format_date(example.time), shorten(one_line(example.quote), 100));
+  }
+}
+
+void print_remedy_taken(index::Database& db, const review::Outcome& outcome, bool json) {
+  if (json)
+    return print_json(to_json(db, outcome.was).set("taken", outcome.remedy ? to_json(*outcome.remedy) : Json()));
+  if (!outcome.remedy) return say("Dismissed {}. The rule stays as it is.", outcome.is.id);
+  say("Taken for {}: {}\n`cm undo` takes it back.", outcome.is.id, describe(*outcome.remedy));
+}
+
 void print_item(const review::ReviewItem& item) {
+  if (item.ignored) return print_ignored(*item.ignored);
   print_memory(item.memory);
   const index::Standing& standing = item.memory.standing;
   const std::string why =
@@ -80,6 +98,9 @@ Exit carry_out(const Arguments& arguments, std::vector<review::Answer>& answers)
       answers.push_back(answer);
     } else if (outcome.was.question == review::Question::topic) {
       print_rejected_topic(outcome.was, arguments.json());
+    } else if (outcome.was.ignored) {
+      print_remedy_taken(store.db(), outcome, arguments.json());
+      exit = std::max(exit, publish_change(store, outcome.reach, arguments.json()));
     } else {
       const bool publishes = answer.choice != Choice::reject && answer.choice != Choice::restore;
       if (publishes && !outcome.is.is_active()) exit = std::max(exit, Exit::refused);
@@ -101,9 +122,33 @@ Exit give(const Arguments& arguments, std::vector<review::Answer> answers) {
   return exit;
 }
 
+// Each starts with its key.
+Strings answers_to(const review::ReviewItem& item) {
+  Strings answers;
+  if (item.ignored) {
+    for (const auto& remedy : item.ignored->remedies) answers.emplace_back(name_of(remedy.kind));
+  } else {
+    answers.emplace_back("accept");
+  }
+  if (review::replaced_by_accepting(item)) answers.emplace_back("both");
+  answers.insert(answers.end(), {"edit", "reject", "skip", "quit"});
+  return answers;
+}
+
+std::string read_answer(const Strings& answers) {
+  Strings shown;
+  for (const auto& answer : answers)
+    shown.push_back(fmt::format("{}[{}]{}", answer == "both" ? "keep " : "", answer.front(), answer.substr(1)));
+  print_line(join(shown, "  "));
+  while (const auto key = read_key()) {
+    for (const auto& answer : answers) {
+      if (answer.front() == *key) return answer;
+    }
+  }
+  return "quit";
+}
+
 Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>& queue) {
-  static const std::map<char, Choice> choices{
-      {'a', Choice::accept}, {'b', Choice::both}, {'e', Choice::edit}, {'r', Choice::reject}};
   Exit exit = Exit::done;
   for (size_t index = 0; index < queue.size(); ++index) {
     const review::ReviewItem& item = queue[index];
@@ -111,14 +156,12 @@ Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>
     print_item(item);
     const std::span receipts(item.evidence);
     std::ranges::for_each(receipts.last(std::min(receipts.size(), receipts_shown)), print_evidence);
-    const bool has_rival = review::replaced_by_accepting(item).has_value();
-    say("[a]ccept  {}[e]dit  [r]eject  [s]kip  [q]uit", has_rival ? "keep [b]oth  " : "");
-    char key = 0;
-    while (!contains(has_rival ? "abersq" : "aersq", std::string(1, key))) key = read_key().value_or('q');
-    if (key == 'q') break;
-    if (key == 's') continue;
-    review::Answer answer{choices.at(key), item.memory.id, review::version_of(item)};
-    if (key == 'e') {
+    const std::string given = read_answer(answers_to(item));
+    if (given == "quit") break;
+    const auto choice = from_name<Choice>(given);
+    if (!choice) continue;
+    review::Answer answer{*choice, item.memory.id, review::version_of(item)};
+    if (*choice == Choice::edit) {
       fmt::print("New wording: ");
       answer.wording = trim(read_typed_line());
       if (answer.wording.empty()) continue;
@@ -165,8 +208,8 @@ Exit review_main(const Arguments& arguments) {
   const std::string& action = words.front();
   if (action == "edit" && words.size() > 2)
     return give(arguments, {{Choice::edit, words[1], "", join({words.begin() + 2, words.end()}, " ")}});
-  if (!contains({"accept", "both", "reject", "restore"}, action) || words.size() < 2)
-    fail("expected list, accept ID…, both ID…, reject ID…, restore ID… or edit ID TEXT");
+  if (!contains({"accept", "both", "reject", "restore", "check", "word", "move"}, action) || words.size() < 2)
+    fail("expected list, accept ID…, both ID…, reject ID…, restore ID…, edit ID TEXT, or check, word or move ID");
   std::vector<review::Answer> answers;
   for (const auto& id : std::span(words).subspan(1))
     answers.push_back({from_name<Choice>(action).value_or(Choice::reject), id});
@@ -180,7 +223,8 @@ const Registration review_command([] {
                  "cm review\ncm review accept 3f9a1c\ncm review edit 3f9a1c \"Use pnpm, never npm.\"",
                  {{"[WORDS...]",
                    "list, accept ID…, reject ID…, restore ID…, edit ID TEXT, or both ID… to accept and keep the line "
-                   "that it would replace; on a terminal, none asks about each"},
+                   "that it would replace; check, word or move ID takes that remedy for an ignored rule; on a "
+                   "terminal, none asks about each"},
                   {"--limit", "Show this many (default: 10; with --json, all)", "N"},
                   {"--accept", "Publish these", "ID..."},
                   {"--reject", "Forget these", "ID..."},

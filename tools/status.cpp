@@ -12,8 +12,9 @@
 #include "stages/night/night.h"
 #include "stages/publish/target.h"
 #include "stages/read/read.h"
-#include "stages/review/history.h"
 #include "stages/review/decisions.h"
+#include "stages/review/effects.h"
+#include "stages/review/history.h"
 #include "tools/cli/command.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
@@ -77,7 +78,8 @@ void add_memories(Sheet& sheet, index::Store& store, std::optional<index::RowId>
   for (const auto& name : all_names<index::Status>()) {
     const auto count = std::ranges::count(memories, from_name<index::Status>(name), &index::Memory::status);
     counts.set(name, count);
-    if (parts.empty() || (count > 0 && name != "pending" && name != "blocked" && name != "stale")) parts.push_back(fmt::format("{} {}", count, name));
+    if (parts.empty() || (count > 0 && name != "pending" && name != "blocked" && name != "stale"))
+      parts.push_back(fmt::format("{} {}", count, name));
   }
   sheet.json.set("memories", counts);
   sheet.add("Memories", "{}", join(parts, ", "));
@@ -158,6 +160,14 @@ const Registration status_command([] {
       {},       status_main};
 });
 
+void print_effects(const std::vector<review::Effect>& effects) {
+  constexpr size_t most_shown = 10;
+  if (!effects.empty()) say("Whether rules hold:");
+  for (const auto& effect : std::span(effects).first(std::min(effects.size(), most_shown)))
+    say("  {}\n    {}", effect.rule.text, describe(effect));
+  if (effects.size() > most_shown) say("  --json has {} more.", effects.size() - most_shown);
+}
+
 Exit report_main(const Arguments& arguments) {
   const auto since = arguments.has("--since") ? parse_time(arguments.text("--since")) : now() - one_day;
   if (!since) fail("--since must be a date such as 2026-03-01, not \"{}\"", arguments.text("--since"));
@@ -171,6 +181,7 @@ Exit report_main(const Arguments& arguments) {
   std::erase_if(events, [&](const review::MemoryEvent& event) { return project && event.memory.project != *project; });
   if (arguments.json()) {
     for (const auto& event : events) print_json(to_json(event));
+    for (const auto& effect : review::effects_of_rules(store, project)) print_json(to_json(effect));
     return Exit::done;
   }
   std::erase_if(events, [](const review::MemoryEvent& event) { return event.is_of_the_pool(); });
@@ -183,6 +194,7 @@ Exit report_main(const Arguments& arguments) {
       say("{:<22} from \"{}\"", "", shorten(one_line(evidence.back().quote), 100));
   }
   if (events.size() > most_shown) say("`cm log` has the {} before these.", events.size() - most_shown);
+  print_effects(review::effects_of_rules(store, project));
   const auto waiting = std::ssize(review::inbox(store, project));
   if (waiting > 0) say("Waiting in `cm review`: {}.", count_of(waiting, "memory"));
   return Exit::done;

@@ -55,7 +55,8 @@
  * @property {Match[]} conflicts the line that it repeats or contradicts
  * @property {boolean} replaces whether accepting it takes that line away
  * @property {string[]} alike other wordings that its row stands for
- * @property {"pending" | "questioned" | "blocked" | "global"} kind what it asks, if it waits
+ * @property {"pending" | "questioned" | "blocked" | "global" | "ignored"} kind what it asks, if it waits
+ * @property {{kind: string, text: string}[]} [remedies] for an ignored rule
  * @property {string} seen sent back with a decision, which is refused if the memory has changed since
  */
 
@@ -124,7 +125,7 @@
  * @property {number} conversations
  * @property {number} mean_block_tokens
  * @property {{first: Evidence, again: Evidence}[]} repeats
- * @property {{value: string, before: Friction, after: Friction, ignored: boolean}[]} rules
+ * @property {{value: string, before: Friction, after: Friction}[]} rules
  */
 
 export {};

@@ -134,6 +134,8 @@ Agent describe() {
                                {.name = "PostToolUseFailure", .moment = Moment::work, .is_installed = false}},
                     .shell_tool = "Bash",
                     .files_of = files_in_fields,
+                    .edits_of = edits_in_fields,
+                    .stop_event = "Stop",
                     .denial = permission_denial,
                     .off_switch = "disableAllHooks",
                     .has_plugin =

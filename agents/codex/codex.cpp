@@ -28,15 +28,23 @@ bool sent(std::string_view /*event*/, const Json& payload) {
   return contains(payload["transcript_path"].text(), "/rollout-") || payload["turn_id"].is_text();
 }
 
+std::vector<FileEdit> edits_of(std::string_view tool, const Json& input) {
+  if (tool != "apply_patch") return edits_in_fields(tool, input);
+  std::vector<FileEdit> edits;
+  const std::string patch = input["command"].text();
+  for (const auto line : split_lines(patch)) {
+    const size_t label_end = line.find(": ");
+    if (line.starts_with("*** ") && label_end != std::string_view::npos)
+      edits.push_back({std::string(trim(line.substr(label_end + 2)))});
+    if (line.starts_with('+') && !edits.empty()) edits.back().added.append(line.substr(1)).append("\n");
+  }
+  return edits;
+}
+
 Strings files_of(std::string_view tool, const Json& input) {
   if (tool != "apply_patch") return files_in_fields(tool, input);
   Strings files;
-  const std::string patch = input["command"].text();
-  for (const auto line : split_lines(patch)) {
-    const size_t label_end = line.find(" File: ");
-    if (line.starts_with("*** ") && label_end != std::string_view::npos)
-      files.emplace_back(trim(line.substr(label_end + 7)));
-  }
+  for (const auto& edit : edits_of(tool, input)) files.push_back(edit.file);
   return files;
 }
 
@@ -71,6 +79,8 @@ Agent describe() {
                     .sent = sent,
                     .shell_tool = "Bash",
                     .files_of = files_of,
+                    .edits_of = edits_of,
+                    .stop_event = "Stop",
                     .denial = permission_denial,
                     .daemon_argument = "--managed-daemon",
                     .trust_step = "start `codex` and trust the hooks when it asks"},

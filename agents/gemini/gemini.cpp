@@ -60,7 +60,7 @@ Agent describe() {
           .skill_folders = skill_folders,
           .hooks = {.events = {{"SessionStart", Moment::start},
                                {"BeforeAgent", Moment::prompt},
-                               {"BeforeTool", Moment::before_tool, "run_shell_command"},
+                               {"BeforeTool", Moment::before_tool, "run_shell_command|write_file|replace"},
                                {"AfterTool", Moment::after_tool, "read_file|write_file|replace"},
                                {"AfterAgent", Moment::work},
                                {"SessionEnd", Moment::end}},
@@ -68,6 +68,8 @@ Agent describe() {
                     .sent = sent,
                     .shell_tool = "run_shell_command",
                     .files_of = files_in_fields,
+                    .edits_of = edits_in_fields,
+                    .stop_event = "AfterAgent",
                     .takes_context_before_tool = false,
                     .denial = denial},
           .settings_files = settings_files};

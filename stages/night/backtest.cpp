@@ -59,7 +59,7 @@ Backtest backtest(const std::optional<Path>& folder, const Progress& on_progress
   if (result.conversations == 0) result.nothing_found = where_we_looked;
   std::ranges::stable_sort(result.repeats, {}, [](const Repeat& repeat) { return repeat.again.time; });
   std::ranges::stable_sort(result.rules, std::greater<>(), [](const RuleRecord& rule) {
-    return std::tuple(rule.is_ignored(), rule.after.corrections + rule.after.failures, -rule.published);
+    return std::tuple(rule.after.corrections + rule.after.failures, -rule.published);
   });
   return result;
 }
@@ -84,9 +84,7 @@ Json to_json(const RuleRecord& rule) {
                        {"published", format_time(rule.published)},
                        {"tokens", rule.tokens},
                        {"before", to_json(rule.before)},
-                       {"after", to_json(rule.after)},
-                       {"live", rule.live ? to_json(*rule.live) : Json()},
-                       {"ignored", rule.is_ignored()}});
+                       {"after", to_json(rule.after)}});
 }
 
 Json summary_json(const Backtest& result) {

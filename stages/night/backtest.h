@@ -36,10 +36,6 @@ struct RuleRecord {
   int tokens = 0;      // of its line
   Friction before;
   Friction after;
-  // Since cm really published it, if it has. Only this can show that a rule does not work.
-  std::optional<Friction> live;
-
-  bool is_ignored() const { return live && live->corrections + live->failures > 0; }
 };
 
 struct Backtest {

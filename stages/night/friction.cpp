@@ -98,8 +98,7 @@ RuleRecord record_of(const index::Project& project, const ReplayedRule& rule) {
           .key = rule.memory.key,
           .value = rule.memory.value,
           .published = rule.published,
-          .tokens = estimate_tokens(publish::item_of(rule.memory).text),
-          .live = rule.really_published != 0 ? std::optional(Friction()) : std::nullopt};
+          .tokens = estimate_tokens(publish::item_of(rule.memory).text)};
 }
 
 }  // namespace
@@ -131,10 +130,7 @@ void add_friction(index::Database& db, const index::Vocabulary& vocabulary, cons
     }
     for (auto& record : records) {
       if (source.started <= record.published) count(encounters, record.id, record.before);
-      if (!contains(block, record.id)) continue;
-      count(encounters, record.id, record.after);
-      if (record.live && source.started > replay.rules.at(record.id).really_published)
-        count(encounters, record.id, *record.live);
+      if (contains(block, record.id)) count(encounters, record.id, record.after);
     }
   }
   std::ranges::move(records, std::back_inserter(result.rules));

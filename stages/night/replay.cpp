@@ -34,8 +34,7 @@ std::vector<Lesson> lessons_of(index::Database& db, const std::vector<index::Sou
   }
   for (const auto& memory : stored) {
     for (const auto& evidence : index::evidence_of(db, memory.id)) {
-      if (evidence.turn != 0 || evidence.origin != index::Origin::person || !memory.is_active())
-        continue;
+      if (evidence.turn != 0 || evidence.origin != index::Origin::person || !memory.is_active()) continue;
       lessons.push_back(
           {.time = evidence.time,
            .by_hand = index::Candidate{memory.category, memory.key, memory.value, index::Scope::project, evidence}});
@@ -135,14 +134,7 @@ Replay replay_project(index::Store& store, const index::Vocabulary& vocabulary, 
   }
   for (; lesson != lessons.end(); ++lesson) replayer.learn(*lesson);
 
-  Replay replay = replayer.finish();
-  if (!index::is_enrolled(db, project.id)) return replay;
-  for (const auto& memory : stored) {
-    const auto rule = replay.rules.find(memory.id);
-    if (rule != replay.rules.end() && memory.is_active())
-      rule->second.really_published = memory.decided;
-  }
-  return replay;
+  return replayer.finish();
 }
 
 }  // namespace cm::night

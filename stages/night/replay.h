@@ -14,7 +14,6 @@ struct ReplayedRule {
   index::Memory memory;
   index::Evidence first;
   Time published = 0;
-  Time really_published = 0;  // 0 if the user's own store has not published it
 };
 
 struct ReplayedConversation {

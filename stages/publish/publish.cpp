@@ -13,6 +13,7 @@
 #include "index/privacy.h"
 #include "index/projects.h"
 #include "stages/gate/admission.h"
+#include "stages/publish/own_lines.h"
 #include "stages/publish/page.h"
 #include "stages/publish/target.h"
 #include "stages/publish/team_file.h"
@@ -316,6 +317,12 @@ Strings absorb_all_edits(index::Store& store, const std::optional<index::Locatio
 }
 
 std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection) {
+  std::set<index::RowId> noted;
+  for (const auto& location : index::enrolled_locations(store.db())) {
+    const index::RowId project = location.project.id;
+    if ((!selection || selection->project.id == project) && noted.insert(project).second)
+      note_line_dates(store, index::working_location(store.db(), project));
+  }
   // A deletion in one working tree must be known before another is written.
   const Strings notes = selection ? Strings() : absorb_all_edits(store, selection);
   std::vector<Publication> reports = visit(store, selection, Step::write);

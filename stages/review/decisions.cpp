@@ -129,8 +129,26 @@ index::Memory carry_out(index::Store& store, const index::Location& here, const 
       require_person(store);
       promote(store, memory, answer.scope, here.project.id);
       break;
+    case Choice::check:
+    case Choice::word:
+    case Choice::move:
+      fail("{} is no ignored rule, so it has no remedy", memory.id);
   }
   return memory;
+}
+
+std::optional<Remedy> answer_ignored(index::Store& store, const IgnoredRule& ignored, const Answer& answer) {
+  if (answer.choice == Choice::reject) {
+    dismiss(store.db(), ignored.rule);
+    return std::nullopt;
+  }
+  const auto kind = from_name<RemedyKind>(name_of(answer.choice));
+  const bool edits = answer.choice == Choice::edit;
+  if (!kind && !edits && answer.choice != Choice::accept)
+    fail("{} is the row of an ignored rule: take a remedy, edit it or reject it", ignored.rule.id);
+  const Remedy remedy = edits ? own_wording(answer.wording) : offered_remedy(ignored, kind);
+  take_remedy(store, ignored.rule, remedy);
+  return remedy;
 }
 
 std::set<std::string> active_ids(index::Database& db) {
@@ -166,8 +184,13 @@ std::string_view SideEffect::in_words() const {
 std::string version_of(const ReviewItem& item) {
   const index::Memory& memory = item.memory;
   const index::Memory rival = rival_shown(item).value_or(index::Memory());
-  return hash_hex(fmt::format("{} {} {} {} {} {}\n{}", name_of(item.question), name_of(memory.status()),
-                              name_of(memory.scope), memory.project, rival.id, rival.value, memory.value));
+  std::string remedies;
+  if (item.ignored) {
+    for (const auto& remedy : item.ignored->remedies)
+      remedies += fmt::format("{}{}", name_of(remedy.kind), join(remedy.paths, " "));
+  }
+  return hash_hex(fmt::format("{} {} {} {} {} {}\n{}{}", name_of(item.question), name_of(memory.status()),
+                              name_of(memory.scope), memory.project, rival.id, rival.value, memory.value, remedies));
 }
 
 std::optional<index::Memory> replaced_by_accepting(const ReviewItem& item) {
@@ -182,6 +205,13 @@ Outcome decide(index::Store& store, const index::Location& here, const Answer& a
     throw AlreadyDecided(
         fmt::format("already decided, or changed since it was shown, so nothing was done: \"{}\" is {} ({})", was.value,
                     name_of(was.status()), index::explanation_in_words(store.db(), was.standing)));
+  }
+  if (const auto& ignored = outcome.was.ignored) {
+    outcome.remedy = answer_ignored(store, *ignored, answer);
+    outcome.is = was;
+    outcome.reach = reach_of(store, ignored->rule.memory.value_or(was), here);
+    outcome.is_made = true;
+    return outcome;
   }
   const std::set<std::string> active_before = active_ids(store.db());
   index::Transaction transaction(store.db());

@@ -18,9 +18,14 @@ enum class Choice {
   restore,  // returns a rejected memory to the inbox, and publishes any other that was put away
   forget,
   promote,
+  // The remedies of an ignored rule. There `accept` takes the first, `edit` rewords the line and `reject` keeps it.
+  check,
+  word,
+  move,
 };
 constexpr auto names_of(Choice /*tag*/) {
-  return std::to_array<std::string_view>({"accept", "both", "edit", "reject", "restore", "forget", "promote"});
+  return std::to_array<std::string_view>(
+      {"accept", "both", "edit", "reject", "restore", "forget", "promote", "check", "word", "move"});
 }
 
 // What a decision does beyond what its row shows.
@@ -48,6 +53,7 @@ struct Outcome {
   index::Memory is;
   std::vector<SideEffect> side_effects;
   std::optional<index::Location> reach;  // where to publish; nothing for everywhere
+  std::optional<Remedy> remedy;          // that was taken
 };
 
 // Differs as soon as an answer to the item would mean something else.

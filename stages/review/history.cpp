@@ -97,7 +97,10 @@ std::string title_of(index::Database& db, const index::RunRecord& run) {
   static const std::map<std::string, std::string> titles{{"publish", "Published the block"},
                                                          {"consolidate", "Retired what is out of date"},
                                                          {"routines save", "Saved a routine as a skill"},
-                                                         {"routines dismiss", "Dismissed a routine"}};
+                                                         {"routines dismiss", "Dismissed a routine"},
+                                                         {"review check", "Had a hook check a rule"},
+                                                         {"review word", "Sharpened a rule"},
+                                                         {"review move", "Made a path rule"}};
   const std::string& command = run.command;
   if (const auto undone = index::find_run(db, run.undoes)) return "Undid: " + title_of(db, *undone);
   if (is_dream(run)) return "Learnt from new conversations";

@@ -18,9 +18,40 @@ namespace {
 // Beside pending memories, whose worth is the chance that they are right.
 constexpr double worth_of_a_question = 1;
 constexpr double worth_of_a_proposal = 0.7;
+constexpr double worth_of_the_most_ignored = 0.97;
+constexpr double after_another_ignored = 0.85;
+constexpr size_t most_breaches_shown = 5;
 
 ReviewItem topic_item(const index::Idea& idea) {
   return {Question::topic, {.id = idea.id, .project = idea.project, .key = idea.title, .value = idea.angle}};
+}
+
+ReviewItem ignored_item(IgnoredRule ignored) {
+  const LoadedRule& rule = ignored.rule;
+  ReviewItem item{.question = Question::ignored,
+                  .memory = {.id = rule.id,
+                             .project = rule.location.project.id,
+                             .key = "Ignored",
+                             .value = rule.text,
+                             .added = rule.since,
+                             .decided = rule.since,
+                             .standing = {.reason = index::Reason::written,
+                                          .explanation = describe(ignored.lapses),
+                                          .instruction = {rule.line.file, rule.line.statement.line, rule.text},
+                                          .confidence = 1}},
+                  .evidence = ignored.lapses.repeats};
+  const std::span breaches(ignored.lapses.breaches);
+  std::ranges::copy(breaches.last(std::min(breaches.size(), most_breaches_shown)), std::back_inserter(item.evidence));
+  std::ranges::stable_sort(item.evidence, {}, &index::Evidence::time);
+  item.memory.standing.stated = item.evidence.back().time;
+  item.ignored = std::move(ignored);
+  return item;
+}
+
+std::vector<ReviewItem> ignored_items(index::Store& store, std::optional<index::RowId> project) {
+  std::vector<ReviewItem> items;
+  for (auto& ignored : ignored_rules(store, project)) items.push_back(ignored_item(std::move(ignored)));
+  return items;
 }
 
 bool is_worth_listing(index::Database& db, const index::Memory& blocked) {
@@ -57,15 +88,26 @@ ReviewItem item_for(index::Database& db, index::Memory memory) {
 Json to_json(index::Database& db, const ReviewItem& item) {
   Json json =
       to_json(item.memory, index::find_project(db, item.memory.project).value_or(index::Project()), item.evidence);
-  return json.set("reason", index::text_or_null(index::explanation_in_words(db, item.memory.standing)))
+  json.set("reason", index::text_or_null(index::explanation_in_words(db, item.memory.standing)))
       .set("kind", name_of(item.question))
       .set("conversations", gate::conversations_in(item.evidence))
       .set("conflicts", conflicts_of(item));
+  if (!item.ignored) return json;
+  const auto& [rule, lapses, remedies] = *item.ignored;
+  return json.set("conversations", lapses.conversations())
+      .set("memory", index::text_or_null(rule.memory ? rule.memory->id : ""))
+      .set("repeats", lapses.repeats.size())
+      .set("breaches", lapses.breaches.size())
+      .set("remedies", Json::array_of(remedies, [](const Remedy& remedy) { return to_json(remedy); }));
 }
 
 std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::RowId> project) {
   index::Database& db = store.db();
   std::vector<std::pair<double, ReviewItem>> rows;
+  for (auto& item : ignored_items(store, project)) {
+    rows.emplace_back(rows.empty() ? worth_of_the_most_ignored : rows.back().first * after_another_ignored,
+                      std::move(item));
+  }
   std::map<index::RowId, std::vector<ReviewItem>> pending;
   for (const auto& memory : index::list_memories(db, project)) {
     if (memory.status() == index::Status::pending) pending[memory.project].push_back(item_for(db, memory));
@@ -109,6 +151,10 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
   }
   for (const auto& idea : index::list_ideas(db)) {
     if (idea.status == index::Status::pending && idea.id.starts_with(id)) found.push_back(topic_item(idea));
+  }
+  if (found.empty()) {
+    found = ignored_items(store, std::nullopt);
+    std::erase_if(found, [&](const ReviewItem& item) { return !item.memory.id.starts_with(id); });
   }
   if (found.empty() || id.empty()) fail("nothing has the id \"{}\"; `cm review` lists what waits", id);
   if (found.size() > 1) fail("several ids start with \"{}\"; give more of it", id);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "index/store.h"
+#include "stages/review/ignored.h"
 
 namespace cm::review {
 
@@ -16,10 +17,11 @@ enum class Question {
   questioned,  // a line that a person accepted or wrote, and has since spoken against
   blocked,     // what the gate called a duplicate
   global,      // a preference seen in several projects
+  ignored,     // a loaded rule that was said again or broken; `memory` holds the row's id and the rule
   topic,       // never in the queue, but it can be rejected; `memory` holds its id, its title as `key` and its angle
 };
 constexpr auto names_of(Question /*tag*/) {
-  return std::to_array<std::string_view>({"pending", "questioned", "blocked", "global", "topic"});
+  return std::to_array<std::string_view>({"pending", "questioned", "blocked", "global", "ignored", "topic"});
 }
 
 struct ReviewItem {
@@ -29,11 +31,13 @@ struct ReviewItem {
   std::optional<index::Memory> other;     // that it repeats or would replace
   Strings alike;                          // ids of waiting memories that say the same in other words
   bool needs_no_row = false;              // it is blocked, or another row stands for it
+  std::optional<IgnoredRule> ignored;
 };
 
 ReviewItem item_for(index::Database& db, index::Memory memory);
 
-// A memory's JSON with `kind`, `conversations` and `conflicts`.
+// A memory's JSON with `kind`, `conversations` and `conflicts`. An ignored rule has `memory`, `repeats`, `breaches` and
+// `remedies` too.
 Json to_json(index::Database& db, const ReviewItem& item);
 
 // All of it, with what needs no row last. Of every project if none is given.

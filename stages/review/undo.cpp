@@ -32,6 +32,32 @@ text::Block block_in(const std::optional<std::string>& bytes) {
   return text::try_find_block(bytes).value_or(text::Block());
 }
 
+std::vector<std::string_view> lines_outside_block(std::string_view bytes) {
+  const std::vector<bool> in_block = text::block_lines(bytes);
+  std::vector<std::string_view> lines;
+  size_t at = 0;
+  for (const auto line : split_lines(bytes)) {
+    if (at >= in_block.size() || !in_block[at]) lines.push_back(line);
+    ++at;
+  }
+  return lines;
+}
+
+// The file as it is now, with the person's own line back that a remedy reworded. Nothing if the run reworded none.
+std::optional<std::string> with_own_line_back(const index::FileChange& change,
+                                              const std::optional<std::string>& bytes) {
+  if (!change.before || !change.after || !bytes) return std::nullopt;
+  const auto was = lines_outside_block(*change.before);
+  const auto became = lines_outside_block(*change.after);
+  const auto [old_line, new_line] = std::ranges::mismatch(was, became);
+  if (was.size() != became.size() || old_line == was.end()) return std::nullopt;
+  const auto lines = lines_outside_block(*bytes);
+  const auto found = std::ranges::find(lines, *new_line);
+  if (found == lines.end())
+    fail("the reworded line of {} has changed since, so nothing was undone", change.file.string());
+  return std::string(*bytes).replace(static_cast<size_t>(found->data() - bytes->data()), found->size(), *old_line);
+}
+
 // The enrolled checkouts whose memories or files a run changed.
 std::vector<index::Location> touched_by(index::Database& db, index::RowId run) {
   std::set<index::RowId> projects;
@@ -180,6 +206,8 @@ Undone undo(index::Store& store, index::RowId id) {
                index::row_changes_of(db, undone.run.id).empty()) {
       fail("{} has changed since run {}, so nothing was undone; `cm log {}` shows what that run did to it",
            change.file.string(), undone.run.id, undone.run.id);
+    } else if (auto mended = with_own_line_back(change, bytes)) {
+      undone.restored.push_back({change.file, bytes, std::move(mended)});
     }
   }
   const std::vector<index::Location> locations = touched_by(db, undone.run.id);

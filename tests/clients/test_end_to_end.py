@@ -107,6 +107,69 @@ def test_a_guard_denies_and_words_just_typed_are_remembered(user, talk, agent):
     assert (kept["reason_code"], kept["evidence"][0]["line"] > 0) == ("by_script", True), "these runs are headless"
 
 
+def acting(agent, user):
+    """How the mock has this agent run a command and write a file, and the flags that allow both."""
+    if agent == "claude":
+        return (
+            lambda line: {"tool": "Bash", "input": {"command": line}},
+            lambda name: {"tool": "Write", "input": {"file_path": str(user.project / name), "content": "x"}},
+            ["--allowedTools", "Bash,Write"],
+        )
+    patch = "*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch"
+    return (
+        lambda line: {"tool": "exec", "input": f"text(await tools.exec_command({{cmd: {json.dumps(line)}}}));"},
+        lambda name: {"tool": "exec", "input": f"text(await tools.apply_patch({json.dumps(patch.format(name))}));"},
+        ["-s", "workspace-write"],
+    )
+
+
+def pass_for_typed(user):
+    """A headless run's prompt is a script's, and only a person can repeat a rule."""
+    for path in [*user.home.glob(".claude/projects/*/*.jsonl"), *user.home.glob(".codex/sessions/**/*.jsonl")]:
+        path.write_text(
+            re.sub(r'("(?:entrypoint|promptSource|source)":)"(?:sdk[^"]*|exec)"', r'\1"cli"', path.read_text())
+        )
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_repeated_rule_gets_a_check_that_stops_the_next_breach(user, talk, agent):
+    rule = "Never run `git tag`."
+    user.cm("config", "set", "hooks.dream_on_end", "false")
+    user.write("CLAUDE.md" if agent == "claude" else "AGENTS.md", f"- {rule}\n")
+    user.git("commit", "-q", "--allow-empty", "-m", "start")
+    runs, _, flags = acting(agent, user)
+    talk(agent, "Mark the release", *flags, script={"Mark the": [runs("touch first; git tag v1")]})
+    talk(agent, "I told you: never run `git tag`.")
+    pass_for_typed(user)
+    user.cm("dream")
+    [row] = [row for row in user.rows("review") if row["kind"] == "ignored"]
+    assert (row["value"], row["repeats"], row["breaches"], (user.project / "first").exists()) == (rule, 1, 1, True)
+    user.cm("review", "check", row["id"])
+
+    sent = talk(agent, "Mark the release", *flags, script={"Mark the": [runs("touch second; git tag v2")]}).sent
+    assert f"guard denies `git tag`. The rule: {rule[:-1]}" in sent and not (user.project / "second").exists()
+    user.cm("dream")
+    [effect] = [row for row in user.rows("report") if row["what"] == "measured"]
+    assert (effect["before"], effect["after"], effect["stopped"]) == (
+        {"conversations": 2, "repeats": 1, "breaches": 1},
+        {"conversations": 1, "repeats": 0, "breaches": 0},
+        1,
+    )
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_an_edit_is_denied_and_an_agent_that_never_obeys_is_held_back_once(user, talk, agent):
+    user.cm("guard", "add", "Never edit `dist/`.")
+    user.cm("guard", "add", "Run `make lint` before you finish.")
+    _, writes, flags = acting(agent, user)
+    exchange = talk(agent, "Write it", *flags, script={"Write it": [writes("dist/a.js"), writes("a.js")]})
+    assert [(user.project / name).exists() for name in ("dist/a.js", "a.js")] == [False, True]
+    assert json.dumps(exchange.requests[-1]).count("`make lint` has not run") in (1, 2)
+    assert len(exchange.requests) == 4
+    user.cm("dream")
+    assert not any("has not run" in str(row) for row in user.rows("list", "--status", "all"))
+
+
 def test_the_plugin_is_valid_and_brings_hooks_server_and_commands(user, clients):
     clients.run("claude", "plugin", "validate", ROOT / "plugin")
     clients.run("claude", "plugin", "marketplace", "add", ROOT / "plugin")

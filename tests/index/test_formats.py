@@ -40,7 +40,7 @@ def stored(user):
             "SELECT memory, source, line, quote, time FROM evidence JOIN memories m ON m.id = memory"
             " WHERE status != 'blocked'",
             "SELECT * FROM turns",
-            "SELECT * FROM guards",
+            "SELECT project, command, rule, memory FROM guards",
             "SELECT * FROM runs",
             "SELECT * FROM file_changes",
         ]

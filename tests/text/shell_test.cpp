@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/support/table.h"
+#include "text/command_line.h"
 #include "text/shell.h"
 
 namespace cm::text {
@@ -11,7 +12,7 @@ namespace {
 
 bool is_guarded(std::string_view line) {
   return std::ranges::any_of(Strings{"npm", "git push --force", "rm -rf", "doas", "cat .env"},
-                             [&](const std::string& pattern) { return runs_command(line, pattern); });
+                             [&](const std::string& pattern) { return CommandLine(line).runs(pattern); });
 }
 
 TEST(Shell, FindsACommandInAnySpelling) {
@@ -42,6 +43,17 @@ TEST(Shell, AnyLineIsSurvived) {
     EXPECT_TRUE(is_guarded(line)) << line;
     for (const auto& step : steps_of(line, "/shop")) EXPECT_TRUE(contains(line, step.typed)) << line;
   }
+}
+
+TEST(Shell, EquivalentSpellingsAreOneCommand) {
+  for (const char* line : {"git push -f", "git push -uf origin x", "git -C web push origin +main", "rm -R --force out"})
+    EXPECT_TRUE(is_guarded(line)) << line;
+  for (const char* line : {"git stash push --force", "git push && rm -f log", "git push --follow-tags", "rm -- -rf"})
+    EXPECT_FALSE(is_guarded(line)) << line;
+  EXPECT_TRUE(CommandLine("npm i zod").runs("npm install"));
+  EXPECT_TRUE(CommandLine("git push --force").runs("git push -f"));
+  EXPECT_TRUE(CommandLine("python3 -m pip install x").runs("pip install"));
+  EXPECT_FALSE(CommandLine("uv pip install x").runs("pip install"));
 }
 
 // A step is shown as folder:command, with "!" if it decides the exit status.

@@ -65,6 +65,8 @@ void read_tool(HookCall& call, const std::string& tool, const Json& input) {
   for (const auto& name : call.agent->hooks.files_of(tool, input)) {
     if (!name.empty()) call.files.push_back((call.cwd / name).lexically_normal());
   }
+  if (call.agent->hooks.edits_of != nullptr) call.edits = call.agent->hooks.edits_of(tool, input);
+  for (auto& edit : call.edits) edit.file = (call.cwd / edit.file).lexically_normal();
 }
 
 }  // namespace
@@ -89,6 +91,7 @@ HookCall read_call(std::string event, const agents::Agent* agent, const Json& pa
                 .prompt = typed_part(payload["prompt"].text())};
   call.agent = agent != nullptr ? agent : sender_of(call.event, payload);
   call.moment = moment_of(call.event);
+  call.may_be_held = call.event == call.agent->hooks.stop_event && !payload["stop_hook_active"].boolean();
   if (!call.cwd.is_absolute()) call.cwd = fs::current_path() / call.cwd;
   read_tool(call, payload["tool_name"].text(), payload["tool_input"]);
   return call;
@@ -116,11 +119,13 @@ std::optional<Json> parse_from_agent(const std::string& text) {
   return Json::try_parse(mended);
 }
 
+std::string in_our_tags(std::string_view text) {
+  return "<cm-memory>\n" + replace_all(text, "</cm-memory", "< /cm-memory") + "</cm-memory>";
+}
+
 Json context_reply(const HookCall& call, std::string_view context) {
-  // The readers drop what is inside this tag, so that it is never learnt again.
-  const std::string wrapped = "<cm-memory>\n" + replace_all(context, "</cm-memory", "< /cm-memory") + "</cm-memory>";
-  return Json::object(
-      {{"hookSpecificOutput", Json::object({{"hookEventName", call.event}, {"additionalContext", wrapped}})}});
+  return Json::object({{"hookSpecificOutput",
+                        Json::object({{"hookEventName", call.event}, {"additionalContext", in_our_tags(context)}})}});
 }
 
 }  // namespace cm::hook

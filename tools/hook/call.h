@@ -26,9 +26,11 @@ struct HookCall {
   std::string start_reason;  // "startup", "resume", "compact", "clear" or "fork"
   Path transcript;
   Path cwd;
-  std::string prompt;       // empty if the client wrote it
-  std::string command;      // of a shell tool
-  std::vector<Path> files;  // that a tool reads or writes; absolute
+  std::string prompt;                   // empty if the client wrote it
+  std::string command;                  // of a shell tool
+  std::vector<Path> files;              // that a tool reads or writes; absolute
+  std::vector<agents::FileEdit> edits;  // with absolute paths
+  bool may_be_held = false;             // it is about to stop, and no hook has held it back in this turn
 
   std::string source() const { return agent->name + ":" + session; }
 };
@@ -42,6 +44,8 @@ std::string read_payload();
 // Forgives half a surrogate pair, which JavaScript leaves when it cuts text, and bytes that are not UTF-8.
 std::optional<Json> parse_from_agent(const std::string& text);
 
+// The readers drop what is inside these tags, so that it is never learnt again.
+std::string in_our_tags(std::string_view text);
 // What the agent expects on standard output.
 Json context_reply(const HookCall& call, std::string_view context);
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/programs.h"
+#include "tools/hook/enforce.h"
 #include "tools/hook/off_switch.h"
 #include "tools/hook/reply.h"
 
@@ -46,14 +47,15 @@ void answer(const std::string& event, const agents::Agent* agent, const Places& 
   // Read even if unused, so that the agent's write does not fail.
   const std::string text = read_payload();
   if (environment(child_guard_variable)) return;
-  if (moment == Moment::work && agent != nullptr && !is_switched_off()) return note_work(traces, agent->name);
+  if (moment == Moment::work && agent != nullptr && event != agent->hooks.stop_event && !is_switched_off())
+    return note_work(traces, agent->name);
 
   const auto payload = parse_from_agent(text);
   if (!payload) fail("the input is not JSON");
   const HookCall call = read_call(event, agent, *payload);
   if (is_conversation_off(call, traces)) return traces.switch_off(call.session);
   note_work(traces, call.agent->name);
-  if (call.moment == Moment::unknown || call.moment == Moment::work) return;
+  if (call.moment == Moment::unknown || (call.moment == Moment::work && !may_hold_stop(call, traces))) return;
   if (call.moment == Moment::compaction || call.moment == Moment::end) return start_follow_up(call, traces);
   if (const Json reply = reply_to(call, places, traces); !reply.is_null()) {
     std::puts(reply.dump().c_str());

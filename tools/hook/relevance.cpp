@@ -1,7 +1,5 @@
 #include "tools/hook/relevance.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -259,14 +257,6 @@ bool names_file(std::string_view text, std::string_view file) {
     if (slash != file.find('/') && names_path(text, file.substr(0, slash))) return true;
   }
   return false;
-}
-
-bool covers_file(const Strings& globs, const std::string& file) {
-  return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
-    // Without FNM_PATHNAME a star also crosses folders.
-    const std::string pattern = replace_all(glob, "**/", "*");
-    return fnmatch(pattern.c_str(), file.c_str(), 0) == 0 || file.starts_with(glob.ends_with('/') ? glob : glob + "/");
-  });
 }
 
 }  // namespace cm::hook

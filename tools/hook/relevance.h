@@ -15,7 +15,5 @@ std::vector<const index::MemoryLine*> bearing_on_prompt(const std::vector<index:
 
 // Whether the text names the file or a folder above it. `file` is relative to the checkout.
 bool names_file(std::string_view text, std::string_view file);
-// Whether one of a workspace memory's globs covers the file.
-bool covers_file(const Strings& globs, const std::string& file);
 
 }  // namespace cm::hook

@@ -9,9 +9,10 @@
 #include "index/memories.h"
 #include "index/projects.h"
 #include "index/usage.h"
+#include "index/watch.h"
 #include "text/block.h"
-#include "text/shell.h"
 #include "tools/hook/checkpoint.h"
+#include "tools/hook/enforce.h"
 #include "tools/hook/errands.h"
 #include "tools/hook/relevance.h"
 
@@ -97,6 +98,11 @@ std::string line_of(const index::Memory& memory) {
                      memory.paths.empty() ? "" : " (in " + join(memory.paths, ", ") + ")");
 }
 
+bool takes_context(const HookCall& call) {
+  if (!call.command.empty() || call.may_be_held) return false;
+  return call.moment != Moment::before_tool || call.agent->hooks.takes_context_before_tool;
+}
+
 class Replier {
  public:
   Replier(const HookCall& call, const Places& places, const Traces& traces, index::Database& db)
@@ -109,7 +115,8 @@ class Replier {
 
   Json reply() {
     if (profile_.excluded) return {};
-    if (!call_.command.empty()) return denial();
+    const Ruling ruling = enforce(call_, traces_, db_, project_, profile_.checkout);
+    if (!ruling.refusal.is_null() || !takes_context(call_)) return ruling.refusal;
     std::string context;
     if (call_.moment == Moment::start) {
       Given given(traces_, call_);
@@ -121,6 +128,7 @@ class Replier {
                                                   index::habits_of(db_, project_))
                               : bearing_on_files(memories));
     }
+    context.insert(0, ruling.note);
     return context.empty() ? Json() : context_reply(call_, context);
   }
 
@@ -141,24 +149,14 @@ class Replier {
     return wording;
   }
 
-  Json denial() {
-    for (const auto& guard : index::list_guards(db_, project_)) {
-      if (!text::runs_command(call_.command, guard.command)) continue;
-      if (!guard.memory.empty()) index::note_use(places_.data, {guard.memory}, index::Use::hit);
-      return call_.agent->hooks.denial(
-          call_.event, fmt::format("The user's guard denies `{}`. The rule: {}", guard.command, guard.rule));
-    }
-    return {};
-  }
-
   std::vector<const index::MemoryLine*> bearing_on_files(const std::vector<index::MemoryLine>& memories) {
     std::vector<const index::MemoryLine*> found;
     for (const auto& path : call_.files) {
-      const Path real = is_within(path, profile_.checkout) ? path : real_path(path);
-      if (!is_within(real, profile_.checkout)) continue;
-      const std::string file = real.lexically_relative(profile_.checkout);
+      const auto file = path_in_checkout(path, profile_.checkout);
+      if (!file) continue;
       for (const auto& line : memories) {
-        if (line.has_paths ? covers_file(index::memory_of(db_, line).paths, file) : names_file(line.value, file))
+        if (line.has_paths ? index::covers_file(index::memory_of(db_, line).paths, *file)
+                           : names_file(line.value, *file))
           found.push_back(&line);
       }
     }
@@ -230,9 +228,9 @@ class Replier {
 
 bool has_a_subject(const HookCall& call) {
   if (call.moment == Moment::prompt) return !call.prompt.empty();
-  if (call.moment == Moment::start) return true;
+  if (call.moment == Moment::start || call.may_be_held) return true;
   if (!call.command.empty()) return call.moment == Moment::before_tool;
-  return !call.files.empty() && (call.moment != Moment::before_tool || call.agent->hooks.takes_context_before_tool);
+  return !call.edits.empty() || (!call.files.empty() && takes_context(call));
 }
 
 }  // namespace

@@ -173,6 +173,8 @@ class Importer {
 
   void take_row(std::string_view table, Json row) {
     for (const auto& [column, value] : Json(row).fields()) {
+      // A check may hold in every project, and need not come from a memory.
+      if ((column == "project" && value.integer() == 0) || (column == "memory" && value.text().empty())) continue;
       if (column == "project") {
         const auto location = location_of(value.integer());
         if (!location) return;

@@ -2,7 +2,7 @@
 import { call } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { countOf, dateOf, messageOf } from "../common/format.js";
-import { badge, button, emptyState, panel, withCode } from "../common/widgets.js";
+import { button, emptyState, panel, withCode } from "../common/widgets.js";
 
 /** @import {Backtest, Friction} from "../types.js" */
 
@@ -31,8 +31,8 @@ function ruleTable(rules) {
       {},
       h("span", { class: "row" }, h("span", { class: "meter", "--share": total(friction) / most }), total(friction)),
     );
-  const rows = rules.map(({ value, before, after, ignored }) =>
-    h("tr", {}, h("td", {}, ...withCode(value), " ", ignored && badge("ignored", "bad")), cell(before), cell(after)),
+  const rows = rules.map(({ value, before, after }) =>
+    h("tr", {}, h("td", {}, ...withCode(value)), cell(before), cell(after)),
   );
   const titles = ["Times a rule was said or broken", "Until learnt", "Afterwards"].map((title) => h("th", {}, title));
   return h("table", {}, h("thead", {}, h("tr", {}, ...titles)), h("tbody", {}, ...rows));

@@ -89,9 +89,16 @@ const verdicts = {
  * @param {Memory} memory that waits
  */
 export function verdictButtons(desk, memory) {
-  const [yes, saidYes, no, saidNo] = verdicts[memory.kind];
   /** @type {(decision: string, words: string) => () => unknown} */
   const answer = (decision, words) => () => decide(desk, memory, { decision }, words);
+  if (memory.kind === "ignored") {
+    return [
+      ...(memory.remedies ?? []).map(({ kind, text }) => keyButton(text, kind[0], answer(kind, "Remedy taken"))),
+      editButton(desk, memory),
+      keyButton("Dismiss", "r", answer("reject", "Dismissed")),
+    ];
+  }
+  const [yes, saidYes, no, saidNo] = verdicts[memory.kind];
   return [
     keyButton(memory.replaces ? "Replace" : yes, "a", answer("accept", saidYes), "affirm"),
     memory.replaces && keyButton("Keep both", "b", answer("both", "Both kept")),

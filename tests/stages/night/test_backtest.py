@@ -108,18 +108,11 @@ def test_corrections_and_failures_are_counted_before_and_after(user):
     [rule] = backtest(user)[1]
     assert rule["before"] == {"conversations": 1, "corrections": 1, "failures": 1}
     assert rule["after"] == {"conversations": 2, "corrections": 1, "failures": 2}
-    assert (rule["live"], rule["ignored"]) == (None, False)
 
 
-def test_a_rule_that_was_really_published_and_does_not_work_stands_out(user):
+def test_rules_that_met_no_friction_are_listed_on_request(user):
     user.says("Never log access tokens.", RULE)
-    user.cm("dream")
-    user.clock = datetime.now().astimezone() + timedelta(hours=1)
     Conversation(user).says("Add zod.").refuses("Bash", {"command": "npm install zod"}, "use pnpm, not npm")
-    ignored, obeyed = backtest(user)[1]
-    assert (ignored["value"], ignored["ignored"], obeyed["ignored"]) == ("Use pnpm, never npm.", True, False)
-    assert ignored["live"] == {"conversations": 1, "corrections": 1, "failures": 1}
-    assert "NOT WORKING" in user.cm("backtest").stdout
     assert "access tokens" not in user.cm("backtest").stdout
     assert "access tokens" in user.cm("backtest", "--rules").stdout
 

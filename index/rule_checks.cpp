@@ -1,0 +1,137 @@
+#include "index/rule_checks.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/resources.h"
+#include "text/cues.h"
+#include "text/search_terms.h"
+
+namespace cm::index {
+namespace {
+
+// Without backticks, a command ends where the sentence goes on: "git push --force" in "git push --force on main".
+std::string command_at_start(std::string_view phrase) {
+  text::SearchAnalyser analyser;
+  Strings words;
+  for (const auto word : split(phrase, ' ')) {
+    if (word.empty() || (!word.starts_with('-') && analyser.term_of(word).empty())) break;
+    words.emplace_back(word);
+  }
+  return join(words, " ");
+}
+
+// The first group of each match, with the text that follows the match.
+std::vector<std::pair<std::string, std::string_view>> all_cues(std::string_view name, std::string_view rule) {
+  std::vector<std::pair<std::string, std::string_view>> found;
+  while (const auto match = text::find_cue(name, rule)) {
+    rule.remove_prefix(static_cast<size_t>(match->whole.data() - rule.data()) + match->whole.size());
+    found.emplace_back(match->first_group(), rule);
+  }
+  return found;
+}
+
+Strings paths_named_in(std::string_view rule) {
+  const auto kind = text::find_cue("changed_files", rule);
+  if (!kind) return {};
+  const std::string globs = text::rewrite_by_cues("file_globs", std::string(kind->first_group()));
+  const auto views = split(globs, ',');
+  return {views.begin(), views.end()};
+}
+
+std::vector<Check> requirements_in(std::string_view rule, CheckKind kind) {
+  const Strings paths = paths_named_in(rule);
+  if (text::has_cue("loose_requirement", rule) || (paths.empty() && text::has_cue("limited_requirement", rule)))
+    return {};
+  std::vector<Check> checks;
+  for (const auto& [commands, rest] : all_cues("required_command", rule)) {
+    const std::string steps = replace_all(commands, "&&", ";");
+    for (const auto step : split(steps, ';')) {
+      if (text::has_cue("program_in_code", trim(step)) && !trim(step).starts_with("git commit"))
+        checks.push_back({.kind = kind, .command = std::string(trim(step)), .paths = paths});
+    }
+  }
+  return checks;
+}
+
+std::vector<Check> denied_commands_in(std::string_view rule) {
+  std::vector<Check> checks;
+  for (const auto& named : commands_forbidden_by(rule)) {
+    const bool is_code = contains(rule, "`" + named + "`");
+    const std::string command = is_code ? named : text::rewrite_by_cues("bare_command", named);
+    const std::string_view rest =
+        rule.substr(std::min(rule.rfind(command), rule.size() - command.size()) + command.size());
+    if (text::has_cue(is_code ? "program_in_code" : "program_in_prose", command) && text::has_cue("ban_ends", rest))
+      checks.push_back({.command = command});
+  }
+  return checks;
+}
+
+std::vector<Check> rival_installs_of(const std::string& chosen, std::string_view rule, const Strings& other_rules) {
+  static const Strings languages = list_resource("data/checks/installs.txt");
+  std::vector<Check> checks;
+  for (const auto& installs : languages) {
+    if (!contains(", " + installs, ", " + chosen + " ")) continue;
+    for (const auto listed : split(installs, ',')) {
+      const std::string command(trim(listed));
+      const RE2 program("(?i)\\b" + command.substr(0, command.find(' ')) + "\\b");
+      const auto names_it = [&](std::string_view other) { return RE2::PartialMatch(std::string(other), program); };
+      if (!names_it(rule) && std::ranges::none_of(other_rules, names_it)) checks.push_back({.command = command});
+    }
+  }
+  return checks;
+}
+
+std::vector<Check> bans_in(std::string_view rule, const Strings& other_rules) {
+  std::vector<Check> checks = denied_commands_in(rule);
+  if (const auto chosen = checks.empty() ? text::find_cue("chosen_installer", rule) : std::nullopt)
+    checks = rival_installs_of(ascii_lower(chosen->first_group()), rule, other_rules);
+  for (auto [path, rest] : all_cues("protected_path", rule)) {
+    if (path.starts_with("./")) path.erase(0, 2);
+    // A name alone holds in every folder.
+    const bool is_bare_name = !contains(path, "/") && !path.starts_with('*');
+    if (text::has_cue("ban_ends", rest))
+      checks.push_back(
+          {.kind = CheckKind::deny_edit, .paths = is_bare_name ? Strings{path, "*/" + path} : Strings{path}});
+  }
+  for (const auto& [code, rest] : all_cues("forbidden_code", rule)) {
+    if (!text::has_cue("program_in_code", code))
+      checks.push_back({.kind = CheckKind::flag_edit, .text = text::rewrite_by_cues("code_start", code)});
+  }
+  return checks;
+}
+
+}  // namespace
+
+Strings commands_forbidden_by(std::string_view rule) {
+  static const RE2 cue("(?i)(?:" + join(list_resource("data/search/guard_cues.txt"), "|") + ") ");
+  static const RE2 quoted("`([^`]+)`");
+  static const RE2 bare(R"(([a-z](?:[\w+/-]|\.\w)*(?: (?:[\w+/=-]|\.\w)+)*))");
+  static const RE2 further(",? (?:or|nor) ");
+  const std::string text = one_line(rule);
+  Strings commands;
+  for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, cue);) {
+    do {
+      std::string command;
+      if (re2::StringPiece ahead = rest; RE2::Consume(&ahead, bare, &command)) {
+        command = command_at_start(command);
+        rest.remove_prefix(command.size());
+      } else {
+        RE2::Consume(&rest, quoted, &command);
+      }
+      if (!command.empty() && !contains(commands, command)) commands.push_back(command);
+    } while (RE2::Consume(&rest, further));
+  }
+  return commands;
+}
+
+std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules) {
+  const std::string plain = text::rewrite_by_cues("plain_rule", one_line(rule));
+  if (text::has_cue("before_commit", plain)) return requirements_in(plain, CheckKind::before_commit);
+  if (text::has_cue("before_stop", plain)) return requirements_in(plain, CheckKind::before_stop);
+  if (text::has_cue("limited_ban", plain)) return {};
+  return bans_in(plain, other_rules);
+}
+
+}  // namespace cm::index

@@ -1,0 +1,18 @@
+// Reads from a rule's words what a check could enforce. The cues are in data/cues/events.txt.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "index/checks.h"
+
+namespace cm::index {
+
+// The commands that a rule speaks against, on whatever condition: "npm" and "yarn" in "pnpm, never npm or yarn".
+Strings commands_forbidden_by(std::string_view rule);
+
+// Only those whose firing is a breach beyond doubt, so none for a rule with a condition that a hook cannot see. Picking
+// a package manager rules out its rivals, but for those that `other_rules` name.
+std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules = {});
+
+}  // namespace cm::index

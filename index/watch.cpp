@@ -1,0 +1,83 @@
+#include "index/watch.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+namespace cm::index {
+namespace {
+
+bool is_requirement(const Check& check) {
+  return check.kind == CheckKind::before_commit || check.kind == CheckKind::before_stop;
+}
+
+bool counts_for(const Check& check, const Watch::Edit& edit) {
+  if (!contains(edit.added, check.text)) return false;
+  if (!check.paths.empty()) return covers_file(check.paths, edit.file);
+  if (check.kind == CheckKind::deny_edit) return true;
+  return !edit.file.ends_with(".md") && !edit.file.ends_with(".mdx") && !edit.file.ends_with(".rst");
+}
+
+}  // namespace
+
+bool covers_file(const Strings& globs, const std::string& file) {
+  return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+    // Without FNM_PATHNAME a star also crosses folders.
+    const std::string pattern = replace_all(glob, "**/", "*");
+    return fnmatch(pattern.c_str(), file.c_str(), 0) == 0 || file.starts_with(glob.ends_with('/') ? glob : glob + "/");
+  });
+}
+
+Watch::Fired Watch::command(const text::CommandLine& line) {
+  Fired fired;
+  for (const Check& check : checks_) {
+    if (check.kind == CheckKind::deny_command && line.runs(check.command)) return {&check};
+  }
+  Fired met;
+  for (const Check& check : checks_) {
+    const bool is_marked = marked_.contains(check.id);
+    if (check.kind == CheckKind::remind && !is_marked && line.runs(check.command)) fired.push_back(&check);
+    if (!is_requirement(check) || !is_marked) continue;
+    if (line.may_run(check.command)) {
+      met.push_back(&check);
+    } else if (check.kind == CheckKind::before_commit && line.runs("git commit")) {
+      fired.push_back(&check);
+    }
+  }
+  for (const Check* check : fired.empty() ? met : fired) {
+    if (marked_.erase(check->id) == 0) marked_.insert(check->id);
+  }
+  return fired;
+}
+
+Watch::Fired Watch::edits(std::span<const Edit> made) {
+  Fired denying;
+  Fired flagging;
+  Strings owed;
+  for (const Check& check : checks_) {
+    if (check.kind == CheckKind::deny_command || check.kind == CheckKind::remind) continue;
+    if (std::ranges::none_of(made, [&](const Edit& edit) { return counts_for(check, edit); })) continue;
+    if (check.kind == CheckKind::deny_edit) denying.push_back(&check);
+    if (check.kind == CheckKind::flag_edit) flagging.push_back(&check);
+    if (is_requirement(check)) owed.push_back(check.id);
+  }
+  if (!denying.empty()) return denying;
+  marked_.insert(owed.begin(), owed.end());
+  return flagging;
+}
+
+Watch::Fired Watch::stop() {
+  Fired fired;
+  for (const Check& check : checks_) {
+    if (check.kind == CheckKind::before_stop && marked_.erase(check.id) > 0) fired.push_back(&check);
+  }
+  return fired;
+}
+
+void Watch::forgive() {
+  for (const Check& check : checks_) {
+    if (is_requirement(check)) marked_.erase(check.id);
+  }
+}
+
+}  // namespace cm::index

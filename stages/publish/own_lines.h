@@ -1,0 +1,39 @@
+// The statements of the instruction files that stand outside our block, and since when each has stood there.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "agents/instructions.h"
+#include "text/statements.h"
+
+namespace cm::publish {
+
+struct OwnLine {
+  Path file;
+  text::Statement statement;
+  Strings agents;  // that load it
+};
+
+// Those that are loaded when a conversation starts, without the agent's own notes.
+std::vector<OwnLine> own_lines_in(std::span<const agents::InstructionFile> files);
+
+// Gives the earliest time at which a line is known to have been there: by git, by an earlier look, or by its file.
+class LineDates {
+ public:
+  LineDates(index::Database& db, index::RowId project);
+
+  Time since(const OwnLine& line);
+
+ private:
+  Json noted_;
+  std::map<Path, std::map<std::int64_t, Time>> committed_;
+};
+
+// Any change to a file that git does not track would make all its lines look new, so their dates are noted first.
+void note_line_dates(index::Store& store, const index::Location& location);
+// For a line that is reworded: this wording has that date, whenever it is in the file.
+void fix_line_date(index::Database& db, index::RowId project, const OwnLine& line, Time since);
+
+}  // namespace cm::publish

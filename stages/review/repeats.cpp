@@ -1,0 +1,230 @@
+#include "stages/review/repeats.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/unicode.h"
+#include "index/memories.h"
+#include "index/sources.h"
+#include "index/tfidf.h"
+#include "stages/gate/compare.h"
+#include "text/cues.h"
+#include "text/prose.h"
+
+namespace cm::review {
+namespace {
+
+using Repeats = std::vector<std::vector<index::Evidence>>;
+
+// These bound the time that `cm status` takes.
+constexpr std::int64_t most_turns_searched = 3000;
+constexpr size_t most_bytes_searched = 1200;
+constexpr size_t most_sentences_weighed = 60;
+
+// By weight: how much of a clause must be in the rule, and how much of the rule's demand in the clause.
+constexpr double least_of_clause = 0.6;
+constexpr double least_of_demand = 0.3;
+// So many of its words say a long rule again, whatever their share.
+constexpr size_t enough_of_demand = 3;
+
+bool gives_an_order(const LoadedRule& rule) {
+  if (rule.memory) return true;
+  const std::string plain = replace_all(rule.text, "**", "");
+  return rule.line.statement.kind <= text::StatementKind::bullet && !text::has_cue("reference_line", plain) &&
+         (text::has_cue("instruction", plain) ||
+          (text::has_cue("imperative", plain) && !text::has_cue("states_a_fact", plain)));
+}
+
+// A rule as a repeat of it is recognised. To ask for a pull request is not to repeat "When opening a PR, use the
+// template".
+struct Demand {
+  std::string text;
+  Strings terms;
+  Strings demanded;  // the terms without those of its occasion
+};
+
+// All that a person typed, by sentence.
+class TypedSentences {
+ public:
+  struct Echo {
+    const index::Turn* turn = nullptr;
+    std::string_view sentence;
+    double likeness = 0;
+  };
+
+  TypedSentences(index::Database& db, index::RowId project)
+      : vocabulary_(db), reader_(vocabulary_), turns_(index::latest_typed_turns(db, project, most_turns_searched)) {
+    for (auto& turn : turns_) {
+      turn.text = shorten(turn.text, most_bytes_searched);
+      for (const auto line : split_lines(turn.text)) {
+        for (const auto sentence : text::sentences_of(line)) {
+          index_.add(terms_in(sentence));
+          sentences_.push_back({&turn, sentence});
+        }
+      }
+    }
+  }
+
+  Demand demand_of(const std::string& rule) const {
+    Demand demand{rule, terms_in(rule)};
+    const auto occasion = text::find_cue("occasion", rule);
+    std::ranges::set_difference(demand.terms, occasion ? terms_in(occasion->whole) : Strings(),
+                                std::back_inserter(demand.demanded));
+    return demand;
+  }
+
+  // The share of the clause that is in the rule, or 0 if it does not say the rule again.
+  double likeness(std::string_view clause, const Demand& demand, size_t least_words) const {
+    std::set<size_t> shared_words;
+    std::set<size_t> demanded_words;
+    for (const auto& term : vocabulary_.terms(text::words_of(clause), text::Noise::keep)) {
+      if (contains(demand.terms, term.text)) shared_words.insert(term.first);
+      if (contains(demand.demanded, term.text)) demanded_words.insert(term.first);
+    }
+    if (shared_words.size() < least_words) return 0;
+    const Strings terms = terms_in(clause);
+    const double of_clause = share_in(terms, demand.terms);
+    const bool demands_it =
+        demanded_words.size() >= enough_of_demand || share_in(demand.demanded, terms) >= least_of_demand;
+    if (of_clause < least_of_clause || !demands_it) return 0;
+    if (text::has_cue("forbidding", demand.text) && !text::has_cue("negating", clause)) return 0;
+    return gate::compare_statements(reader_, clause, demand.text).relation == index::Verdict::conflict ? 0 : of_clause;
+  }
+
+  std::vector<Echo> echoes_of(const Demand& demand) const {
+    std::vector<Echo> echoes;
+    for (const auto& hit : index_.closest(demand.demanded, most_sentences_weighed)) {
+      Echo echo = sentences_[hit.document];
+      for (const auto part : text::joined_parts_of(echo.sentence)) {
+        echo.likeness = std::max(echo.likeness, likeness(part, demand, 2));
+        if (!contains(part, ",")) continue;
+        for (const auto clause : split(part, ','))
+          echo.likeness = std::max(echo.likeness, likeness(trim(clause), demand, 2));
+      }
+      if (echo.likeness > 0 && is_own_order(echo)) echoes.push_back(echo);
+    }
+    return echoes;
+  }
+
+ private:
+  // Sorted, and each once.
+  Strings terms_in(std::string_view words) const {
+    std::set<std::string> terms;
+    for (auto& term : vocabulary_.terms(text::words_of(words), text::Noise::keep)) {
+      if (!term.is_compound) terms.insert(std::move(term.text));
+    }
+    return {terms.begin(), terms.end()};
+  }
+
+  // Words that the person seldom uses count most.
+  double share_in(const Strings& terms, const Strings& others) const {
+    double all = 0;
+    double shared = 0;
+    for (const auto& term : terms) {
+      all += index_.weight(term);
+      shared += contains(others, term) ? index_.weight(term) : 0;
+    }
+    return all > 0 ? shared / all : 0;
+  }
+
+  static bool is_own_order(const Echo& echo) {
+    if (text::has_cue("question", echo.sentence) || text::has_cue("states_a_fact", echo.sentence)) return false;
+    return std::ranges::any_of(text::typed_sentences(echo.turn->text), [&](const text::Sentence& own) {
+      return !own.pasted && own.text.begin() < echo.sentence.end() && echo.sentence.begin() < own.text.end();
+    });
+  }
+
+  index::Vocabulary vocabulary_;
+  gate::ClaimReader reader_;
+  std::vector<index::Turn> turns_;
+  index::TfIdf index_;
+  std::vector<Echo> sentences_;  // numbered as in `index_`
+};
+
+class RepeatFinder {
+ public:
+  RepeatFinder(index::Database& db, index::RowId project, std::span<const LoadedRule> rules)
+      : db_(db), project_(project), rules_(rules), repeats_(rules.size()) {}
+
+  void add_sightings() {
+    std::multimap<std::string, index::Memory> repeating;  // by the line that they repeat
+    for (const auto& memory : index::list_memories(db_, project_)) {
+      if (memory.standing.reason == index::Reason::repeats_line)
+        repeating.emplace(memory.standing.instruction.text, memory);
+    }
+    for (size_t at = 0; at < rules_.size(); ++at) {
+      if (const auto& memory = rules_[at].memory) add_sightings_of(*memory, at);
+      for (auto [one, end] = repeating.equal_range(rules_[at].text); one != end; ++one)
+        add_sightings_of(one->second, at);
+    }
+  }
+
+  // A sentence counts for the rule that it is most like.
+  void add_echoes() {
+    std::map<std::pair<index::RowId, std::string_view>, std::pair<size_t, TypedSentences::Echo>> closest;
+    for (size_t at = 0; at < rules_.size(); ++at) {
+      if (!gives_an_order(rules_[at])) continue;
+      for (const auto& echo : typed().echoes_of(typed().demand_of(rules_[at].text))) {
+        auto& best = closest[{echo.turn->id, echo.sentence}];
+        if (echo.likeness > best.second.likeness) best = {at, echo};
+      }
+    }
+    for (const auto& [place, best] : closest) {
+      const auto& [at, echo] = best;
+      if (const auto source = index::find_source(db_, echo.turn->source)) {
+        const bool is_plain = text::has_cue("correcting", echo.turn->text);
+        repeats_[at].push_back(index::evidence_from(*source, *echo.turn, echo.sentence, index::Origin::person,
+                                                    index::Grade::guess, is_plain ? echo.likeness : echo.likeness / 2));
+      }
+    }
+  }
+
+  Repeats finish() {
+    for (auto& found : repeats_) {
+      std::ranges::stable_sort(found, {},
+                               [](const auto& seen) { return std::tuple(seen.time, seen.turn, -seen.confidence); });
+      // A message that is interrupted and sent again is said once.
+      std::set<index::RowId> turns;
+      std::set<std::tuple<std::string, std::string, Time>> words;
+      std::erase_if(found, [&](const index::Evidence& seen) {
+        return !turns.insert(seen.turn).second || !words.emplace(seen.source, seen.quote, seen.time / one_day).second;
+      });
+    }
+    return std::move(repeats_);
+  }
+
+ private:
+  const TypedSentences& typed() { return typed_ ? *typed_ : typed_.emplace(db_, project_); }
+
+  // The gate errs towards calling a guess a duplicate of a line, which costs it nothing.
+  void add_sightings_of(const index::Memory& memory, size_t at) {
+    const LoadedRule& rule = rules_[at];
+    for (auto& seen : index::evidence_of(db_, memory.id)) {
+      if (seen.turn == 0 || seen.origin != index::Origin::person || seen.grade == index::Grade::retraction) continue;
+      if (seen.grade != index::Grade::guess) {
+        seen.confidence = 1;
+      } else {
+        seen.confidence = gives_an_order(rule) ? typed().likeness(memory.value, typed().demand_of(rule.text), 1) : 0;
+      }
+      if (seen.confidence > 0) repeats_[at].push_back(std::move(seen));
+    }
+  }
+
+  index::Database& db_;
+  index::RowId project_;
+  std::span<const LoadedRule> rules_;
+  Repeats repeats_;
+  std::optional<TypedSentences> typed_;
+};
+
+}  // namespace
+
+Repeats repeats_of(index::Database& db, index::RowId project, std::span<const LoadedRule> rules) {
+  RepeatFinder finder(db, project, rules);
+  finder.add_sightings();
+  finder.add_echoes();
+  return finder.finish();
+}
+
+}  // namespace cm::review

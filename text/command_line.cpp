@@ -1,0 +1,174 @@
+#include "text/command_line.h"
+
+#include <algorithm>
+#include <span>
+
+#include "base/resources.h"
+#include "text/shell.h"
+
+namespace cm::text {
+namespace {
+
+Strings spaced_words(std::string_view text) {
+  Strings words;
+  for (const auto word : split(text, ' ')) {
+    if (!word.empty()) words.emplace_back(word);
+  }
+  return words;
+}
+
+// What follows `mark` in each line of the table that is about the program, with what stands before it.
+std::vector<std::pair<Strings, Strings>> spellings_of(const std::string& program, std::string_view mark) {
+  static const Strings table = list_resource("data/checks/spellings.txt");
+  std::vector<std::pair<Strings, Strings>> found;
+  for (const std::string_view line : table) {
+    if (!line.starts_with(program) || line.find_first_of(" :") != program.size()) continue;
+    if (const size_t at = line.find(mark); at != std::string_view::npos)
+      found.emplace_back(spaced_words(line.substr(0, at)), spaced_words(line.substr(at + mark.size())));
+  }
+  return found;
+}
+
+bool begins_with(const Strings& words, const Strings& start) {
+  return words.size() >= start.size() && std::equal(start.begin(), start.end(), words.begin());
+}
+
+// A command taken apart.
+struct Invocation {
+  Strings words;  // the program first
+  Strings usual_words;
+  Strings flags;
+  bool has_subcommands = false;
+};
+
+// -rf is -r and -f, but -delete is one flag.
+void add_flag(Strings& flags, const std::string& word) {
+  constexpr size_t longest_cluster = 5;
+  if (word.size() > longest_cluster || !std::all_of(word.begin() + 1, word.end(), is_letter)) {
+    flags.push_back(word);
+    return;
+  }
+  for (const char letter : word.substr(1)) flags.push_back({'-', letter});
+}
+
+void respell(Invocation& call) {
+  const std::string program = call.words.front();
+  call.usual_words = call.words;
+  for (auto [other, usual] : spellings_of(program, " = ")) {
+    const bool needs_more = std::erase(other, "*") > 0;
+    std::erase(usual, "*");
+    if (!begins_with(call.words, other) || (needs_more && call.words.size() == other.size())) continue;
+    usual.insert(usual.end(), call.words.begin() + std::ssize(other), call.words.end());
+    call.usual_words = usual;
+  }
+  for (const auto& [command, same] : spellings_of(program, ": ")) {
+    if (!begins_with(call.usual_words, command)) continue;
+    for (auto& flag : call.flags) {
+      if (contains(same, flag)) flag = same.front();
+    }
+    if (!contains(same, "+")) continue;
+    for (auto& word : call.usual_words) {
+      if (!word.starts_with('+')) continue;
+      word.erase(0, 1);
+      call.flags.push_back(same.front());
+    }
+  }
+}
+
+Invocation invocation_of(std::span<const std::string> command) {
+  Invocation call{.words = {command.front()}};
+  const auto valued = spellings_of(command.front(), " >");
+  call.has_subcommands = !valued.empty();
+  bool flags_ended = false;
+  for (size_t at = 1; at < command.size(); ++at) {
+    const std::string& word = command[at];
+    if (flags_ended || word.size() < 2 || !word.starts_with('-')) {
+      call.words.push_back(word);
+    } else if (word == "--") {
+      flags_ended = true;
+    } else {
+      add_flag(call.flags, word);
+      const bool takes_value = call.has_subcommands && call.words.size() == 1 && contains(valued.front().second, word);
+      if (takes_value && at + 1 < command.size()) call.flags.push_back(word + "=" + command[++at]);
+    }
+  }
+  respell(call);
+  return call;
+}
+
+bool has_words(const Strings& words, const Strings& wanted, bool has_subcommands, bool generous) {
+  auto next = words.begin();
+  for (size_t at = 1; at < wanted.size(); ++at) {
+    next = std::find_if(next + 1, words.end(), [&](const std::string& word) {
+      return word == wanted[at] || (generous && word.starts_with(wanted[at] + ":"));
+    });
+    if (next == words.end() || (at == 1 && has_subcommands && !generous && next != words.begin() + 1)) return false;
+  }
+  return true;
+}
+
+bool fits(std::span<const std::string> command, const Strings& pattern, bool generous) {
+  if (command.front() != pattern.front()) return false;
+  const Invocation call = invocation_of(command);
+  const Invocation wanted = invocation_of(pattern);
+  const auto is_given = [&](const std::string& flag) {
+    return std::ranges::any_of(call.flags,
+                               [&](const auto& given) { return given == flag || given.starts_with(flag + "="); });
+  };
+  return (has_words(call.words, wanted.words, call.has_subcommands, generous) ||
+          has_words(call.usual_words, wanted.usual_words, call.has_subcommands, generous)) &&
+         (generous || std::ranges::all_of(wanted.flags, is_given));
+}
+
+std::string without_folder(const std::string& program) {
+  return program.substr(program.rfind('/') + 1);
+}
+
+}  // namespace
+
+const std::vector<Strings>& CommandLine::commands() const {
+  if (commands_) return *commands_;
+  std::vector<Strings> found;
+  for (Strings& command : programs_run_by(line_)) {
+    found.push_back(command);
+    if (command.size() > 2 && command[0].starts_with("python") && command[1] == "-m")
+      found.emplace_back(command.begin() + 2, command.end());
+    if (!command[0].starts_with("pip3")) continue;
+    command[0] = "pip";
+    found.push_back(command);
+  }
+  // As written too, so that a wrapper such as sudo can itself be asked for.
+  for (Strings& command : commands_written_in(line_)) {
+    if (std::ranges::find(found, command) == found.end()) found.push_back(std::move(command));
+  }
+  return commands_.emplace(std::move(found));
+}
+
+Strings CommandLine::words_if_named(std::string_view pattern) const {
+  const std::string_view program = pattern.substr(0, pattern.find(' '));
+  if (program.find_first_of("/'\"\\") == std::string_view::npos && !contains(line_, program)) return {};
+  std::vector<Strings> wanted = commands_written_in(pattern);
+  if (wanted.empty()) return {};
+  wanted.front().front() = without_folder(wanted.front().front());
+  return std::move(wanted.front());
+}
+
+bool CommandLine::runs(std::string_view pattern) const {
+  const Strings wanted = words_if_named(pattern);
+  return !wanted.empty() &&
+         std::ranges::any_of(commands(), [&](const Strings& command) { return fits(command, wanted, false); });
+}
+
+bool CommandLine::may_run(std::string_view pattern) const {
+  const Strings wanted = words_if_named(pattern);
+  if (wanted.empty()) return false;
+  for (Strings command : commands()) {
+    for (size_t at = 0; at < command.size(); ++at) {
+      command[at] = without_folder(command[at]);
+      if (fits(std::span(command).subspan(at), wanted, true)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace cm::text

@@ -1,0 +1,109 @@
+#include "tools/hook/enforce.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "index/usage.h"
+#include "index/watch.h"
+
+namespace cm::hook {
+namespace {
+
+using Marks = std::set<std::string>;
+
+// "+ID" and "-ID", only ever appended, since the hooks of parallel calls run at once. Subagents share it.
+Path marks_file(const HookCall& call, const Traces& traces) {
+  return traces.passing_file("checks", call.source());
+}
+
+Marks read_marks(const Path& file) {
+  Marks marks;
+  const std::string lines = read_if_exists(file).value_or("");
+  for (const auto line : split_lines(lines)) {
+    if (line.starts_with('+')) marks.emplace(line.substr(1));
+    if (line.starts_with('-')) marks.erase(std::string(line.substr(1)));
+  }
+  return marks;
+}
+
+std::string changes_between(const Marks& before, const Marks& after) {
+  std::string lines;
+  for (const auto& id : before) {
+    if (!after.contains(id)) lines += "-" + id + "\n";
+  }
+  for (const auto& id : after) {
+    if (!before.contains(id)) lines += "+" + id + "\n";
+  }
+  return lines;
+}
+
+bool holds_once(const index::Check* check) {
+  return check->kind >= index::CheckKind::before_commit;
+}
+
+std::string reason_for(const index::Check& check) {
+  if (!holds_once(&check)) return fmt::format("The user's guard {}. The rule: {}\n", describe(check), check.rule);
+  if (check.kind == index::CheckKind::remind)
+    return fmt::format("The user's guard held this back once. See that you follow this rule, then run it again: {}\n",
+                       check.rule);
+  return fmt::format("The user's guard held this back once: `{}` has not run since your last edit. The rule: {}\n",
+                     check.command, check.rule);
+}
+
+index::Watch::Fired fired_by(const HookCall& call, index::Watch& watch, const Path& checkout) {
+  if (call.may_be_held) return watch.stop();
+  if (!call.command.empty()) return watch.command(text::CommandLine(call.command));
+  std::vector<index::Watch::Edit> edits;
+  for (const auto& edit : call.edits) {
+    if (auto file = path_in_checkout(edit.file, checkout)) edits.push_back({std::move(*file), edit.added});
+  }
+  return watch.edits(edits);
+}
+
+}  // namespace
+
+bool may_hold_stop(const HookCall& call, const Traces& traces) {
+  return call.may_be_held && !read_marks(marks_file(call, traces)).empty();
+}
+
+Ruling enforce(const HookCall& call, const Traces& traces, index::Database& db, index::RowId project,
+               const Path& checkout) {
+  if (!call.may_be_held && call.command.empty() && call.edits.empty()) return {};
+  const std::vector<index::Check> checks = index::list_checks(db, project);
+  if (checks.empty()) return {};
+  const Path file = marks_file(call, traces);
+  const Marks marks = read_marks(file);
+  index::Watch watch(checks, marks);
+  index::Watch::Fired fired = fired_by(call, watch, checkout);
+  if (const std::string changes = changes_between(marks, watch.marked()); !changes.empty()) {
+    traces.append(file, changes);
+    // On a full disk it would hold the call back for ever.
+    if (!fired.empty() && read_marks(file) == marks) std::erase_if(fired, holds_once);
+  }
+  if (fired.empty()) return {};
+  std::string reason;
+  Strings used;
+  for (const index::Check* check : fired) {
+    reason += reason_for(*check);
+    if (!check->memory.empty()) used.push_back(check->memory);
+  }
+  // One call counts once for each rule.
+  std::set<std::string> rules;
+  for (const index::Check* check : fired) {
+    if (rules.insert(check->rule).second) used.push_back(check->id);
+  }
+  index::note_use(traces.data_folder(), used, index::Use::hit);
+  if (call.may_be_held) return {Json::object({{"decision", "block"}, {"reason", in_our_tags(reason)}})};
+  if (call.moment != Moment::before_tool || fired.front()->kind == index::CheckKind::flag_edit) return {.note = reason};
+  return {call.agent->hooks.denial(call.event, trim(reason))};
+}
+
+std::optional<std::string> path_in_checkout(const Path& file, const Path& checkout) {
+  const Path real = is_within(file, checkout) ? file : real_path(file);
+  if (!is_within(real, checkout)) return std::nullopt;
+  return real.lexically_relative(checkout).native();
+}
+
+}  // namespace cm::hook
