@@ -214,6 +214,12 @@ bool is_bound_to_paths(std::string_view rule) {
   return text::parse_front_matter(rule).fields.contains("paths");
 }
 
+std::string binding_to_paths(const Strings& globs) {
+  std::string text = "---\npaths:\n";
+  for (const auto& glob : globs) text += fmt::format("  - {}\n", Json(glob).dump());
+  return text + "---\n";
+}
+
 Path import_path(const Places& places, const Path& file, std::string_view target) {
   return (file.parent_path() / (target.starts_with('~') ? places.expand(target) : Path(target))).lexically_normal();
 }

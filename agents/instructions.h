@@ -38,6 +38,8 @@ Path chosen_managed_file(const index::Store& store);
 bool has_text(const Path& file);
 // Whether a rule's front matter limits it to some paths.
 bool is_bound_to_paths(std::string_view rule);
+// The front matter that does so.
+std::string binding_to_paths(const Strings& globs);
 
 // Where an `@target` in `file` points.
 Path import_path(const Places& places, const Path& file, std::string_view target);

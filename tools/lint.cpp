@@ -34,7 +34,7 @@ std::vector<lint::LintScope> scopes_of(const Arguments& arguments, index::Store&
 lint::LintFindings findings_of(const std::vector<lint::LintScope>& scopes) {
   lint::LintFindings all;
   for (const auto& scope : scopes) {
-    for (auto& finding : lint::lint(scope)) {
+    for (auto& finding : lint::lint_with_history(scope)) {
       const auto is_same = [&](const lint::LintFinding& other) {
         return other.line == finding.line && other.file == finding.file && other.message == finding.message;
       };
@@ -61,20 +61,64 @@ std::vector<index::FileChange> planned_repairs(const std::vector<lint::LintScope
   return changes;
 }
 
-void repair(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
-  if (changes.empty()) return;
-  for (const auto& change : changes) {
-    const std::string diff = unified_diff(short_path(change.file), change.before, change.after);
-    arguments.json() ? fmt::print(stderr, "{}", diff) : print_diff(diff);
-  }
-  if (arguments.has("--dry-run")) return;
+std::string diff_of(const std::vector<index::FileChange>& changes) {
+  std::string diff;
+  for (const auto& change : changes) diff += unified_diff(short_path(change.file), change.before, change.after);
+  return diff;
+}
+
+void show_changes(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
+  arguments.json() ? fmt::print(stderr, "{}", diff_of(changes)) : print_diff(diff_of(changes));
+}
+
+void save_changes(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
   index::Store store(index::Access::write);
   const index::Run logged(store.db(), "lint --fix");
+  const auto refuse = [](const Path& file) { fail("{} changed meanwhile; try again", file.string()); };
   for (const auto& change : changes) {
-    if (!regions::save_edit(store, change.file, change.before, *change.after))
-      fail("{} changed meanwhile; try again", change.file.string());
+    if (read_if_exists(change.file) != change.before) refuse(change.file);
+  }
+  for (const auto& change : changes) {
+    if (!regions::save_edit(store, change.file, change.before, *change.after)) refuse(change.file);
   }
   if (!arguments.json()) say("Fixed {}. `cm undo` takes it back.\n", count_of(std::ssize(changes), "file"));
+}
+
+void repair(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
+  if (changes.empty()) return;
+  show_changes(arguments, changes);
+  if (!arguments.has("--dry-run")) save_changes(arguments, changes);
+}
+
+void print_finding(const lint::LintFinding& found) {
+  say("{}:{}: {}: {}{}", short_path(found.file), found.line, name_of(found.rule), found.message,
+      found.saving ? fmt::format(" (saves ~{})", count_of(found.saving->tokens, "token")) : "");
+}
+
+// Each yes moves the lines below it, so the files are read anew.
+void offer_savings(const Arguments& arguments, index::Store& store) {
+  Strings offered;
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    lint::LintFindings findings;
+    for (const auto& scope : scopes_of(arguments, store))
+      std::ranges::move(lint::savings_in(scope), std::back_inserter(findings));
+    for (const auto& found : findings) {
+      const std::string name = found.file.native() + found.message;
+      if (!found.has_proposal() || contains(offered, name)) continue;
+      offered.push_back(name);
+      if (!arguments.json()) print_finding(found);
+      show_changes(arguments, found.saving->changes);
+      if (arguments.has("--dry-run")) continue;
+      say("Make this change? [y]es  [n]o  [q]uit");
+      std::optional<char> key = ' ';
+      while (key && *key != 'y' && *key != 'n' && *key != 'q') key = read_key();
+      if (!key || *key == 'q') return;
+      has_changed = *key == 'y';
+      if (!has_changed) continue;
+      save_changes(arguments, found.saving->changes);
+      break;
+    }
+  }
 }
 
 void show_sizes(const std::vector<lint::LintScope>& scopes, bool json) {
@@ -97,17 +141,21 @@ void show_sizes(const std::vector<lint::LintScope>& scopes, bool json) {
 
 void report(const lint::LintFindings& findings) {
   say("");
-  for (const auto& found : findings)
-    say("{}:{}: {}: {}", short_path(found.file), found.line, name_of(found.rule), found.message);
+  for (const auto& found : findings) print_finding(found);
+  const auto proposals = std::ranges::count_if(findings, &lint::LintFinding::has_proposal);
   const auto fixable =
       std::ranges::count_if(findings, [](const lint::LintFinding& found) { return found.repair.has_value(); });
-  say("{}{}", findings.empty() ? "No findings." : count_of(std::ssize(findings), "finding") + ".",
-      fixable > 0 ? fmt::format(" `cm lint --fix` repairs {}.", fixable) : "");
+  say("{}{}{}", findings.empty() ? "No findings." : count_of(std::ssize(findings), "finding") + ".",
+      fixable > 0 ? fmt::format(" `cm lint --fix` repairs {}.", fixable) : "",
+      proposals > 0 ? fmt::format(" In a terminal, `cm lint --fix` asks about {}.", proposals) : "");
 }
 
 Exit lint_main(const Arguments& arguments) {
   index::Store store(index::Access::read);
-  if (arguments.has("--fix")) repair(arguments, planned_repairs(scopes_of(arguments, store)));
+  if (arguments.has("--fix")) {
+    repair(arguments, planned_repairs(scopes_of(arguments, store)));
+    if (arguments.has("--dry-run") || (is_interactive() && !arguments.json())) offer_savings(arguments, store);
+  }
   const auto scopes = scopes_of(arguments, store);
   if (arguments.has("--sizes") || !arguments.json()) show_sizes(scopes, arguments.json());
   if (arguments.has("--sizes")) return Exit::done;
@@ -127,7 +175,7 @@ const Registration lint_command([] {
                  "Check the instruction files that your agents load",
                  "cm lint\ncm lint CLAUDE.md --fix",
                  {{"[FILE...]", "These files and their imports, instead of all that is loaded in the project"},
-                  {"--fix", "Repair what lies inside regions, and show the diff"},
+                  {"--fix", "Repair what lies inside regions, and ask about each line that can go"},
                   {"--dry-run", "With --fix, change nothing"},
                   {"--sizes", "Print only each file's size in tokens"}},
                  lint_main};

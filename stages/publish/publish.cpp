@@ -78,9 +78,7 @@ class CheckoutPages {
     }
     for (const auto& [file, paths] : rule_files) {
       Page page = page_at(file);
-      page.preamble = "---\npaths:\n";
-      for (const auto& pattern : paths) page.preamble += fmt::format("  - {}\n", Json(pattern).dump());
-      page.preamble += "---\n";
+      page.preamble = agents::binding_to_paths(paths);
       write_destined(page, {});
     }
     const Budget budget = budget_for(targets_.personal);

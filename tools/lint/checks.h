@@ -12,5 +12,10 @@ void check_form(const LintScope& scope, const agents::InstructionFile& file, Lin
 using FileList = std::vector<const agents::InstructionFile*>;
 void check_against_checkout(const LintScope& scope, const FileList& files, LintFindings& findings);
 void check_statements(const LintScope& scope, const FileList& files, LintFindings& findings);
+void check_symbols(const LintScope& scope, const FileList& files, LintFindings& findings);
+
+// These give savings.
+void check_overruled(const LintScope& scope, const FileList& files, LintFindings& findings);
+void check_seldom_needed(const LintScope& scope, const FileList& files, LintFindings& findings);
 
 }  // namespace cm::lint

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/resources.h"
 #include "base/unicode.h"
 #include "text/decoding.h"
 #include "text/markdown.h"
@@ -20,15 +21,30 @@ std::int64_t line_number(size_t index) {
   return static_cast<std::int64_t>(index) + 1;
 }
 
-// Redaction errs towards removing. A mention of the <private> tag, a variable or "your-token-here" is no secret.
+// `before` is the line up to the value. People choose weak passwords, but a key or token is made by a machine.
+bool is_real_secret(const std::string& before, const std::string& value, const std::string& after) {
+  static const RE2 stand_in("(?i)(?:" + join(list_resource("data/lint/stand_ins.txt"), ")|(?:") + ")");
+  static const RE2 own_machine(R"(^@(?:localhost|127\.0\.0\.1|\[::1\])\b)");
+  static const RE2 password_talk(R"((?i)pass|\bpwd?\b|_pwd?\b|\bpin\b|cred|log ?in|://| -[pu]|パス|密[码碼]|口令)");
+  static const RE2 made_by_machine(R"([A-Za-z]\d+[A-Za-z]+\d|[A-Za-z0-9+/]{20}|(?:\d[ -]?){13})");
+  if (RE2::FullMatch(value, stand_in) || RE2::PartialMatch(after, own_machine)) return false;
+  return RE2::PartialMatch(before, password_talk) || RE2::PartialMatch(value, made_by_machine);
+}
+
+// Redaction errs towards removing, so each value that it would replace gets a second look.
 bool holds_secret(std::string_view raw) {
-  static const RE2 stand_in(R"((?i)[$<{%].*|\D*(?:your|here|example|placeholder|changeme|xxx|\.\.\.)\D*)");
-  const std::string line = replace_all(to_valid_utf8(raw), "private>", "tag>");
+  const std::string line = replace_all(replace_all(to_valid_utf8(raw), "private>", "tag>"), text::redacted_mark, "...");
   const std::string redacted = text::redact(line);
   if (redacted == line) return false;
-  const auto first = std::mismatch(line.begin(), line.end(), redacted.begin(), redacted.end()).first;
-  const auto end = std::mismatch(line.rbegin(), line.rend(), redacted.rbegin(), redacted.rend()).first.base();
-  return !RE2::FullMatch(std::string(first, std::max(first, end)), stand_in);
+  const std::string pattern =
+      replace_all(RE2::QuoteMeta(redacted), RE2::QuoteMeta(std::string(text::redacted_mark)), "(.+?)");
+  const RE2 values("(?s)" + pattern, RE2::Quiet);
+  std::vector<re2::StringPiece> found(static_cast<size_t>(std::max(values.NumberOfCapturingGroups(), 0)) + 1);
+  if (!values.Match(line, 0, line.size(), RE2::ANCHOR_BOTH, found.data(), static_cast<int>(found.size()))) return true;
+  return std::any_of(found.begin() + 1, found.end(), [&](const re2::StringPiece& value) {
+    const auto start = static_cast<size_t>(value.data() - line.data());
+    return is_real_secret(line.substr(0, start), line.substr(start, value.size()), line.substr(start + value.size()));
+  });
 }
 
 void check_markers(const Path& file, const regions::Document& document, LintFindings& findings) {

@@ -91,17 +91,49 @@ const Strings& Inventory::deleted_files() {
   return *deleted_files_;
 }
 
-bool Inventory::has_lost(const std::string& written, const Path& folder) {
-  if (stamp_of(folder / written) || stamp_of(root_ / written) || written.starts_with("..")) return false;
+bool Inventory::has_kin(const Path& path) {
+  const Path place = (path.has_filename() ? path : path.parent_path()).parent_path();
+  const std::string start = "/" + place.lexically_relative(root_).native() + "/";
+  return std::ranges::any_of(files(), [&](const std::string& name) {
+    return name.starts_with(start) && name.ends_with(path.extension().native());
+  });
+}
+
+Loss Inventory::loss_of(const std::string& written, const Path& folder) {
+  if (stamp_of(folder / written) || stamp_of(root_ / written) || written.starts_with("..")) return Loss::none;
   const Path path = Path(written).lexically_normal();
-  if (has_tail(files(), path)) return false;
-  const bool is_nested = std::ranges::count(path.native(), '/') > (written.ends_with('/') ? 1 : 0);
-  const bool starts_here = is_nested && (is_folder(folder / *path.begin()) || is_folder(root_ / *path.begin()));
-  if (!starts_here && !has_tail(deleted_files(), path)) return false;
-  const auto is_ignored = [&](const Path& base) {
-    return checkout_->git({"check-ignore", "--", base / path}).has_value();
-  };
-  return !checkout_ || !(is_ignored(root_) || is_ignored(folder));
+  if (has_tail(files(), path)) return Loss::none;
+  const auto in_either = [&](auto holds) { return holds(root_ / path) || holds(folder / path); };
+  const bool was_here = in_either([&](const Path& whole) {
+    const std::string name = "/" + whole.lexically_relative(root_).native();
+    return std::ranges::any_of(deleted_files(), [&](const std::string& gone) {
+      return name.ends_with('/') ? gone.starts_with(name) : gone == name;
+    });
+  });
+  const Path named = path.has_filename() ? path : path.parent_path();
+  const bool fits_here = named.has_parent_path() && in_either([&](const Path& whole) { return has_kin(whole); });
+  if (!was_here && !fits_here && !has_tail(deleted_files(), path)) return Loss::none;
+  if (!checkout_) return Loss::likely;
+  if (in_either([&](const Path& whole) { return checkout_->git({"check-ignore", "--", whole}).has_value(); }))
+    return Loss::none;
+  if (was_here) return Loss::certain;
+  // A program that names the file may write it, or look for it on other people's machines.
+  return checkout_->git(in_code({"grep", "-qIFw", "--untracked", "-e", named.filename()})) ? Loss::none : Loss::likely;
+}
+
+std::optional<std::string> Inventory::find(const std::string& written) {
+  std::string path = Path(written).lexically_normal();
+  if (path.starts_with('.') && (path.size() == 1 || path[1] == '.' || path[1] == '/')) return std::nullopt;
+  if (is_folder(root_ / path) && !path.ends_with('/')) path += '/';
+  if (stamp_of(root_ / path)) return path;
+  std::set<std::string> meanings;
+  for (const auto& name : files()) {
+    const size_t start = name.rfind("/" + path);
+    const size_t end = start + path.size();
+    if (start != std::string::npos && (path.ends_with('/') || end + 1 == name.size()))
+      meanings.insert(name.substr(1, end));
+  }
+  return meanings.size() == 1 ? std::optional(*meanings.begin()) : std::nullopt;
 }
 
 std::optional<std::set<std::string>> Inventory::read_scripts(Runner runner) {
@@ -120,6 +152,11 @@ std::optional<std::set<std::string>> Inventory::read_scripts(Runner runner) {
 bool Inventory::lacks_script(Runner runner, const std::string& name) {
   if (!scripts_.contains(runner)) scripts_[runner] = read_scripts(runner);
   return scripts_[runner] && !scripts_[runner]->contains(name);
+}
+
+Strings in_code(Strings arguments) {
+  arguments.insert(arguments.end(), {"--", ".", ":!*.md", ":!*.mdc", ":!*.mdx", ":!*.markdown", ":!*.rst", ":!*.adoc"});
+  return arguments;
 }
 
 bool has_file_extension(std::string_view word) {

@@ -1,9 +1,9 @@
 #include "tools/lint/lint.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
+#include "index/record_json.h"
 #include "text/decoding.h"
 #include "text/markdown.h"
 #include "text/redact.h"
@@ -68,15 +68,37 @@ std::string with_item_repairs(const regions::Document& document, const regions::
   return regions::set_items(document, region.name, items);
 }
 
+// An imported manifest or source file holds no instructions.
+FileList texts_of(const LintScope& scope, const Path& only = {}) {
+  FileList texts;
+  for (const auto& file : scope.files) {
+    const bool is_text = file.reason != agents::LoadReason::imported || is_prose(file.file);
+    if (is_text && (only.empty() || file.file == only)) texts.push_back(&file);
+  }
+  return texts;
+}
+
+LintFindings to_report(const LintScope& scope, LintFindings findings) {
+  auto ignored = ignored_rules(scope.settings);
+  // A repository cannot hide its secrets from whoever checks it.
+  if (!contains(scope.store.settings.list("lint.ignore"), "secret")) std::erase(ignored, LintRule::secret);
+  std::erase_if(findings, [&](const LintFinding& found) { return std::ranges::count(ignored, found.rule) > 0; });
+  for (auto& finding : findings) finding.message = text::redact(finding.message);
+  std::ranges::stable_sort(findings, {}, [&](const LintFinding& found) {
+    return std::pair(std::ranges::find(scope.files, found.file, &agents::InstructionFile::file), found.line);
+  });
+  return findings;
+}
+
 }  // namespace
 
 LintScope LintScope::of_project(index::Store& store, const index::Location& location) {
-  return {store, location.checkout, store.settings.for_project(location.checkout),
+  return {store, location.checkout, store.settings.for_project(location.checkout), location.project,
           agents::instruction_files(store, location)};
 }
 
 LintScope LintScope::of_files(index::Store& store, const index::Location& location, const std::vector<Path>& files) {
-  LintScope scope{store, location.checkout, store.settings.for_project(location.checkout)};
+  LintScope scope{store, location.checkout, store.settings.for_project(location.checkout), location.project};
   for (const auto& file : files) {
     // Each stands for an agent of its own: two named files need never be loaded together.
     const agents::LoadReason reason = file.filename() == agents::lead_agent().loading.memory_file
@@ -98,6 +120,13 @@ bool LintScope::may_edit(const agents::InstructionFile& file) const {
          is_within(real, real_path(agents::lead_agent().home(store.places)));
 }
 
+bool LintScope::is_about_project(const agents::InstructionFile& file) const {
+  if (file.reason == agents::LoadReason::auto_memory) return true;
+  const agents::Agent& lead = agents::lead_agent();
+  return is_within(file.file, checkout) && file.reason != agents::LoadReason::user &&
+         !is_within(file.file, lead.home(store.places) / lead.writing.user_rules_folder);
+}
+
 std::string LintScope::name_of(const Path& file) const {
   if (is_within(file, checkout)) return file.lexically_relative(checkout);
   return is_within(file, store.places.home) ? "~" / file.lexically_relative(store.places.home) : file;
@@ -111,28 +140,31 @@ bool are_loaded_together(const agents::InstructionFile& a, const agents::Instruc
 
 LintFindings lint(const LintScope& scope, const Path& only) {
   LintFindings findings;
-  FileList texts;
-  std::map<Path, size_t> order;
   for (const auto& file : scope.files) {
-    if (!only.empty() && file.file != only) continue;
-    order.emplace(file.file, order.size());
-    check_form(scope, file, findings);
-    // An imported manifest or source file holds no instructions.
-    if (file.reason == agents::LoadReason::imported && !is_prose(file.file)) continue;
-    check_references(scope, file, findings);
-    texts.push_back(&file);
+    if (only.empty() || file.file == only) check_form(scope, file, findings);
   }
+  const FileList texts = texts_of(scope, only);
+  for (const agents::InstructionFile* file : texts) check_references(scope, *file, findings);
   check_against_checkout(scope, texts, findings);
   check_statements(scope, texts, findings);
+  return to_report(scope, std::move(findings));
+}
 
-  auto ignored = ignored_rules(scope.settings);
-  // A repository cannot hide its secrets from whoever checks it.
-  if (!contains(scope.store.settings.list("lint.ignore"), "secret")) std::erase(ignored, LintRule::secret);
-  std::erase_if(findings, [&](const LintFinding& found) { return std::ranges::count(ignored, found.rule) > 0; });
-  for (auto& finding : findings) finding.message = text::redact(finding.message);
-  std::ranges::stable_sort(findings, {},
-                           [&](const LintFinding& found) { return std::pair(order[found.file], found.line); });
-  return findings;
+LintFindings lint_with_history(const LintScope& scope) {
+  LintFindings findings = lint(scope);
+  check_symbols(scope, texts_of(scope), findings);
+  std::ranges::move(savings_in(scope), std::back_inserter(findings));
+  return to_report(scope, std::move(findings));
+}
+
+LintFindings savings_in(const LintScope& scope) {
+  if (scope.project.id == 0) return {};
+  FileList texts = texts_of(scope);
+  std::erase_if(texts, [&](const agents::InstructionFile* file) { return !scope.is_about_project(*file); });
+  LintFindings findings;
+  check_overruled(scope, texts, findings);
+  check_seldom_needed(scope, texts, findings);
+  return to_report(scope, std::move(findings));
 }
 
 std::string repaired(const std::string& text, const LintFindings& findings) {
@@ -154,11 +186,14 @@ bool is_prose(const Path& file) {
 }
 
 Json to_json(const LintFinding& finding) {
-  return Json::object({{"file", finding.file.native()},
-                       {"line", finding.line},
-                       {"rule", name_of(finding.rule)},
-                       {"message", finding.message},
-                       {"fixable", finding.repair.has_value()}});
+  Json json = Json::object({{"file", finding.file.native()},
+                            {"line", finding.line},
+                            {"rule", name_of(finding.rule)},
+                            {"message", finding.message},
+                            {"fixable", finding.repair.has_value() || finding.has_proposal()}});
+  if (!finding.saving) return json;
+  const auto receipt = [](const index::Evidence& seen) { return index::to_json(seen); };
+  return json.set("tokens", finding.saving->tokens).set("evidence", Json::array_of(finding.saving->evidence, receipt));
 }
 
 }  // namespace cm::lint
