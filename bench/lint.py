@@ -1,12 +1,15 @@
 """Prints what `cm lint` finds in real instruction files, then adds labelled rules to them and counts its answers.
 
 Usage: lint.py FOLDER, where FOLDER holds files/ and gate-cases.jsonl
+       lint.py OLD.tar.gz NEW.tar.gz, two source releases of a project that has instruction files
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -16,14 +19,46 @@ CM = Path(os.environ.get("CM_BUILD", Path(__file__).resolve().parents[1] / "buil
 VERDICTS = {"duplicate-rule": "duplicate", "contradiction": "conflict"}
 
 
-def lint(home: Path, text: str) -> list[dict[str, Any]]:
-    (home / "CLAUDE.md").write_text(text, encoding="utf-8")
+def run(home: Path, folder: Path, *command: str | Path) -> bytes:
     places = {name: str(home) for name in ("HOME", "CM_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
     (home / "config.toml").write_text('[gate]\nmanaged_instructions = "~/none"\n')
-    result = subprocess.run([CM, "lint", "CLAUDE.md", "--json"], cwd=home, env=places, capture_output=True)
-    if result.returncode > 1:
+    result = subprocess.run(command, cwd=folder, env=places | {"PATH": os.environ["PATH"]}, capture_output=True)
+    if result.returncode > (command[0] == CM):
         sys.exit(result.stderr.decode())
-    return [json.loads(line) for line in result.stdout.splitlines()]
+    return result.stdout
+
+
+def lint(home: Path, text: str) -> list[dict[str, Any]]:
+    (home / "CLAUDE.md").write_text(text, encoding="utf-8")
+    return [json.loads(line) for line in run(home, home, CM, "lint", "CLAUDE.md", "--json").splitlines()]
+
+
+def lint_releases(home: Path, old: Path, new: Path) -> None:
+    """Commits one release after the other. The old instructions beside the new code are a file that nobody kept up."""
+    checkout = home / "checkout"
+    git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", f"--git-dir={checkout}/.git"]
+
+    def report(title: str) -> None:
+        print(f"== {title}")
+        for line in run(home, checkout, CM, "lint", "--json").splitlines():
+            found = json.loads(line)
+            print(f"{Path(found['file']).relative_to(checkout)}:{found['line']}: {found['rule']}: {found['message']}")
+
+    for archive in (old, new):
+        with tarfile.open(archive) as tar:
+            tar.extractall(home / "unpacked", filter="data")
+        (release,) = (home / "unpacked").iterdir()
+        if checkout.exists():
+            (checkout / ".git").rename(release / ".git")
+            shutil.rmtree(checkout)
+        release.rename(checkout)
+        for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", archive.name]):
+            run(home, checkout, *git, *words)
+        report(archive.name)
+    names = run(home, checkout, *git, "ls-tree", "--name-only", "HEAD~", "CLAUDE.md", "AGENTS.md").decode().split()
+    if names:
+        run(home, checkout, *git, "checkout", "HEAD~", "--", *names)
+        report(f"{new.name} with the instructions of {old.name}")
 
 
 def answer(home: Path, text: str, rule: str) -> str:
@@ -50,7 +85,11 @@ def main(folder: Path, home: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    paths = [Path(word).resolve() for word in sys.argv[1:]]
+    if len(paths) not in (1, 2):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+        if len(paths) == 1:
+            main(paths[0], Path(scratch))
+        else:
+            lint_releases(Path(scratch).resolve(), *paths)

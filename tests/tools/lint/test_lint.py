@@ -208,3 +208,87 @@ def test_a_fix_takes_a_dead_reference_and_leaves_its_neighbours(user, reference)
 def test_a_repository_cannot_hide_its_secrets(user):
     user.write(".claude/cm.toml", '[lint]\nignore = ["secret"]\n')
     assert rules_in(user, f"Deploy with {KEY}.\n") == [(1, "secret")]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_secret"),
+    [
+        ("The token is 256-bit.", False),
+        ("Set `MAX_TOKEN=100000`.", False),
+        ("The token is RS256-signed, and CACHE_KEY=build-v2-linux.", False),
+        ("Connect to postgres://shop:shop@localhost:5432/shop.", False),
+        ("Start it with POSTGRES_PASSWORD=postgres and API_KEY=sk-ant-api03-...", False),
+        ("Logs show `token=[REDACTED]`.", False),
+        ("Set DB_PASSWORD=100000 first.", True),
+        ("The password for staging is marmalade.", True),
+        ("Connect to postgres://shop:kestrel77@db.internal/shop.", True),
+        ("Set MAX_TOKEN=100000 and API_TOKEN=q7Lm2xR9vB4k", True),
+        (f"Use TOKEN=$TOKEN or {KEY} or TOKEN=your-token-here", True),
+    ],
+)
+def test_a_secret_is_told_from_a_size_or_a_stand_in(user, line, is_secret):
+    assert rules_in(user, line + "\n") == ([(1, "secret")] if is_secret else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_missing"),
+    [
+        ("The limits are in `conf/limits.json`.", True),
+        ("The server saves its state in `conf/state.json`.", False),
+        ("Made at run time:\n\n- `conf/state.json`", False),
+        ("The port is in `conf/port.json`.", False),
+        ("The process id is in `conf/run/pid.txt`.", False),
+        ("The schema is `conf/schema.json` in the billing repo.", False),
+        ("The engine is a separate repository. Its limits are in `conf/old.json`.", False),
+        ("## Upstream\n\n- Limits: `conf/old.json`", False),
+        ("`../engine` has:\n\n- `conf/limits.json`", False),
+        ("The limits are stored in `conf/old.json`.", True),
+    ],
+)
+def test_files_of_run_time_and_of_other_repositories_are_not_missing(user, text, is_missing):
+    user.git("init", "-q")
+    user.write("conf/app.json", "{}")
+    user.write("serve.py", 'dump(folder / "port.json")\n')
+    old = user.write("conf/old.json", "{}")
+    user.commit()
+    old.unlink()
+    user.commit()
+    assert [rule for _, rule in rules_in(user, text + "\n")] == ["missing-path"] * is_missing
+
+
+@pytest.mark.parametrize(
+    ("name", "definition", "written"),
+    [
+        ("a.py", "def load_rows(path):", "load_rows()"),
+        ("a.py", "MAX_ROWS = 5", "limits.MAX_ROWS"),
+        ("a.ts", "export const loadRows = async () => {", "loadRows"),
+        ("a.ts", "  async loadRows(path: string): Promise<Row[]> {", "Table.loadRows(path)"),
+        ("a.go", "func (t *Table) LoadRows() error {", "LoadRows"),
+        ("a.rs", "pub struct RowCache;", "cache::RowCache"),
+        ("a.cpp", "std::vector<Row> Table::load_rows(int most) const {", "load_rows"),
+    ],
+)
+def test_a_symbol_that_git_shows_was_removed(user, name, definition, written):
+    user.git("init", "-q")
+    user.write(name, definition + "\n")
+    user.write("CHANGELOG.md", f"Dropped {written}\n")
+    assert rules_in(user, f"- Start from `{written}`.\n") == []
+    user.commit()
+    user.write(name, "\n")
+    assert f"from {name} since the last commit" in user.cm("lint", code=1).stdout
+    user.commit()
+    removal = user.git("rev-parse", "--short", "HEAD").strip()
+    user.commit()
+    (row,) = user.rows("lint", code=1)
+    assert row["rule"] == "removed-symbol" and f"from {name} in commit {removal}" in row["message"]
+
+
+def test_symbols_that_moved_or_were_never_ours_are_left_alone(user):
+    user.git("init", "-q")
+    user.write("a.ts", "import { type UseQuery } from 'q'\nuseEffect(() => {\nfunction moveMe() {}\nclass OldWay {}\n")
+    user.commit()
+    user.write("a.ts", "\n")
+    user.commit()
+    user.write("untracked.ts", "function moveMe() {}\n")
+    text = "- Mind `useEffect`, `UseQuery`, `neverHere()` and `moveMe()`.\n- `OldWay` was removed.\n"
+    assert rules_in(user, text) == []
