@@ -123,7 +123,7 @@ Loss Inventory::loss_of(const std::string& written, const Path& folder) {
 
 std::optional<std::string> Inventory::find(const std::string& written) {
   std::string path = Path(written).lexically_normal();
-  if (path.starts_with('.') && (path.size() == 1 || path[1] == '.' || path[1] == '/')) return std::nullopt;
+  if (path == "." || path == "./" || path.starts_with("..") || path.starts_with('/')) return std::nullopt;
   if (is_folder(root_ / path) && !path.ends_with('/')) path += '/';
   if (stamp_of(root_ / path)) return path;
   std::set<std::string> meanings;

@@ -23,7 +23,7 @@ namespace {
 constexpr std::int64_t fewest_conversations = 10;
 // Seldom is at most one conversation in this many.
 constexpr std::int64_t seldom = 3;
-constexpr int least_saving = 15;
+constexpr int least_saving = 10;
 constexpr int long_import_tokens = 1000;
 
 // A section with its heading, or one paragraph or bullet with what hangs under it.
@@ -133,13 +133,25 @@ class NeedChecker {
 
   // The folder that a heading names, or that a paragraph opens by limiting itself to.
   std::string declared_folder(const Passage& passage) {
-    static const RE2 limit(
-        R"((?i)^(?:\*\*[^*]+\*\*:? )?(?:in|inside|within|under|for|when (?:editing|changing|working|touching|modifying)|(?:all |every |any )?(?:files?|code|\w+s) (?:in|under))(?: (?:in|on|the|files?|code|anything|under))* `([\w./-]+?)/?\**`)");
-    static const RE2 named(R"(([\w.-][\w./-]*/)(?:[`)*\s]|$))");
-    std::string path;
-    const bool says = passage.title.empty() ? RE2::PartialMatch(passage.statements.front().text, limit, &path)
-                                            : RE2::PartialMatch(passage.title, named, &path);
-    return says ? inventory_.find(path.ends_with('/') ? path : path + "/").value_or("") : "";
+    static const RE2 opening(
+        R"((?i)^(?:\*\*[^*]+\*\*:? )?(?:in|inside|within|under|for|when (?:editing|changing|)"
+        R"(working|touching|modifying))(?: (?:in|on|the|files?|code|anything|under))* `([\w./-]+?)/?\**`)");
+    // "Tests in `e2e/` must…", but not "Tests are in `e2e/`", which is how the agent finds them.
+    static const RE2 subject(R"((?i)^(?:\*\*[^*]+\*\*:? )?(?:[\w-]+ ){1,3}(?:in|under|inside) `([\w./-]+?)/?\**` )"
+                             R"((?:must|should|uses?|needs?|never|always|follows?|ha(?:s|ve) to|may)\b)");
+    static const RE2 in_title(R"((?:^|[`(\s])([\w.-]+/[\w./-]*)(?:[`)*\s]|$))");
+    // These name an activity too, which is done from anywhere.
+    static const RE2 activity(
+        R"(tests?|testing|docs?|documentation|scripts?|tools|build|config\w*|examples|deploy\w*|release\w*|setup|commands)");
+    std::string path = ascii_lower(replace_all(passage.title, "`", ""));
+    if (passage.title.empty()) {
+      const std::string& first = passage.statements.front().text;
+      if (!RE2::PartialMatch(first, opening, &path) && !RE2::PartialMatch(first, subject, &path)) return {};
+    } else if (!RE2::PartialMatch(passage.title, in_title, &path) &&
+               (RE2::FullMatch(path, activity) || !is_folder(scope_.checkout / path))) {
+      return {};
+    }
+    return inventory_.find(path.ends_with('/') ? path : path + "/").value_or("");
   }
 
   // The one folder that all its paths lie in, if it says so or most of its paragraphs name a file there.

@@ -65,21 +65,15 @@ LastWords last_words_in(const LintScope& scope) {
   return words;
 }
 
-// When it got its wording. Unknown in a file that git does not track, whose own time changes with every dream.
-Time time_written(const Path& file, const text::Statement& statement) {
-  static const RE2 authored(R"((?m)^author-time (\d{1,11})$)");
-  const auto checkout = Checkout::containing(file.parent_path());
-  const std::string lines = fmt::format("-L{},{}", statement.line, statement.last_line);
-  const auto blame =
-      checkout ? checkout->git({"blame", "--porcelain", "--no-textconv", "-w", "-M", lines, "--", file}) : std::nullopt;
-  if (!blame) return 0;
-  re2::StringPiece rest(*blame);
-  Time newest = 0;
-  for (Time seconds = 0; RE2::FindAndConsume(&rest, authored, &seconds);)
-    newest = std::max(newest, seconds * one_second);
-  // Git gives the present for a line that is not committed.
+// A file that git does not track gets the benefit of the doubt, since its own time changes with every dream.
+bool was_written_after(const Path& file, const text::Statement& statement, Time time) {
   constexpr Time nanoseconds = 1'000'000;
-  return std::min(newest, stamp_of(file).value_or(FileStamp{}).modified_ns / nanoseconds);
+  const auto checkout = Checkout::containing(file.parent_path());
+  if (stamp_of(file).value_or(FileStamp{}).modified_ns / nanoseconds < time || !checkout || !checkout->tracks(file))
+    return false;
+  const std::string commit = checkout->git({"rev-list", "-1", "--before=" + format_time(time), "HEAD"}).value_or("");
+  const auto then = trim(commit).empty() ? std::nullopt : checkout->file_at(std::string(trim(commit)), file);
+  return !then || std::ranges::count(text::statements_of(*then), statement.text, &text::Statement::text) == 0;
 }
 
 // Nothing if other lines hang on it.
@@ -112,7 +106,7 @@ void check_overruled(const LintScope& scope, const FileList& files, LintFindings
       const auto last = words.find({real, statement.text});
       if (last == words.end() || !last->second.is_against) continue;
       const index::Evidence& said = last->second.evidence;
-      if (time_written(real, statement) > said.time) continue;
+      if (was_written_after(real, statement, said.time)) continue;
       LintSaving saving{estimate_tokens(statement.text), {said}};
       if (auto change = without_statement(scope, *file, statement)) saving.changes.push_back(std::move(*change));
       findings.push_back({.file = file->file,

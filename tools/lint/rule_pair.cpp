@@ -163,7 +163,8 @@ bool is_duplicate(const WrittenRule& a, const WrittenRule& b) {
 WrittenRule WrittenRule::read(const gate::ClaimReader& reader, const text::Statement& statement) {
   static const RE2 labelled(R"(\*\*([^*]+?)(?:\*\*[:：]|[:：]\*\*)\s*(\S.*))");
   std::string label;
-  std::string text = to_valid_utf8(statement.text);
+  // Within a sentence, None is a value and no negation.
+  std::string text = replace_all(to_valid_utf8(statement.text), " None ", " null ");
   if (std::string rest; RE2::FullMatch(text, labelled, &label, &rest)) text = rest;
   const std::string heading = statement.headings.empty() ? "" : statement.headings.back();
   WrittenRule rule{reader.read(text, {label.empty() ? statement.lead : label, heading}), reader.read(label),

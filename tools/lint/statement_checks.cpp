@@ -34,6 +34,15 @@ bool are_neighbours(const PlacedRule& a, const PlacedRule& b) {
   return a.file == b.file && a.statement.headings == b.statement.headings;
 }
 
+// Lines side by side that are built alike differ on purpose.
+bool are_parallel(const PlacedRule& a, const PlacedRule& b) {
+  const std::string& one = a.statement.text;
+  const std::string& other = b.statement.text;
+  const auto shared = std::ranges::mismatch(one, other).in1 - one.begin();
+  return are_neighbours(a, b) && std::abs(a.statement.line - b.statement.line) <= 2 &&
+         a.rule.claim.wording != b.rule.claim.wording && shared * 2 >= std::min(std::ssize(one), std::ssize(other));
+}
+
 bool are_comparable(const PlacedRule& a, const PlacedRule& b) {
   // Two lists of one section, each with its own lead-in, describe two things.
   const std::string& lead = a.statement.lead;
@@ -46,8 +55,13 @@ class RuleBook {
   explicit RuleBook(const LintScope& scope) : scope_(scope), vocabulary_(scope.store.db()), reader_(vocabulary_) {}
 
   void add(const agents::InstructionFile& file) {
-    for (auto& statement : text::statements_of(file.content)) {
-      if (!may_be_a_rule(statement)) continue;
+    std::vector<text::Statement> statements = text::statements_of(file.content);
+    std::set<std::string> leads;
+    for (const auto& statement : statements) leads.insert(statement.lead);
+    for (auto& statement : statements) {
+      const bool is_title = leads.contains(statement.text) && std::ranges::count(statement.text, ' ') < 3 &&
+                            !statement.text.ends_with('.');
+      if (is_title || !may_be_a_rule(statement)) continue;
       index_.add(reader_.keys_of(statement.text));
       WrittenRule rule = WrittenRule::read(reader_, statement);
       rules_.push_back({&file, std::move(statement), std::move(rule)});
@@ -67,6 +81,7 @@ class RuleBook {
         const index::Verdict relation = relation_between(rule, other);
         // A rule for some paths is there to overrule the general one.
         if (relation == index::Verdict::conflict && rule.file->on_demand != other.file->on_demand) continue;
+        if (relation == index::Verdict::duplicate && are_parallel(rule, other)) continue;
         if (reported.insert(relation).second) findings.push_back(finding_for(rule, other, relation));
       }
     }

@@ -113,6 +113,12 @@ def test_parallel_lists_describe_two_things(user):
     assert rules_in(user, f"The mailer:\n{shared}{shared}") == [(3, "duplicate-rule")]
 
 
+def test_titles_values_and_lines_built_alike_are_no_findings(user):
+    titled = "- Type checking\n  - Guard None values in handlers\n\n# Habits\n\n- Run formatters before type checks\n"
+    assert rules_in(user, titled + "- Guard values in handlers\n") == []
+    assert rules_in(user, "- エラーの文は、原因を明確にすること\n- エラーの文は、原因を具体的にすること\n") == []
+
+
 def test_paths_and_scripts_that_are_gone(user):
     user.git("init", "-q")
     user.write("src/app/main.ts", "")

@@ -8,7 +8,7 @@ import pytest
 from support.conversation import Conversation
 from support.user import BIN
 
-LONG_AGO = {"GIT_AUTHOR_DATE": "2020-01-01T00:00:00Z"}
+LONG_AGO = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2020-01-01T00:00:00Z")
 WIDGETS = (
     "## Widgets (`web/`)\n\n- Every widget takes its colours from the theme.\n- Keep each widget under one screen.\n"
 )
@@ -94,6 +94,27 @@ def test_a_line_that_has_the_last_word_stays(user, since):
     if since == "rejected":
         user.cm("review", "reject", user.rows("review")[0]["id"])
     assert savings(user) == []
+
+
+def test_a_line_that_was_taken_back(user):
+    start(user, "- Always run the linter before committing.\n")
+    user.says("You no longer need to run the linter before committing.")
+    user.cm("dream")
+    assert [row["rule"] for row in savings(user)] == ["overruled"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_reported"),
+    [
+        ("## Web\n\nEvery widget takes its colours from the theme.", True),
+        ("- React widgets under `web/` must take their colours from the theme.", True),
+        ("- The widgets are in `web/`, and take their colours from the theme.", False),
+    ],
+)
+def test_a_line_that_tells_where_things_are_is_no_path_rule(user, text, is_reported):
+    start(user, text + "\n")
+    work(user)
+    assert len(savings(user)) == is_reported
 
 
 def test_a_line_with_others_under_it_is_left_to_the_person(user):
