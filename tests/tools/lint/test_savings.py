@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from support.conversation import Conversation
+from support.models import Program, answer, configure, fact
 from support.user import BIN
 
 LONG_AGO = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2020-01-01T00:00:00Z")
@@ -94,6 +95,20 @@ def test_a_line_that_has_the_last_word_stays(user, since):
     if since == "rejected":
         user.cm("review", "reject", user.rows("review")[0]["id"])
     assert savings(user) == []
+
+
+def test_a_line_that_a_model_read_as_overturned(user):
+    start(user, "- Lint the prose with vale before each release.\n")
+    program = Program(user)
+    configure(user, backend=program.backend)
+    user.says("the docs should get no automatic checking any more")
+    overturned = "the prose with vale before each"
+    program.will_say(
+        answer(fact("The docs get no automatic checking.", "1: no automatic checking", overturns=overturned))
+    )
+    user.cm("dream")
+    (row,) = savings(user)
+    assert row["rule"] == "overruled" and "no automatic checking" in row["message"]
 
 
 def test_a_line_that_was_taken_back(user):
