@@ -102,11 +102,12 @@ void check_size(const LintScope& scope, const agents::InstructionFile& file, Lin
 }  // namespace
 
 void check_form(const LintScope& scope, const agents::InstructionFile& file, LintFindings& findings) {
-  if (!text::is_editable_text(read_if_exists(file.file).value_or(""))) {
+  const std::string bytes = read_if_exists(file.file).value_or("");
+  if (!text::is_editable_text(bytes)) {
     findings.push_back({file.file, 1, LintRule::encoding, "this file is UTF-16 or binary; save it as UTF-8"});
     return;
   }
-  if (contains(file.content, "\r") && !contains(file.content, "\n")) {
+  if (contains(bytes, "\r") && !contains(bytes, "\n")) {
     findings.push_back(
         {file.file, 1, LintRule::encoding, "this file's lines end in a lone CR; save it with LF or CRLF"});
     return;

@@ -113,7 +113,7 @@ def test_a_line_that_a_model_read_as_overturned(user):
 
 def test_a_line_that_was_taken_back(user):
     start(user, "- Always run the linter before committing.\n")
-    user.says("You no longer need to run the linter before committing.")
+    user.says("We no longer need to always run the linter before committing.")
     user.cm("dream")
     assert [row["rule"] for row in savings(user)] == ["overruled"]
 
