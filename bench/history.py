@@ -1,9 +1,10 @@
-"""Writes a made-up history of coding-agent transcripts, the same for the same seed.
+"""Writes a made-up history of coding-agent transcripts, the same each time.
 
-Usage: history.py FOLDER [MEGABYTES [SEED]]
+Usage: history.py FOLDER [MEGABYTES [PROFILE]]
 
-FOLDER gets claude/ and codex/, laid out as the agents do, and projects/. Each gigabyte has about 2,000 transcripts,
-1,000 rules and 20 projects. As in real transcripts, tool output and the clients' own fields are nearly all the bytes.
+FOLDER gets claude/ and codex/, laid out as the agents do, and projects/, 20 for each gigabyte. In the profile `output`,
+tool output and the clients' own fields are nearly all the bytes, and a gigabyte has about 2,000 transcripts. `typed` has
+next to no output, so a gigabyte has several times the conversations, and they are shorter, with more said in them.
 """
 
 import json
@@ -33,6 +34,16 @@ RULES = [
     "From now on, keep every {} {} in the {} folder.",
     "We decided to use {} for {} {}.",
 ]
+REMARKS = [
+    "no, that's not what I asked for: the {} should stay in {}.",
+    "I think the {} is fine, but the {} still breaks when the build runs on CI.",
+    "Don't touch the {} for now, we will come back to {} after the release.",
+    "Could you check whether the database migration for {} also needs the new {} column?",
+    "it still fails with the same timeout in {}, look at the logs of {} again.",
+    "I'd rather have one small function for {} than another layer of {} classes.",
+    "The reviewer says that {} leaks a file handle, and that {} has no tests.",
+]
+ASIDES = ["yes", "go ahead", "continue", "commit this and open a pull request", "run the tests and fix what fails"]
 COMMANDS = ["make test", "git diff", "git status", "rg {} src", "pnpm test {}", "cat src/{}.ts", "git log -- src/{}.ts"]
 USAGE = {"input_tokens": 9, "cache_read_input_tokens": 81234, "output_tokens": 212, "service_tier": "standard"}
 
@@ -55,6 +66,9 @@ class Session:
 
 class Author:
     """Makes up conversations. Its vocabulary grows as it goes, and a few words are far commoner than the rest."""
+
+    further_prompts = 6.5  # the mean, after a conversation's first
+    conversations_per_megabyte = 2.5  # at most
 
     def __init__(self, seed: int) -> None:
         self.chance = random.Random(seed)
@@ -91,21 +105,41 @@ class Author:
         output = self.output(2500) + (f"\nerror: cannot find {self.word()}" if failed else "")
         return Step(kind, self.chance.choice(COMMANDS).format(self.word()), output, failed)
 
+    def prompt(self) -> str:
+        if self.chance.random() < 0.07:
+            return self.chance.choice(RULES).format(*(self.new_word() for _ in range(3)))
+        return self.chance.choice(TASKS).format(*(self.word() for _ in range(3)))
+
     def session(self, cwd: Path, time: datetime) -> Session:
         self.words += [self.new_word() for _ in range(5)]
         session = Session(self.identifier(), cwd, time)
-        for _ in range(1 + int(self.chance.expovariate(1 / 6.5))):
-            if self.chance.random() < 0.07:
-                prompt = self.chance.choice(RULES).format(*(self.new_word() for _ in range(3)))
-            else:
-                prompt = self.chance.choice(TASKS).format(*(self.word() for _ in range(3)))
-            session.steps.append(Step("prompt", prompt))
+        for _ in range(1 + int(self.chance.expovariate(1 / self.further_prompts))):
+            session.steps.append(Step("prompt", self.prompt()))
             for _ in range(self.chance.randint(1, 13)):
                 if self.chance.random() < 0.3:
                     session.steps.append(Step("reply", self.prose(2)))
                 session.steps.append(self.tool_call(cwd))
             session.steps.append(Step("reply", self.prose(self.chance.randint(2, 22))))
         return session
+
+
+class Talker(Author):
+    """Types more, in more conversations, and its tools say little."""
+
+    further_prompts = 4.5
+    conversations_per_megabyte = 8
+
+    def output(self, mean_bytes: int) -> str:
+        return super().output(mean_bytes // 6)
+
+    def prompt(self) -> str:
+        if self.chance.random() < 0.25:
+            return self.chance.choice(ASIDES)
+        remarks = self.chance.choices(REMARKS, k=int(self.chance.expovariate(1 / 1.3)))
+        return " ".join([super().prompt(), *(remark.format(self.word(), self.word()) for remark in remarks)])
+
+
+PROFILES = {"output": Author, "typed": Talker}
 
 
 def times(session: Session) -> Iterator[tuple[str, Step]]:
@@ -164,9 +198,9 @@ def codex_rows(session: Session, author: Author) -> Iterator[Row]:
         yield row("event_msg", time, type="token_count", info={"total": USAGE, "last": USAGE})
 
 
-def write_history(folder: Path, megabytes: int, seed: int = 1) -> list[Path]:
+def write_history(folder: Path, megabytes: int, profile: str = "output") -> list[Path]:
     """Returns the transcripts."""
-    author = Author(seed)
+    author = PROFILES[profile](1)
     projects = [folder / "projects" / f"{author.new_word()}-{number}" for number in range(max(4, megabytes // 50))]
     for project in projects:
         project.mkdir(parents=True)
@@ -174,7 +208,7 @@ def write_history(folder: Path, megabytes: int, seed: int = 1) -> list[Path]:
     files: list[Path] = []
     written = 0
     while written < megabytes * 1_000_000:
-        time += timedelta(days=600) / (2.5 * megabytes)
+        time += timedelta(days=600) / (author.conversations_per_megabyte * megabytes)
         session = author.session(author.chance.choice(projects), time)
         if author.chance.random() < 0.8:
             file = folder / "claude/projects" / str(session.cwd).replace("/", "-") / f"{session.name}.jsonl"
@@ -192,5 +226,5 @@ if __name__ == "__main__":
     if not 2 <= len(sys.argv) <= 4:
         sys.exit(__doc__)
     size = int(sys.argv[2]) if len(sys.argv) > 2 else 1000
-    made = write_history(Path(sys.argv[1]).resolve(), size, int(sys.argv[3]) if len(sys.argv) > 3 else 1)
+    made = write_history(Path(sys.argv[1]).resolve(), size, *sys.argv[3:])
     print(f"{len(made)} transcripts in {sys.argv[1]}")

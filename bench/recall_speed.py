@@ -56,11 +56,12 @@ def fixed(*command: str) -> Job:
     return lambda _: (list(command), "")
 
 
-def report_search(cm: str, env: dict[str, str], home: Path, history: Path) -> None:
+def search_times(cm: str, env: dict[str, str], home: Path, history: Path) -> dict[str, dict[str, float]]:
     rg = shutil.which("rg") or sys.exit("ripgrep is not installed")
     words = Author(1).words  # the commonest first
     project = str(min((history / "projects").iterdir()))
     queries = {"one rare word": [words[1500]], "three words": words[30:1000:400], "the commonest three": words[:3]}
+    times = {}
     for name, query in queries.items():
         patterns = [part for word in query for part in ("-e", word)]
         jobs = {
@@ -68,7 +69,12 @@ def report_search(cm: str, env: dict[str, str], home: Path, history: Path) -> No
             "all": (fixed(cm, "search", "--json", "--all", *query), True),
             "one": (fixed(cm, "search", "--json", "--project", project, *query), True),
         }
-        took = medians(jobs, 9, env, home)
+        times[name] = medians(jobs, 9, env, home)
+    return times
+
+
+def report_search(cm: str, env: dict[str, str], home: Path, history: Path) -> None:
+    for name, took in search_times(cm, env, home, history).items():
         print(f"{name:20} rg {took['rg']:6.0f} ms", end="")
         for key, label in ("all", "--all"), ("one", "one project"):
             print(f"; {label} {took[key]:5.1f} ms, {took['rg'] / took[key]:3.0f} times as fast", end="")
@@ -89,7 +95,7 @@ def fill_project(cm: str, env: dict[str, str], home: Path) -> tuple[Path, Row]:
         (transcripts / f"{session.name}.jsonl").write_text(rows)
     run([cm, "dream", "--project", str(project)], environment(home, home))
     memories = [json.loads(line) for line in run([cm, "list", "--json", "--project", str(project)], env).splitlines()]
-    print(f"{len(memories)} memories in the hooks' project")
+    print(f"{len(memories)} memories in the hooks' project", file=sys.stderr)
     loaded = "".join(file.read_text() for file in [project / "CLAUDE.md", *project.glob(".claude/rules/*.md")])
     return project, next(memory for memory in memories if memory["value"] not in loaded)
 
@@ -102,7 +108,7 @@ def add_checks(cm: str, project: Path, env: dict[str, str]) -> None:
         run([cm, "guard", "add", f"Rule {number}.", flag, value.format(number), "--project", str(project)], env)
 
 
-def report_hooks(programs: Path, env: dict[str, str], home: Path) -> None:
+def hook_times(programs: Path, env: dict[str, str], home: Path) -> dict[str, float]:
     project, memory = fill_project(str(programs / "cm"), env, home)
 
     add_checks(str(programs / "cm"), project, env)
@@ -123,7 +129,11 @@ def report_hooks(programs: Path, env: dict[str, str], home: Path) -> None:
         "before an edit": (hook("PreToolUse", tool_name="Edit", tool_input=edit), False),
         "SessionStart": (hook("SessionStart", source="startup"), False),
     }
-    took = medians(jobs, 201, env, home)
+    return medians(jobs, 201, env, home)
+
+
+def report_hooks(programs: Path, env: dict[str, str], home: Path) -> None:
+    took = hook_times(programs, env, home)
     for name, each in took.items():
         program, built_in = each / took["true, the program"], each / took["true, the built-in"]
         print(f"{name:20} {each:5.2f} ms, {program:4.1f} times the program, {built_in:4.1f} times the built-in")
