@@ -59,7 +59,9 @@ Json Json::parse(std::string_view text, std::string_view name) {
     return true;
   };
   try {
-    return owning(Value::parse(text, bound_depth));
+    // Parsing with a callback is much slower.
+    const bool is_shallow = std::ranges::count(text, '[') + std::ranges::count(text, '{') <= max_depth;
+    return owning(is_shallow ? Value::parse(text) : Value::parse(text, bound_depth));
   } catch (const Value::exception& error) {
     const std::string_view message = error.what();
     fail("{}: invalid JSON: {}", name, message.substr(message.find(']') + 2, 200));

@@ -3,8 +3,8 @@
 Usage: history.py FOLDER [MEGABYTES [PROFILE]]
 
 FOLDER gets claude/ and codex/, laid out as the agents do, and projects/, 20 for each gigabyte. In the profile `output`,
-tool output and the clients' own fields are nearly all the bytes, and a gigabyte has about 2,000 transcripts. `typed` has
-next to no output, so a gigabyte has several times the conversations, and they are shorter, with more said in them.
+tool output and the clients' own fields are nearly all the bytes, and a gigabyte has about 2,000 transcripts. `typed`
+has little output, so a gigabyte has four times the conversations, and they are shorter, with more said in them.
 """
 
 import json

@@ -79,6 +79,8 @@ class Machine:
         self.start_over()
         for project in self.projects:
             self.output("publish", "--project", str(project))
+        for backup in self.home.glob("cm/backups/*.zst"):  # the first backup is part of a first dream
+            backup.unlink()
         cost = self.dream("--all")
         if self.output("list-needs-dreaming", "--all", "--count-only") != "0\n":
             sys.exit("the first dream left sources pending")
@@ -100,7 +102,10 @@ def share(part: Cost, whole: Cost) -> str:
 
 def column_for(programs: Path, folder: Path, megabytes: int, profile: str, rounds: int) -> Column:
     cm = str(programs / "cm")
-    full, tenth = Machine(cm, folder / "full", megabytes, profile), Machine(cm, folder / "tenth", megabytes // 10, profile)
+    full, tenth = (
+        Machine(cm, folder / "full", megabytes, profile),
+        Machine(cm, folder / "tenth", megabytes // 10, profile),
+    )
     one = median(full.first_dream_of_one() for _ in range(rounds))
     turns = [(full.parse(), full.first_dream(), tenth.first_dream()) for _ in range(rounds)]
     jq, first, small = map(median, zip(*turns, strict=True))

@@ -63,7 +63,9 @@ std::optional<std::string> Rows::optional_text() {
 
 Json Rows::json() {
   const auto value = optional_text();
-  return value ? Json::parse(*value, database_->file_.string()) : Json();
+  static const Json no_items = Json::array();
+  if (!value || *value == "null") return {};
+  return *value == "[]" ? no_items : Json::parse(*value, database_->file_.native());
 }
 
 Strings Rows::texts() {
@@ -92,8 +94,12 @@ void Rows::bind(const std::optional<std::string>& value) {
 }
 
 Database::Database(const Path& file, Owner owner) : file_(file) {
-  // Counting SQLite's memory takes a lock for each allocation.
-  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  [[maybe_unused]] static const int configured = [] {
+    // Counting SQLite's memory takes a lock for each allocation.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    // A nested transaction keeps a copy of each page that it touches. Beyond this many bytes they go to a file.
+    return sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 8 << 20);
+  }();
   const int flags =
       SQLITE_OPEN_NOMUTEX | (owner == Owner::us ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
   if (sqlite3_open_v2(file.c_str(), &handle_, flags, nullptr) != SQLITE_OK) {
@@ -143,6 +149,12 @@ void Database::define_matches() {
   has_matches_ = true;
 }
 
+Rows Database::hold_still() {
+  Rows unfinished = query("SELECT 1 FROM sqlite_schema");
+  unfinished.next();
+  return unfinished;
+}
+
 RowId Database::last_row_id() const {
   return sqlite3_last_insert_rowid(handle_);
 }
@@ -186,6 +198,17 @@ Transaction::~Transaction() {
 void Transaction::commit() {
   database_.execute(nested_ ? "RELEASE nested" : "COMMIT");
   open_ = false;
+}
+
+void GroupCommit::commit_if_due() {
+  // The larger the indexes, the more of their pages a commit writes.
+  const auto span =
+      std::clamp<Clock::duration>(20 * last_commit_took_, std::chrono::milliseconds(250), std::chrono::seconds(1));
+  const auto start = Clock::now();
+  if (start - began_ < span) return;
+  commit();
+  last_commit_took_ = Clock::now() - start;
+  begin();
 }
 
 }  // namespace cm::index

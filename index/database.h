@@ -27,6 +27,11 @@ class Rows {
   Rows(Rows&& other) noexcept;
   ~Rows();
 
+  // Binds the next parameters, before the first row is asked for.
+  template <typename... Values>
+  void bind_next(const Values&... values) {
+    (bind(values), ...);
+  }
   bool next();
 
   std::int64_t integer();
@@ -95,7 +100,7 @@ class Database {
   template <typename... Values>
   Rows query(std::string_view sql, const Values&... values) {
     Rows rows(*this, sql);
-    (rows.bind(values), ...);
+    rows.bind_next(values...);
     return rows;
   }
   // Returns how many rows changed.
@@ -112,6 +117,9 @@ class Database {
   }
   void execute_script(const std::string& sql);
 
+  // While the result lives, all queries see one state and take no lock of their own. Write nothing meanwhile.
+  [[nodiscard]] Rows hold_still();
+
   // How long to wait for another writer before failing.
   void wait_at_most(Time time);
 
@@ -119,12 +127,12 @@ class Database {
   void define_matches();
 
   RowId last_row_id() const;
+  std::int64_t changed_rows() const;
   bool in_transaction() const;
   void copy_from(Database& other);
 
  private:
   friend class Rows;
-  std::int64_t changed_rows() const;
   [[noreturn]] void report_failure() const;
 
   Path file_;
@@ -155,13 +163,8 @@ class GroupCommit {
  public:
   explicit GroupCommit(Database& db) : db_(db) { begin(); }
 
-  // Call it between the small ones. Other writers wait for a fraction of a second at most.
-  void commit_if_due() {
-    if (Clock::now() - began_ < std::chrono::milliseconds(250)) return;
-    commit();
-    begin();
-  }
-
+  // Call it between the small ones. Other writers wait for about a second at most.
+  void commit_if_due();
   void commit() { transaction_->commit(); }
 
  private:
@@ -175,6 +178,7 @@ class GroupCommit {
   Database& db_;
   std::optional<Transaction> transaction_;
   Clock::time_point began_;
+  Clock::duration last_commit_took_{};
 };
 
 }  // namespace cm::index

@@ -13,7 +13,7 @@ Entry read_entry(Rows& row) {
 
 void save_entry(Database& db, const Entry& entry) {
   // Never an UPDATE: the triggers that keep `mentions` in step watch deletes and inserts.
-  const Json body = to_json(entry);
+  const std::string body = to_json(entry).dump();
   db.execute("DELETE FROM entries WHERE id = ? AND body != ?", entry.source, body);
   db.execute("INSERT OR IGNORE INTO entries VALUES (?, ?)", entry.source, body);
 }

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/git.h"
@@ -217,7 +218,7 @@ std::int64_t purge_excluded_sources(Store& store, Privacy& privacy) {
   std::map<const PrivacyRules*, std::string> digests;
   std::int64_t count = 0;
   bool rules_changed = false;
-  for (const Source& source : list_sources(db)) {
+  for (const Source& source : list_source_outlines(db)) {
     if (source.hidden || source.kind == note_kind) continue;
     // The note that a file could not be read goes when the file does.
     std::error_code means_gone;
@@ -255,8 +256,11 @@ std::int64_t purge_excluded_sources(Store& store, Privacy& privacy) {
 void note_rules_applied(Store& store, std::span<const Source> read) {
   Privacy privacy(store, Privacy::Use::erasing);
   Strings applied = load_state(store.db(), "privacy.applied").texts();
+  std::set<const PrivacyRules*> seen;
   for (const Source& source : read) {
-    const std::string digest = digest_of(privacy.rules_in(source.cwd, source.project));
+    const PrivacyRules& rules = privacy.rules_in(source.cwd, source.project);
+    if (!seen.insert(&rules).second) continue;
+    const std::string digest = digest_of(rules);
     if (!contains(applied, digest)) applied.push_back(digest);
   }
   if (!read.empty()) save_state(store.db(), "privacy.applied", applied);

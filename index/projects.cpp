@@ -60,8 +60,10 @@ void remove_block(Database& db, const Path& file) {
   db.execute("DELETE FROM blocks WHERE file = ?", file);
 }
 
-std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout) {
-  return db.query("SELECT file, checkout, state FROM blocks WHERE checkout = ? ORDER BY file", checkout)
+std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout, const Path& file) {
+  return db
+      .query("SELECT file, checkout, state FROM blocks WHERE checkout = ? AND ? IN ('', file) ORDER BY file", checkout,
+             file)
       .all([](Rows& row) { return BlockRecord{row.text(), row.text(), row.json()}; });
 }
 

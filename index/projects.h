@@ -66,6 +66,7 @@ struct BlockRecord {
 // Writes nothing if the record is the same.
 void save_block(Database& db, const BlockRecord& record);
 void remove_block(Database& db, const Path& file);
-std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout);
+// Only that of `file`, if one is given.
+std::vector<BlockRecord> blocks_of(Database& db, const Path& checkout, const Path& file = {});
 
 }  // namespace cm::index

@@ -69,7 +69,8 @@ void learn_habits(Database& db, RowId project) {
   text::SearchAnalyser analyser;
   std::map<std::string, int> counts;
   double prompts = unseen_prompts;
-  Rows rows = db.query(fmt::format(R"(SELECT text FROM turns WHERE kind = 'prompt' AND source IN (
+  Rows rows = db.query(fmt::format(R"(SELECT text FROM turns INDEXED BY turns_typed_by_source
+                          WHERE kind IN ('prompt', 'refusal', 'answer') AND +kind = 'prompt' AND source IN (
                             SELECT id FROM sources WHERE project = ? AND parent = ''
                             AND {} ORDER BY ended DESC LIMIT ?))",
                                    is_conversation_sql),

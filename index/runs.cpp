@@ -35,10 +35,11 @@ void watch(Database& db, std::string_view table) {
   const auto on = [&](std::string_view event, std::string_view id, std::string_view before, std::string_view after) {
     db.execute_script(fmt::format(
         R"(CREATE TEMP TRIGGER log_{0}_{1} AFTER {1} ON main.{0}
-           WHEN {3} IS NOT {4} AND (SELECT '{0}' != 'entries' OR logs_entries FROM living_runs WHERE {5}) BEGIN {6}
+           WHEN (SELECT '{0}' != 'entries' OR logs_entries FROM living_runs WHERE {5}) AND {7} BEGIN {6}
              INSERT INTO row_changes SELECT NULL, run, '{0}', {2}, {3}, {4} FROM living_runs WHERE {5};
            END)",
-        table, event, id, before, after, innermost, sql_to_begin_run()));
+        table, event, id, before, after, innermost, sql_to_begin_run(),
+        event == "UPDATE" ? fmt::format("{} IS NOT {}", before, after) : "true"));
   };
   on("INSERT", "new.id", "NULL", new_row);
   on("UPDATE", "new.id", old_row, new_row);
@@ -100,6 +101,22 @@ std::vector<RunRecord> list_runs(Database& db) {
 std::vector<RowChange> row_changes_of(Database& db, RowId run) {
   return db.query("SELECT run, table_name, row_id, before, after FROM row_changes WHERE run = ? ORDER BY id", run)
       .all(read_row_change);
+}
+
+void for_each_changed_memory(Database& db, RowId run, const std::function<void(const RowChange&)>& take) {
+  Rows rows = db.query(R"(SELECT one.run, one.table_name, one.row_id, one.before, other.after
+                          FROM (SELECT min(id) AS earliest, max(id) AS latest FROM row_changes
+                                WHERE run = ? AND table_name = 'memories' GROUP BY row_id)
+                          JOIN row_changes one ON one.id = earliest JOIN row_changes other ON other.id = latest
+                          ORDER BY earliest)",
+                       run);
+  while (rows.next()) take(read_row_change(rows));
+}
+
+std::int64_t count_sighted(Database& db, RowId run, Reason reason) {
+  return db.integer(R"(SELECT count(*) FROM memories WHERE reason_code = ?
+                       AND id IN (SELECT after ->> 'memory' FROM row_changes WHERE run = ?))",
+                    reason, run);
 }
 
 std::vector<RowChange> history_of_memory(Database& db, std::string_view memory) {

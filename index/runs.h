@@ -2,6 +2,7 @@
 // path can forget to, and the record commits or rolls back with the change itself.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +62,10 @@ std::optional<RunRecord> find_run(Database& db, RowId id);
 std::vector<RunRecord> list_runs(Database& db);
 // In the order in which they happened.
 std::vector<RowChange> row_changes_of(Database& db, RowId run);
+// One change for each memory: from how the run found it to how it left it.
+void for_each_changed_memory(Database& db, RowId run, const std::function<void(const RowChange&)>& take);
+// The memories that now stand for that reason, and whose sightings or decisions the run wrote.
+std::int64_t count_sighted(Database& db, RowId run, Reason reason);
 std::vector<RowChange> history_of_memory(Database& db, std::string_view memory);
 std::vector<FileChange> file_changes_of(Database& db, RowId run);
 

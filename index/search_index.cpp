@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/job_queue.h"
 #include "index/entries.h"
@@ -113,7 +114,7 @@ SourceRows rows_of(Database& db, const IndexedSource& source, RowId after, RowId
 
 SourceRows with_terms(SourceRows found) {
   thread_local text::SearchAnalyser analyser;
-  for (auto& row : found.rows) row.terms.add(analyser, row.text);
+  for (auto& row : found.rows) row.terms.add(analyser, std::exchange(row.text, {}));
   return found;
 }
 
@@ -154,13 +155,18 @@ void index_some_turns(Database& db, JobQueue<SourceRows>& jobs) {
 void index_entries(Database& db) {
   text::SearchAnalyser analyser;
   Transaction transaction(db);
-  for (const auto& id : db.query("SELECT id FROM unindexed_entries").texts()) {
-    db.execute("DELETE FROM entry_text WHERE rowid = (SELECT number FROM search_sources WHERE source = ?)", id);
+  db.execute_script(R"(
+    INSERT OR IGNORE INTO search_sources SELECT NULL, id, 0, 0, 0 FROM unindexed_entries JOIN entries USING (id);
+    DELETE FROM entry_text WHERE rowid IN (SELECT number FROM unindexed_entries JOIN search_sources ON source = id))");
+  const auto waiting =
+      db.query("SELECT number, id FROM unindexed_entries JOIN search_sources ON source = id ORDER BY number")
+          .all([](Rows& row) { return std::pair{row.integer(), row.text()}; });
+  for (const auto& [number, id] : waiting) {
     const auto entry = find_entry(db, id);
     if (!entry) continue;
     Terms terms;
     terms.add(analyser, searchable_text(*entry));
-    db.execute("INSERT INTO entry_text (rowid, terms) VALUES (?, ?)", numbered(db, id).number, terms.spaced);
+    db.execute("INSERT INTO entry_text (rowid, terms) VALUES (?, ?)", number, terms.spaced);
   }
   db.execute("DELETE FROM unindexed_entries");
   transaction.commit();

@@ -1,6 +1,7 @@
 #include "index/sources.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/error.h"
 #include "index/memories.h"
@@ -12,7 +13,8 @@
 namespace cm::index {
 namespace {
 
-Source read_source(Rows& row) {
+template <typename ReadCursor>
+Source read_source_with(Rows& row, ReadCursor read_cursor) {
   return {.id = row.text(),
           .kind = row.text(),
           .project = row.integer(),
@@ -24,12 +26,16 @@ Source read_source(Rows& row) {
           .started = row.integer(),
           .ended = row.integer(),
           .stamp = {row.integer(), row.integer()},
-          .cursor = row.json(),
+          .cursor = read_cursor(),
           .skipped_lines = row.integer(),
           .error = row.text(),
           .hidden = row.flag(),
           .extractor = row.small_integer(),
           .dreamt_to = row.integer()};
+}
+
+Source read_source(Rows& row) {
+  return read_source_with(row, [&] { return row.json(); });
 }
 
 Turn read_turn(Rows& row) {
@@ -77,6 +83,26 @@ std::optional<Source> find_source(Database& db, std::string_view id) {
 std::vector<Source> list_sources(Database& db, std::optional<RowId> project) {
   if (!project) return db.query("SELECT * FROM sources ORDER BY started, id").all(read_source);
   return db.query("SELECT * FROM sources WHERE project = ? ORDER BY started, id", *project).all(read_source);
+}
+
+std::vector<Source> list_source_outlines(Database& db, std::optional<RowId> project) {
+  std::map<std::string, Json> parsed;
+  return db
+      .query(
+          fmt::format(R"(SELECT id, kind, project, file, parent, cwd, branch, title, started, ended, size, modified_ns,
+                              iif(cursor = 'null', cursor,
+                                  json_object('version', cursor -> 'version', 'bundled', cursor -> 'bundled')),
+                              skipped_lines, error, hidden, extractor, dreamt_to
+                            FROM sources WHERE {} ORDER BY started, id)",
+                      project ? "project = ?" : "? = 0"),
+          project.value_or(0))
+      .all([&](Rows& row) {
+        return read_source_with(row, [&] {
+          const auto [cursor, is_new] = parsed.try_emplace(row.text());
+          if (is_new) cursor->second = Json::parse(cursor->first, "a cursor");
+          return cursor->second;
+        });
+      });
 }
 
 Time newest_source_time(Database& db, RowId project) {
@@ -137,12 +163,30 @@ bool is_any_hidden(Database& db, const Strings& ties) {
 }
 
 bool add_turn(Database& db, Turn& turn) {
-  if (db.execute("INSERT OR IGNORE INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", turn.source, turn.fingerprint,
-                 turn.kind, turn.origin, turn.outcome, turn.line, turn.time, turn.text, turn.detail) == 0) {
-    return false;
-  }
+  if (add_turns(db, turn.source, {&turn, 1}) == 0) return false;
   turn.id = db.last_row_id();
   return true;
+}
+
+std::int64_t add_turns(Database& db, std::string_view source, std::span<const Turn> turns) {
+  // Each statement opens every index anew.
+  constexpr size_t together = 16;
+  static const std::string row = "(NULL, ?1, ?, ?, ?, ?, ?, ?, ?, ?)";
+  static const std::string for_one = "INSERT OR IGNORE INTO turns VALUES " + row;
+  static const std::string for_many = for_one + ", " + join(Strings(together - 1, row), ", ");
+  std::int64_t added = 0;
+  while (!turns.empty()) {
+    const size_t count = turns.size() < together ? 1 : together;
+    Rows insert = db.query(count == 1 ? for_one : for_many, source);
+    for (const Turn& turn : turns.first(count)) {
+      insert.bind_next(turn.fingerprint, turn.kind, turn.origin, turn.outcome, turn.line, turn.time, turn.text,
+                       turn.detail);
+    }
+    insert.next();
+    added += db.changed_rows();
+    turns = turns.subspan(count);
+  }
+  return added;
 }
 
 std::optional<Turn> find_turn(Database& db, RowId id) {
@@ -163,7 +207,8 @@ std::vector<Turn> acts_of(Database& db, std::string_view source) {
 
 std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most) {
   return db
-      .query(R"(SELECT * FROM turns WHERE source IN (SELECT id FROM sources WHERE project = ?) AND origin = 'person'
+      .query(R"(SELECT * FROM turns INDEXED BY turns_typed_by_source
+                WHERE source IN (SELECT id FROM sources WHERE project = ?) AND origin = 'person'
                 AND kind IN ('prompt', 'refusal', 'answer') AND outcome != 'rewound'
                 ORDER BY time DESC, fingerprint LIMIT ?)",
              project, most)

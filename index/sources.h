@@ -14,6 +14,8 @@ void save_source(Database& db, const Source& source);
 std::optional<Source> find_source(Database& db, std::string_view id);
 // Oldest first; of every project if none is given.
 std::vector<Source> list_sources(Database& db, std::optional<RowId> project = std::nullopt);
+// The same, with only "version" and "bundled" in each cursor: parsing the rest takes most of the time. Never save one.
+std::vector<Source> list_source_outlines(Database& db, std::optional<RowId> project = std::nullopt);
 Time newest_source_time(Database& db, RowId project);
 std::vector<Source> children_of(Database& db, std::string_view id);
 // By its id, a unique start of it with or without the kind, or its entry's slug. Throws if none or several match.
@@ -34,6 +36,8 @@ bool is_any_hidden(Database& db, const Strings& ties);
 
 // Gives the turn its id. Returns false, storing nothing, if it is a replay of a stored turn.
 bool add_turn(Database& db, Turn& turn);
+// As add_turn for each, but faster, and no turn learns its id. Returns how many were stored.
+std::int64_t add_turns(Database& db, std::string_view source, std::span<const Turn> turns);
 std::optional<Turn> find_turn(Database& db, RowId id);
 // In reading order.
 std::vector<Turn> turns_of(Database& db, std::string_view source);

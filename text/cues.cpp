@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/resources.h"
 #include "base/unicode.h"
 
@@ -28,6 +29,11 @@ std::unique_ptr<RE2> compile_or_fail(const std::string& pattern, const std::stri
   auto program = compile(pattern);
   if (!program->ok()) fail("{}: bad pattern: {}", file, shorten(program->error(), 200));
   return program;
+}
+
+// Far quicker than a search that asks where, or for groups.
+bool is_in(std::string_view text, const RE2& program) {
+  return program.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
 }
 
 }  // namespace
@@ -60,7 +66,9 @@ class Cue {
       each_.clear();
       for (const auto& line : lines_) each_.push_back(compile_or_fail(line.pattern, line.file));
     });
-    for (size_t index = 0; index < each_.size(); ++index) RE2::Replace(&text, *each_[index], lines_[index].replacement);
+    for (size_t index = 0; index < each_.size(); ++index) {
+      if (is_in(text, *each_[index])) RE2::Replace(&text, *each_[index], lines_[index].replacement);
+    }
   }
 
  private:
@@ -145,8 +153,15 @@ const Cue* cue_for(std::string_view name, std::string_view text) {
 }  // namespace
 
 bool has_cue(std::string_view name, std::string_view text) {
-  const Cue* cue = cue_for(name, text);
-  return cue != nullptr && RE2::PartialMatch({text.data(), text.size()}, cue->any_line());
+  // The rules ask the same of a clause many times over.
+  thread_local std::vector<std::pair<std::uint64_t, bool>> answers(512);
+  const std::uint64_t question = hash64(text) + (3 * hash64(name));
+  auto& answer = answers[question % 512];
+  if (answer.first != question) {
+    const Cue* cue = cue_for(name, text);
+    answer = {question, cue != nullptr && is_in(text, cue->any_line())};
+  }
+  return answer.second;
 }
 
 std::string_view CueMatch::first_group() const {
@@ -156,7 +171,7 @@ std::string_view CueMatch::first_group() const {
 
 std::optional<CueMatch> find_cue(std::string_view name, std::string_view text) {
   const Cue* cue = cue_for(name, text);
-  if (cue == nullptr) return std::nullopt;
+  if (cue == nullptr || !has_cue(name, text)) return std::nullopt;
   const RE2& program = cue->any_line();
   std::vector<re2::StringPiece> pieces(static_cast<size_t>(program.NumberOfCapturingGroups()) + 1);
   if (!program.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, pieces.data(),

@@ -167,9 +167,10 @@ std::string redact(std::string_view text) {
 Strings secrets_in(std::string_view text) {
   std::string copy(text);
   Strings secrets = secret_finder().replace_in(copy);
-  constexpr size_t shortest = 6;
-  std::erase_if(secrets,
-                [](const auto& secret) { return secret.size() < shortest || std::ranges::all_of(secret, is_lower); });
+  static constexpr size_t shortest = 6;
+  std::erase_if(secrets, [](const std::string& secret) {
+    return secret.size() < shortest || std::ranges::all_of(secret, is_lower);
+  });
   return secrets;
 }
 

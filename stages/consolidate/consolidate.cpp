@@ -4,14 +4,14 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "index/entries.h"
+#include "index/importance.h"
 #include "index/memories.h"
 #include "index/usage.h"
 #include "stages/consolidate/default_branch.h"
 #include "stages/consolidate/global_proposals.h"
 #include "stages/consolidate/staleness.h"
 #include "stages/gate/claim.h"
-#include "index/entries.h"
-#include "index/importance.h"
 #include "stages/gate/settle.h"
 
 namespace cm::consolidate {
@@ -20,7 +20,8 @@ namespace {
 // Empty for a project with no memories.
 std::string wordings_digest(index::Database& db, index::RowId project) {
   std::string all;
-  for (const auto& memory : index::list_memories(db, project)) all += memory.id + memory.value + join(memory.paths, " ");
+  for (const auto& memory : index::list_memories(db, project))
+    all += memory.id + memory.value + join(memory.paths, " ");
   return all.empty() ? all : hash_hex(all);
 }
 
@@ -49,7 +50,7 @@ void reweigh_entries(index::Database& db) {
   transaction.commit();
 }
 
-Strings consolidate_project(index::Store& store, const index::Location& location) {
+Strings consolidate_project(index::Store& store, gate::LazyReader& reader, const index::Location& location) {
   index::Database& db = store.db();
   const index::RowId project = location.project.id;
   const auto checkout = is_folder(location.checkout) ? Checkout::containing(location.checkout) : std::nullopt;
@@ -59,7 +60,7 @@ Strings consolidate_project(index::Store& store, const index::Location& location
     if_changed(db, fmt::format("checked:{}", project), *tip + memories,
                [&] { check_against_repository(store, location, *tip); });
   }
-  return gate::settle(store, project);
+  return gate::settle(store, reader, project);
 }
 
 }  // namespace
@@ -69,15 +70,14 @@ Strings consolidate(index::Store& store, const std::optional<index::Location>& s
   if (store.access() != index::Access::rehearse) index::absorb_noted_use(db, store.places.data);
   reweigh_entries(db);
   Strings notes;
+  gate::LazyReader reader(db);
   if (selection) {
-    notes = consolidate_project(store, *selection);
+    notes = consolidate_project(store, reader, *selection);
   } else {
-    // Keeps the word lists loaded from one project to the next.
-    const index::Vocabulary vocabulary(db);
-    const auto reader = gate::ClaimReader::shared(vocabulary);
     for (const auto& project : index::all_projects(db)) {
       try {
-        std::ranges::move(consolidate_project(store, index::working_location(db, project)), std::back_inserter(notes));
+        std::ranges::move(consolidate_project(store, reader, index::working_location(db, project)),
+                          std::back_inserter(notes));
       } catch (const Error& error) {
         warn(error.what());  // one project's settings file must not stop the others
       }

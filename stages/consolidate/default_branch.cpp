@@ -118,7 +118,7 @@ bool find_removed_declarations(const Checkout& checkout, const std::string& tip,
 std::optional<std::string> default_branch_tip(const Checkout& checkout) {
   constexpr std::string_view origin = "refs/remotes/origin/";
   Strings names{"main", "master", "trunk"};
-  const std::string pointed(trim(checkout.git({"symbolic-ref", "-q", std::string(origin) + "HEAD"}).value_or("")));
+  const std::string pointed(trim(checkout.git({"symbolic-ref", "-q", "refs/remotes/origin/HEAD"}).value_or("")));
   if (pointed.starts_with(origin)) names = {pointed.substr(origin.size())};
   for (const auto& name : names) {
     auto local = commit_of(checkout, "refs/heads/" + name);

@@ -113,4 +113,20 @@ class ClaimReader {
   std::unordered_set<std::string> tools_;
 };
 
+// Loads at its first use, and then serves one project after another. It does not see what the store learns later.
+class LazyReader {
+ public:
+  explicit LazyReader(index::Database& db) : vocabulary(db) {}
+
+  const ClaimReader& get() {
+    if (!reader_) reader_ = ClaimReader::shared(vocabulary);
+    return *reader_;
+  }
+
+  const index::Vocabulary vocabulary;
+
+ private:
+  std::shared_ptr<const ClaimReader> reader_;
+};
+
 }  // namespace cm::gate

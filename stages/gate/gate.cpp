@@ -29,6 +29,11 @@ std::string_view without_key(std::string_view line) {
   return end == std::string_view::npos ? line : line.substr(end + 4);
 }
 
+// The block's line that names the topic files is no rule.
+bool points_to_topics(std::string_view line) {
+  return !line.starts_with('-') && contains(line, index::topic_folder);
+}
+
 }  // namespace
 
 struct Gate::State {
@@ -50,7 +55,7 @@ struct Gate::State {
         if (!in_block[index]) continue;
         const std::string_view line = written[index];
         if (known.empty()) known = wordings_of(stored);
-        if (known.contains(bare_words(line)) || known.contains(bare_words(without_key(line))))
+        if (points_to_topics(line) || known.contains(bare_words(line)) || known.contains(bare_words(without_key(line))))
           ours.insert(static_cast<std::int64_t>(index + 1));
       }
       const auto statements = text::statements_of(file.content);
@@ -149,8 +154,10 @@ std::string gate_inputs(index::Store& store, const index::Location& location) {
   for (const auto& file : agents::instruction_files(store, location)) {
     const auto block = text::try_find_block(file.content);
     inputs += block ? text::with_block(file.file, file.content, std::nullopt) : file.content;
+    const auto still = store.db().hold_still();
     for (const auto& item : block ? block->items : std::vector<text::BlockItem>()) {
-      if (!index::memory_worded(store.db(), location.project.id, item.value())) inputs += item.text;
+      if (!points_to_topics(item.text) && !index::memory_worded(store.db(), location.project.id, item.value()))
+        inputs += item.text;
     }
   }
   return inputs;

@@ -9,6 +9,7 @@
 #include "index/model_ledger.h"
 #include "index/sources.h"
 #include "index/usage.h"
+#include "stages/gate/claim.h"
 #include "stages/gate/gate.h"
 #include "stages/gate/merit.h"
 #include "stages/gate/purposes.h"
@@ -56,6 +57,7 @@ void defer_to_model(index::Database& db, std::vector<Case>& cases) {
 }
 
 std::vector<Case> cases_of(index::Database& db, index::RowId project) {
+  const auto still = db.hold_still();
   std::vector<Case> cases;
   for (auto& memory : index::list_memories(db, project)) {
     const index::Usage usage = index::usage_of(db, memory.id);
@@ -179,6 +181,11 @@ bool deserves_a_note(const index::Standing& was, const index::Standing& is) {
 }  // namespace
 
 Strings settle(index::Store& store, index::RowId project, const Strings& also_ours) {
+  LazyReader reader(store.db());
+  return settle(store, reader, project, also_ours);
+}
+
+Strings settle(index::Store& store, LazyReader& reader, index::RowId project, const Strings& also_ours) {
   index::Database& db = store.db();
   std::vector<Case> cases = cases_of(db, project);
   const auto found = index::find_project(db, project);
@@ -189,8 +196,8 @@ Strings settle(index::Store& store, index::RowId project, const Strings& also_ou
   const std::string surroundings = gate_inputs(store, location);
   if (index::load_state(db, state).text() == fingerprint_of(cases, circumstances, surroundings)) return {};
 
-  const index::Vocabulary vocabulary(db);
-  Gate gate(store, vocabulary, location, also_ours);
+  reader.get();  // the gate shares it
+  Gate gate(store, reader.vocabulary, location, also_ours);
   consult_gate(cases, circumstances, gate, location);
   const std::vector<index::Standing> standings = standings_of(cases, circumstances);
   Strings notes;

@@ -20,11 +20,9 @@ text::Block block_from(const Json& json) {
   return block;
 }
 
-}  // namespace
-
-std::vector<Snapshot> snapshots_of(index::Database& db, const Path& checkout) {
+std::vector<Snapshot> snapshots_from(const std::vector<index::BlockRecord>& records) {
   std::vector<Snapshot> snapshots;
-  for (const auto& [file, owner, state] : index::blocks_of(db, checkout)) {
+  for (const auto& [file, owner, state] : records) {
     Snapshot snapshot{
         .file = file,
         .checkout = owner,
@@ -37,8 +35,14 @@ std::vector<Snapshot> snapshots_of(index::Database& db, const Path& checkout) {
   return snapshots;
 }
 
+}  // namespace
+
+std::vector<Snapshot> snapshots_of(index::Database& db, const Path& checkout) {
+  return snapshots_from(index::blocks_of(db, checkout));
+}
+
 Snapshot snapshot_of(index::Database& db, const Path& checkout, const Path& file) {
-  for (auto& snapshot : snapshots_of(db, checkout)) {
+  for (auto& snapshot : snapshots_from(index::blocks_of(db, checkout, file))) {
     if (snapshot.file == file) return std::move(snapshot);
   }
   return {.file = file, .checkout = checkout, .is_first_sight = true};

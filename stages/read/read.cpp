@@ -110,10 +110,10 @@ void store_batch(index::Store& store, index::Privacy& privacy, const PendingSour
   store_visits(store, privacy, batch, result.visits);
   index::save_source(db, source);
   if (batch.heard_again) classify_again(db, source.id, *batch.heard_again);
-  for (index::Turn& turn : batch.turns) {
-    turn.source = source.id;
-    if (index::add_turn(db, turn)) ++result.new_turns;
-    if (turn.is_typed() && text::takes_back_last_message(turn.text)) index::purge_exchange_before(db, turn);
+  result.new_turns += index::add_turns(db, source.id, batch.turns);
+  for (const index::Turn& turn : batch.turns) {
+    if (turn.is_typed() && text::takes_back_last_message(turn.text))
+      index::purge_exchange_before(db, {.source = source.id, .line = turn.line});
   }
   if (!batch.rewinds.empty() || (batch.left_standing && stored)) store_rewinds(db, batch);
   if (batch.is_last && source.error.empty()) hand_over(db, source, from_history);

@@ -147,21 +147,21 @@ void hand_over(index::Database& db, const index::Source& source, std::span<const
 }
 
 Strings weed_out_repeats(index::Database& db, index::RowId project) {
-  std::vector<index::Turn> prompts =
-      db.query(
-            R"(SELECT t.id, source, t.origin, outcome, line, time, text, detail FROM sources s JOIN turns t ON source = s.id
-                  WHERE project = ? AND t.kind = 'prompt' AND s.kind != 'commit')",
-            project)
-          .all([](index::Rows& row) {
-            return index::Turn{.id = row.integer(),
-                               .source = row.text(),
-                               .origin = row.named<index::Origin>(),
-                               .outcome = row.named<index::Outcome>(),
-                               .line = row.integer(),
-                               .time = row.integer(),
-                               .text = row.text(),
-                               .detail = row.text()};
-          });
+  std::vector<index::Turn> prompts = db.query(
+                                           R"(SELECT t.id, source, t.origin, outcome, line, time, text, detail
+               FROM sources s CROSS JOIN turns t INDEXED BY turns_typed_by_source ON source = s.id
+               WHERE project = ? AND t.kind IN ('prompt', 'refusal', 'answer') AND +t.kind = 'prompt' AND s.kind != 'commit')",
+                                           project)
+                                         .all([](index::Rows& row) {
+                                           return index::Turn{.id = row.integer(),
+                                                              .source = row.text(),
+                                                              .origin = row.named<index::Origin>(),
+                                                              .outcome = row.named<index::Outcome>(),
+                                                              .line = row.integer(),
+                                                              .time = row.integer(),
+                                                              .text = row.text(),
+                                                              .detail = row.text()};
+                                         });
   std::set<std::string> changed;
   index::Transaction transaction(db);
   for (const TemplateUse& use : find_templates(prompts)) {
@@ -172,7 +172,7 @@ Strings weed_out_repeats(index::Database& db, index::RowId project) {
   }
 
   std::set<std::string> bundled;
-  for (const index::Source& source : index::list_sources(db, project)) {
+  for (const index::Source& source : index::list_source_outlines(db, project)) {
     const agents::Format* format = agents::format_of(source.kind);
     if (format != nullptr && format->open != nullptr && agents::is_bundled(source)) bundled.insert(source.id);
   }

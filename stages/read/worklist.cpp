@@ -20,7 +20,7 @@ Worklist::Worklist(index::Store& open_store, const std::optional<index::Location
       privacy(store),
       selection_(selection),
       finder_(store),
-      stored_(index::list_sources(store.db())) {
+      stored_(index::list_source_outlines(store.db())) {
   for (const index::Source& source : stored_) {
     by_id_[source.id] = &source;
     if (!is_visit(source)) by_file_[source.file.native()] = &source;
@@ -43,8 +43,12 @@ const PendingSource* Worklist::listed(const std::string& id) const {
 }
 
 void Worklist::add(PendingSource pending) {
-  if (positions_.try_emplace(pending.source.id, survey.pending.size()).second)
-    survey.pending.push_back(std::move(pending));
+  if (!positions_.try_emplace(pending.source.id, survey.pending.size()).second) return;
+  if (const index::Source* outline = stored(pending.source.id);
+      outline != nullptr && outline->cursor == pending.source.cursor) {
+    pending.source.cursor = index::find_source(store.db(), outline->id).value_or(index::Source()).cursor;
+  }
+  survey.pending.push_back(std::move(pending));
 }
 
 std::optional<index::Location> Worklist::selection() {

@@ -14,7 +14,7 @@ class Worklist {
  public:
   Worklist(index::Store& open_store, const std::optional<index::Location>& selection);
 
-  // These give null if there is none.
+  // These give null if there is none. Stored sources are outlines, which add() fills in.
   const index::Source* stored(std::string_view id) const;
   const index::Source* stored_from(std::string_view file) const;
   const PendingSource* listed(const std::string& id) const;

@@ -114,7 +114,11 @@ std::string title_of(index::Database& db, const index::RunRecord& run) {
 }
 
 std::vector<MemoryEvent> events_of_run(index::Database& db, const index::RunRecord& run) {
-  return events_from(db, index::row_changes_of(db, run.id));
+  std::vector<MemoryEvent> events;
+  index::for_each_changed_memory(db, run.id, [&](const index::RowChange& change) {
+    std::ranges::move(events_from(db, {change}), std::back_inserter(events));
+  });
+  return events;
 }
 
 std::vector<MemoryEvent> events_of_memory(index::Database& db, std::string_view id) {
@@ -128,12 +132,7 @@ std::string describe(const MemoryEvent& event) {
 }
 
 std::int64_t newly_blocked_by(index::Database& db, index::RowId run) {
-  std::set<std::string> ids;
-  for (const auto& change : index::row_changes_of(db, run)) {
-    const auto memory = index::find_memory(db, change.after["memory"].text());
-    if (memory && memory->standing.reason == index::Reason::repeats_line) ids.insert(memory->id);
-  }
-  return std::ssize(ids);
+  return index::count_sighted(db, run, index::Reason::repeats_line);
 }
 
 std::string tally(const std::vector<MemoryEvent>& events) {

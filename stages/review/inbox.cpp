@@ -116,8 +116,9 @@ std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::R
     if (memory.status() == index::Status::blocked && is_worth_listing(db, memory))
       rows.emplace_back(-1, item_for(db, memory));
   }
+  gate::LazyReader reader(db);
   for (auto& [id, items] : pending) {
-    const std::vector<double> worths = rank_pending(store, id, items);
+    const std::vector<double> worths = rank_pending(store, reader, id, items);
     for (size_t at = 0; at < items.size(); ++at) rows.emplace_back(worths[at], std::move(items[at]));
   }
   for (const auto& memory : consolidate::global_proposals(db, project)) {

@@ -115,10 +115,10 @@ void weigh_recurrence(index::Database& db, index::RowId project, std::vector<Row
 // Finds the wordings that say much the same as another.
 class Wordings {
  public:
-  explicit Wordings(index::Database& db) : vocabulary_(db) {}
+  explicit Wordings(gate::LazyReader& reader) : reader_(reader) {}
 
   void add(std::string value) {
-    index_.add(terms_.emplace_back(vocabulary_.terms(value)));
+    index_.add(terms_.emplace_back(reader_.vocabulary.terms(value)));
     values_.push_back(std::move(value));
   }
 
@@ -127,16 +127,14 @@ class Wordings {
   // "Deploy from staging" and "deploy from release" are close, and two facts.
   bool say_the_same(size_t one, const index::TfIdf::Hit& other) {
     if (other.similarity < same_fact) return false;
-    if (!reader_) reader_.emplace(vocabulary_);
-    const gate::Comparison forth = gate::compare_statements(*reader_, values_[one], values_[other.document]);
-    const gate::Comparison back = gate::compare_statements(*reader_, values_[other.document], values_[one]);
+    const gate::Comparison forth = gate::compare_statements(reader_.get(), values_[one], values_[other.document]);
+    const gate::Comparison back = gate::compare_statements(reader_.get(), values_[other.document], values_[one]);
     return forth.relation != index::Verdict::conflict && back.relation != index::Verdict::conflict &&
            !(forth.differs && back.differs);
   }
 
  private:
-  index::Vocabulary vocabulary_;
-  std::optional<gate::ClaimReader> reader_;
+  gate::LazyReader& reader_;
   index::TfIdf index_;
   std::vector<Strings> terms_;
   Strings values_;
@@ -163,8 +161,9 @@ void follow(ReviewItem& leader, ReviewItem& follower) {
 }
 
 // Best first, so that the best wording of a fact gets its row.
-void give_each_fact_one_row(index::Database& db, index::RowId project, std::vector<Row>& rows) {
-  Wordings wordings(db);
+void give_each_fact_one_row(index::Database& db, gate::LazyReader& reader, index::RowId project,
+                            std::vector<Row>& rows) {
+  Wordings wordings(reader);
   for (const auto& row : rows) wordings.add(row.item.memory.value);
   for (auto& value : decided_values(db, project)) wordings.add(std::move(value));
   for (size_t at = 0; at < rows.size(); ++at) {
@@ -205,15 +204,17 @@ void spread_out(std::vector<Row>& rows) {
 
 }  // namespace
 
-std::vector<double> rank_pending(index::Store& store, index::RowId project, std::vector<ReviewItem>& items) {
+std::vector<double> rank_pending(index::Store& store, gate::LazyReader& reader, index::RowId project,
+                                 std::vector<ReviewItem>& items) {
   index::Database& db = store.db();
+  const auto still = db.hold_still();
   std::vector<Row> rows;
   rows.reserve(items.size());
   for (auto& item : items) rows.push_back(row_for(db, std::move(item)));
   sort_rows(rows);
   weigh_recurrence(db, project, rows);
   sort_rows(rows);
-  give_each_fact_one_row(db, project, rows);
+  give_each_fact_one_row(db, reader, project, rows);
   spread_out(rows);
   sort_rows(rows);
   std::vector<double> worths;

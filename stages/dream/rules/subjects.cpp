@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include <utility>
+#include "base/job_queue.h"
 #include "index/entries.h"
 #include "index/importance.h"
 #include "index/sources.h"
@@ -58,11 +59,13 @@ struct Tag {
   double weight = 0;
 };
 
+using Namings = std::vector<std::pair<Naming, std::int64_t>>;  // with their lines
+
 struct WeighedSource {
   index::Entry entry;
   bool is_conversation = false;
   bool has_turns = false;
-  std::vector<std::pair<Naming, std::int64_t>> namings;  // with their lines
+  Namings namings;
   std::map<std::string, SubjectUse> uses;
   std::vector<Tag> tags;  // the weightiest first
 };
@@ -82,16 +85,23 @@ class ProjectSubjects {
     const index::Entry& entry = sources_.back().entry;
     // Its title sums up what was typed. Where nothing was, the thesis must do.
     if (has_turns && is_conversation) turns.push_back({.text = turns.empty() ? entry.thesis : source.title});
-    std::set<size_t> settings;
-    for (const auto& turn : turns) {
-      for (auto& naming : namings_in(vocabulary_, turn.text)) {
-        if (naming.setting != 0 && settings.insert(naming.setting).second) ++sources_of_setting_[naming.setting];
-        sources_.back().namings.emplace_back(std::move(naming), turn.line);
+    finding_.add([typed = std::move(turns), vocabulary = &vocabulary_] {
+      Namings namings;
+      for (const auto& turn : typed) {
+        for (auto& naming : namings_in(*vocabulary, turn.text)) namings.emplace_back(std::move(naming), turn.line);
       }
-    }
+      return namings;
+    });
   }
 
   void save() {
+    for (auto& source : sources_) {
+      source.namings = finding_.take();
+      std::set<size_t> settings;
+      for (const auto& [naming, line] : source.namings) {
+        if (naming.setting != 0 && settings.insert(naming.setting).second) ++sources_of_setting_[naming.setting];
+      }
+    }
     for (size_t place = 0; place < sources_.size(); ++place) count_namings(place);
     for (auto& source : sources_) choose_tags(source);
     thin_out_blankets(true);
@@ -152,8 +162,11 @@ class ProjectSubjects {
     if (subject.as_noun < std::clamp(subject.uses / 4, 2, 5)) return false;
     if (!subject.is_pair()) return subject.uses > 2 || (subject.sources > 1 && subject.as_noun == subject.uses);
     return subject.sources > 1 && subject.as_noun > 2 &&
-           std::ranges::any_of(subject.parts,
-                               [&](const std::string& part) { return 3 * subject.uses >= subjects_.at(part).uses; });
+           std::ranges::any_of(subject.parts, [&](const std::string& part) {
+             // A part is missing if it only ever stood in a stock phrase.
+             const auto alone = subjects_.find(part);
+             return alone == subjects_.end() || 3 * subject.uses >= alone->second.uses;
+           });
   }
 
   // Highest for what this source dwells on and a few others name too: what the project never returns to leads nowhere.
@@ -248,6 +261,7 @@ class ProjectSubjects {
   std::vector<WeighedSource> sources_;
   std::unordered_map<size_t, int> sources_of_setting_;
   std::unordered_map<std::string, Subject> subjects_;
+  JobQueue<Namings> finding_;  // a job for each source
 };
 
 }  // namespace
@@ -255,9 +269,10 @@ class ProjectSubjects {
 void weigh_subjects(index::Database& db) {
   const index::Vocabulary vocabulary(db);
   for (const index::RowId project : index::unweighed_projects(db)) {
+    vocabulary.concepts_in("");  // loaded here, since only this thread may use the store
     index::Transaction transaction(db);
     ProjectSubjects subjects(db, vocabulary);
-    for (const auto& source : index::list_sources(db, project)) {
+    for (const auto& source : index::list_source_outlines(db, project)) {
       if (source.kind == index::note_kind) continue;
       if (auto entry = index::find_entry(db, source.id)) subjects.add(source, std::move(*entry));
     }

@@ -52,10 +52,15 @@ bool is_plain_word(std::string_view word) {
 }  // namespace
 
 Wording wording_of(std::string_view clause) {
+  // The rules come back to a clause many times.
+  thread_local std::array<std::pair<std::string, Wording>, 32> latest;
+  auto& known = latest.at(std::hash<std::string_view>()(clause) % latest.size());
+  if (known.first == clause) return known.second;
   Wording wording;
   const std::string typed = one_line(replace_all(clause, "’", "'"));
   wording.plain = without_closing(with_parentheses_paired(one_line(text::rewrite_by_cues("lead", typed))));
   wording.core = without_closing(one_line(text::rewrite_by_cues("wording", wording.plain)));
+  known = {std::string(clause), wording};
   return wording;
 }
 
