@@ -79,7 +79,11 @@ void save_ledger(Store& store) {
 
 void save_full_backup(Store& store, size_t keep) {
   const Workshop workshop(store.places);
-  Database(workshop / "store.db").copy_from(store.db());
+  {
+    Database copy(workshop / "store.db");
+    copy.execute_script("PRAGMA synchronous = OFF");  // it lives only until it is packed
+    copy.copy_from(store.db());
+  }
   std::vector<Path> older = full_backups(store.places);
   // Checking takes as long as copying, and matters only when a damaged copy would push a sound one out.
   if (!older.empty() && damage_in(workshop / "store.db", Depth::pages)) {

@@ -68,14 +68,21 @@ void Collection::add_file(const Path& file, const std::vector<text::Statement>& 
 }
 
 const Claim& Collection::claim_of(size_t number) {
-  if (claims_[number]) return *claims_[number];
-  const Item& item = items_[number];
-  Strings outer = item.headings;
-  const std::string heading = outer.empty() ? "" : outer.back();
-  if (!outer.empty()) outer.pop_back();
-  claims_[number] = std::make_unique<Claim>(
-      reader_.read(item.match.text, {item.lead, heading, item.paragraph, join(outer, "\n"), item.is_code_block}));
-  return *claims_[number];
+  LazyClaim& lazy = claims_[number];
+  std::call_once(lazy.reading, [&] {
+    const Item& item = items_[number];
+    Strings outer = item.headings;
+    const std::string heading = outer.empty() ? "" : outer.back();
+    if (!outer.empty()) outer.pop_back();
+    lazy.claim = std::make_unique<Claim>(
+        reader_.read(item.match.text, {item.lead, heading, item.paragraph, join(outer, "\n"), item.is_code_block}));
+  });
+  return *lazy.claim;
+}
+
+bool Collection::open_to_threads() {
+  index_.closest({}, 0);  // only the first look after a change writes to the index
+  return !second_opinion_;
 }
 
 std::vector<Match> Collection::matches(const Claim& candidate, const Ignoring& ignoring) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,7 +40,15 @@ class Collection {
   // The closest items, with their relation to the candidate, in no order.
   std::vector<Match> matches(const Claim& candidate, const Ignoring& ignoring = {});
 
+  // After this, and until something is added, threads may share matches(). False if a model is consulted.
+  bool open_to_threads();
+
  private:
+  struct LazyClaim {
+    std::once_flag reading;
+    std::unique_ptr<Claim> claim;
+  };
+
   const Claim& claim_of(size_t number);
 
   const ClaimReader& reader_;
@@ -46,7 +56,7 @@ class Collection {
   index::TfIdf index_;
   std::optional<SecondOpinion> second_opinion_;
   std::vector<Item> items_;
-  std::vector<std::unique_ptr<Claim>> claims_;  // read when first needed
+  std::deque<LazyClaim> claims_;
 };
 
 // Orders the matches, drops the weak ones, and gives the verdict of the closest one that decides.

@@ -123,6 +123,10 @@ const std::vector<index::InstructionLine>& Gate::instruction_lines() const {
   return state_->lines;
 }
 
+bool Gate::open_to_threads() {
+  return state_->instructions.open_to_threads() && state_->memories.open_to_threads();
+}
+
 Match match_with(const index::Memory& memory, index::Verdict relation) {
   const bool waits = memory.status() == index::Status::pending;
   return {.kind = memory.is_active() ? MatchKind::memory

@@ -28,8 +28,8 @@ struct Match {
   std::int64_t line = 0;
   std::string slug;
   std::string section;
-  std::string id;             // of the memory or idea
-  std::string why;            // for a conflict: "negated", "npm against pnpm"
+  std::string id;   // of the memory or idea
+  std::string why;  // for a conflict: "negated", "npm against pnpm"
   Tie tie = Tie::none;
   bool is_tombstone = false;  // of kind `forgotten`, and forgotten rather than superseded or stale
 };
@@ -80,6 +80,9 @@ class Gate {
   // The memories, in any status, to which one memory's wording has a tie.
   std::vector<Match> ties_of(std::string_view value, const std::string& id);
   const std::vector<index::InstructionLine>& instruction_lines() const;
+
+  // Lets several threads ask at once. False where they may not, as with an embedding model.
+  bool open_to_threads();
 
  private:
   struct State;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/hash.h"
+#include "base/job_queue.h"
 #include "base/resources.h"
 #include "index/memories.h"
 #include "index/model_ledger.h"
@@ -138,30 +139,41 @@ bool has_worked(const Case& known) {
   });
 }
 
+// Changes only that case. Returns false if it is not in the running.
+bool examine(Case& known, const std::map<std::string, size_t>& place_of, const Circumstances& circumstances, Gate& gate,
+             const index::Location& location) {
+  const Merit merit = merit_of(known, circumstances);
+  if (known.is_foreign) return false;
+  for (const auto& seen : known.sightings) {
+    for (const auto& id : seen.supersedes) {
+      const Tie tie = seen.grade == index::Grade::sure ? Tie::opposes : Tie::differs;
+      if (place_of.contains(id)) known.links.push_back({place_of.at(id), tie});
+    }
+  }
+  if (merit.reason == index::Reason::passed_over || merit.reason == index::Reason::faded) return false;
+  const std::vector<Link> claimed = known.links;
+  for (const auto& match : gate.ties_of(known.memory.value, known.memory.id)) {
+    const size_t other = place_of.at(match.id);
+    if (std::ranges::count(claimed, other, &Link::other) == 0) known.links.push_back({other, match.tie});
+  }
+  known.is_sensitive = may_give_away(known.memory);
+  known.purpose = purpose_of(known);
+  known.objection = objection_to(known, gate, location);
+  return true;
+}
+
 void consult_gate(std::vector<Case>& cases, const Circumstances& circumstances, Gate& gate,
                   const index::Location& location) {
+  constexpr size_t worth_threads = 32;
   std::map<std::string, size_t> place_of;
   for (const auto& known : cases) place_of.emplace(known.memory.id, place_of.size());
+  JobQueue<bool> jobs;
+  if (cases.size() >= worth_threads && gate.open_to_threads()) {
+    for (auto& known : cases) jobs.add([&] { return examine(known, place_of, circumstances, gate, location); });
+  }
   std::optional<std::map<std::string, index::InstructionLine>> served;
   for (auto& known : cases) {
-    const Merit merit = merit_of(known, circumstances);
-    if (known.is_foreign) continue;
-    const std::string& value = known.memory.value;
-    for (const auto& seen : known.sightings) {
-      for (const auto& id : seen.supersedes) {
-        const Tie tie = seen.grade == index::Grade::sure ? Tie::opposes : Tie::differs;
-        if (place_of.contains(id)) known.links.push_back({place_of[id], tie});
-      }
-    }
-    if (merit.reason == index::Reason::passed_over || merit.reason == index::Reason::faded) continue;
-    const std::vector<Link> claimed = known.links;
-    for (const auto& match : gate.ties_of(value, known.memory.id)) {
-      const size_t other = place_of.at(match.id);
-      if (std::ranges::count(claimed, other, &Link::other) == 0) known.links.push_back({other, match.tie});
-    }
-    known.is_sensitive = may_give_away(known.memory);
-    known.purpose = purpose_of(known);
-    known.objection = objection_to(known, gate, location);
+    if (!(jobs.empty() ? examine(known, place_of, circumstances, gate, location) : jobs.take())) continue;
     if (known.objection && known.objection->reason == index::Reason::repeats_line) continue;
     if (!has_worked(known)) continue;
     if (!served) served = purposes_served(gate.instruction_lines());

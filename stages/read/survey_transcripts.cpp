@@ -4,6 +4,7 @@
 #include "agents/transcript.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/job_queue.h"
 #include "index/sources.h"
 #include "stages/read/worklist.h"
 
@@ -71,6 +72,31 @@ bool look_again(Worklist& list, const index::Source& source) {
   return false;
 }
 
+void look_in_folder(Worklist& list, const agents::Format& format, const Path& folder) {
+  const auto selection = list.selection();
+  const Strings files = agents::find_transcripts(format, folder);
+  const auto is_new = [](const index::Source* known) {
+    return known == nullptr || (!known->hidden && known->cwd.empty());
+  };
+  // Only its first lines tell a file's project, so a dream in one project reads those of all the others.
+  JobQueue<std::optional<agents::Head>> heads;
+  for (const auto& file : files) {
+    if (is_new(list.stored_from(file))) heads.add([&] { return agents::read_head(format, file); });
+  }
+  for (const auto& file : files) {
+    const index::Source* known = list.stored_from(file);
+    if (is_new(known)) {
+      try {
+        if (const auto head = heads.take()) look_at_new(list, format, file, *head);
+      } catch (const Error& error) {
+        look_at_unreadable(list, format, file, error);
+      }
+    } else if (!known->hidden && look_again(list, *known) && (!selection || selection->project.id == known->project)) {
+      ++list.survey.files_found;
+    }
+  }
+}
+
 // An exclusion that names a transcript outlives it.
 bool is_transcript_excluded(Worklist& list, const agents::Bundled& bundled) {
   try {
@@ -136,24 +162,10 @@ void inherit_folder(const Worklist& list, index::Source& source) {
 }  // namespace
 
 void survey_transcripts(Worklist& list) {
-  const auto selection = list.selection();
   for (const agents::Format& format : agents::transcript_formats()) {
     for (const Path& folder : format.folders != nullptr ? format.folders(list.store.places) : std::vector<Path>()) {
       list.survey.looked_in.push_back(folder);
-      for (const auto& file : agents::find_transcripts(format, folder)) {
-        const index::Source* known = list.stored_from(file);
-        if (known != nullptr && known->hidden) continue;
-        if (known != nullptr && !known->cwd.empty()) {
-          const bool selected = !selection || selection->project.id == known->project;
-          if (look_again(list, *known) && selected) ++list.survey.files_found;
-          continue;
-        }
-        try {
-          if (const auto head = agents::read_head(format, file)) look_at_new(list, format, file, *head);
-        } catch (const Error& error) {
-          look_at_unreadable(list, format, file, error);
-        }
-      }
+      look_in_folder(list, format, folder);
     }
     look_in_bundle(list, format);
   }

@@ -43,3 +43,11 @@ def test_two_projects_cannot_promote_opposite_rules(user, other):
     second = memory(user, "Use npm", cwd=other)["id"]
     assert "contradicts" in user.cm("promote", second, "--to", "global", cwd=other, code=2).stderr
     assert len(bullets(user.home / ".claude/CLAUDE.md")) == 1
+
+
+def test_a_first_dream_in_one_project_reads_and_indexes_no_other(user, other):
+    user.says("where is the walrus?")
+    elsewhere = user.says("where is the narwhal?", cwd=other)
+    assert user.rows("dream")[0]["sources"] == 1
+    assert user.rows("search", "--all", "walrus") and not user.rows("search", "--all", "narwhal")
+    assert [row["source"] for row in user.rows("list-needs-dreaming", "--all")] == [f"claude:{elsewhere}"]

@@ -143,6 +143,13 @@ def test_a_subject_of_every_conversation_tags_those_that_dwell_on_it(user):
     assert len(found["sources"]) == 12
 
 
+def test_a_pair_whose_word_stands_only_in_a_stock_phrase_does_not_stop_the_dream(user):
+    for place in "Oslo", "Bergen", "Narvik", "Tromso", "Alta":
+        user.says(f"please look at the walrus tusk for {place} today")
+    user.cm("dream")
+    assert len(user.rows("entry")) == 5
+
+
 def test_a_stock_phrase_is_no_subject(user):
     for words in SHOP:
         user.says(words, "And as ever, write it with the utmost brevity for me.")
