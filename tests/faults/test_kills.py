@@ -65,6 +65,13 @@ def instruction_files(user):
     return {path: path.read_bytes() for path in user.project.rglob("*.md")}
 
 
+def restore(user, copy):
+    """The project's folder itself stays: a new one in its place would be another project."""
+    for path in {*user.home.iterdir(), *user.project.iterdir()} - {user.project}:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    shutil.copytree(copy, user.home, dirs_exist_ok=True)
+
+
 def outcome(user):
     fields = ("id", "value", "status", "pinned", "confidence")
     memories = [([row[name] for name in fields], len(row["evidence"])) for row in user.rows("list", "--status", "all")]
@@ -87,8 +94,7 @@ def test_a_killed_run_ends_as_an_unbroken_one(user, tmp_path, prepare):
     chance = random.Random(prepare.__name__)
     killed = 0
     for attempt in range(KILLS * 10):
-        shutil.rmtree(user.home)
-        shutil.copytree(tmp_path / "start", user.home)
+        restore(user, tmp_path / "start")
         process = subprocess.Popen(command, cwd=user.project, env=user.env, stdout=subprocess.DEVNULL)
         # A run that outlives its time was measured on a busy machine, so later kills come sooner.
         time.sleep(chance.uniform(0, duration) * KILLS / (KILLS + attempt - killed))
