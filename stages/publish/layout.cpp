@@ -89,7 +89,10 @@ Layout fill(const std::vector<index::Memory>& ranked, const text::Block& current
     const bool opens_section = !headings.contains(item.heading);
     const std::int64_t lines = opens_section ? 3 : 1;
     const std::int64_t bytes = std::ssize(item.text) + 2 * lines + (opens_section ? std::ssize(item.heading) : 0);
-    if (lines > room.lines || bytes > room.bytes) {
+    // A short unreviewed line must not slip in where an accepted one found no room.
+    const bool is_outranked =
+        !memory.standing.reviewed && !layout.left_out.empty() && layout.left_out.front().standing.reviewed;
+    if (is_outranked || lines > room.lines || bytes > room.bytes) {
       layout.left_out.push_back(memory);
       continue;
     }

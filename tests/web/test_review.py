@@ -135,6 +135,24 @@ def test_an_edit_over_the_limit_is_refused_and_the_typing_stays(user, visit):
     assert user.values("pending") == [PNPM]
 
 
+def test_a_full_block_says_first_what_would_move_out(user, visit):
+    user.cm("config", "set", "publish.max_bytes", "290")
+    user.says("Always use pnpm here, never npm.")
+    user.cm("dream")
+    long = "The staging database listens on port 5544, and is wiped and filled again with sample orders each night."
+    suggest(user, long)
+    before = user.claude_md.read_text()
+    page = visit("review")
+    row_of(page, "staging").get_by_role("button", name="Accept").click()
+    dialog = page.get_by_role("dialog", name="This changes more")
+    expect(dialog.locator("blockquote")).to_contain_text(["pnpm"])
+    decide(page, dialog, "Cancel", "Nothing was changed.")
+    assert (user.claude_md.read_text(), user.values("pending")) == (before, [long])
+    row_of(page, "staging").get_by_role("button", name="Accept").press("Enter")
+    decide(page, dialog, "Go on", "Accepted")
+    assert long in user.claude_md.read_text() and "pnpm" not in user.claude_md.read_text()
+
+
 def test_a_decision_that_would_free_another_line_says_so_first(user, visit):
     user.cm("review", "accept", user.rows("ideas-add", "Deploy from the main branch.")[0]["id"])
     user.says("Always deploy from the release branch.")

@@ -18,6 +18,16 @@ def test_decisions_by_id(user):
     assert "nothing has the id" in user.cm("review", "accept", "zzzz", code=2).stderr
 
 
+def test_a_full_block_tells_what_moved_out_and_keeps_what_was_accepted(user):
+    user.cm("config", "set", "publish.max_bytes", "290")
+    user.says("Always use pnpm here, never npm.")
+    user.cm("dream")
+    long = "The staging database listens on port 5544, and is wiped and filled again with sample orders each night."
+    told = user.cm("review", "accept", user.rows("ideas-add", long)[0]["id"]).stdout
+    assert "left to topic files and recall: Use pnpm" in told
+    assert long in user.claude_md.read_text() and "pnpm" not in user.claude_md.read_text()
+
+
 def test_runs_are_named_in_words_and_a_cut_log_says_so(user):
     name = user.rows("ideas-add", FACTS[0])[0]["id"]
     user.cm("review", "reject", name)
