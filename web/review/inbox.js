@@ -15,18 +15,19 @@ import { actions, latestQuote, note, row, workRows } from "./rows.js";
  * @param {Worklist<Memory>} list
  */
 function questions(desk, name, list) {
-  return workRows(desk, name, list, (memory) =>
-    row(
+  return workRows(desk, name, list, (memory) => {
+    const { conflicts, alike, conversations } = memory;
+    const remarks = [conflicts.length === 0 && memory.reason, alike.length > 0 && countOf(alike.length + 1, "wording")];
+    return row(
       desk,
       name,
       subjectOf(desk, memory),
-      memory.conversations > 1 && h("small", { class: "muted count" }, countOf(memory.conversations, "conversation")),
+      conversations > 1 && h("small", { class: "muted count" }, countOf(conversations, "conversation")),
       latestQuote(memory.evidence, memory.value),
-      ...whyView(desk, memory),
-      note(desk, memory.alike.length > 0 && `stands for ${countOf(memory.alike.length, "other wording")} too`),
-      actions(desk, list, memory.id, verdictButtons(desk, memory)),
-    ),
-  );
+      ...(conflicts.length > 0 ? whyView(desk, memory) : []),
+      actions(desk, list, memory.id, [...verdictButtons(desk, memory), note(desk, remarks.filter(Boolean).join("; "))]),
+    );
+  });
 }
 
 /** @param {Desk} desk */

@@ -82,7 +82,8 @@ export function note(desk, text) {
  */
 export function latestQuote(evidence, words) {
   const quote = evidence.at(-1)?.quote;
-  return quote && quote !== words && h("q", { class: "muted" }, quote);
+  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return quote && !bare(quote).includes(bare(words)) && h("q", { class: "muted" }, quote);
 }
 
 /**
@@ -90,7 +91,7 @@ export function latestQuote(evidence, words) {
  * @param {Desk} desk
  * @param {Worklist<any>} list
  * @param {string} id
- * @param {Child[]} buttons
+ * @param {Child[]} buttons and any remark
  */
 export function actions(desk, list, id, buttons) {
   if (list.find(id)) return h("div", { class: "row actions" }, ...buttons);

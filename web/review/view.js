@@ -42,7 +42,7 @@ function listsOf(desk) {
     Blocked: () => [blockedPanel(desk)],
     History: () => [history],
   };
-  const head = h("div", { class: "row" });
+  const head = h("div", { class: "row tabs" });
   const body = h("div", { class: "stack" });
   let tab = "Morning";
 
@@ -63,7 +63,7 @@ function listsOf(desk) {
     }
   });
   draw(tab);
-  return h("div", { class: "stack" }, head, body);
+  return [head, body];
 }
 
 /** @param {Context} context */
@@ -90,7 +90,7 @@ export async function reviewView(context) {
   let drawn = drawReceipt();
   desk.addEventListener("choose", () => (drawn = drawReceipt()));
   await drawn;
-  const board = h("div", { class: "board review" }, listsOf(desk), receipt);
+  const board = h("div", { class: "board review" }, ...listsOf(desk), receipt);
   listenToKeys(desk, board, () => drawn);
   ignoreSecondClicks(board);
   return board;
