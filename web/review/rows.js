@@ -47,10 +47,7 @@ export function keyButton(label, key, action, look) {
  */
 export function row(desk, list, subject, ...content) {
   const { id } = subject;
-  const reveal = () => {
-    desk.choose(subject);
-    document.querySelector(".receipt")?.scrollIntoView({ block: "nearest" });
-  };
+  const choose = () => desk.choose(subject);
   return h(
     "li",
     {
@@ -60,9 +57,9 @@ export function row(desk, list, subject, ...content) {
       "data-subject": id,
       "aria-current": String(id === desk.chosen?.id),
       "aria-busy": String(desk.busy.has(id)),
-      onfocusin: () => desk.choose(subject),
+      onfocusin: choose,
     },
-    button(h("span", {}, ...subject.words), reveal, { class: "plain grow" }),
+    button(h("span", {}, ...subject.words), choose, { class: "plain grow" }),
     ...content,
   );
 }

@@ -80,6 +80,7 @@ export async function reviewView(context) {
     ]);
     if (drawing !== drawings) return drawn;
     fill(receipt, ...(content ?? [emptyState("Receipts", "Choose a row to see the words that it came from.")]));
+    receipt.scrollTop = 0;
     receipt.removeAttribute("aria-busy");
     return receipt;
   }
