@@ -29,11 +29,18 @@ void print_ignored(const review::IgnoredRule& ignored) {
   }
 }
 
+void print_side_effects(const review::Outcome& outcome) {
+  if (outcome.side_effects.empty()) return;
+  say("{}", outcome.is_made ? "That also changed:" : "That would also change:");
+  for (const auto& effect : outcome.side_effects) say("  {}: {}", effect.in_words(), effect.memory.value);
+}
+
 void print_remedy_taken(index::Database& db, const review::Outcome& outcome, bool json) {
   if (json)
     return print_json(to_json(db, outcome.was).set("taken", outcome.remedy ? to_json(*outcome.remedy) : Json()));
   if (!outcome.remedy) return say("Dismissed {}. The rule stays as it is.", outcome.is.id);
   say("Taken for {}: {}\n`cm undo` takes it back.", outcome.is.id, describe(*outcome.remedy));
+  print_side_effects(outcome);
 }
 
 void print_item(const review::ReviewItem& item) {
@@ -54,12 +61,6 @@ void print_rejected_topic(const review::ReviewItem& item, bool json) {
                         .set("kind", name_of(item.question))
                         .set("file", Json()))
        : say("Rejected {}", item.memory.key);
-}
-
-void print_side_effects(const review::Outcome& outcome) {
-  if (outcome.side_effects.empty()) return;
-  say("{}", outcome.is_made ? "That also changed:" : "That would also change:");
-  for (const auto& effect : outcome.side_effects) say("  {}: {}", effect.in_words(), effect.memory.value);
 }
 
 void print_outcome(index::Database& db, Choice choice, const review::Outcome& outcome) {

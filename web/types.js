@@ -41,6 +41,8 @@
 /** @typedef {{relation: string, text: string, file: ?string, line: ?number}} Match */
 /** @typedef {{source: string, origin: string, file: ?string, line: ?number, quote: string, time: ?string}} Evidence */
 
+/** @typedef {{kind: "check" | "word" | "move", text: string, examples: Evidence[]}} Remedy */
+
 /**
  * @typedef {object} Memory
  * @property {string} id
@@ -56,7 +58,7 @@
  * @property {boolean} replaces whether accepting it takes that line away
  * @property {string[]} alike other wordings that its row stands for
  * @property {"pending" | "questioned" | "blocked" | "global" | "ignored"} kind what it asks, if it waits
- * @property {{kind: string, text: string}[]} [remedies] for an ignored rule
+ * @property {Remedy[]} [remedies] for an ignored rule, best first
  * @property {string} seen sent back with a decision, which is refused if the memory has changed since
  */
 

@@ -120,7 +120,8 @@ text::BlockItem item_of(const index::Memory& memory) {
 
 Layout lay_out(std::vector<index::Memory> memories, const text::Block& current, const Budget& budget) {
   std::ranges::sort(memories, [](const index::Memory& a, const index::Memory& b) {
-    return std::tie(b.standing.reviewed, b.standing.importance, b.standing.stated, a.id) < std::tie(a.standing.reviewed, a.standing.importance, a.standing.stated, b.id);
+    return std::tie(b.standing.reviewed, b.standing.importance, b.standing.stated, a.id) <
+           std::tie(a.standing.reviewed, a.standing.importance, a.standing.stated, b.id);
   });
   Layout layout = fill(memories, current, budget, std::nullopt);
   if (layout.left_out.empty() || !budget.points_to_topics) return layout;

@@ -151,6 +151,19 @@ std::optional<Remedy> answer_ignored(index::Store& store, const IgnoredRule& ign
   return remedy;
 }
 
+ReviewItem item_as_seen(index::Store& store, const Answer& answer) {
+  const std::string stale = "already decided, or changed since it was shown, so nothing was done";
+  try {
+    ReviewItem item = find_review_item(store, answer.id);
+    if (answer.seen.empty() || answer.seen == version_of(item)) return item;
+    throw AlreadyDecided(fmt::format("{}: \"{}\" is {} ({})", stale, item.memory.value, name_of(item.memory.status()),
+                                     index::explanation_in_words(store.db(), item.memory.standing)));
+  } catch (const NoSuchItem&) {
+    if (answer.seen.empty()) throw;
+    throw AlreadyDecided(stale);
+  }
+}
+
 std::set<std::string> active_ids(index::Database& db) {
   std::set<std::string> ids;
   for (const auto& memory : index::list_memories(db)) {
@@ -199,29 +212,23 @@ std::optional<index::Memory> replaced_by_accepting(const ReviewItem& item) {
 }
 
 Outcome decide(index::Store& store, const index::Location& here, const Answer& answer) {
-  Outcome outcome{.was = find_review_item(store, answer.id)};
+  Outcome outcome{.was = item_as_seen(store, answer)};
   const index::Memory& was = outcome.was.memory;
-  if (!answer.seen.empty() && answer.seen != version_of(outcome.was)) {
-    throw AlreadyDecided(
-        fmt::format("already decided, or changed since it was shown, so nothing was done: \"{}\" is {} ({})", was.value,
-                    name_of(was.status()), index::explanation_in_words(store.db(), was.standing)));
-  }
-  if (const auto& ignored = outcome.was.ignored) {
-    outcome.remedy = answer_ignored(store, *ignored, answer);
-    outcome.is = was;
-    outcome.reach = reach_of(store, ignored->rule.memory.value_or(was), here);
-    outcome.is_made = true;
-    return outcome;
-  }
+  const std::optional<IgnoredRule>& ignored = outcome.was.ignored;
   const std::set<std::string> active_before = active_ids(store.db());
   index::Transaction transaction(store.db());
-  outcome.is = carry_out(store, here, outcome.was, answer);
-  const std::optional<index::Location> place = reach_of(store, outcome.is, here);
+  if (ignored) outcome.remedy = answer_ignored(store, *ignored, answer);
+  outcome.is = ignored ? was : carry_out(store, here, outcome.was, answer);
+  const index::Memory subject = ignored ? ignored->rule.memory.value_or(was) : outcome.is;
+  const std::optional<index::Location> place = reach_of(store, subject, here);
   if (was.scope != index::Scope::global) outcome.reach = place;
-  outcome.side_effects = other_changes(store.db(), active_before, outcome);
-  if (outcome.is.is_active() && answer.choice != Choice::reject) {
-    for (auto& memory : publish::crowded_out(store, place, outcome.is.id))
-      outcome.side_effects.push_back({SideEffect::Kind::crowded_out, std::move(memory)});
+  // The remedy of a person's own line touches no memory, and has been written to its file by now.
+  if (!ignored || ignored->rule.memory) {
+    outcome.side_effects = other_changes(store.db(), active_before, outcome);
+    if (subject.is_active() && answer.choice != Choice::reject) {
+      for (auto& memory : publish::crowded_out(store, place, subject.id))
+        outcome.side_effects.push_back({SideEffect::Kind::crowded_out, std::move(memory)});
+    }
   }
   outcome.is_made = std::ranges::all_of(outcome.side_effects, [&](const SideEffect& effect) {
     return !answer.agreed || contains(*answer.agreed, effect.memory.id);

@@ -110,7 +110,8 @@ std::string title_of(index::Database& db, const index::RunRecord& run) {
   }
   const auto verb = verbs.find(command.substr(command.rfind(' ') + 1));
   const std::string subject = verb == verbs.end() ? "" : subject_of(db, run);
-  return subject.empty() ? fmt::format("Ran `cm {}`", command) : verb->second + " " + subject;
+  if (!subject.empty()) return verb->second + " " + subject;
+  return command.starts_with("review ") ? "Answered a row of the inbox" : fmt::format("Ran `cm {}`", command);
 }
 
 std::vector<MemoryEvent> events_of_run(index::Database& db, const index::RunRecord& run) {

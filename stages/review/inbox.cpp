@@ -157,7 +157,8 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
     found = ignored_items(store, std::nullopt);
     std::erase_if(found, [&](const ReviewItem& item) { return !item.memory.id.starts_with(id); });
   }
-  if (found.empty() || id.empty()) fail("nothing has the id \"{}\"; `cm review` lists what waits", id);
+  if (found.empty() || id.empty())
+    throw NoSuchItem(fmt::format("nothing has the id \"{}\"; `cm review` lists what waits", id));
   if (found.size() > 1) fail("several ids start with \"{}\"; give more of it", id);
   if (found.front().question == Question::topic || found.front().memory.status() != index::Status::pending)
     return found.front();

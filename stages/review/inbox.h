@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/error.h"
 #include "index/store.h"
 #include "stages/review/ignored.h"
 
@@ -45,6 +46,9 @@ std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::R
 // Its first rows.
 std::vector<ReviewItem> inbox(index::Store& store, std::optional<index::RowId> project, size_t most = inbox_size);
 
+struct NoSuchItem : Error {
+  using Error::Error;
+};
 // By the id, or a unique start of it, of anything in the queue or any other memory. Throws if there is none.
 ReviewItem find_review_item(index::Store& store, std::string_view id);
 

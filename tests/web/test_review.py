@@ -1,7 +1,9 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
+from support.conversation import Conversation
+from support.hooks import fire
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -275,6 +277,35 @@ def test_the_nights_conflicts_duplicates_and_diff(shop, visit):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Blocked").click()
     expect(panel(page, "Blocked")).to_contain_text("stored in cents")
+
+
+def test_an_ignored_rule_shows_its_lapses_and_takes_a_remedy(user, visit):
+    def is_denied():
+        return fire(user, "PreToolUse", tool_name="Bash", tool_input={"command": "npm ci"}) is not None
+
+    user.cm("remember", PNPM)
+    user.cm("dream")
+    user.clock = datetime.now().astimezone() + timedelta(hours=1)
+    Conversation(user).says("Add zod.").runs("npm install zod").says("No, always use pnpm, never npm.")
+    user.cm("dream")
+    (rule,) = (row for row in user.rows("review") if row["kind"] == "ignored")
+    page = visit("review")
+    row = row_of(page, PNPM)
+    expect(row.locator("blockquote small")).to_contain_text([one["text"].replace("`", "") for one in rule["remedies"]])
+    receipt = page.get_by_role("complementary", name="Receipt")
+    expect(receipt.locator("mark").first).to_have_text("npm install zod")
+    page.keyboard.press("a")
+    expect(row).to_contain_text("A hook checks it")
+    expect(receipt).to_contain_text("broken 1 time")
+    assert is_denied()
+    page.keyboard.press("u")
+    expect(page.get_by_role("status")).to_have_text("Undone")
+    assert not is_denied()
+
+    user.cm("review", "reject", rule["id"])
+    row.get_by_role("button", name="Sharpen it").click()
+    expect(page.get_by_role("status")).to_contain_text("already decided")
+    assert user.values() == [PNPM]
 
 
 def test_a_routine_is_shown_as_a_skill_before_it_is_saved(user, visit):

@@ -35,7 +35,7 @@ function agreesTo(effects) {
  * @param {string} words for when it is done
  * @param {string} [wordsIfItWaits]
  */
-function decide(desk, { id, seen }, answer, words, wordsIfItWaits = words) {
+export function decide(desk, { id, seen }, answer, words, wordsIfItWaits = words) {
   return desk.change(id, async () => {
     let reply = await desk.call("decide", { id, seen, ...answer });
     while (reply.side_effects) {
@@ -52,7 +52,7 @@ function decide(desk, { id, seen }, answer, words, wordsIfItWaits = words) {
  * @param {Desk} desk
  * @param {Memory} memory
  */
-function editButton(desk, memory) {
+export function editButton(desk, memory) {
   const waits = "Reworded. It clashes with a published line, and waits in the inbox";
   /** @param {Record<string, string>} values */
   const run = ({ wording }) => decide(desk, memory, { decision: "edit", wording }, "Published in your words", waits);
@@ -76,7 +76,10 @@ function askForScope(desk, memory) {
   openDialog("Move memory", [selectField("Applies to", { name: "scope" }, others), warning], [{ label: "Move", run }]);
 }
 
-/** For each kind of question: the button that says yes and its outcome, then those for no. */
+/**
+ * For each kind of question: the button that says yes and its outcome, then those for no.
+ * @type {Record<string, string[]>}
+ */
 const verdicts = {
   pending: ["Accept", "Accepted", "Reject", "Rejected"],
   questioned: ["Keep", "Kept", "Forget", "Forgotten"],
@@ -91,13 +94,6 @@ const verdicts = {
 export function verdictButtons(desk, memory) {
   /** @type {(decision: string, words: string) => () => unknown} */
   const answer = (decision, words) => () => decide(desk, memory, { decision }, words);
-  if (memory.kind === "ignored") {
-    return [
-      ...(memory.remedies ?? []).map(({ kind, text }) => keyButton(text, kind[0], answer(kind, "Remedy taken"))),
-      editButton(desk, memory),
-      keyButton("Dismiss", "r", answer("reject", "Dismissed")),
-    ];
-  }
   const [yes, saidYes, no, saidNo] = verdicts[memory.kind];
   return [
     keyButton(memory.replaces ? "Replace" : yes, "a", answer("accept", saidYes), "affirm"),

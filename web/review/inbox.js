@@ -2,6 +2,7 @@ import { h } from "../common/dom.js";
 import { countOf } from "../common/format.js";
 import { emptyState, panel } from "../common/widgets.js";
 import { verdictButtons } from "./decisions.js";
+import { ignoredRow } from "./ignored.js";
 import { subjectOf, whyView } from "./receipt.js";
 import { actions, latestQuote, note, row, workRows } from "./rows.js";
 
@@ -16,6 +17,7 @@ import { actions, latestQuote, note, row, workRows } from "./rows.js";
  */
 function questions(desk, name, list) {
   return workRows(desk, name, list, (memory) => {
+    if (memory.kind === "ignored") return ignoredRow(desk, memory);
     const { conflicts, alike, conversations } = memory;
     const remarks = [conflicts.length === 0 && memory.reason, alike.length > 0 && countOf(alike.length + 1, "wording")];
     return row(

@@ -18,7 +18,7 @@ export function keyHints() {
  * @param {string} key
  */
 function buttonFor(parent, key) {
-  const found = parent.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  const found = parent.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
   return found instanceof HTMLElement ? found : null;
 }
 

@@ -4,6 +4,7 @@ import { messageOf } from "../common/format.js";
 import { choices, emptyState, withCode } from "../common/widgets.js";
 import { Desk } from "./desk.js";
 import { historyPanel } from "./history.js";
+import { ignoredSubject } from "./ignored.js";
 import { blockedPanel, inboxPanel } from "./inbox.js";
 import { ignoreSecondClicks, keyHints, listenToKeys } from "./keys.js";
 import { memoriesPanel } from "./memories.js";
@@ -85,8 +86,9 @@ export async function reviewView(context) {
     return receipt;
   }
 
-  const first = desk.inbox.shown[0] ?? desk.review.dreams[0]?.changes[0] ?? desk.memories.shown[0];
-  if (first) desk.choose(subjectOf(desk, first));
+  const [top] = desk.inbox.shown;
+  const first = top ?? desk.review.dreams[0]?.changes[0] ?? desk.memories.shown[0];
+  if (first) desk.choose(top?.kind === "ignored" ? ignoredSubject(desk, top) : subjectOf(desk, first));
   /** @type {Promise<HTMLElement>} */
   let drawn = drawReceipt();
   desk.addEventListener("choose", () => (drawn = drawReceipt()));
