@@ -6,14 +6,34 @@ Usage: PYTHONPATH=tests python tests/web/screenshots.py FOLDER
 import shutil
 import sys
 import tempfile
+from datetime import datetime
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from support.conversation import Conversation
 from support.server import Server
 from support.shop import furnish
 from support.user import User
 
 LOOKS = {"light": ("light", 1280, 800), "dark": ("dark", 1280, 800), "narrow": ("light", 400, 800)}
+
+
+def save_search(page, file):
+    page.keyboard.type("/postgres connection\n")
+    page.get_by_role("button", name="Copy the resume command").wait_for()
+    page.screenshot(path=file)
+    page.reload()
+    page.locator("main > .review").wait_for()
+
+
+def add_a_day(user):
+    """A learnt rule is broken, and one request comes a third time."""
+    user.clock = datetime.now().astimezone()
+    talk = Conversation(user).says("Check the address form with zod.").runs("npm install zod")
+    talk.says("No, always use pnpm here, never npm.").runs("pnpm add zod")
+    for prompt in ("commit, push and open a PR", "commit and push, then open the PR", "commit, push, open a PR"):
+        user.says(prompt)
+    user.cm("dream")
 
 
 def save_views(browser, url, folder, name, look):
@@ -24,10 +44,9 @@ def save_views(browser, url, folder, name, look):
         if view == "editor":
             page.get_by_role("region", name="Findings").get_by_text("finding").wait_for()
         elif view == "review":
-            page.locator("main > :is(.review, .empty)").wait_for()
-            for learnt in page.get_by_role("button", name="never npm").all()[:1]:
-                learnt.click()
-                page.get_by_role("heading", name="never npm").wait_for()
+            page.locator("main > .review").wait_for()
+            if name != "empty":
+                save_search(page, folder / f"{name}-search-{look}.png")
         else:
             page.set_viewport_size({"width": width, "height": 2 * height})
             page.get_by_role("button", name="Run the backtest").click()
@@ -42,6 +61,7 @@ def main(folder, scratch):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), env=user.env)
         save_views(browser, server.url, folder, "empty", "light")
         furnish(user)
+        add_a_day(user)
         for look in LOOKS:
             save_views(browser, server.url, folder, "shop", look)
 
