@@ -1,4 +1,5 @@
-from datetime import datetime, timedelta
+import os
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -283,9 +284,8 @@ def test_an_ignored_rule_shows_its_lapses_and_takes_a_remedy(user, visit):
     def is_denied():
         return fire(user, "PreToolUse", tool_name="Bash", tool_input={"command": "npm ci"}) is not None
 
-    user.cm("remember", PNPM)
-    user.cm("dream")
-    user.clock = datetime.now().astimezone() + timedelta(hours=1)
+    user.write("CLAUDE.md", f"- {PNPM}\n")
+    os.utime(user.claude_md, (user.clock.timestamp(),) * 2)
     Conversation(user).says("Add zod.").runs("npm install zod").says("No, always use pnpm, never npm.")
     user.cm("dream")
     (rule,) = (row for row in user.rows("review") if row["kind"] == "ignored")
@@ -305,7 +305,7 @@ def test_an_ignored_rule_shows_its_lapses_and_takes_a_remedy(user, visit):
     user.cm("review", "reject", rule["id"])
     row.get_by_role("button", name="Sharpen it").click()
     expect(page.get_by_role("status")).to_contain_text("already decided")
-    assert user.values() == [PNPM]
+    assert user.claude_md.read_text() == f"- {PNPM}\n"
 
 
 def test_a_routine_is_shown_as_a_skill_before_it_is_saved(user, visit):
