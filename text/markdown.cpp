@@ -1,6 +1,6 @@
 #include "text/markdown.h"
 
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -9,6 +9,9 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "text/front_matter.h"
+
+// Its header includes a config.h that some versions do not install.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace cm::text {
 namespace {

@@ -1,6 +1,7 @@
 #include "text/word_breaks.h"
 
 #include <dlfcn.h>
+#include <fmt/format.h>
 #include <unicode/ubrk.h>
 #include <unicode/utext.h>
 

@@ -1,5 +1,6 @@
 #include "index/embeddings/vectors.h"
 
+#include <fmt/format.h>
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,6 @@
 // cm-web CHECKOUT PORT text|json, as `cm serve` starts it.
+#include <fmt/format.h>
+
 #include <cstdio>
 
 #include "base/error.h"
