@@ -22,6 +22,7 @@ export class Desk extends EventTarget {
   /** @type {Set<string>} names of the lists that are shown whole */
   unfolded = new Set();
   #runs = runsAtATime;
+  #changesWaiting = 0;
   /** @type {Promise<unknown>} */
   #lastChange = Promise.resolve();
 
@@ -78,13 +79,14 @@ export class Desk extends EventTarget {
   }
 
   /**
-   * Changes are made one at a time, in the order asked for. The page is read again also after one that fails.
+   * Changes are made one at a time, in the order asked for. The page is read again after the last, also if it fails.
    * @param {string} row
    * @param {() => Promise<Done>} action
    */
   async change(row, action) {
     if (this.busy.has(row)) return;
     this.busy.add(row);
+    this.#changesWaiting += 1;
     this.redraw();
     const change = this.#lastChange.then(async () => {
       try {
@@ -93,7 +95,8 @@ export class Desk extends EventTarget {
         this.done.set(row, done);
         return done;
       } finally {
-        await this.#refresh(row);
+        this.#changesWaiting -= 1;
+        if (this.#changesWaiting === 0) await this.#refresh([...this.busy]);
       }
     });
     this.#lastChange = change.catch(() => {});
@@ -118,8 +121,8 @@ export class Desk extends EventTarget {
     else toast("You have decided nothing here that can be undone");
   }
 
-  /** @param {string} [settled] the row whose change is over */
-  async #refresh(settled = "") {
+  /** @param {string[]} settled the rows whose change is over */
+  async #refresh(settled = []) {
     try {
       const { review, routines } = await load(this.project, this.#runs);
       this.review = review;
@@ -128,7 +131,7 @@ export class Desk extends EventTarget {
       this.memories.update(review.memories);
       this.routines.update(routines);
     } finally {
-      this.busy.delete(settled);
+      for (const row of settled) this.busy.delete(row);
       this.redraw();
     }
     this.dispatchEvent(new Event("choose"));

@@ -72,13 +72,16 @@ export async function reviewView(context) {
   const desk = await Desk.open(context);
   const receipt = h("aside", { class: "panel receipt", "aria-label": "Receipt", tabindex: -1 });
   let drawings = 0;
+  /** @type {Promise<Child[] | undefined>} one at a time, so that rows which were only passed cost nothing */
+  let fetched = Promise.resolve(undefined);
 
   async function drawReceipt() {
     const drawing = ++drawings;
     receipt.setAttribute("aria-busy", "true");
-    const content = await Promise.resolve(desk.chosen?.receipt()).catch((error) => [
-      emptyState("This cannot be shown", messageOf(error)),
-    ]);
+    fetched = fetched
+      .then(() => (drawing === drawings ? desk.chosen?.receipt() : undefined))
+      .catch((error) => [emptyState("This cannot be shown", messageOf(error))]);
+    const content = await fetched;
     if (drawing !== drawings) return drawn;
     fill(receipt, ...(content ?? [emptyState("Receipts", "Choose a row to see the words that it came from.")]));
     receipt.scrollTop = 0;
