@@ -97,6 +97,8 @@ Database::Database(const Path& file, Owner owner) : file_(file) {
   [[maybe_unused]] static const int configured = [] {
     // Counting SQLite's memory takes a lock for each allocation.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    // Each IN list and UNION opens a temporary table, which would start by allocating twenty pages.
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
     // A nested transaction keeps a copy of each page that it touches. Beyond this many bytes they go to a file.
     return sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 8 << 20);
   }();

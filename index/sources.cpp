@@ -1,6 +1,7 @@
 #include "index/sources.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "base/error.h"
@@ -170,14 +171,12 @@ bool add_turn(Database& db, Turn& turn) {
 
 std::int64_t add_turns(Database& db, std::string_view source, std::span<const Turn> turns) {
   // Each statement opens every index anew.
-  constexpr size_t together = 16;
-  static const std::string row = "(NULL, ?1, ?, ?, ?, ?, ?, ?, ?, ?)";
-  static const std::string for_one = "INSERT OR IGNORE INTO turns VALUES " + row;
-  static const std::string for_many = for_one + ", " + join(Strings(together - 1, row), ", ");
+  constexpr size_t most_together = 32;
   std::int64_t added = 0;
   while (!turns.empty()) {
-    const size_t count = turns.size() < together ? 1 : together;
-    Rows insert = db.query(count == 1 ? for_one : for_many, source);
+    const size_t count = std::bit_floor(std::min(turns.size(), most_together));
+    const Strings rows(count, "(NULL, ?1, ?, ?, ?, ?, ?, ?, ?, ?)");
+    Rows insert = db.query("INSERT OR IGNORE INTO turns VALUES " + join(rows, ", "), source);
     for (const Turn& turn : turns.first(count)) {
       insert.bind_next(turn.fingerprint, turn.kind, turn.origin, turn.outcome, turn.line, turn.time, turn.text,
                        turn.detail);

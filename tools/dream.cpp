@@ -162,7 +162,8 @@ Exit dream_main(const Arguments& arguments) {
   if (!dry) print_lines_written(store.db(), events);
   const Exit exit = print_publications(report.publications, false, dry ? Diffs::shown : Diffs::left_out);
   const bool has_news = report.sources > 0 || report.model.sources > 0;
-  if (has_news || run.id() != 0) print_next_steps(store, request.selection, has_news);
+  // Ranking the inbox takes longer than a quiet night does.
+  if (!request.is_unattended && (has_news || run.id() != 0)) print_next_steps(store, request.selection, has_news);
   const bool wrote = std::ranges::any_of(report.publications, [](const auto& one) { return !one.changes.empty(); });
   if (wrote && !dry) say("\n`cm why WORDS` shows where a line came from, and `cm undo` takes this run back.");
   if (report.sources > 0) mention_model(store, false);

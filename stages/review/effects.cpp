@@ -64,9 +64,10 @@ Json to_json(const Tally& tally) {
 
 std::vector<Effect> effects_of_rules(index::Store& store, std::optional<index::RowId> project) {
   std::vector<Effect> effects;
+  gate::LazyReader reader(store.db());
   for (const auto& location : locations_of(store.db(), project)) {
     Replay replay(store.db(), location.project.id);
-    for (const auto& record : records_of(store, location, replay)) {
+    for (const auto& record : records_of(store, reader, location, replay)) {
       std::optional<Effect> effect = effect_of_remedy(store, record, replay);
       if (!effect) effect = effect_of_publishing(record, replay);
       if (effect) effects.push_back(std::move(*effect));

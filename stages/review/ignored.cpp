@@ -69,9 +69,10 @@ void move_to_paths(index::Store& store, index::Memory memory, const Strings& pat
 
 std::vector<IgnoredRule> ignored_rules(index::Store& store, std::optional<index::RowId> project) {
   std::vector<IgnoredRule> found;
+  gate::LazyReader reader(store.db());
   for (const auto& location : locations_of(store.db(), project)) {
     Replay replay(store.db(), location.project.id);
-    for (auto& record : records_of(store, location, replay)) {
+    for (auto& record : records_of(store, reader, location, replay)) {
       const bool is_dismissed = std::ranges::count(record.answers, "", &index::Decision::detail) > 0;
       Time answered = record.answers.empty() ? 0 : record.answers.back().time;
       for (const auto& check : record.rule.enforced) answered = std::max(answered, check.added);

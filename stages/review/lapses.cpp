@@ -25,11 +25,12 @@ std::string describe(const Lapses& lapses) {
   return fmt::format("{} in {}", join(parts, " and "), count_of(lapses.conversations(), "conversation"));
 }
 
-std::vector<RuleRecord> records_of(index::Store& store, const index::Location& location, Replay& replay) {
+std::vector<RuleRecord> records_of(index::Store& store, gate::LazyReader& reader, const index::Location& location,
+                                   Replay& replay) {
   index::Database& db = store.db();
   if (replay.conversations().empty()) return {};
   std::vector<LoadedRule> rules = loaded_rules(store, location);
-  const std::vector<std::vector<index::Evidence>> repeats = repeats_of(db, location.project.id, rules);
+  const std::vector<std::vector<index::Evidence>> repeats = repeats_of(db, reader, location.project.id, rules);
   publish::LineDates dates(db, location.project.id);
   std::vector<RuleRecord> records;
   for (size_t at = 0; at < rules.size(); ++at) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "stages/gate/claim.h"
 #include "stages/review/loaded_rules.h"
 #include "stages/review/replay.h"
 
@@ -29,7 +30,8 @@ struct RuleRecord {
 };
 
 // Of the rules that have a lapse, an answer or a check.
-std::vector<RuleRecord> records_of(index::Store& store, const index::Location& location, Replay& replay);
+std::vector<RuleRecord> records_of(index::Store& store, gate::LazyReader& reader, const index::Location& location,
+                                   Replay& replay);
 
 // From one time up to, but not including, another.
 Lapses between(const Lapses& lapses, Time from, Time until = std::numeric_limits<Time>::max());

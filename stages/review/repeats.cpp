@@ -53,8 +53,10 @@ class TypedSentences {
     double likeness = 0;
   };
 
-  TypedSentences(index::Database& db, index::RowId project)
-      : vocabulary_(db), reader_(vocabulary_), turns_(index::latest_typed_turns(db, project, most_turns_searched)) {
+  TypedSentences(index::Database& db, gate::LazyReader& reader, index::RowId project)
+      : vocabulary_(reader.vocabulary),
+        reader_(reader.get()),
+        turns_(index::latest_typed_turns(db, project, most_turns_searched)) {
     for (auto& turn : turns_) {
       turn.text = shorten(turn.text, most_bytes_searched);
       for (const auto line : split_lines(turn.text)) {
@@ -135,8 +137,8 @@ class TypedSentences {
     });
   }
 
-  index::Vocabulary vocabulary_;
-  gate::ClaimReader reader_;
+  const index::Vocabulary& vocabulary_;
+  const gate::ClaimReader& reader_;
   std::vector<index::Turn> turns_;
   index::TfIdf index_;
   std::vector<Echo> sentences_;  // numbered as in `index_`
@@ -144,8 +146,8 @@ class TypedSentences {
 
 class RepeatFinder {
  public:
-  RepeatFinder(index::Database& db, index::RowId project, std::span<const LoadedRule> rules)
-      : db_(db), project_(project), rules_(rules), repeats_(rules.size()) {}
+  RepeatFinder(index::Database& db, gate::LazyReader& reader, index::RowId project, std::span<const LoadedRule> rules)
+      : db_(db), reader_(reader), project_(project), rules_(rules), repeats_(rules.size()) {}
 
   void add_sightings() {
     std::multimap<std::string, index::Memory> repeating;  // by the line that they repeat
@@ -195,7 +197,7 @@ class RepeatFinder {
   }
 
  private:
-  const TypedSentences& typed() { return typed_ ? *typed_ : typed_.emplace(db_, project_); }
+  const TypedSentences& typed() { return typed_ ? *typed_ : typed_.emplace(db_, reader_, project_); }
 
   // The gate errs towards calling a guess a duplicate of a line, which costs it nothing.
   void add_sightings_of(const index::Memory& memory, size_t at) {
@@ -212,6 +214,7 @@ class RepeatFinder {
   }
 
   index::Database& db_;
+  gate::LazyReader& reader_;
   index::RowId project_;
   std::span<const LoadedRule> rules_;
   Repeats repeats_;
@@ -220,8 +223,10 @@ class RepeatFinder {
 
 }  // namespace
 
-Repeats repeats_of(index::Database& db, index::RowId project, std::span<const LoadedRule> rules) {
-  RepeatFinder finder(db, project, rules);
+Repeats repeats_of(index::Database& db, gate::LazyReader& reader, index::RowId project,
+                   std::span<const LoadedRule> rules) {
+  const auto still = db.hold_still();
+  RepeatFinder finder(db, reader, project, rules);
   finder.add_sightings();
   finder.add_echoes();
   return finder.finish();

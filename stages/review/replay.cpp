@@ -31,7 +31,7 @@ bool was_asked_for(const index::Check& check, std::string_view prompt) {
 }  // namespace
 
 Replay::Replay(index::Database& db, index::RowId project) : db_(db), roots_(index::roots_of(db, project)) {
-  for (auto& source : index::list_sources(db, project)) {
+  for (auto& source : index::list_source_outlines(db, project)) {
     if (source.hidden || agents::find_agent(source.kind) == nullptr) continue;
     if (source.parent.empty()) conversations_.push_back(source);
     sources_.emplace(source.id, source);
