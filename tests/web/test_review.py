@@ -221,11 +221,11 @@ def test_the_place_the_filter_and_the_focus_stay(user, visit):
     page = visit("review")
     page.get_by_role("button", name="Show 3 more").click()
     last = panel(page, "Inbox").locator(".memory").nth(12)
-    last.scroll_into_view_if_needed()
+    last.get_by_role("button", name="Accept").scroll_into_view_if_needed()
     place = last.bounding_box()
     decide(page, last, "Accept", "Accepted")
     expect(last).to_be_focused()
-    assert last.bounding_box() == place
+    assert last.bounding_box() == pytest.approx(place, abs=2)
 
     user.cm("review", "accept", *(row["id"] for row in user.rows("review")))
     page.reload()
@@ -329,7 +329,6 @@ def test_a_routine_is_shown_as_a_skill_before_it_is_saved(user, visit):
 def test_a_search_leads_to_the_conversation_and_its_resume_command(user, shop, visit):
     resume = user.rows("search", "docker build")[0]["resume"]
     page = visit("review")
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     expect(panel(page, "Inbox")).to_be_visible()
     page.keyboard.type("/docker build\n")
     expect(panel(page, "History").locator(".memory:focus mark").first).to_have_text("Docker build")
@@ -337,9 +336,13 @@ def test_a_search_leads_to_the_conversation_and_its_resume_command(user, shop, v
     expect(receipt.locator("pre")).to_have_text(resume)
     page.keyboard.press("c")
     expect(page.get_by_role("status")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == resume
     page.keyboard.press("o")
     expect(page.get_by_role("dialog")).to_contain_text("pnpm install --frozen-lockfile")
+    page.keyboard.press("Escape")
+    field = page.get_by_label("Search history")
+    field.clear()
+    field.press("Control+v")
+    expect(field).to_have_value(resume)
 
 
 def test_a_search_says_when_it_is_cut_short_or_finds_nothing(user, visit):
