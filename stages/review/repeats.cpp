@@ -22,11 +22,13 @@ constexpr std::int64_t most_turns_searched = 3000;
 constexpr size_t most_bytes_searched = 1200;
 constexpr size_t most_sentences_weighed = 60;
 
-// By weight: how much of a clause must be in the rule, and how much of the rule's demand in the clause.
+// How much of a clause must be in the rule, by weight.
 constexpr double least_of_clause = 0.6;
-constexpr double least_of_demand = 0.3;
-// So many of its words say a long rule again, whatever their share.
-constexpr size_t enough_of_demand = 3;
+// How much of one of the rule's demands must be in the clause. "Open a PR" has three quarters of "Open PRs as drafts".
+constexpr double least_of_demand = 0.8;
+constexpr double least_of_demand_in_an_order = 0.6;
+constexpr double least_of_long_demand = 0.5;
+constexpr size_t long_demand = 6;
 
 bool gives_an_order(const LoadedRule& rule) {
   if (rule.memory) return true;
@@ -36,13 +38,22 @@ bool gives_an_order(const LoadedRule& rule) {
           (text::has_cue("imperative", plain) && !text::has_cue("states_a_fact", plain)));
 }
 
-// A rule as a repeat of it is recognised. To ask for a pull request is not to repeat "When opening a PR, use the
-// template".
-struct Demand {
+// The things that one clause of a rule names, each as its terms: a path has several, of which any stands for it.
+using Demand = std::vector<Strings>;
+
+// Its occasion demands nothing: to ask for a pull request is not to repeat "When opening a PR, use the template".
+struct ReadRule {
   std::string text;
   Strings terms;
-  Strings demanded;  // the terms without those of its occasion
+  std::vector<Demand> demands;
 };
+
+bool is_met(const Demand& demand, const Strings& terms, double least_share) {
+  const auto named = std::ranges::count_if(
+      demand, [&](const Strings& thing) { return std::ranges::find_first_of(thing, terms) != thing.end(); });
+  return static_cast<double>(named) / static_cast<double>(demand.size()) >=
+         (demand.size() < long_demand ? least_share : least_of_long_demand);
+}
 
 // All that a person typed, by sentence.
 class TypedSentences {
@@ -68,41 +79,42 @@ class TypedSentences {
     }
   }
 
-  Demand demand_of(const std::string& rule) const {
-    Demand demand{rule, terms_in(rule)};
+  ReadRule read(const std::string& rule) const {
+    ReadRule result{rule, terms_in(rule)};
     const auto occasion = text::find_cue("occasion", rule);
-    std::ranges::set_difference(demand.terms, occasion ? terms_in(occasion->whole) : Strings(),
-                                std::back_inserter(demand.demanded));
-    return demand;
-  }
-
-  // The share of the clause that is in the rule, or 0 if it does not say the rule again.
-  double likeness(std::string_view clause, const Demand& demand, size_t least_words) const {
-    std::set<size_t> shared_words;
-    std::set<size_t> demanded_words;
-    for (const auto& term : vocabulary_.terms(text::words_of(clause), text::Noise::keep)) {
-      if (contains(demand.terms, term.text)) shared_words.insert(term.first);
-      if (contains(demand.demanded, term.text)) demanded_words.insert(term.first);
+    const Strings incidental = occasion ? terms_in(occasion->whole) : Strings();
+    std::string rest = occasion ? replace_all(rule, occasion->whole, ",") : rule;
+    for (const char* gap : {"; ", ": ", " - ", "—", " and ", " && ", "，", "、"}) rest = replace_all(rest, gap, ",");
+    for (const auto clause : split(rest, ',')) {
+      Demand demand = demand_in(clause, incidental);
+      if (demand.size() > 1 || (demand.size() == 1 && text::has_cue("instruction", trim(clause))))
+        result.demands.push_back(std::move(demand));
     }
-    if (shared_words.size() < least_words) return 0;
-    const Strings terms = terms_in(clause);
-    const double of_clause = share_in(terms, demand.terms);
-    const bool demands_it =
-        demanded_words.size() >= enough_of_demand || share_in(demand.demanded, terms) >= least_of_demand;
-    if (of_clause < least_of_clause || !demands_it) return 0;
-    if (text::has_cue("forbidding", demand.text) && !text::has_cue("negating", clause)) return 0;
-    return gate::compare_statements(reader_, clause, demand.text).relation == index::Verdict::conflict ? 0 : of_clause;
+    return result;
   }
 
-  std::vector<Echo> echoes_of(const Demand& demand) const {
+  // The share of the clause that is in the rule, or 0 if it does not say the rule again. An order that the gate has
+  // tied to the rule needs fewer of its words.
+  double likeness(std::string_view clause, const ReadRule& rule, bool is_tied_order = false) const {
+    const Strings terms = terms_in(clause);
+    const double of_clause = share_in(terms, rule.terms);
+    const double least_share = is_tied_order ? least_of_demand_in_an_order : least_of_demand;
+    if (of_clause < least_of_clause || (terms.size() < 2 && !is_tied_order)) return 0;
+    if (std::ranges::none_of(rule.demands, [&](const Demand& demand) { return is_met(demand, terms, least_share); }))
+      return 0;
+    if (text::has_cue("forbidding", rule.text) && !text::has_cue("negating", clause)) return 0;
+    return gate::compare_statements(reader_, clause, rule.text).relation == index::Verdict::conflict ? 0 : of_clause;
+  }
+
+  std::vector<Echo> echoes_of(const ReadRule& rule) const {
     std::vector<Echo> echoes;
-    for (const auto& hit : index_.closest(demand.demanded, most_sentences_weighed)) {
+    for (const auto& hit : index_.closest(rule.terms, most_sentences_weighed)) {
       Echo echo = sentences_[hit.document];
       for (const auto part : text::joined_parts_of(echo.sentence)) {
-        echo.likeness = std::max(echo.likeness, likeness(part, demand, 2));
+        echo.likeness = std::max(echo.likeness, likeness(part, rule));
         if (!contains(part, ",")) continue;
         for (const auto clause : split(part, ','))
-          echo.likeness = std::max(echo.likeness, likeness(trim(clause), demand, 2));
+          echo.likeness = std::max(echo.likeness, likeness(trim(clause), rule));
       }
       if (echo.likeness > 0 && is_own_order(echo)) echoes.push_back(echo);
     }
@@ -117,6 +129,26 @@ class TypedSentences {
       if (!term.is_compound) terms.insert(std::move(term.text));
     }
     return {terms.begin(), terms.end()};
+  }
+
+  Demand demand_in(std::string_view clause, const Strings& incidental) const {
+    std::set<Strings> things;
+    const auto demanded_in = [&](std::string_view words) {
+      Strings terms;
+      std::ranges::set_difference(terms_in(words), incidental, std::back_inserter(terms));
+      return terms;
+    };
+    std::string prose;
+    for (const auto word : split(clause, ' ')) {
+      if (text::has_cue("path_word", word)) {
+        things.insert(demanded_in(word));
+      } else {
+        prose.append(word).append(" ");
+      }
+    }
+    for (const auto& term : demanded_in(prose)) things.insert(Strings{term});
+    things.erase(Strings());
+    return {things.begin(), things.end()};
   }
 
   // Words that the person seldom uses count most.
@@ -167,7 +199,7 @@ class RepeatFinder {
     std::map<std::pair<index::RowId, std::string_view>, std::pair<size_t, TypedSentences::Echo>> closest;
     for (size_t at = 0; at < rules_.size(); ++at) {
       if (!gives_an_order(rules_[at])) continue;
-      for (const auto& echo : typed().echoes_of(typed().demand_of(rules_[at].text))) {
+      for (const auto& echo : typed().echoes_of(typed().read(rules_[at].text))) {
         auto& best = closest[{echo.turn->id, echo.sentence}];
         if (echo.likeness > best.second.likeness) best = {at, echo};
       }
@@ -200,15 +232,17 @@ class RepeatFinder {
   const TypedSentences& typed() { return typed_ ? *typed_ : typed_.emplace(db_, reader_, project_); }
 
   // The gate errs towards calling a guess a duplicate of a line, which costs it nothing.
+  double weigh_guess(const std::string& guess, const LoadedRule& rule) {
+    if (!gives_an_order(rule)) return 0;
+    const bool is_order = text::has_cue("instruction", guess);
+    return typed().likeness(guess, typed().read(rule.text), is_order) / (is_order ? 1 : 2);
+  }
+
   void add_sightings_of(const index::Memory& memory, size_t at) {
     const LoadedRule& rule = rules_[at];
     for (auto& seen : index::evidence_of(db_, memory.id)) {
       if (seen.turn == 0 || seen.origin != index::Origin::person || seen.grade == index::Grade::retraction) continue;
-      if (seen.grade != index::Grade::guess) {
-        seen.confidence = 1;
-      } else {
-        seen.confidence = gives_an_order(rule) ? typed().likeness(memory.value, typed().demand_of(rule.text), 1) : 0;
-      }
+      seen.confidence = seen.grade == index::Grade::guess ? weigh_guess(memory.value, rule) : 1;
       if (seen.confidence > 0) repeats_[at].push_back(std::move(seen));
     }
   }

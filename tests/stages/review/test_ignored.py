@@ -81,6 +81,26 @@ def test_a_rider_in_two_conversations_is_a_repeat_and_talk_of_the_subject_is_non
     assert [(row["value"], row["repeats"]) for row in dreamt(user)] == [(TEMPLATE, 2)]
 
 
+@pytest.mark.parametrize(
+    ("rule", "said", "is_repeat"),
+    [
+        (PNPM, "No, use pnpm.", True),
+        (PNPM, "Use npm here, not pnpm.", False),
+        ("Never commit directly to main.", "stop. don't commit to main", True),
+        ("Never commit directly to main.", "commit directly to main", False),
+        ("When you open a PR, use the docs/PR_TEMPLATE.md template.", "push it, and use the PR template", True),
+        ("When you open a PR, use the docs/PR_TEMPLATE.md template.", "push it and open a PR", False),
+        ("Always open pull requests as drafts.", "fix it and open a pull request", False),
+        ("Update CHANGELOG.md when you add a flag.", "update the flag", False),
+    ],
+)
+def test_a_repeat_has_what_the_rule_demands(user, rule, said, is_repeat):
+    instruct(user, rule)
+    user.says(said)
+    user.says(said)
+    assert [row["repeats"] for row in dreamt(user)] == ([2] if is_repeat else [])
+
+
 def test_a_model_finds_a_repeat_in_other_words(user):
     rule = "Look for an existing helper before you write a new one."
     instruct(user, rule, PNPM)
