@@ -13,6 +13,9 @@ namespace {
 
 using Marks = std::set<std::string>;
 
+// Stands among the ids while a stop would be held back, so that other stops need not open the store.
+constexpr const char* stop_mark = "stop";
+
 // "+ID" and "-ID", only ever appended, since the hooks of parallel calls run at once. Subagents share it.
 Path marks_file(const HookCall& call, const Traces& traces) {
   return traces.passing_file("checks", call.source());
@@ -37,6 +40,13 @@ std::string changes_between(const Marks& before, const Marks& after) {
     if (!before.contains(id)) lines += "+" + id + "\n";
   }
   return lines;
+}
+
+Marks marks_of(const index::Watch& watch) {
+  Marks marks = watch.marked();
+  marks.erase(stop_mark);
+  if (!index::Watch(watch).stop().empty()) marks.insert(stop_mark);
+  return marks;
 }
 
 bool holds_once(const index::Check* check) {
@@ -65,7 +75,7 @@ index::Watch::Fired fired_by(const HookCall& call, index::Watch& watch, const Pa
 }  // namespace
 
 bool may_hold_stop(const HookCall& call, const Traces& traces) {
-  return call.may_be_held && !read_marks(marks_file(call, traces)).empty();
+  return call.may_be_held && read_marks(marks_file(call, traces)).contains(stop_mark);
 }
 
 Ruling enforce(const HookCall& call, const Traces& traces, index::Database& db, index::RowId project,
@@ -77,7 +87,7 @@ Ruling enforce(const HookCall& call, const Traces& traces, index::Database& db, 
   const Marks marks = read_marks(file);
   index::Watch watch(checks, marks);
   index::Watch::Fired fired = fired_by(call, watch, checkout);
-  if (const std::string changes = changes_between(marks, watch.marked()); !changes.empty()) {
+  if (const std::string changes = changes_between(marks, marks_of(watch)); !changes.empty()) {
     traces.append(file, changes);
     // On a full disk it would hold the call back for ever.
     if (!fired.empty() && read_marks(file) == marks) std::erase_if(fired, holds_once);

@@ -15,7 +15,7 @@ struct Ruling {
   std::string note;  // for the agent, if the call goes through
 };
 
-// Whether the agent is about to stop in a conversation that checks have marked. It does not open the store.
+// Whether the agent is about to stop while a check requires something first. It does not open the store.
 bool may_hold_stop(const HookCall& call, const Traces& traces);
 
 Ruling enforce(const HookCall& call, const Traces& traces, index::Database& db, index::RowId project,
