@@ -79,7 +79,7 @@ cm_folder(tools/cli USES stages/review tools/setup)
 # An object library, since each command registers itself and nothing calls it by name.
 cm_folder(tools OBJECT USES tools/cli tools/lint tools/maintain tools/mcp tools/models tools/transfer)
 
-cm_embed_resources(cm_base data/* prompts/* web/* index/*.sql)
+cm_embed_resources(cm_base agents/*.js data/* prompts/* web/* index/*.sql)
 set_property(SOURCE base/resources.cpp PROPERTY COMPILE_DEFINITIONS CM_VERSION="${PROJECT_VERSION}")
 target_include_directories(cm_text SYSTEM PRIVATE ${ICU_INCLUDE_DIR})
 string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})

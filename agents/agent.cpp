@@ -10,6 +10,7 @@
 #include "agents/gemini/gemini.h"
 #include "agents/opencode/opencode.h"
 #include "agents/pi/pi.h"
+#include "base/error.h"
 #include "base/unicode.h"
 
 namespace cm::agents {
@@ -85,6 +86,52 @@ std::string slug_of(std::string_view path) {
   return slug;
 }
 
+std::vector<Loadable> first_of(const Launch& launch, const Path& folder, const Strings& names, LoadReason reason) {
+  std::vector<Loadable> files;
+  std::string obstacle;
+  for (const auto& name : names) {
+    files.push_back({folder / name, reason, obstacle});
+    if (obstacle.empty() && launch.has(folder / name)) obstacle = name + " is loaded in its place";
+  }
+  return files;
+}
+
+std::string without_json_comments(std::string_view text) {
+  std::string bare(text);
+  for (size_t at = 0; at < bare.size(); ++at) {
+    const std::string_view mark = text.substr(at, 2);
+    if (mark.front() == '"') {
+      for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+    } else if (mark == "//" || (mark == "/*" && text.find("*/", at + 2) != std::string_view::npos)) {
+      const size_t end = mark == "//" ? std::min(text.find('\n', at), text.size()) : text.find("*/", at + 2) + 2;
+      for (; at < end; ++at) bare[at] = text[at] == '\n' || text[at] == '\r' ? text[at] : ' ';
+      --at;
+    }
+  }
+  return bare;
+}
+
+Json json_settings(const Path& file) {
+  try {
+    return is_file(file) ? Json::parse(without_json_comments(read_file(file)), file.native()) : Json();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+Hooks plugin_hooks() {
+  return {.events = {{"SessionStart", Moment::start},
+                     {"UserPromptSubmit", Moment::prompt},
+                     {"PreToolUse", Moment::before_tool},
+                     {"AfterTool", Moment::after_tool},
+                     {"Stop", Moment::work},
+                     {"SessionEnd", Moment::end}},
+          .shell_tool = "bash",
+          .files_of = files_in_fields,
+          .takes_context_before_tool = false,
+          .denial = permission_denial};
+}
+
 Json permission_denial(std::string_view event, std::string_view reason) {
   const Json output =
       Json::object({{"hookEventName", event}, {"permissionDecision", "deny"}, {"permissionDecisionReason", reason}});
@@ -112,7 +159,8 @@ std::vector<FileEdit> edits_in_fields(std::string_view tool, const Json& input) 
 
 Strings files_in_fields(std::string_view tool, const Json& input) {
   if (tool.starts_with("mcp_")) return {};
-  return {input["file_path"].text(), input["notebook_path"].text(), input["absolute_path"].text()};
+  return {input["file_path"].text(), input["notebook_path"].text(), input["absolute_path"].text(), input["path"].text(),
+          input["filePath"].text()};
 }
 
 }  // namespace cm::agents

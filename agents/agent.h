@@ -1,6 +1,8 @@
 // All that cm knows of an outside agent. Each has a folder here that fills in an Agent, and no other code names it.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,18 +19,31 @@ constexpr auto names_of(LoadReason /*tag*/) {
       {"managed", "user", "parent", "project", "local", "rule", "child", "import", "auto_memory"});
 }
 
+// Files as they would be, by their real paths. Nothing stands for no file.
+using Supposed = std::map<Path, std::optional<std::string>>;
+
 // Where an agent is started.
 struct Launch {
   const Places& places;
   Path checkout;
   Path folder;   // the checkout, or one below it
   Path managed;  // stands for the file that an administrator provides, unless it is empty
+  Supposed supposed;
+
+  // Null if the file is as it is on disk.
+  const std::optional<std::string>* supposed_text(const Path& file) const;
+  bool has(const Path& file) const;
+  // More than white space.
+  bool has_text(const Path& file) const;
+  // The repository's first working tree, if the checkout lies inside it; else empty.
+  Path enclosing_checkout() const;
 };
 
 // A file that is loaded if it exists. With the reason `rule`, a folder of them.
 struct Loadable {
   Path path;
   LoadReason reason;
+  std::string obstacle;  // why it is not loaded after all
 };
 
 struct Loading {
@@ -36,7 +51,11 @@ struct Loading {
   // `where` is parent, project or child.
   std::vector<Loadable> (*in_folder)(const Launch&, const Path& folder, LoadReason where) = nullptr;
   int deepest_import = 0;
-  size_t project_bytes = std::string::npos;  // the project's files together are cut here
+  // Why a project's file may not import this one; empty if it may.
+  std::string (*import_obstacle)(const Launch&, const Path& file) = nullptr;
+  bool repeats_imports = false;                      // a file comes again each time that it is imported
+  bool skips_copies = false;                         // of two files with the same text it loads one
+  size_t (*project_bytes)(const Places&) = nullptr;  // the project's files together are cut here
   // Its own notes on a project: the folder, the file there that is loaded, and how much of that.
   Path (*memory_folder)(const Places&, const Path& checkout) = nullptr;
   std::string memory_file;
@@ -46,13 +65,8 @@ struct Loading {
 
 // The files that cm writes for the agent to load, relative to a checkout.
 struct Writing {
-  struct Choice {
-    Path shared;
-    Path personal;  // for when others commit to the shared one
-    std::string why;
-  };
-  Strings main_files;  // the usual one first
-  Choice (*choose)(const Path& checkout, bool (*is_hand_written)(const Path&)) = nullptr;
+  Strings main_files;     // the usual one first
+  Strings private_files;  // that are kept out of git
   Path rules_folder;
   Path user_file;  // relative to the agent's home, as is the next
   Path user_rules_folder;
@@ -83,6 +97,8 @@ struct Hooks {
   std::vector<FileEdit> (*edits_of)(std::string_view tool, const Json& input) = nullptr;
   std::string stop_event;  // at which a hook can make it go on
   bool takes_context_before_tool = true;
+  bool keeps_start_context = true;  // if not, the block comes with the next prompt
+  bool wants_bare_context = false;  // at the top of the reply, except before a tool
   Json (*denial)(std::string_view event, std::string_view reason) = nullptr;
   // An argument of the process that runs the hooks of all its conversations, with the environment of the first.
   std::string daemon_argument;
@@ -94,8 +110,16 @@ struct Hooks {
 
 // The same file may hold both.
 struct SettingsFiles {
-  Path hooks;    // JSON
+  Path hooks;    // JSON, or where agents/NAME/plugin.js goes, which brings the server too
   Path servers;  // JSON or TOML
+
+  bool is_plugin() const { return hooks.extension() == ".js"; }
+};
+
+// A list of file names in the JSON settings, which must have the agent's private file for that to be loaded.
+struct NameSetting {
+  std::string section;
+  std::string key;
 };
 
 // Only the name, title and home are needed. An agent with no more than these is only listened to.
@@ -116,11 +140,12 @@ struct Agent {
   std::string skill_sign;  // typed before a skill's name to call it, if it can be
   Hooks hooks;
   SettingsFiles (*settings_files)(const Places&) = nullptr;
+  NameSetting name_setting;
   Client client;  // empty if cm cannot use it as a model
 };
 
 std::span<const Agent> all_agents();
-// The one whose files cm publishes to. The others get the block from those files or from a hook.
+// The one whose files hold a team's lines, global lines and rules for paths.
 const Agent& lead_agent();
 // Null for any other name.
 const Agent* find_agent(std::string_view name);
@@ -138,6 +163,14 @@ Variables place_variables();
 // What several agents have in common.
 // A dash for all but ASCII letters and digits.
 std::string slug_of(std::string_view path);
+// The first of `names` in `folder` that exists is loaded, and hides the rest.
+std::vector<Loadable> first_of(const Launch& launch, const Path& folder, const Strings& names, LoadReason reason);
+// With spaces for each comment, so that offsets stay.
+std::string without_json_comments(std::string_view text);
+// Null if the file is missing or damaged, as the agent then has no settings either.
+Json json_settings(const Path& file);
+// Those that a plugin.js sends.
+Hooks plugin_hooks();
 Json permission_denial(std::string_view event, std::string_view reason);
 Strings files_in_fields(std::string_view tool, const Json& input);
 std::vector<FileEdit> edits_in_fields(std::string_view tool, const Json& input);

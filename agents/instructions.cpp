@@ -5,7 +5,9 @@
 #include <map>
 #include <set>
 
+#include "agents/context.h"
 #include "base/error.h"
+#include "base/git.h"
 #include "base/resources.h"
 #include "text/decoding.h"
 #include "text/front_matter.h"
@@ -64,6 +66,12 @@ std::vector<Path> child_folders(const Path& checkout) {
   return children;
 }
 
+Strings paths_of_rule(std::string_view rule) {
+  Strings paths = text::parse_front_matter(rule).list({"paths", "applyto"});
+  if (contains(paths, "**")) paths.clear();
+  return paths;
+}
+
 class Finder {
  public:
   Finder(std::span<const Agent> agents, const Launch& launch) : agents_(agents), launch_(launch) {}
@@ -71,15 +79,19 @@ class Finder {
   // The files of `others` are loaded on demand.
   std::vector<InstructionFile> find(const std::vector<Path>& others) {
     for (const Agent& agent : agents_) {
-      if (agent.loading.everywhere != nullptr) add_all(agent, agent.loading.everywhere(launch_), false);
+      if (agent.loading.everywhere != nullptr) add_all(agent, agent.loading.everywhere(launch_), {});
     }
+    in_project_ = true;
     Path folder;
     for (const auto& part : launch_.folder) {
       folder /= part;
       const LoadReason inside = folder == launch_.checkout ? LoadReason::project : LoadReason::child;
-      add_folder(folder, is_within(folder, launch_.checkout) ? inside : LoadReason::parent, false);
+      add_folder(folder, is_within(folder, launch_.checkout) ? inside : LoadReason::parent, {});
     }
-    for (const Path& other : others) add_folder(other, LoadReason::child, true);
+    for (const Path& other : others) {
+      if (!is_within(launch_.folder, other))
+        add_folder(other, LoadReason::child, {other.lexically_relative(launch_.checkout) / "**"});
+    }
     for (const Agent& agent : agents_) {
       const Loading& loading = agent.loading;
       if (loading.memory_folder == nullptr) continue;
@@ -90,25 +102,36 @@ class Finder {
   }
 
   Strings problems;
+  std::vector<Loadable> passed_over;
 
  private:
-  void add_folder(const Path& folder, LoadReason where, bool later) {
+  void add_folder(const Path& folder, LoadReason where, const Strings& paths) {
     for (const Agent& agent : agents_) {
-      if (agent.loading.in_folder != nullptr) add_all(agent, agent.loading.in_folder(launch_, folder, where), later);
+      if (agent.loading.in_folder != nullptr) add_all(agent, agent.loading.in_folder(launch_, folder, where), paths);
     }
   }
 
-  void add_all(const Agent& agent, const std::vector<Loadable>& loadables, bool later) {
-    for (const auto& [path, reason] : loadables) {
-      reason == LoadReason::rule ? add_rules(agent, path, later) : add(agent, {path, reason, {}, later});
+  void add_all(const Agent& agent, const std::vector<Loadable>& loadables, const Strings& paths) {
+    for (const Loadable& loadable : loadables) {
+      if (!loadable.obstacle.empty()) {
+        if (launch_.has(loadable.path)) passed_over.push_back(loadable);
+      } else if (loadable.reason == LoadReason::rule) {
+        add_rules(agent, loadable.path, paths);
+      } else {
+        add(agent, {.file = loadable.path, .reason = loadable.reason, .paths = paths});
+      }
     }
   }
 
-  void add_rules(const Agent& agent, const Path& folder, bool later) {
+  void add_rules(const Agent& agent, const Path& folder, const Strings& paths) {
+    for (const auto& [file, text] : launch_.supposed) {
+      if (file.parent_path() == real_path(folder)) add(agent, {.file = file, .reason = LoadReason::rule});
+    }
     if (!is_folder(folder) || !rule_folders_.emplace(real_path(folder), agent.name).second) return;
     for (const auto& entry : entries_of(folder)) {
-      if (entry.path().extension() == ".md") add(agent, {entry.path(), LoadReason::rule, {}, later});
-      add_rules(agent, entry.path(), later);
+      if (entry.path().extension() == ".md")
+        add(agent, {.file = entry.path(), .reason = LoadReason::rule, .paths = paths});
+      add_rules(agent, entry.path(), paths);
     }
   }
 
@@ -117,56 +140,79 @@ class Finder {
       if (stamp_of(found.file).value_or(FileStamp{}).size > largest_file) {
         fail("{} is over {} MB, too large for instructions", found.file.string(), largest_file >> 20U);
       }
-      found.content = text::decode(found.file, read_file(found.file));
+      const auto* supposed = launch_.supposed_text(found.file);
+      found.content = text::decode(found.file, supposed != nullptr ? supposed->value_or("") : read_file(found.file));
     } catch (const Error& error) {
       problems.emplace_back(error.what());
+      passed_over.push_back({found.file, found.reason, error.what()});
       return false;
     }
     if (found.reason == LoadReason::auto_memory) found.content = first_lines(found.content, agent.loading.memory_lines);
-    if (found.reason == LoadReason::rule && is_bound_to_paths(found.content)) found.on_demand = true;
     return true;
   }
 
   // How much of the file the agent has room for.
   size_t take_room(const Agent& agent, const InstructionFile& found, size_t size) {
-    if (found.reason != LoadReason::project && found.reason != LoadReason::child) return std::string::npos;
-    size_t& room = room_.try_emplace(agent.name, agent.loading.project_bytes).first->second;
+    const bool counts = found.reason == LoadReason::project || found.reason == LoadReason::child;
+    if (!counts || agent.loading.project_bytes == nullptr) return std::string::npos;
+    if (!room_.contains(agent.name)) room_[agent.name] = agent.loading.project_bytes(launch_.places);
+    size_t& room = room_[agent.name];
     const size_t cut = size > room ? room : std::string::npos;
     if (!found.on_demand) room -= std::min(room, size);
     return cut;
   }
 
-  // A file is followed again when reached by a shorter chain, which may lead further.
-  void add(const Agent& agent, InstructionFile found) {
-    if (!is_file(found.file)) return;
-    const Path real = real_path(found.file);
-    const auto [chain, is_first] = shortest_chain_.try_emplace({real, agent.name}, found.depth);
-    if (!is_first && chain->second <= found.depth) return;
-    chain->second = found.depth;
+  // What all agents together may load is not narrowed by what a person could allow, or by chance.
+  bool passes_over(const Agent& agent, const InstructionFile& found) {
+    if (agents_.size() > 1) return false;
+    std::string obstacle;
+    if (found.depth > 0 && in_project_ && agent.loading.import_obstacle != nullptr)
+      obstacle = agent.loading.import_obstacle(launch_, real_path(found.file));
+    const auto same = std::ranges::find(files_, found.content, &InstructionFile::content);
+    if (found.depth == 0 && agent.loading.skips_copies && same != files_.end() && same->depth == 0)
+      obstacle = fmt::format("{} has the same text", same->file.filename().string());
+    if (!obstacle.empty()) passed_over.push_back({found.file, found.reason, obstacle});
+    return !obstacle.empty();
+  }
 
-    if (!index_of_.contains(real)) {
-      if (!read(agent, found)) return;
-      found.cut_at = 0;
+  void add(const Agent& agent, InstructionFile found) {
+    if (!launch_.has(found.file)) return;
+    const Path real = real_path(found.file);
+    const bool is_new = !index_of_.contains(real);
+    if (is_new) {
+      if (!read(agent, found) || passes_over(agent, found)) return;
       index_of_[real] = files_.size();
       files_.push_back(found);
+      files_.back().cut_at = 0;
     }
     InstructionFile& kept = files_[index_of_[real]];
+    if (found.reason == LoadReason::rule && is_bound_to_paths(kept.content)) found.paths = paths_of_rule(kept.content);
+    found.on_demand = !found.paths.empty();
+    const bool comes_sooner = kept.on_demand && !found.on_demand;
+
+    // A file is followed again when reached sooner, or by a shorter chain, which may lead further.
+    const auto [chain, is_first] = shortest_chain_.try_emplace({real, agent.name}, found.depth);
+    if (!is_first && !comes_sooner && !found.on_demand && found.depth + chain->second > 0)
+      kept.is_repeated = kept.is_repeated || agent.loading.repeats_imports;
+    if (!is_first && !comes_sooner && chain->second <= found.depth) return;
+    chain->second = found.depth;
+    if (is_new || comes_sooner) std::tie(kept.on_demand, kept.paths) = std::tie(found.on_demand, found.paths);
     if (!contains(kept.agents, agent.name)) kept.agents.push_back(agent.name);
     kept.cut_at = std::max(kept.cut_at, take_room(agent, found, kept.content.size()));
     if (found.reason == LoadReason::auto_memory || found.depth == agent.loading.deepest_import) return;
     for (const auto& import : text::imports_of(kept.content)) {
-      add(agent, {import_path(launch_.places, real, import.target),
-                  LoadReason::imported,
-                  {},
-                  found.on_demand,
-                  found.file,
-                  import.line,
-                  found.depth + 1});
+      add(agent, {.file = import_path(launch_.places, real, import.target),
+                  .reason = LoadReason::imported,
+                  .imported_by = found.file,
+                  .import_line = import.line,
+                  .depth = found.depth + 1,
+                  .paths = found.paths});
     }
   }
 
   std::span<const Agent> agents_;
   const Launch& launch_;
+  bool in_project_ = false;  // past the user's own files
   std::vector<InstructionFile> files_;
   std::map<Path, size_t> index_of_;
   std::map<std::pair<Path, std::string>, int> shortest_chain_;
@@ -174,7 +220,37 @@ class Finder {
   std::map<std::string, size_t> room_;
 };
 
+void warn_of(const std::set<std::string>& problems) {
+  for (const auto& problem : problems) warn(problem + "; the gate goes on without it");
+}
+
 }  // namespace
+
+const std::optional<std::string>* Launch::supposed_text(const Path& file) const {
+  const auto found = supposed.empty() ? supposed.end() : supposed.find(real_path(file));
+  return found == supposed.end() ? nullptr : &found->second;
+}
+
+bool Launch::has(const Path& file) const {
+  const auto* text = supposed_text(file);
+  return text != nullptr ? text->has_value() : is_file(file);
+}
+
+bool Launch::has_text(const Path& file) const {
+  if (const auto* text = supposed_text(file)) return !trim(without_bom(text->value_or(""))).empty();
+  const auto size = is_file(file) ? stamp_of(file).value_or(FileStamp{}).size : 0;
+  try {
+    return size > largest_file || (size > 0 && !trim(without_bom(read_file(file))).empty());
+  } catch (const Error&) {
+    return true;  // the Finder names it
+  }
+}
+
+Path Launch::enclosing_checkout() const {
+  const auto repository = is_file(checkout / ".git") ? Checkout::containing(checkout) : std::nullopt;
+  const Path main = repository ? repository->main_root() : checkout;
+  return main != checkout && is_within(checkout, main) ? main : Path();
+}
 
 int InstructionFile::deepest_import() const {
   int deepest = 0;
@@ -185,12 +261,34 @@ int InstructionFile::deepest_import() const {
   return deepest;
 }
 
-std::vector<InstructionFile> instruction_files(const index::Store& store, const index::Location& location) {
-  const Launch launch{store.places, location.checkout, location.checkout, chosen_managed_file(store)};
-  Finder finder(all_agents(), launch);
+Launch launch_in(const index::Store& store, const index::Location& location) {
+  return {store.places, location.checkout, location.checkout, chosen_managed_file(store)};
+}
+
+std::vector<InstructionFile> instruction_files(index::Store& store, const index::Location& location) {
+  const Launch launch = launch_in(store, location);
+  const std::vector<const Agent*> used = agents_in_use(store.db(), location.project.id);
+  std::vector<Agent> counted;
+  std::ranges::copy_if(all_agents(), std::back_inserter(counted), [&](const Agent& agent) {
+    return !agent.writing.main_files.empty() || std::ranges::count(used, &agent) > 0;
+  });
+  Finder finder(counted, launch);
   std::vector<InstructionFile> files = finder.find(child_folders(location.checkout));
-  for (const auto& problem : finder.problems) warn(problem + "; the gate goes on without it");
+  warn_of({finder.problems.begin(), finder.problems.end()});
   return files;
+}
+
+std::vector<Loaded> instruction_files_by_agent(std::span<const Agent* const> agents, const Launch& launch) {
+  const std::vector<Path> children = child_folders(launch.checkout);
+  std::vector<Loaded> all;
+  std::set<std::string> problems;
+  for (const Agent* agent : agents) {
+    Finder finder({agent, 1}, launch);
+    all.push_back({agent, finder.find(children), std::move(finder.passed_over)});
+    problems.insert(finder.problems.begin(), finder.problems.end());
+  }
+  warn_of(problems);
+  return all;
 }
 
 std::vector<InstructionFile> files_loaded_by(const Agent& agent, const Launch& launch) {
@@ -201,17 +299,8 @@ Path chosen_managed_file(const index::Store& store) {
   return store.places.expand(store.settings.text("gate.managed_instructions"));
 }
 
-bool has_text(const Path& file) {
-  const auto size = is_file(file) ? stamp_of(file).value_or(FileStamp{}).size : 0;
-  try {
-    return size > largest_file || (size > 0 && !trim(without_bom(read_file(file))).empty());
-  } catch (const Error&) {
-    return true;  // the Finder names it
-  }
-}
-
 bool is_bound_to_paths(std::string_view rule) {
-  return text::parse_front_matter(rule).fields.contains("paths");
+  return !paths_of_rule(rule).empty();
 }
 
 std::string binding_to_paths(const Strings& globs) {

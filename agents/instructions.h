@@ -19,14 +19,31 @@ struct InstructionFile {
   int depth = 0;                      // of imports
   std::string content;                // of auto memory, the lines that are loaded
   size_t cut_at = std::string::npos;  // no agent gets the content from this byte on
+  Strings paths;                      // for which it is loaded on demand, as globs
+  bool is_repeated = false;           // an agent gets it more than once
+
+  std::string_view loaded_text() const { return std::string_view(content).substr(0, cut_at); }
 
   // The most that one of its agents follows. A name that is no agent's counts as the lead agent.
   int deepest_import() const;
 };
 
-// What any agent loads anywhere in a project. Each file once, even through links and import cycles, and an import
-// after the file that names it. A file that cannot be read is left out with a warning.
-std::vector<InstructionFile> instruction_files(const index::Store& store, const index::Location& location);
+// What the agents in use, and those with files of their own name, load anywhere in a project. Each file once, even
+// through links and import cycles, and an import after the file that names it. A file that cannot be read is left out
+// with a warning.
+std::vector<InstructionFile> instruction_files(index::Store& store, const index::Location& location);
+
+struct Loaded {
+  const Agent* agent = nullptr;
+  std::vector<InstructionFile> files;
+  std::vector<Loadable> passed_over;  // they exist, and something is in their way
+};
+
+// The same for each of `agents` apart, with the child folders that it may come to.
+std::vector<Loaded> instruction_files_by_agent(std::span<const Agent* const> agents, const Launch& launch);
+
+// Where an agent is started in the root of the checkout.
+Launch launch_in(const index::Store& store, const index::Location& location);
 
 // What one agent loads where it is started. It searches no other folder and warns of nothing, so a hook may call it.
 std::vector<InstructionFile> files_loaded_by(const Agent& agent, const Launch& launch);
@@ -34,8 +51,6 @@ std::vector<InstructionFile> files_loaded_by(const Agent& agent, const Launch& l
 // What the user's settings give for Launch::managed.
 Path chosen_managed_file(const index::Store& store);
 
-// Whether it is a file with more than white space.
-bool has_text(const Path& file);
 // Whether a rule's front matter limits it to some paths.
 bool is_bound_to_paths(std::string_view rule);
 // The front matter that does so.

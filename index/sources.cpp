@@ -110,6 +110,14 @@ Time newest_source_time(Database& db, RowId project) {
   return db.integer("SELECT max(ended) FROM sources WHERE project = ?", project);
 }
 
+std::map<std::string, Time> newest_source_time_by_kind(Database& db, RowId project) {
+  const auto rows =
+      db.query("SELECT kind, max(ended) FROM sources WHERE project = ? GROUP BY kind", project).all([](Rows& row) {
+        return std::pair{row.text(), row.integer()};
+      });
+  return {rows.begin(), rows.end()};
+}
+
 std::vector<Source> children_of(Database& db, std::string_view id) {
   return db.query("SELECT * FROM sources WHERE parent = ? AND parent != '' ORDER BY started, id", id).all(read_source);
 }

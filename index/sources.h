@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,7 @@ std::vector<Source> list_sources(Database& db, std::optional<RowId> project = st
 // The same, with only "version" and "bundled" in each cursor: parsing the rest takes most of the time. Never save one.
 std::vector<Source> list_source_outlines(Database& db, std::optional<RowId> project = std::nullopt);
 Time newest_source_time(Database& db, RowId project);
+std::map<std::string, Time> newest_source_time_by_kind(Database& db, RowId project);
 std::vector<Source> children_of(Database& db, std::string_view id);
 // By its id, a unique start of it with or without the kind, or its entry's slug. Throws if none or several match.
 Source resolve_source(Database& db, std::string_view name);

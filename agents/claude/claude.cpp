@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "agents/instructions.h"
 #include "base/git.h"
 #include "base/unicode.h"
 
@@ -23,24 +22,43 @@ std::vector<Loadable> everywhere(const Launch& launch) {
           {home(launch.places) / "rules", LoadReason::rule}};
 }
 
-// Any file of its own in the project hides AGENTS.md, as does a CLAUDE.md above the project.
-bool reads_agents_md(const Launch& launch) {
+// Any file of its own in the project hides AGENTS.md, as does one above the project.
+std::string obstacle_to_agents_md(const Launch& launch) {
+  const Path enclosing = launch.enclosing_checkout();
   for (Path folder = launch.folder;; folder = folder.parent_path()) {
-    if (has_text(folder / "CLAUDE.md")) return false;
-    if (is_within(folder, launch.checkout) &&
-        (has_text(folder / ".claude/CLAUDE.md") || has_text(folder / "CLAUDE.local.md")))
-      return false;
-    if (!folder.has_relative_path()) return true;
+    Strings names{"CLAUDE.local.md"};
+    if (folder != enclosing) names.emplace_back("CLAUDE.md");
+    if (is_within(folder, launch.checkout)) names.emplace_back(".claude/CLAUDE.md");
+    for (const auto& name : names) {
+      if (launch.has_text(folder / name))
+        return (folder / name).lexically_relative(launch.checkout).string() + " hides it";
+    }
+    if (!folder.has_relative_path()) return {};
   }
 }
 
 std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadReason where) {
-  std::vector<Loadable> files{{folder / "CLAUDE.md", where},
-                              {folder / ".claude/CLAUDE.md", where},
-                              {folder / "CLAUDE.local.md", where == LoadReason::project ? LoadReason::local : where}};
-  if (is_file(folder / "AGENTS.md") && reads_agents_md(launch)) files.push_back({folder / "AGENTS.md", where});
-  files.push_back({folder / ".claude/rules", LoadReason::rule});
-  return files;
+  const Loadable local{folder / "CLAUDE.local.md", where == LoadReason::project ? LoadReason::local : where};
+  // A working tree inside the first has its own copy of what is checked in.
+  if (where == LoadReason::parent && folder == launch.enclosing_checkout()) return {local};
+  return {{folder / "CLAUDE.md", where},
+          {folder / ".claude/CLAUDE.md", where},
+          local,
+          {folder / "AGENTS.md", where, launch.has(folder / "AGENTS.md") ? obstacle_to_agents_md(launch) : ""},
+          {folder / ".claude/rules", LoadReason::rule}};
+}
+
+SettingsFiles settings_files(const Places& places) {
+  return {home(places) / "settings.json", places.folder(home_variable, places.home) / ".claude.json"};
+}
+
+std::string import_obstacle(const Launch& launch, const Path& file) {
+  if (is_within(file, launch.folder)) return {};
+  const Json projects = json_settings(settings_files(launch.places).servers)["projects"];
+  for (const Path& folder : {launch.folder, launch.checkout}) {
+    if (projects[folder.native()]["hasClaudeMdExternalIncludesApproved"].boolean()) return {};
+  }
+  return "an import from outside this folder needs your approval";
 }
 
 // Working trees share it. A checked-in setting is a stranger's, who may not choose which of the user's notes are read.
@@ -56,26 +74,9 @@ Path memory_folder(const Places& places, const Path& checkout) {
   return project_folder(home(places), repository ? repository->main_root() : checkout) / "memory";
 }
 
-Writing::Choice choose(const Path& root, bool (*is_hand_written)(const Path&)) {
-  const Path local = "CLAUDE.local.md";
-  if (is_hand_written(root / "CLAUDE.md")) return {"CLAUDE.md", local, "the project has a CLAUDE.md"};
-  if (is_hand_written(root / ".claude/CLAUDE.md"))
-    return {".claude/CLAUDE.md", local, "the project keeps its CLAUDE.md there"};
-  if (is_hand_written(root / "AGENTS.md") && !is_hand_written(root / local)) {
-    return {"AGENTS.md", ".claude/rules/cm-memory.md",
-            "a new CLAUDE.md would hide the project's AGENTS.md from Claude Code"};
-  }
-  return {"CLAUDE.md", local,
-          is_file(root / "CLAUDE.md") ? "the project has a CLAUDE.md" : "the project has no CLAUDE.md yet"};
-}
-
 std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
   return {checkout / ".claude/skills", checkout / ".claude/commands", home(places) / "skills",
           home(places) / "commands"};
-}
-
-SettingsFiles settings_files(const Places& places) {
-  return {home(places) / "settings.json", places.folder(home_variable, places.home) / ".claude.json"};
 }
 
 }  // namespace
@@ -112,12 +113,14 @@ Agent describe() {
           .loading = {.everywhere = everywhere,
                       .in_folder = in_folder,
                       .deepest_import = 4,
+                      .import_obstacle = import_obstacle,
                       .memory_folder = memory_folder,
                       .memory_file = "MEMORY.md",
                       .memory_lines = 200,
                       .subagent_memory = {".claude/agent-memory", ".claude/agent-memory-local"}},
           .writing = {.main_files = {"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"},
-                      .choose = choose,
+                      .private_files = {"CLAUDE.local.md", ".claude/rules/cm-memory.md",
+                                        ".claude/rules/cm-memory.local.md"},
                       .rules_folder = ".claude/rules",
                       .user_file = "CLAUDE.md",
                       .user_rules_folder = "rules"},

@@ -1,22 +1,52 @@
 #include "agents/codex/codex.h"
 
+#include "base/error.h"
+#include "base/toml.h"
+
 namespace cm::agents::codex {
 namespace {
 
 constexpr const char* home_variable = "CODEX_HOME";
 
+SettingsFiles settings_files(const Places& places) {
+  return {home(places) / "hooks.json", home(places) / "config.toml"};
+}
+
+// Most settings do not have `word`, and a hook has no time to parse them for nothing.
+Json setting(const Places& places, const std::string& key, std::string_view word) {
+  const Path file = settings_files(places).servers;
+  try {
+    const std::string text = is_file(file) ? read_file(file) : "";
+    if (!contains(text, word)) return {};
+    for (const TomlEntry& entry : toml_entries(file, text)) {
+      if (entry.key == key) return entry.value;
+    }
+    return {};
+  } catch (const Error&) {
+    return {};  // nor can the agent read them
+  }
+}
+
 // Even an empty override replaces its neighbour.
-Path file_in(const Path& folder) {
-  return folder / (is_file(folder / "AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md");
-}
-
 std::vector<Loadable> everywhere(const Launch& launch) {
-  return {{file_in(home(launch.places)), LoadReason::user}};
+  return first_of(launch, home(launch.places), {"AGENTS.override.md", "AGENTS.md"}, LoadReason::user);
 }
 
-std::vector<Loadable> in_folder(const Launch& /*launch*/, const Path& folder, LoadReason where) {
+std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadReason where) {
   if (where == LoadReason::parent) return {};
-  return {{file_in(folder), where}};
+  Strings names{"AGENTS.override.md", "AGENTS.md"};
+  for (auto& name : setting(launch.places, "project_doc_fallback_filenames", "project_doc_fallback").texts())
+    names.push_back(std::move(name));
+  std::vector<Loadable> files = first_of(launch, folder, names, where);
+  if (setting(launch.places, "projects." + launch.checkout.string(), "untrusted")["trust_level"].text() ==
+      "untrusted") {
+    for (Loadable& file : files) file.obstacle = "the project is marked as untrusted";
+  }
+  return files;
+}
+
+size_t project_bytes(const Places& places) {
+  return static_cast<size_t>(setting(places, "project_doc_max_bytes", "project_doc_max").integer(32768));
 }
 
 std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
@@ -48,10 +78,6 @@ Strings files_of(std::string_view tool, const Json& input) {
   return files;
 }
 
-SettingsFiles settings_files(const Places& places) {
-  return {home(places) / "hooks.json", home(places) / "config.toml"};
-}
-
 }  // namespace
 
 Path home(const Places& places) {
@@ -66,7 +92,8 @@ Agent describe() {
           .shell_variables = {"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
           .dream_skill = [](const Places& places) { return places.home / ".agents/skills/cm-dream/SKILL.md"; },
           .resume = "codex resume ",
-          .loading = {.everywhere = everywhere, .in_folder = in_folder, .project_bytes = 32768},
+          .loading = {.everywhere = everywhere, .in_folder = in_folder, .project_bytes = project_bytes},
+          .writing = {.main_files = {"AGENTS.md"}},
           .skill_folders = skill_folders,
           .skill_sign = "$",
           .hooks = {.events = {{"SessionStart", Moment::start},

@@ -1,6 +1,14 @@
 #include "agents/cursor/cursor.h"
 
 namespace cm::agents::cursor {
+namespace {
+
+std::vector<Loadable> in_folder(const Launch& /*launch*/, const Path& folder, LoadReason where) {
+  if (where == LoadReason::parent) return {};
+  return {{folder / "AGENTS.md", where}};
+}
+
+}  // namespace
 
 Path home(const Places& places) {
   return places.home / ".cursor";
@@ -12,7 +20,8 @@ Agent describe() {
           .title = "Cursor",
           .home = home,
           .resume = "cursor-agent --resume ",
-          .can_resume = [](const Path& file) { return file.parent_path().filename() == "agent-transcripts"; }};
+          .can_resume = [](const Path& file) { return file.parent_path().filename() == "agent-transcripts"; },
+          .loading = {.in_folder = in_folder}};
 }
 
 }  // namespace cm::agents::cursor

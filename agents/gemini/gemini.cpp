@@ -9,25 +9,22 @@ SettingsFiles settings_files(const Places& places) {
   return {home(places) / "settings.json", home(places) / "settings.json"};
 }
 
-std::vector<Loadable> everywhere(const Launch& launch) {
-  return {{home(launch.places) / "GEMINI.md", LoadReason::user}};
+// Those of context.fileName, which the project's settings may replace, and GEMINI.md in any case.
+std::vector<Loadable> files_in(const Launch& launch, const Path& folder, LoadReason reason) {
+  Json named = json_settings(launch.folder / ".gemini/settings.json")["context"]["fileName"];
+  if (named.is_null()) named = json_settings(settings_files(launch.places).hooks)["context"]["fileName"];
+  std::vector<Loadable> files{{folder / "GEMINI.md", reason}};
+  for (const auto& name : named.is_text() ? Strings{named.text()} : named.texts())
+    files.push_back({folder / name, reason});
+  return files;
 }
 
-// By context.fileName. The settings may have comments, so they are searched and not parsed.
-bool reads_agents_md(const Places& places) {
-  const Path file = settings_files(places).hooks;
-  try {
-    return is_file(file) && contains(read_file(file), "\"AGENTS.md\"");
-  } catch (const Error&) {
-    return false;  // nor can the agent read them
-  }
+std::vector<Loadable> everywhere(const Launch& launch) {
+  return files_in(launch, home(launch.places), LoadReason::user);
 }
 
 std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadReason where) {
-  if (where == LoadReason::parent) return {};
-  std::vector<Loadable> files{{folder / "GEMINI.md", where}};
-  if (is_file(folder / "AGENTS.md") && reads_agents_md(launch.places)) files.push_back({folder / "AGENTS.md", where});
-  return files;
+  return where == LoadReason::parent ? std::vector<Loadable>() : files_in(launch, folder, where);
 }
 
 std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
@@ -56,7 +53,8 @@ Agent describe() {
           .home_variable = home_variable,
           .shell_variables = {"GEMINI_CLI"},
           .resume = "gemini --resume ",
-          .loading = {.everywhere = everywhere, .in_folder = in_folder, .deepest_import = 5},
+          .loading = {.everywhere = everywhere, .in_folder = in_folder, .deepest_import = 5, .repeats_imports = true},
+          .writing = {.main_files = {"GEMINI.md"}, .private_files = {"GEMINI.local.md"}},
           .skill_folders = skill_folders,
           .hooks = {.events = {{"SessionStart", Moment::start},
                                {"BeforeAgent", Moment::prompt},
@@ -71,8 +69,10 @@ Agent describe() {
                     .edits_of = edits_in_fields,
                     .stop_event = "AfterAgent",
                     .takes_context_before_tool = false,
+                    .keeps_start_context = false,
                     .denial = denial},
-          .settings_files = settings_files};
+          .settings_files = settings_files,
+          .name_setting = {"context", "fileName"}};
 }
 
 }  // namespace cm::agents::gemini

@@ -148,9 +148,10 @@ std::vector<Admitted> admit(index::Store& store, const index::Vocabulary& vocabu
     if (!gate) gate.emplace(store, vocabulary, location);
     // The sightings of one fact come together.
     const bool is_same = !results.empty() && (&candidate - 1)->value == candidate.value;
-    results.push_back(
-        {.judgement = is_same ? results.back().judgement : gate->check(text::publishable_value(candidate.value)),
-         .memory = {.id = record(db, vocabulary, location.project, candidate)}});
+    results.push_back({.judgement = is_same ? results.back().judgement
+                                            : gate->check(text::publishable_value(candidate.value), {},
+                                                          {candidate.scope, candidate.paths}),
+                       .memory = {.id = record(db, vocabulary, location.project, candidate)}});
   }
   settle(store, location.project.id);
   for (auto& admitted : results) {

@@ -1,4 +1,4 @@
-// Judges a candidate against all that the agent loads in a project and all that the store holds. It stores nothing:
+// Judges a candidate against what the agents in use load and all that the store holds. It stores nothing:
 // settle.h acts on its verdicts.
 #pragma once
 
@@ -41,10 +41,17 @@ struct Ignoring {
   std::int64_t line = 0;  // 0 for the whole file
 };
 
+// Where a statement is to hold, which decides what files have a say. By default, in the whole project.
+struct Reach {
+  index::Scope scope = index::Scope::project;
+  Strings paths;
+};
+
 struct Judgement {
   index::Verdict verdict = index::Verdict::fresh;
   // Closest first: every duplicate and conflict, and a few lines that are merely close.
   std::vector<Match> matches;
+  Strings known_to;  // the agents in use whose files say it already; it is a duplicate once they all do
 
   bool allows() const { return verdict == index::Verdict::fresh; }
 };
@@ -73,12 +80,16 @@ class Gate {
        const Strings& also_ours = {});
   ~Gate();
 
-  Judgement check(std::string_view statement, const Ignoring& ignoring = {});
+  Judgement check(std::string_view statement, const Ignoring& ignoring = {}, const Reach& reach = {});
   // Against the instruction files alone.
-  Judgement check_instructions(std::string_view statement, const Ignoring& ignoring = {});
+  Judgement check_instructions(std::string_view statement, const Reach& reach = {});
+  Judgement check_instructions(const index::Memory& memory) {
+    return check_instructions(memory.value, {memory.scope, memory.paths});
+  }
 
   // The memories, in any status, to which one memory's wording has a tie.
   std::vector<Match> ties_of(std::string_view value, const std::string& id);
+  // Those that some agent in use has at the start.
   const std::vector<index::InstructionLine>& instruction_lines() const;
 
   // Lets several threads ask at once. False where they may not, as with an embedding model.

@@ -100,11 +100,11 @@ index::InstructionLine line_of(const Match& match) {
 std::optional<Objection> objection_to(const Case& known, Gate& gate, const index::Location& location) {
   for (const auto& seen : known.sightings) {
     if (seen.contradicts.empty()) continue;
-    for (const auto& match : gate.check_instructions(seen.contradicts).matches) {
+    for (const auto& match : gate.check_instructions(seen.contradicts, {.paths = known.memory.paths}).matches) {
       if (line_of(match).text == seen.contradicts) return Objection{index::Reason::contradicts_line, line_of(match)};
     }
   }
-  const Judgement judgement = gate.check_instructions(known.memory.value);
+  const Judgement judgement = gate.check_instructions(known.memory);
   const Match* match = judgement.allows() ? nullptr : instruction_match(judgement, judgement.verdict);
   // One project's file has no say in a memory of all projects: publishing only keeps it out of that project's block.
   if (match == nullptr || (known.memory.scope == index::Scope::global && is_within(match->file, location.checkout))) {

@@ -46,7 +46,7 @@ std::vector<OwnLine> own_lines_in(std::span<const agents::InstructionFile> files
   std::vector<OwnLine> lines;
   for (const auto& file : files) {
     if (file.on_demand || file.reason == agents::LoadReason::auto_memory) continue;
-    const std::string_view loaded = std::string_view(file.content).substr(0, file.cut_at);
+    const std::string_view loaded = file.loaded_text();
     const std::vector<bool> in_block = text::block_lines(loaded);
     for (auto& statement : text::statements_of(loaded)) {
       const auto at = static_cast<size_t>(statement.line - 1);

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "agents/instructions.h"
+#include "agents/context.h"
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
@@ -62,7 +62,9 @@ class CheckoutPages {
 
   void read() {
     std::ranges::move(read_team_file(store_, location_), std::back_inserter(report_.notes));
-    std::set<Path> files{targets_.personal, targets_.team};
+    std::set<Path> files(targets_.own.begin(), targets_.own.end());
+    files.insert(targets_.former.begin(), targets_.former.end());
+    if (targets_.is_shared()) files.insert(targets_.team);
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) files.insert(snapshot.file);
     for (const auto& file : files) read_page(store_, location_, page_at(file), report_);
   }
@@ -71,10 +73,11 @@ class CheckoutPages {
     std::ranges::move(gate::settle(store_, location_.project.id), std::back_inserter(report_.notes));
     std::ranges::move(write_team_file(store_, location_, policy_), std::back_inserter(report_.changes));
     take_stock();
+    agents::KnownByHand::save(store_.db(), location_.checkout, known_to_);
     if (targets_.is_shared()) write_destined(page_at(targets_.team), budget_for(targets_.team));
     std::map<Path, Strings> rule_files;
     for (const auto& memory : candidates()) {
-      if (is_path_bound(memory)) rule_files[destination(memory)] = memory.paths;
+      if (is_path_bound(memory)) rule_files[destinations(memory).front()] = memory.paths;
     }
     for (const auto& [file, paths] : rule_files) {
       Page page = page_at(file);
@@ -82,21 +85,31 @@ class CheckoutPages {
       write_destined(page, {});
     }
     const Budget budget = budget_for(targets_.personal);
-    std::vector<index::Memory> left_out = write_destined(page_at(targets_.personal), budget);
-    const auto is_spare = [&](const index::Memory& memory) { return destination(memory) == targets_.spare; };
-    if (targets_.spare != targets_.personal && std::ranges::any_of(candidates(), is_spare))
+    std::vector<index::Memory> left_out;
+    for (const Path& file : targets_.own)
+      std::ranges::move(write_destined(page_at(file), budget), std::back_inserter(left_out));
+    const auto is_spare = [&](const index::Memory& memory) { return goes_to(memory, targets_.spare); };
+    if (!written_.contains(real_path(targets_.spare)) && std::ranges::any_of(candidates(), is_spare))
       std::ranges::move(write_destined(page_at(targets_.spare), budget), std::back_inserter(left_out));
     write_topics(left_out);
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
-      if (!written_.contains(real_path(snapshot.file))) write_destined(page_at(snapshot.file), {});
+      const auto name = written_.find(real_path(snapshot.file));
+      if (name == written_.end()) {
+        write_destined(page_at(snapshot.file), {});
+      } else if (name->second != snapshot.file) {
+        index::remove_block(store_.db(), snapshot.file);  // through a link, our own write would pass for an edit
+      }
     }
+    report_.lines = std::ssize(placed_);
+    report_.left_out = std::ssize(over_budget_);
   }
 
   std::vector<index::Memory> crowded_out(std::string_view newcomer) {
     take_stock();
     std::map<Path, std::vector<index::Memory>> destined;
     for (const auto& memory : candidates()) {
-      if (!is_path_bound(memory)) destined[destination(memory)].push_back(memory);
+      if (is_path_bound(memory)) continue;
+      if (const auto files = destinations(memory); !files.empty()) destined[files.front()].push_back(memory);
     }
     std::vector<index::Memory> leaving;
     for (const auto& [file, memories] : destined) {
@@ -109,6 +122,7 @@ class CheckoutPages {
  private:
   void take_stock() {
     check_against_instructions();
+    check_each_agent();
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
       for (const auto& item : snapshot.block.items) standing_.emplace(snapshot.file, item.id);
     }
@@ -130,13 +144,39 @@ class CheckoutPages {
            (standing_.contains({file, memory.id}) || !policy_.would_block_git(memory, file));
   }
 
-  Path destination(const index::Memory& memory) {
+  // A file is left out where its agents have the line already, or one of them would get it twice.
+  std::vector<Path> destinations(const index::Memory& memory) {
     if (is_path_bound(memory)) {
       Path file = rule_file(memory);
-      return takes(file, memory) ? file : file.replace_extension(".local.md");
+      return {takes(file, memory) ? file : file.replace_extension(".local.md")};
     }
-    const Path& file = memory.scope == index::Scope::team ? targets_.team : targets_.personal;
-    return takes(file, memory) ? file : targets_.spare;
+    const Strings known = known_to_.contains(memory.value) ? known_to_[memory.value] : Strings();
+    std::vector<Path> files;
+    Strings served;
+    bool is_held_up = false;
+    const auto offer = [&](const Path& file) {
+      const Strings& readers = targets_.readers.at(file);
+      const auto knows = [&](const std::string& agent) { return contains(known, agent); };
+      const auto is_served = [&](const std::string& agent) { return contains(served, agent); };
+      if (!readers.empty() && std::ranges::all_of(readers, knows)) return;
+      // The plan has weighed such an overlap among its own files.
+      const bool is_planned = memory.scope != index::Scope::team && file != targets_.spare;
+      if (readers.empty() ? !files.empty() : !is_planned && std::ranges::any_of(readers, is_served)) return;
+      if (file != targets_.spare && !takes(file, memory)) {
+        is_held_up = true;
+        return;
+      }
+      files.push_back(file);
+      served.insert(served.end(), readers.begin(), readers.end());
+    };
+    if (memory.scope == index::Scope::team && targets_.is_shared()) offer(targets_.team);
+    for (const Path& file : targets_.own) offer(file);
+    if (is_held_up) offer(targets_.spare);
+    return files;
+  }
+
+  bool goes_to(const index::Memory& memory, const Path& file) {
+    return std::ranges::count(destinations(memory), file) > 0;
   }
 
   Path rule_file(const index::Memory& memory) const {
@@ -187,24 +227,38 @@ class CheckoutPages {
     const index::Vocabulary vocabulary(store_.db());
     gate::Gate gate(store_, vocabulary, location_);
     for (const auto& memory : memories) {
-      if (!gate.check_instructions(memory.value).allows()) redundant_.insert(memory.id);
+      if (!gate.check_instructions(memory).allows()) redundant_.insert(memory.id);
     }
     if (redundant_.empty()) index::save_state(store_.db(), state, hash_hex(inputs));
   }
 
+  // A line that one agent's own files have is for the others alone. The hooks must know that too.
+  void check_each_agent() {
+    if (!targets_.serves_several) return;
+    const index::Vocabulary vocabulary(store_.db());
+    gate::Gate gate(store_, vocabulary, location_);
+    for (const auto& memory : candidates()) {
+      if (memory.standing.pinned || is_path_bound(memory)) continue;
+      const gate::Judgement judgement = gate.check_instructions(memory);
+      if (judgement.known_to.empty() || judgement.verdict == index::Verdict::duplicate) continue;
+      known_to_[memory.value] = judgement.known_to;
+    }
+  }
+
   std::vector<index::Memory> write_destined(const Page& page, const Budget& budget) {
-    std::int64_t chosen = 0;
+    std::set<std::string> chosen;
     const auto choose = [&] {
       std::vector<index::Memory> memories = candidates();
-      std::erase_if(memories, [&](const index::Memory& memory) { return destination(memory) != page.file; });
+      std::erase_if(memories, [&](const index::Memory& memory) { return !goes_to(memory, page.file); });
       if (page.audience.scope == index::Scope::team) keep_shared_lines(store_, location_, page.file, memories);
-      chosen = std::ssize(memories);
+      chosen.clear();
+      for (const auto& memory : memories) chosen.insert(memory.id);
       return memories;
     };
     std::vector<index::Memory> left_out = write_page(store_, location_, policy_, page, budget, choose, report_);
-    written_.insert(real_path(page.file));
-    report_.lines += chosen - std::ssize(left_out);
-    report_.left_out += std::ssize(left_out);
+    written_.emplace(real_path(page.file), page.file);
+    for (const auto& memory : left_out) over_budget_.insert(chosen.extract(memory.id));
+    placed_.merge(chosen);
     return left_out;
   }
 
@@ -221,7 +275,7 @@ class CheckoutPages {
         return memories;
       };
       write_page(store_, location_, policy_, page, {}, choose, report_);
-      written_.insert(real_path(page.file));
+      written_.emplace(real_path(page.file), page.file);
     }
   }
 
@@ -232,7 +286,10 @@ class CheckoutPages {
   Targets targets_;
   std::set<std::pair<Path, std::string>> standing_;  // each line's file and id, before anything is written
   std::set<std::string> redundant_;
-  std::set<Path> written_;
+  std::map<std::string, Strings> known_to_;  // by value: the agents, not all, whose own files say it
+  std::map<Path, Path> written_;             // by real path
+  std::set<std::string> placed_;
+  std::set<std::string> over_budget_;
 };
 
 enum class Step { read, write };
@@ -269,6 +326,13 @@ void visit_global_file(index::Store& store, const Path& file, Step step, Publica
   report.lines -= report.left_out;
 }
 
+// An agent in a working tree that lies inside another loads files of both.
+bool goes_with(const index::Location& selected, const index::Location& other) {
+  if (selected.checkout == other.checkout) return true;
+  return selected.project.id == other.project.id && is_folder(other.checkout) &&
+         (is_within(selected.checkout, other.checkout) || is_within(other.checkout, selected.checkout));
+}
+
 std::vector<Publication> visit(index::Store& store, const std::optional<index::Location>& selection, Step step) {
   std::vector<Publication> reports;
   Json errors = index::load_state(store.db(), errors_state);
@@ -298,7 +362,7 @@ std::vector<Publication> visit(index::Store& store, const std::optional<index::L
     if (!selection || selection->checkout == location.checkout) finder.locate(location.checkout);
   }
   for (const auto& location : index::enrolled_locations(store.db())) {
-    if (selection && selection->checkout != location.checkout) continue;
+    if (selection && !goes_with(*selection, location)) continue;
     attempt(location.checkout, [&](Publication& report) { visit_checkout(store, location, step, report); });
   }
   return reports;
@@ -322,7 +386,9 @@ std::vector<Publication> publish(index::Store& store, const std::optional<index:
       note_line_dates(store, index::working_location(store.db(), project));
   }
   // A deletion in one working tree must be known before another is written.
-  const Strings notes = selection ? Strings() : absorb_all_edits(store, selection);
+  const auto is_visited = [&](const index::Location& other) { return !selection || goes_with(*selection, other); };
+  const bool is_one = selection && std::ranges::count_if(index::enrolled_locations(store.db()), is_visited) < 2;
+  const Strings notes = is_one ? Strings() : absorb_all_edits(store, selection);
   std::vector<Publication> reports = visit(store, selection, Step::write);
   if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());
   index::back_up_if_due(store);

@@ -70,7 +70,7 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
   }
   gate::decide(store, memory.project, std::move(decisions));
   memory = index::find_memory(db, memory.id).value_or(memory);
-  const gate::Judgement judgement = gate.check_instructions(memory.value);
+  const gate::Judgement judgement = gate.check_instructions(memory);
   if (const gate::Match* line = gate::instruction_match(judgement, index::Verdict::conflict)) {
     warn(fmt::format("{} {}, which is yours to change: {}", memory.id, gate::objection_of(*line), line->text));
   }

@@ -71,6 +71,30 @@ std::vector<Layout> layouts() {
        "codex",
        {{".codex/AGENTS.md", std::string(40000, 'x')}, {agents_md, "RULE"}},
        true},
+      {"a name from its settings",
+       "codex",
+       {{claude_md, "RULE"}, {".codex/config.toml", "project_doc_fallback_filenames = ['CLAUDE.md']"}},
+       true},
+      {"after the cut of its settings",
+       "codex",
+       {{agents_md, "12345 RULE"}, {".codex/config.toml", "project_doc_max_bytes = 5"}},
+       false},
+      {"an import from above", "claude", {{claude_md, "@a.md"}, {shop + "a.md", "RULE"}}, false, shop + "web"},
+      {"CLAUDE.md behind AGENTS.md", "pi", {{claude_md, "RULE"}, {agents_md, "x"}}, false},
+      {"a parent's file", "pi", {{"work/CLAUDE.md", "RULE"}, {agents_md, "x"}}, true},
+      {"behind another folder's",
+       "opencode",
+       {{shop + "web/CLAUDE.md", "RULE"}, {agents_md, "x"}},
+       false,
+       shop + "web"},
+      {"a rule for all paths",
+       "copilot",
+       {{shop + ".github/instructions/a.instructions.md", "---\napplyTo: '**'\n---\nRULE"}},
+       true},
+      {"a rule for some",
+       "copilot",
+       {{shop + ".github/instructions/a.instructions.md", "---\napplyTo: 'db/**'\n---\nRULE"}},
+       false},
       {"imports", "gemini", chain("GEMINI.md", 5), true},
       {"AGENTS.md", "gemini", {{agents_md, "RULE"}}, false},
       {"AGENTS.md by a setting",
@@ -80,8 +104,8 @@ std::vector<Layout> layouts() {
   };
 }
 
-TEST(Agents, TheHooksAndTheGateAgreeOnWhatIsLoaded) {
-  const index::Store store(index::Access::read);
+TEST(Agents, TheHooksAndLintAgreeOnWhatIsLoaded) {
+  index::Store store(index::Access::read);
   const Path& home = store.places.home;
   for (const Layout& layout : layouts()) {
     SCOPED_TRACE(layout.agent + ": " + layout.what);
@@ -92,8 +116,9 @@ TEST(Agents, TheHooksAndTheGateAgreeOnWhatIsLoaded) {
     };
     const Launch launch{store.places, home / "work/shop", home / layout.started_in, home / "managed/CLAUDE.md"};
     EXPECT_EQ(std::ranges::any_of(files_loaded_by(*find_agent(layout.agent), launch), has_rule), layout.gets_rule);
-    // The gate has one cut for a file, the latest of any agent.
-    if (launch.folder == launch.checkout && !contains(layout.what, "after the cut")) {
+    // Lint has one cut for a file, the latest of any agent.
+    const bool is_linted = !find_agent(layout.agent)->writing.main_files.empty();
+    if (is_linted && launch.folder == launch.checkout && !contains(layout.what, "after the cut")) {
       EXPECT_EQ(std::ranges::any_of(instruction_files(store, {.checkout = launch.checkout}), has_rule),
                 layout.gets_rule);
     }

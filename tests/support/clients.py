@@ -45,7 +45,7 @@ class Clients:
         self.folder = user.home.parent / "clients"
         programs = self.folder / "bin"
         programs.mkdir(parents=True)
-        for name in ("claude", "codex", "copilot", "pi"):
+        for name in ("claude", "codex", "gemini", "copilot", "pi"):
             program = installed / "node_modules/.bin" / name
             assert program.exists(), f"{program} is missing: run `npm install` in {installed}"
             (programs / name).symlink_to(program)
@@ -86,6 +86,13 @@ class Clients:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | settings))
 
+    def gemini(self, prompt, *flags, **options):
+        self._configure(".gemini/settings.json", {"security": {"auth": {"selectedType": "gemini-api-key"}}})
+        self._configure(".gemini/trustedFolders.json", {str(self.user.home): "TRUST_FOLDER"})
+        env = {"GEMINI_API_KEY": "not-a-key", "GOOGLE_GEMINI_BASE_URL": mock_model.URL, "GEMINI_CLI_NO_RELAUNCH": "1"}
+        command = ["gemini", "-m", mock_model.GEMINI_MODEL, "--approval-mode", "yolo", *flags, "-p", prompt]
+        return self.run(*command, env=env, **options)
+
     def pi(self, prompt, *flags, **options):
         mock = {"baseUrl": mock_model.URL, "api": "anthropic-messages", "apiKey": "not-a-key", "models": [{"id": "m"}]}
         self._configure(".pi/agent/models.json", {"providers": {"mock": mock}})
@@ -106,6 +113,8 @@ class Clients:
         provider = {"anthropic": {"options": {"baseURL": f"{mock_model.URL}/v1", "apiKey": "not-a-key"}}}
         self._configure(".config/opencode/opencode.json", {"provider": provider, "permission": "allow"})
         env = {f"OPENCODE_DISABLE_{what}": "1" for what in ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS")}
+        # Before it loads any plugin it fetches a package, and would try for over a minute.
+        env["npm_config_offline"] = "true"
         return self.run("opencode", "run", "-m", "anthropic/claude-sonnet-4-5", *flags, prompt, env=env, **options)
 
 

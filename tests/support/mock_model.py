@@ -1,4 +1,4 @@
-"""A scripted model behind the Anthropic Messages and OpenAI Responses protocols, for driving real agent clients.
+"""A scripted model behind the protocols of Anthropic, OpenAI and Gemini, for driving real agent clients.
 
     unshare -n python3 mock_model.py SCRIPT LOG COMMAND...
 
@@ -25,6 +25,7 @@ from pathlib import Path
 
 PORT = 18400
 URL = f"http://127.0.0.1:{PORT}"
+GEMINI_MODEL = "gemini-2.5-pro"
 USAGE = {"input_tokens": 10, "output_tokens": 5}
 
 
@@ -37,7 +38,7 @@ class Script:
         for message in reversed(messages):
             if message.get("role") != "user":
                 continue
-            content = message["content"]
+            content = message.get("content", message.get("parts"))
             typed = content if isinstance(content, str) else " ".join(part.get("text", "") for part in content)
             for cue, replies in self.waiting.items():
                 if cue in typed:
@@ -83,8 +84,24 @@ def responses_events(_request, reply, serial):
         yield "response.completed", {"response": response}
 
 
+def gemini_events(_request, reply, _serial):
+    call = {"name": reply.get("tool"), "args": reply.get("input")}
+    part = {"functionCall": call} if "tool" in reply else {"text": reply["text"]}
+    yield "", {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+
+
+def framed(name, data):
+    if not name:
+        return f"data: {json.dumps(data)}\n\n"
+    return f"event: {name}\ndata: {json.dumps({'type': name} | data)}\n\n"
+
+
 # For each path, the request's field that holds the conversation, and the stream that answers it.
-PROTOCOLS = {"/v1/messages": ("messages", messages_events), "/v1/responses": ("input", responses_events)}
+PROTOCOLS = {
+    "/v1/messages": ("messages", messages_events),
+    "/v1/responses": ("input", responses_events),
+    f"/v1beta/models/{GEMINI_MODEL}:streamGenerateContent": ("contents", gemini_events),
+}
 
 
 def handler_for(script, log):
@@ -105,10 +122,7 @@ def handler_for(script, log):
                 reply, serial = script.next_reply(request[field]), next(serials)
             if "status" in reply:
                 return self.refuse(reply["status"], reply.get("text", "scripted failure"), reply.get("code"))
-            stream = "".join(
-                f"event: {name}\ndata: {json.dumps({'type': name} | data)}\n\n"
-                for name, data in events(request, reply, serial)
-            )
+            stream = "".join(framed(name, data) for name, data in events(request, reply, serial))
             self.answer(200, "text/event-stream", stream)
 
         def do_GET(self):

@@ -124,6 +124,8 @@ std::string in_our_tags(std::string_view text) {
 }
 
 Json context_reply(const HookCall& call, std::string_view context) {
+  if (call.agent->hooks.wants_bare_context && call.moment != Moment::before_tool)
+    return Json::object({{"additionalContext", in_our_tags(context)}});
   return Json::object({{"hookSpecificOutput",
                         Json::object({{"hookEventName", call.event}, {"additionalContext", in_our_tags(context)}})}});
 }

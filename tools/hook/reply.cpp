@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <memory>
 
-#include "agents/instructions.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "index/projects.h"
 #include "index/usage.h"
 #include "index/watch.h"
-#include "text/block.h"
 #include "tools/hook/checkpoint.h"
+#include "tools/hook/delivery.h"
 #include "tools/hook/enforce.h"
 #include "tools/hook/errands.h"
 #include "tools/hook/relevance.h"
@@ -25,44 +24,6 @@ constexpr Time checkpoint_patience = 700;
 constexpr Time offered_for = 14 * one_day;
 constexpr size_t most_block_bytes =
     5500;  // Claude Code cuts a hook's context at 10,000 characters, checkpoint included
-
-std::string letters_of(std::string_view text) {
-  std::string letters;
-  letters.reserve(text.size());
-  for (const char c : text) {
-    if (c >= 'A' && c <= 'Z') letters.push_back(static_cast<char>(c - 'A' + 'a'));
-    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) >= 0x80) letters.push_back(c);
-  }
-  return letters;
-}
-
-// Text in which a statement is found whatever its case, spacing and Markdown.
-class LoadedText {
- public:
-  void add(std::string_view text) { letters_ += letters_of(text) + "\n"; }
-  bool has(std::string_view statement) const { return contains(letters_, letters_of(statement)); }
-  bool empty() const { return letters_.empty(); }
-
- private:
-  std::string letters_;
-};
-
-// The lines of these files' blocks that are not in `loaded`. Topic files, and rules that hold only for some paths, are
-// left out.
-LoadedText published_but_not_in(const LoadedText& loaded, const std::vector<Path>& block_files) {
-  LoadedText missing;
-  for (const auto& file : block_files) {
-    if (file.parent_path().native().ends_with(index::topic_folder)) continue;
-    const std::string text = is_file(file) ? read_if_exists(file).value_or("") : "";
-    if (agents::is_bound_to_paths(text)) continue;
-    const auto lines = split_lines(without_bom(text));
-    const auto in_block = text::block_lines(text);
-    for (size_t at = 0; at < lines.size(); ++at) {
-      if (in_block[at] && !loaded.has(lines[at])) missing.add(lines[at]);
-    }
-  }
-  return missing;
-}
 
 // What one conversation has been given: a line for each memory, with the tokens that it took from the budget.
 class Given {
@@ -118,15 +79,19 @@ class Replier {
     const Ruling ruling = enforce(call_, traces_, db_, project_, profile_.checkout);
     if (!ruling.refusal.is_null() || !takes_context(call_)) return ruling.refusal;
     std::string context;
-    if (call_.moment == Moment::start) {
+    const Moment block_moment = call_.agent->hooks.keeps_start_context ? Moment::start : Moment::prompt;
+    if (call_.moment == Moment::start || call_.moment == block_moment) {
       Given given(traces_, call_);
-      context = unloaded_block(given) + checkpoint();
+      if (call_.moment == block_moment) context = unloaded_block(given);
+    }
+    if (call_.moment == Moment::start) {
+      context += checkpoint();
     } else if (profile_.injects) {
       const auto memories = active_memories();
-      context = injection(call_.moment == Moment::prompt
-                              ? bearing_on_prompt(memories, call_.prompt, profile_.project_root.filename().native(),
-                                                  index::habits_of(db_, project_))
-                              : bearing_on_files(memories));
+      context += injection(call_.moment == Moment::prompt
+                               ? bearing_on_prompt(memories, call_.prompt, profile_.project_root.filename().native(),
+                                                   index::habits_of(db_, project_))
+                               : bearing_on_files(memories));
     }
     context.insert(0, ruling.note);
     return context.empty() ? Json() : context_reply(call_, context);
@@ -137,16 +102,13 @@ class Replier {
     return index::active_memory_lines(db_, project_, now() - index::session_memory_life);
   }
 
-  // A rule that waits for its paths counts: the agent gets it when it matters.
-  LoadedText loaded() const {
+  Delivery delivery() const {
     const Path folder = real_path(call_.cwd);
-    const agents::Launch launch{places_, profile_.checkout,
-                                is_within(folder, profile_.checkout) ? folder : profile_.checkout,
-                                profile_.managed_file};
-    LoadedText wording;
-    for (const auto& file : agents::files_loaded_by(*call_.agent, launch))
-      wording.add(std::string_view(file.content).substr(0, file.cut_at));
-    return wording;
+    return {db_,
+            project_,
+            *call_.agent,
+            {places_, profile_.checkout, is_within(folder, profile_.checkout) ? folder : profile_.checkout,
+             profile_.managed_file}};
   }
 
   std::vector<const index::MemoryLine*> bearing_on_files(const std::vector<index::MemoryLine>& memories) {
@@ -166,12 +128,12 @@ class Replier {
   std::string injection(const std::vector<const index::MemoryLine*>& candidates) {
     if (candidates.empty()) return {};
     Given given(traces_, call_);
-    const LoadedText already = loaded();
+    const Delivery already = delivery();
     std::string lines;
     Strings ids;
     for (const index::MemoryLine* candidate : candidates) {
       if (ids.size() == most_memories_at_once) break;
-      if (already.has(candidate->value)) continue;
+      if (already.has(*candidate)) continue;
       const index::Memory memory = index::memory_of(db_, *candidate);
       const std::string line = line_of(memory);
       if (given.has(memory.id) || given.tokens() + estimate_tokens(line) > profile_.token_budget) continue;
@@ -185,17 +147,11 @@ class Replier {
 
   // The block stands in for a file, so it takes nothing from the budget.
   std::string unloaded_block(Given& given) {
-    const std::vector<Path> files = index::block_files(db_, project_, profile_.checkout);
-    if (files.empty()) return {};
-    const LoadedText already = loaded();
-    const LoadedText missing = published_but_not_in(already, files);
-    if (missing.empty()) return {};
     std::string lines;
-    for (const auto& candidate : active_memories()) {
-      if (!missing.has(candidate.key + candidate.value) && !missing.has(candidate.value)) continue;
+    for (const auto& candidate : delivery().missing(now() - index::session_memory_life)) {
       const index::Memory memory = index::memory_of(db_, candidate);
       const std::string line = line_of(memory);
-      if (given.has(memory.id) || already.has(memory.value) || lines.size() + line.size() > most_block_bytes) continue;
+      if (given.has(memory.id) || lines.size() + line.size() > most_block_bytes) continue;
       given.add(memory.id, 0);
       lines += line;
     }

@@ -7,6 +7,7 @@
 #include "index/backups.h"
 #include "index/embeddings/encoder.h"
 #include "index/embeddings/runtime.h"
+#include "index/privacy.h"
 #include "index/projects.h"
 #include "stages/dream/reading/model_run.h"
 #include "stages/model/backend.h"
@@ -15,6 +16,7 @@
 #include "stages/publish/target.h"
 #include "stages/read/read.h"
 #include "text/block.h"
+#include "tools/hook/delivery.h"
 #include "tools/hook/traces.h"
 #include "tools/maintain/repair.h"
 #include "tools/setup/agents.h"
@@ -79,6 +81,28 @@ void check_sources(Diagnoses& diagnoses, index::Store& store) {
   }
 }
 
+// Whether each agent in use gets each published line once, from a file or else from its hook.
+void check_reach(Diagnoses& diagnoses, index::Store& store, const index::Location& location) {
+  for (const agents::Agent* agent : agents::agents_in_use(store.db(), location.project.id)) {
+    const hook::Delivery delivery(store.db(), location.project.id, *agent, agents::launch_in(store, location));
+    const std::string where = fmt::format("in {}, {}", location.checkout.string(), agent->title);
+    const auto missing = std::ssize(delivery.missing(now()));
+    if (missing > 0 && !agents::is_hooked(store.places, *agent)) {
+      const bool can_be_wired = agent->settings_files != nullptr;
+      diagnoses.push_back({"reach", can_be_wired ? Health::problem : Health::note,
+                           fmt::format("{} does not get {}", where, count_of(missing, "published line")),
+                           can_be_wired ? fmt::format("cm install --agent {}", agent->name)
+                                        : "it has no hooks; `cm context` shows the files that it loads"});
+    }
+    Strings names;
+    for (const Path& file : delivery.repeating_files()) names.push_back(file.lexically_relative(location.checkout));
+    if (names.empty()) continue;
+    diagnoses.push_back({"reach", Health::note,
+                         fmt::format("{} gets lines twice, from {}", where, join(names, " and ")),
+                         "run `cm install` and `cm publish`; `cm context` shows why it loads each file"});
+  }
+}
+
 void check_projects(Diagnoses& diagnoses, index::Store& store) {
   const std::vector<index::Location> enrolled = index::enrolled_locations(store.db());
   if (enrolled.empty()) {
@@ -95,6 +119,7 @@ void check_projects(Diagnoses& diagnoses, index::Store& store) {
       const publish::Targets targets = publish::choose_targets(store, location);
       for (const Path& file : {targets.personal, targets.team})
         text::find_block(file, read_if_exists(file).value_or(""));
+      if (is_folder(location.checkout) && !index::is_excluded(store, location)) check_reach(diagnoses, store, location);
     });
   }
 }

@@ -99,6 +99,42 @@ Json section_of(const Json& settings, std::string_view key, const Path& file) {
   return section.is_null() ? Json::object() : section;
 }
 
+Strings names_in(const Json& value) {
+  return value.is_text() ? Strings{value.text()} : value.texts();
+}
+
+// The agent's private file in, or out of, its setting for the names of instruction files.
+void put_private_name(Json& settings, const Part& part, bool is_wanted) {
+  const agents::Agent* agent = agents::find_agent(part.owner);
+  if (agent == nullptr || agent->name_setting.key.empty()) return;
+  const auto& [section_name, key] = agent->name_setting;
+  const Strings usual{agent->writing.main_files.front()};
+  const std::string& ours = agent->writing.private_files.front();
+  Json section = section_of(settings, section_name, part.file);
+  Strings names = section[key].is_null() ? usual : names_in(section[key]);
+  const Json found = part.found["names"];
+  if (contains(names, ours) == is_wanted || (!is_wanted && contains(names_in(found), ours))) return;
+  if (is_wanted) {
+    names.push_back(ours);
+    section.set(key, names);
+  } else {
+    std::erase(names, ours);
+    section.set(key, found.is_text() && names == names_in(found) ? found : Json(names));
+    if (found.is_null() && names == usual) section.erase(key);
+  }
+  put(settings, "/" + section_name, section, part.found["containers"]);
+}
+
+std::string plugin_text(const agents::Agent& agent) {
+  const Json server = server_entry();
+  const Json wiring = Json::object({{"agent", agent.name},
+                                    {"hook", our_program("cm-hook").native()},
+                                    {"server", server["command"]},
+                                    {"env", server["env"].is_null() ? Json::object() : server["env"]}});
+  return replace_all(built_in_resource("agents/plugin_start.js"), "WIRING", wiring.dump(2))
+      .append(built_in_resource(fmt::format("agents/{}/plugin.js", agent.name)));
+}
+
 std::string rewired(const Part& part, const Json& groups, const Json& server, const std::string& text) {
   Json settings = parse_agent_settings(part.file, text);
   const Json blanks = part.found["containers"];
@@ -122,6 +158,7 @@ std::string rewired(const Part& part, const Json& groups, const Json& server, co
     warn(fmt::format("{} already has an MCP server named {}, which is left as it is", part.file.string(), server_name));
   }
   put(settings, "/mcpServers", servers, blanks);
+  put_private_name(settings, part, !groups.is_null());
 
   if (!trim(without_bom(text)).empty()) return rewrite_json(text, settings, blanks);
   return settings.fields().empty() ? text : settings.dump(2) + "\n";
@@ -153,6 +190,8 @@ std::vector<Part> agent_parts(const Places& places, const agents::Agent& agent) 
     const PartKind kind = file.extension() == ".toml" ? PartKind::agent_toml : PartKind::agent_json;
     return Part{kind, agent.name, agent.title + " " + what, file, hooks, server};
   };
+  if (const auto files = agent.settings_files(places); files.is_plugin())
+    return {{.owner = agent.name, .what = agent.title + " plugin", .file = files.hooks, .text = plugin_text(agent)}};
   const auto [hooks, servers] = agent.settings_files(places);
   std::vector<Part> parts{part("hooks and MCP server", hooks, hook_groups(agent), server_entry())};
   if (hooks != servers)
@@ -188,7 +227,7 @@ bool is_our_server(std::string_view command) {
 
 Json parse_agent_settings(const Path& file, std::string_view text) {
   if (trim(without_bom(text)).empty()) return Json::object();
-  Json settings = Json::parse(text, file.string());
+  Json settings = Json::parse(agents::without_json_comments(text), file.string());
   if (!settings.is_object()) fail("{}: the settings are not a JSON object", file.string());
   return settings;
 }
@@ -201,12 +240,14 @@ std::string without_wiring(const Part& part, const std::string& text) {
   return rewired(part, {}, {}, text);
 }
 
-Json blank_wiring(std::string_view text) {
+Json describe_wiring(const Part& part, std::string_view text) {
+  const auto& [section, key] = agents::find_agent(part.owner)->name_setting;
   Json blanks = Json::object();
   for (const auto& [path, spelling] : blank_containers(text).fields()) {
-    if (path.empty() || path.starts_with("/hooks") || path == "/mcpServers") blanks.set(path, spelling);
+    if (path.empty() || path.starts_with("/hooks") || path == "/mcpServers" || path == "/" + section)
+      blanks.set(path, spelling);
   }
-  return blanks;
+  return Json::object({{"containers", blanks}, {"names", parse_agent_settings(part.file, text)[section][key]}});
 }
 
 }  // namespace cm::setup

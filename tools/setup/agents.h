@@ -29,13 +29,13 @@ inline constexpr std::string_view server_name = "cm";
 // Whether a server's command is ours. Other products install a `cm` too.
 bool is_our_server(std::string_view command);
 
-// An empty file reads as an empty object. Throws for anything but an object.
+// An empty file reads as an empty object, and comments as white space. Throws for anything but an object.
 Json parse_agent_settings(const Path& file, std::string_view text);
 
 std::string with_wiring(const Part& part, const std::string& text);
 std::string without_wiring(const Part& part, const std::string& text);
 
-// The spelling of those containers that we may fill and that are empty in `text`.
-Json blank_wiring(std::string_view text);
+// The spelling of the empty containers in `text` that we may fill, and the names of instruction files that it has.
+Json describe_wiring(const Part& part, std::string_view text);
 
 }  // namespace cm::setup

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "agents/agent.h"
 #include "base/strings.h"
 
 namespace cm::setup {
@@ -41,12 +42,14 @@ struct Container {
   std::string_view closing;  // the last bracket and the space before it
 };
 
-Container take_apart(std::string_view text) {
+// A comment counts as space.
+Container take_apart(std::string_view commented) {
+  const std::string text = agents::without_json_comments(commented);
   Container container;
   size_t at = 1;
   const auto take_to = [&](size_t end) {
     const size_t begin = std::exchange(at, end);
-    return text.substr(begin, end - begin);
+    return commented.substr(begin, end - begin);
   };
   while (text.find_first_not_of(white_space, at) != text.size() - 1) {
     Element element;
@@ -60,12 +63,25 @@ Container take_apart(std::string_view text) {
     element.value = take_to(end_of_value(text, at));
     container.elements.push_back(std::move(element));
   }
-  container.closing = text.substr(at);
+  container.closing = commented.substr(at);
   return container;
 }
 
 std::string_view root_of(std::string_view text) {
-  return trim(without_bom(text));
+  const std::string bare = agents::without_json_comments(text);
+  const std::string_view root = trim(without_bom(bare));
+  return text.substr(static_cast<size_t>(root.data() - bare.data()), root.size());
+}
+
+Json value_of(std::string_view text) {
+  return Json::parse(agents::without_json_comments(text), "a value");
+}
+
+// The last line break in `space` and the indentation after it, without any comment.
+std::string margin_in(std::string_view space) {
+  const size_t line = space.rfind('\n');
+  const size_t begin = line > 0 && space[line - 1] == '\r' ? line - 1 : line;
+  return std::string(space.substr(begin, space.find_first_not_of(white_space, line) - begin));
 }
 
 class Rewriter {
@@ -76,25 +92,30 @@ class Rewriter {
     if (root.elements.empty()) return;
     const std::string_view space = root.elements.front().space;
     one_line_ = !contains(space, "\n");
-    if (!one_line_) step_ = space.substr(space.rfind('\n') + 1);
+    if (!one_line_) step_ = replace_all(margin_in(space), "\r", "").substr(1);
   }
 
   // `margin` is the line break and indentation of the line on which the value starts.
   std::string rewrite(std::string_view text, const Json& wanted, const std::string& path,
                       const std::string& margin) const {
-    if (Json::parse(text, path) == wanted) return std::string(text);
+    if (value_of(text) == wanted) return std::string(text);
     const bool same_kind = (wanted.is_object() && text.front() == '{') || (wanted.is_array() && text.front() == '[');
     if (!same_kind) return spell(wanted, margin);
 
     const Container old = take_apart(text);
     std::string inner = one_line_ ? "" : margin + step_;
-    if (!old.elements.empty() && contains(old.elements.back().space, "\n")) inner = old.elements.back().space;
+    if (!old.elements.empty() && contains(old.elements.back().space, "\n"))
+      inner = margin_in(old.elements.back().space);
     const Strings parts = wanted.is_object() ? members(old, wanted, path, inner) : items(old, wanted, inner);
-    if (parts.empty()) return blanks_[path].text(wanted.dump());
-    const std::string closing = old.elements.empty() ? margin + text.back() : std::string(old.closing);
-    const std::string body = join(parts, "");
-    const size_t lead = body.find_first_not_of(white_space);
-    return text.front() + body.substr(body[lead] == ',' ? lead + 1 : 0) + closing;
+    const bool ends_in_comment = contains(old.closing, "/");
+    if (parts.empty() && !ends_in_comment) return blanks_[path].text(wanted.dump());
+    const std::string closing =
+        old.elements.empty() && !ends_in_comment ? margin + text.back() : std::string(old.closing);
+    std::string body = join(parts, "");
+    const size_t lead = agents::without_json_comments(body).find_first_not_of(white_space);
+    if (lead != std::string::npos && body[lead] == ',')
+      contains(body.substr(0, lead), "/") ? body.erase(lead, 1) : body.erase(0, lead + 1);
+    return text.front() + body + closing;
   }
 
   std::string first_margin() const { return one_line_ ? "" : line_end_; }
@@ -108,7 +129,10 @@ class Rewriter {
     Strings parts;
     const auto fields = wanted.fields();
     for (auto element = old.elements.begin(); element != old.elements.end(); ++element) {
-      if (std::ranges::find(fields, element->key, &std::pair<std::string, Json>::first) == fields.end()) continue;
+      if (std::ranges::find(fields, element->key, &std::pair<std::string, Json>::first) == fields.end()) {
+        if (contains(element->space, "/")) parts.emplace_back(element->space);  // the person's comment stays
+        continue;
+      }
       // Of a key that is given twice, readers take the last.
       const bool hidden =
           std::ranges::find(element + 1, old.elements.end(), element->key, &Element::key) != old.elements.end();
@@ -128,7 +152,7 @@ class Rewriter {
     auto unused = old.elements.begin();
     for (const Json& item : wanted.items()) {
       const auto same = std::find_if(unused, old.elements.end(),
-                                     [&](const Element& element) { return Json::try_parse(element.value) == item; });
+                                     [&](const Element& element) { return value_of(element.value) == item; });
       if (same == old.elements.end()) {
         parts.push_back("," + inner + spell(item, inner));
         continue;

@@ -8,8 +8,8 @@
 
 namespace cm::setup {
 
-// `text`, which is valid JSON, changed to hold `wanted`. New members and items go last, in the file's own style, so
-// that taking them out again gives the same bytes. `blanks` spells the containers that end up empty.
+// `text`, which is JSON and may have comments, changed to hold `wanted`. New members and items go last, in its own
+// style, so that taking them out again gives the same bytes. `blanks` spells the containers that end up empty.
 std::string rewrite_json(std::string_view text, const Json& wanted, const Json& blanks = {});
 
 // How the empty containers in the first three levels of `text` are spelt, by path: {"/hooks": "{ }"}.

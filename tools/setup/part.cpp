@@ -59,7 +59,7 @@ Json describe_found(const Part& part, const Content& content) {
     return Json::object({{"missing", true}});
   }
   if (trim(without_bom(*content)).empty()) return Json::object({{"blank", *content}});
-  return part.kind == PartKind::agent_json ? Json::object({{"containers", blank_wiring(*content)}}) : Json::object();
+  return part.kind == PartKind::agent_json ? describe_wiring(part, *content) : Json::object();
 }
 
 Part git_hook_part(const Path& folder, const std::string& command) {

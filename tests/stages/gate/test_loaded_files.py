@@ -1,9 +1,10 @@
-"""The gate knows every file that an agent loads, and no other."""
+"""The gate knows every file that the agents in use load, and no other."""
 
 import os
 import re
 
 import pytest
+from support.layouts import uses
 
 RULE = "Store money as integer cents."
 
@@ -19,33 +20,41 @@ def write_rule(user, name):
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("agent", "name"),
     [
-        "../managed/CLAUDE.md",
-        "../.claude/CLAUDE.md",
-        "../.claude/rules/money.md",
-        "../.codex/AGENTS.md",
-        "../.gemini/GEMINI.md",
-        "../CLAUDE.md",
-        "CLAUDE.md",
-        ".claude/CLAUDE.md",
-        "CLAUDE.local.md",
-        "AGENTS.md",
-        "AGENTS.override.md",
-        "GEMINI.md",
-        ".claude/rules/backend/money.md",
-        "services/billing/CLAUDE.md",
-        "services/billing/AGENTS.md",
+        ("claude", "../managed/CLAUDE.md"),
+        ("claude", "../.claude/CLAUDE.md"),
+        ("claude", "../.claude/rules/money.md"),
+        ("claude", "../CLAUDE.md"),
+        ("claude", "CLAUDE.md"),
+        ("claude", ".claude/CLAUDE.md"),
+        ("claude", "CLAUDE.local.md"),
+        ("claude", "AGENTS.md"),
+        ("claude", ".claude/rules/backend/money.md"),
+        ("codex", "../.codex/AGENTS.md"),
+        ("codex", "AGENTS.override.md"),
+        ("gemini", "../.gemini/GEMINI.md"),
+        ("gemini", "GEMINI.md"),
+        ("copilot", ".github/copilot-instructions.md"),
     ],
 )
-def test_a_loaded_file_blocks_its_rules(user, name):
+def test_a_loaded_file_blocks_its_rules(user, agent, name):
+    uses(user, agent)
     path = write_rule(user, name)
     assert places(user) == [(str(path), 3)]
 
 
 @pytest.mark.parametrize(
     "name",
-    ["README.md", "docs/rules.md", ".claude/rules/money.txt", "node_modules/left/CLAUDE.md", "../other/CLAUDE.md"],
+    [
+        "README.md",
+        "docs/rules.md",
+        ".claude/rules/money.txt",
+        "node_modules/left/CLAUDE.md",
+        "../other/CLAUDE.md",
+        "../.codex/AGENTS.md",
+        "services/billing/CLAUDE.md",
+    ],
 )
 def test_other_files_block_nothing(user, name):
     write_rule(user, name)
@@ -117,9 +126,9 @@ def test_the_way_a_file_was_saved_changes_nothing(user, start, line_end):
 
 def test_utf16_is_read_and_what_is_no_text_is_named(user):
     path = user.write("CLAUDE.md", f"# Rules\r\n\r\n- {RULE}\r\n".encode("utf-16"))
-    user.write("GEMINI.md", RULE.encode("utf-16-le"))
+    user.write("CLAUDE.local.md", RULE.encode("utf-16-le"))
     assert places(user) == [(str(path), 3)]
-    assert "GEMINI.md is not a text file" in user.cm("ideas-check", RULE, code=1).stderr
+    assert "CLAUDE.local.md is not a text file" in user.cm("ideas-check", RULE, code=1).stderr
 
 
 def test_a_file_that_cannot_be_instructions_is_named_and_the_rest_are_read(user):

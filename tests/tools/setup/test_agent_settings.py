@@ -118,6 +118,48 @@ def test_codex_config_is_restored(user, config):
     assert file.read_bytes() == config.encode()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '// mine\n{\n  // the look\n  "theme": "a // b" /* c, } */\n}\n// end',
+        '{\r\n  "theme": "dark" // "quoted\r\n}\r\n',
+        "{\n  // nothing yet\n}\n",
+        '{ /* a */ "context": { "fileName": "AGENTS.md" } }',
+        '{\n  "context": {\n    "fileName": [\n      // first\n      "AGENTS.md" // only\n    ]\n  }\n}\n',
+        '{"context": { }, "hooks": { /* none */ }}',
+        '{"context": {"fileName": ["GEMINI.md"]}}',
+        '{"context": {"fileName": ["GEMINI.local.md"]}}',
+    ],
+)
+def test_geminis_comments_and_file_names_are_kept(user, text):
+    file = user.write("../.gemini/settings.json", text)
+    user.cm("install", "--yes")
+    names = ["GEMINI.md", "GEMINI.local.md"] + (["AGENTS.md"] if "AGENTS.md" in text else [])
+    for name in names:
+        user.write(name, "# Shop\n")
+    loaded = [row["file"] for row in user.rows("context", "--agent", "gemini") if row["loaded"]]
+    assert sorted(loaded) == sorted(str(user.project / name) for name in names)
+    assert user.rows("install", "--yes") == []
+    user.cm("uninstall", "--yes")
+    assert file.read_bytes() == text.encode()
+
+
+def test_the_other_agents_are_wired_and_unwired(user):
+    for folder in (".copilot", ".pi/agent", ".local/share/opencode"):
+        (user.home / folder).mkdir(parents=True)
+    before = files_of(user)
+    user.cm("install", "--yes")
+    assert load(user, ".copilot/mcp-config.json")["mcpServers"]["cm"]["command"] == f"{BIN}/cm-mcp"
+    for name in (
+        ".copilot/hooks/cm-memory.json",
+        ".pi/agent/extensions/cm-memory.js",
+        ".config/opencode/plugins/cm-memory.js",
+    ):
+        assert f"{BIN}/cm-hook" in (user.home / name).read_text()
+    user.cm("uninstall", "--yes")
+    assert files_of(user) == before
+
+
 def test_what_was_added_since_survives_uninstall(user):
     user.cm("install", "--yes")
     settings = load(user, ".claude/settings.json") | {"model": "opus"}
