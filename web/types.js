@@ -20,6 +20,9 @@
  * @property {number} findings
  */
 
+/** @typedef {{file: string, loaded: boolean, why: string, tokens: number}} ContextRow */
+/** @typedef {{title: string, files: ContextRow[]}} AgentContext */
+
 /**
  * @typedef {object} Item
  * @property {string} type

@@ -6,7 +6,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 def test_the_pictures_agree_with_the_commands_and_lead_to_their_sources(user, shop, visit):
     page = visit("pictures")
     loads = page.get_by_role("region", name="What the agent loads")
-    at_start = sum(row["tokens"] for row in user.rows("lint", "--sizes") if not row["on_demand"])
+    at_start = sum(row["tokens"] for row in user.rows("context") if row["loaded"])
     expect(loads.locator(".figure")).to_have_text(str(at_start))
     expect(page.locator(".dot")).to_have_count(len(user.rows("entry")))
     expect(page.locator(".legend .active")).to_have_text(f"{len(user.values())} active")

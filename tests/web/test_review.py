@@ -326,6 +326,17 @@ def test_a_routine_is_shown_as_a_skill_before_it_is_saved(user, visit):
     assert Path(skill["file"]).read_text() == skill["content"]
 
 
+def test_what_an_agent_loads_is_what_the_command_says(user, shop, visit):
+    user.write("GEMINI.md", "Answer briefly.\n")
+    page = visit("review")
+    decide(page, panel(page, "Inbox"), "Accept", "Accepted")
+    rows = user.rows("context")
+    expect(panel(page, "Agents")).to_contain_text(f"{sum(row['tokens'] for row in rows if row['loaded'])} tokens")
+    receipt = open_receipt(page, "Claude Code")
+    expect(receipt.locator(".load")).to_have_count(len(rows))
+    expect(receipt.locator(".load", has_text="GEMINI.md")).to_contain_text("not loaded: Claude Code does not read it")
+
+
 def test_a_search_leads_to_the_conversation_and_its_resume_command(user, shop, visit):
     resume = user.rows("search", "docker build")[0]["resume"]
     page = visit("review")

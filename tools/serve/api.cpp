@@ -34,6 +34,7 @@ Json welcome(const Path& start) {
 const Endpoints& all_endpoints() {
   static const Endpoints all = [] {
     Endpoints endpoints = editor_endpoints();
+    endpoints.merge(context_endpoints());
     endpoints.merge(review_endpoints());
     endpoints.merge(search_endpoints());
     return endpoints;

@@ -31,6 +31,7 @@ struct Endpoint {
 };
 using Endpoints = std::map<std::string, Endpoint>;
 
+Endpoints context_endpoints();
 Endpoints editor_endpoints();
 Endpoints review_endpoints();
 Endpoints search_endpoints();

@@ -4,7 +4,7 @@ import { showError, toast } from "../common/widgets.js";
 import { Worklist } from "./worklist.js";
 
 /** @import {Child} from "../common/dom.js" */
-/** @import {Context, Review, Routine} from "../types.js" */
+/** @import {AgentContext, Context, Review, Routine} from "../types.js" */
 
 /** @typedef {{id: string, receipt: () => Child[] | Promise<Child[]>}} Subject what a row is about */
 /** @typedef {{words: string, run?: number, problems: string[]}} Done */
@@ -35,11 +35,12 @@ export class Desk extends EventTarget {
    * @param {Context} context
    * @param {Awaited<ReturnType<typeof load>>} loaded
    */
-  constructor(context, { review, routines }) {
+  constructor(context, { review, routines, agents }) {
     super();
     this.project = context.project.root;
     this.home = context.home;
     this.review = review;
+    this.agents = agents;
     this.inbox = new Worklist(review.inbox, review.inbox_size);
     this.blocked = new Worklist(review.blocked, review.inbox_size);
     this.routines = new Worklist(routines, 3);
@@ -124,8 +125,9 @@ export class Desk extends EventTarget {
   /** @param {string[]} settled the rows whose change is over */
   async #refresh(settled = []) {
     try {
-      const { review, routines } = await load(this.project, this.#runs);
+      const { review, routines, agents } = await load(this.project, this.#runs);
       this.review = review;
+      this.agents = agents;
       this.inbox.update(review.inbox);
       this.blocked.update(review.blocked);
       this.memories.update(review.memories);
@@ -143,7 +145,11 @@ export class Desk extends EventTarget {
  * @param {number} runs
  */
 async function load(project, runs) {
-  /** @type {[Review, Routine[]]} */
-  const [review, routines] = await Promise.all([call("review", { project, runs }), call("routines", { project })]);
-  return { review, routines };
+  /** @type {[Review, Routine[], AgentContext[]]} */
+  const [review, routines, agents] = await Promise.all([
+    call("review", { project, runs }),
+    call("routines", { project }),
+    call("context", { project }),
+  ]);
+  return { review, routines, agents };
 }

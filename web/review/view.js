@@ -2,6 +2,7 @@
 import { fill, h } from "../common/dom.js";
 import { messageOf } from "../common/format.js";
 import { choices, emptyState, withCode } from "../common/widgets.js";
+import { agentsPanel } from "./agents.js";
 import { Desk } from "./desk.js";
 import { historyPanel } from "./history.js";
 import { ignoredSubject } from "./ignored.js";
@@ -22,12 +23,14 @@ const notEnrolled = "No file is written until you run `cm dream` or `cm publish`
 function morning(desk) {
   const { memories, dreams, runs } = desk.review;
   const lists = [desk.inbox.shown, desk.blocked.shown, desk.routines.shown, memories, dreams, runs];
-  if (lists.every((list) => list.length === 0)) return [emptyState("Nothing to review yet", notDreamt)];
+  if (lists.every((list) => list.length === 0))
+    return [emptyState("Nothing to review yet", notDreamt), agentsPanel(desk)];
   return [
     !desk.review.enrolled && h("p", { class: "muted" }, ...withCode(notEnrolled)),
     nightPanel(desk),
     inboxPanel(desk),
     routinesPanel(desk),
+    agentsPanel(desk),
     runsPanel(desk),
   ];
 }
