@@ -69,7 +69,7 @@ cm_folder(stages/night USES stages/read stages/dream/rules stages/dream/reading 
 cm_folder(tools/hook USES agents)
 cm_folder(tools/mcp USES stages/night stages/recall stages/review tools/hook)
 cm_folder(tools/regions USES agents)
-cm_folder(tools/lint USES stages/gate tools/regions)
+cm_folder(tools/lint USES stages/publish tools/regions)
 cm_folder(tools/serve USES stages/night stages/recall stages/review tools/lint LINKS PkgConfig::cmark_gfm cm::httplib)
 cm_folder(tools/setup USES stages/publish)
 cm_folder(tools/maintain USES stages/night stages/review tools/hook tools/setup)

@@ -13,21 +13,23 @@ Check read_check(Rows& row) {
     return Strings(views.begin(), views.end());
   };
   return {row.text(), row.integer(), row.named<CheckKind>(), row.text(), lines(row.text()), row.text(),
-          row.text(), row.text(),    row.integer()};
+          row.text(), row.text(),    row.integer(),          row.text()};
 }
 
 }  // namespace
 
 void save_check(Database& db, const Check& check) {
-  db.execute(R"(INSERT INTO guards (project, kind, command, paths, text, rule, memory, added)
-                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET rule = ?6, memory = ?7)",
+  db.execute(R"(INSERT INTO guards (project, kind, command, paths, text, rule, memory, added, file)
+                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+                ON CONFLICT DO UPDATE SET rule = ?6, memory = ?7, file = ?9)",
              check.project, check.kind, check.command, join(check.paths, "\n"), check.text,
-             check.memory.empty() ? check.rule : "", check.memory, now());
+             check.memory.empty() ? check.rule : "", check.memory, now(), check.file);
 }
 
 std::vector<Check> list_checks(Database& db, std::optional<RowId> project) {
   return db
-      .query(R"(SELECT g.id, g.project, kind, command, g.paths, text, coalesce(value, rule), memory, g.added
+      .query(R"(SELECT g.id, g.project, kind, command, g.paths, text, coalesce(value, rule), memory, g.added,
+                       g.file
                 FROM guards g LEFT JOIN memories m ON m.id = memory
                 WHERE (? OR g.project IN (0, ?)) AND (memory = '' OR status = 'active'))",
              !project, project.value_or(0))
@@ -43,7 +45,7 @@ std::string describe(const Check& check) {
                                        check.text.empty() ? "" : " that adds `" + check.text + "`");
   switch (check.kind) {
     case CheckKind::deny_command:
-      return fmt::format("denies `{}`", check.command);
+      return fmt::format("denies `{}`{}", check.command, check.text.empty() ? "" : " without `" + check.text + "`");
     case CheckKind::deny_edit:
       return "denies " + edit;
     case CheckKind::flag_edit:

@@ -28,10 +28,11 @@ struct Check {
   CheckKind kind = CheckKind::deny_command;
   std::string command;  // its words: "npm", "git push --force"
   Strings paths;        // globs of the edits that count; with none, all but those of prose
-  std::string text;     // that an edit must add, to count
+  std::string text;     // that an edit must add, to count; or the word with which a denied command passes
   std::string rule;     // given to the agent as the reason
   std::string memory;   // if set, the rule is this memory's value, and the check holds while it is active
   Time added = 0;
+  std::string file;  // if set, the rule is a person's own line there, and the check goes with it
 };
 
 // One that does the same already takes its rule.

@@ -4,9 +4,13 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/resources.h"
+#include "text/command_line.h"
 #include "text/cues.h"
+#include "text/redact.h"
 #include "text/search_terms.h"
+#include "text/statements.h"
 
 namespace cm::index {
 namespace {
@@ -44,11 +48,13 @@ std::vector<Check> requirements_in(std::string_view rule, CheckKind kind) {
   const Strings paths = paths_named_in(rule);
   if (text::has_cue("loose_requirement", rule) || (paths.empty() && text::has_cue("limited_requirement", rule)))
     return {};
+  const Strings forbidden = commands_forbidden_by(rule);
   std::vector<Check> checks;
   for (const auto& [commands, rest] : all_cues("required_command", rule)) {
     const std::string steps = replace_all(commands, "&&", ";");
     for (const auto step : split(steps, ';')) {
-      if (text::has_cue("program_in_code", trim(step)) && !trim(step).starts_with("git commit"))
+      if (text::has_cue("program_in_code", trim(step)) && !trim(step).starts_with("git commit") &&
+          !contains(forbidden, trim(step)))
         checks.push_back({.kind = kind, .command = std::string(trim(step)), .paths = paths});
     }
   }
@@ -70,14 +76,19 @@ std::vector<Check> denied_commands_in(std::string_view rule) {
 
 std::vector<Check> rival_installs_of(const std::string& chosen, std::string_view rule, const Strings& other_rules) {
   static const Strings languages = list_resource("data/checks/installs.txt");
+  constexpr std::string_view unless = " unless ";
   std::vector<Check> checks;
   for (const auto& installs : languages) {
     if (!contains(", " + installs, ", " + chosen + " ")) continue;
     for (const auto listed : split(installs, ',')) {
-      const std::string command(trim(listed));
+      const std::string entry = replace_all(trim(listed), "CHOSEN", chosen);
+      const size_t mark = entry.find(unless);
+      const std::string command = entry.substr(0, mark);
+      const std::string passes = mark == std::string::npos ? "" : entry.substr(mark + unless.size());
       const RE2 program("(?i)\\b" + command.substr(0, command.find(' ')) + "\\b");
       const auto names_it = [&](std::string_view other) { return RE2::PartialMatch(std::string(other), program); };
-      if (!names_it(rule) && std::ranges::none_of(other_rules, names_it)) checks.push_back({.command = command});
+      if (!names_it(rule) && std::ranges::none_of(other_rules, names_it))
+        checks.push_back({.command = command, .text = passes});
     }
   }
   return checks;
@@ -102,6 +113,17 @@ std::vector<Check> bans_in(std::string_view rule, const Strings& other_rules) {
   return checks;
 }
 
+// To deny `pytest` under "never `pytest`; use `python -m pytest`" would leave the agent no way.
+Strings without_those_advised(const Strings& commands, std::string_view rule) {
+  Strings kept = commands;
+  for (const auto& found : all_cues("advised_command", rule)) {
+    if (contains(commands, found.first)) continue;
+    const text::CommandLine advised(found.first);
+    std::erase_if(kept, [&](const std::string& command) { return advised.runs(command); });
+  }
+  return kept;
+}
+
 }  // namespace
 
 Strings commands_forbidden_by(std::string_view rule) {
@@ -115,7 +137,10 @@ Strings commands_forbidden_by(std::string_view rule) {
     do {
       std::string command;
       if (re2::StringPiece ahead = rest; RE2::Consume(&ahead, bare, &command)) {
+        const std::string_view lead(text.data(), text.size() - rest.size());
         command = command_at_start(command);
+        const bool is_verb = text::has_cue("verb_follows", lead) && !text::has_cue("program_in_prose", command);
+        if (is_verb) break;
         rest.remove_prefix(command.size());
       } else {
         RE2::Consume(&rest, quoted, &command);
@@ -123,15 +148,31 @@ Strings commands_forbidden_by(std::string_view rule) {
       if (!command.empty() && !contains(commands, command)) commands.push_back(command);
     } while (RE2::Consume(&rest, further));
   }
-  return commands;
+  return without_those_advised(commands, text);
 }
 
 std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules) {
   const std::string plain = text::rewrite_by_cues("plain_rule", one_line(rule));
+  if (text::has_cue("banning_label", plain) && commands_forbidden_by(plain).empty()) return {};
   if (text::has_cue("before_commit", plain)) return requirements_in(plain, CheckKind::before_commit);
   if (text::has_cue("before_stop", plain)) return requirements_in(plain, CheckKind::before_stop);
   if (text::has_cue("limited_ban", plain)) return {};
   return bans_in(plain, other_rules);
+}
+
+bool has_lapsed(const Check& check) {
+  const auto content = check.file.empty() ? std::nullopt : read_if_exists(check.file);
+  if (!content) return !check.file.empty() && is_folder(Path(check.file).parent_path());
+  const std::vector<text::Statement> lines = text::statements_of(*content);
+  if (std::ranges::count(lines, check.rule, &text::Statement::text) > 0) return false;
+  const auto does_the_same = [&](const Check& other) {
+    return other.kind == check.kind && other.command == check.command && other.paths == check.paths &&
+           other.text == check.text;
+  };
+  return std::ranges::none_of(lines, [&](const text::Statement& line) {
+    if (contains(check.rule, "[REDACTED") && text::redact(line.text) == check.rule) return true;
+    return std::ranges::any_of(checks_in(line.text), does_the_same);
+  });
 }
 
 }  // namespace cm::index

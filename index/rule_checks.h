@@ -15,4 +15,7 @@ Strings commands_forbidden_by(std::string_view rule);
 // a package manager rules out its rivals, but for those that `other_rules` name.
 std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules = {});
 
+// Whether the line that it enforces has left its file, and no other line there asks for the same. It reads the file.
+bool has_lapsed(const Check& check);
+
 }  // namespace cm::index

@@ -18,20 +18,34 @@ bool counts_for(const Check& check, const Watch::Edit& edit) {
   return !edit.file.ends_with(".md") && !edit.file.ends_with(".mdx") && !edit.file.ends_with(".rst");
 }
 
+// Without FNM_PATHNAME a star also crosses folders. Each "**/" and "{a,b}" multiplies the work, so few are followed.
+bool fits_glob(const std::string& glob, const std::string& file, int choices_left = 6) {
+  const auto fits_with = [&](size_t from, size_t to, std::string_view choice) {
+    return fits_glob(std::string(glob).replace(from, to - from, choice), file, choices_left - 1);
+  };
+  if (const size_t at = glob.find("**/"); at != std::string::npos && choices_left > 0)
+    return fits_with(at, at + 3, "") || fits_with(at, at + 3, "*/");
+  const size_t close = glob.find('}');
+  if (const size_t open = glob.rfind('{', close);
+      close != std::string::npos && open != std::string::npos && choices_left > 0) {
+    return std::ranges::any_of(split(std::string_view(glob).substr(open + 1, close - open - 1), ','),
+                               [&](std::string_view choice) { return fits_with(open, close + 1, choice); });
+  }
+  return fnmatch((glob.ends_with('/') ? glob + "*" : glob).c_str(), file.c_str(), 0) == 0;
+}
+
 }  // namespace
 
 bool covers_file(const Strings& globs, const std::string& file) {
   return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
-    // Without FNM_PATHNAME a star also crosses folders.
-    const std::string pattern = replace_all(glob, "**/", "*");
-    return fnmatch(pattern.c_str(), file.c_str(), 0) == 0 || file.starts_with(glob.ends_with('/') ? glob : glob + "/");
+    return file == glob || file.starts_with(glob.ends_with('/') ? glob : glob + "/") || fits_glob(glob, file);
   });
 }
 
 Watch::Fired Watch::command(const text::CommandLine& line) {
   Fired fired;
   for (const Check& check : checks_) {
-    if (check.kind == CheckKind::deny_command && line.runs(check.command)) return {&check};
+    if (check.kind == CheckKind::deny_command && line.runs(check.command, check.text)) return {&check};
   }
   Fired met;
   for (const Check& check : checks_) {

@@ -86,6 +86,7 @@ Invocation invocation_of(std::span<const std::string> command) {
       call.words.push_back(word);
     } else if (word == "--") {
       flags_ended = true;
+      call.flags.push_back(word);
     } else {
       add_flag(call.flags, word);
       const bool takes_value = call.has_subcommands && call.words.size() == 1 && contains(valued.front().second, word);
@@ -112,6 +113,8 @@ bool fits(std::span<const std::string> command, const Strings& pattern, bool gen
   const Invocation call = invocation_of(command);
   const Invocation wanted = invocation_of(pattern);
   const auto is_given = [&](const std::string& flag) {
+    // In `git checkout --` the dashes are the point; in `git checkout -- .` they may be left out.
+    if (flag == "--" && pattern.back() != flag) return true;
     return std::ranges::any_of(call.flags,
                                [&](const auto& given) { return given == flag || given.starts_with(flag + "="); });
   };
@@ -159,10 +162,14 @@ Strings CommandLine::words_if_named(std::string_view pattern) const {
   return std::move(wanted.front());
 }
 
-bool CommandLine::runs(std::string_view pattern) const {
+bool CommandLine::runs(std::string_view pattern, std::string_view unless) const {
   const Strings wanted = words_if_named(pattern);
-  return !wanted.empty() &&
-         std::ranges::any_of(commands(), [&](const Strings& command) { return fits(command, wanted, false); });
+  if (wanted.empty()) return false;
+  Strings excused = wanted;
+  excused.emplace_back(unless);
+  return std::ranges::any_of(commands(), [&](const Strings& command) {
+    return fits(command, wanted, false) && (unless.empty() || !fits(command, excused, false));
+  });
 }
 
 bool CommandLine::may_run(std::string_view pattern) const {

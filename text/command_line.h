@@ -15,7 +15,8 @@ class CommandLine {
   explicit CommandLine(std::string_view line) : line_(line) {}
 
   // Whether one of its commands has the pattern's program, its subcommand, its other words in order, and its flags.
-  bool runs(std::string_view pattern) const;
+  // One that also has the word or flag `unless` does not count.
+  bool runs(std::string_view pattern, std::string_view unless = {}) const;
   // The same, but generous: behind any launcher, with any flags, and `test:ci` for `test`.
   bool may_run(std::string_view pattern) const;
 

@@ -4,6 +4,7 @@
 #include "index/memories.h"
 #include "index/rule_checks.h"
 #include "index/runs.h"
+#include "stages/review/by_hand.h"
 #include "stages/review/replay.h"
 #include "text/redact.h"
 #include "tools/cli/command.h"
@@ -26,9 +27,21 @@ Strings values_of(const Arguments& arguments, const std::string& flag) {
   return values;
 }
 
-std::vector<index::Check> checks_given(const Arguments& arguments) {
+// The hooks know a file by its path from the root of the checkout.
+Strings paths_given(const Arguments& arguments, const Path& checkout) {
+  Strings paths = values_of(arguments, "--paths");
+  for (auto& path : paths) {
+    const Path given = Path(path).lexically_normal();
+    const std::string inside = given.is_absolute() ? real_path(given).lexically_relative(checkout) : given;
+    if (inside.starts_with("../") || inside == "..") fail("--paths {} is not in {}", path, checkout.string());
+    path = inside == "." ? "*" : inside;
+  }
+  return paths;
+}
+
+std::vector<index::Check> checks_given(const Arguments& arguments, const Path& checkout) {
   using enum index::CheckKind;
-  const Strings paths = values_of(arguments, "--paths");
+  const Strings paths = paths_given(arguments, checkout);
   const std::string added = join(values_of(arguments, "--adding"), " ");
   std::vector<index::Check> checks;
   for (const auto& [flag, kind] : {std::pair{"--before-commit", before_commit}, {"--before-stop", before_stop}}) {
@@ -60,7 +73,7 @@ void add(const Arguments& arguments, index::Store& store, const std::string& nam
   if (memory && !memory->is_active()) fail("the memory {} is {}, not active", name, name_of(memory->status()));
   if (memory && project != 0) project = memory->scope == index::Scope::global ? 0 : memory->project;
   const std::string rule = memory ? memory->value : one_line(text::redact(name));
-  std::vector<index::Check> checks = checks_given(arguments);
+  std::vector<index::Check> checks = checks_given(arguments, arguments.location(store).checkout);
   if (checks.empty()) checks = checks_meant_by(rule);
   if (checks.empty()) fail("cannot tell which command \"{}\" forbids; name it with --deny", rule);
   for (auto& check : checks) {
@@ -93,11 +106,14 @@ Exit guard_main(const Arguments& arguments) {
   if (action != "list" && subject.empty()) fail("`cm guard {}` needs a rule or a memory's id", action);
   index::Store store(action == "list" ? index::Access::read : index::Access::append);
   if (action == "list") {
-    const auto checks = index::list_checks(store.db(), arguments.selected_project(store));
+    auto checks = index::list_checks(store.db(), arguments.selected_project(store));
+    std::erase_if(checks, index::has_lapsed);
     for (const auto& check : checks) show(arguments, "A guard", check);
     if (checks.empty() && !arguments.json()) say("No guards. Try: cm guard add \"pnpm, never npm\"");
     return Exit::done;
   }
+  // Or the agent that a guard stops could lift it.
+  review::require_person(store);
   const index::Run run(store.db(), "guard " + action);
   action == "add" ? add(arguments, store, subject) : remove(arguments, store, subject);
   return Exit::done;

@@ -42,16 +42,21 @@ std::map<std::int64_t, Time> commit_times_of_lines(const Path& file) {
 
 }  // namespace
 
+std::vector<text::Statement> own_statements(std::string_view content) {
+  const std::vector<bool> in_block = text::block_lines(content);
+  std::vector<text::Statement> statements = text::statements_of(content);
+  std::erase_if(statements, [&](const text::Statement& statement) {
+    return statement.last_line > std::ssize(in_block) || in_block[static_cast<size_t>(statement.line - 1)];
+  });
+  return statements;
+}
+
 std::vector<OwnLine> own_lines_in(std::span<const agents::InstructionFile> files) {
   std::vector<OwnLine> lines;
   for (const auto& file : files) {
     if (file.on_demand || file.reason == agents::LoadReason::auto_memory) continue;
-    const std::string_view loaded = file.loaded_text();
-    const std::vector<bool> in_block = text::block_lines(loaded);
-    for (auto& statement : text::statements_of(loaded)) {
-      const auto at = static_cast<size_t>(statement.line - 1);
-      if (at >= in_block.size() || !in_block[at]) lines.push_back({file.file, std::move(statement), file.agents});
-    }
+    for (auto& statement : own_statements(file.loaded_text()))
+      lines.push_back({file.file, std::move(statement), file.agents});
   }
   return lines;
 }

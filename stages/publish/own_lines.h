@@ -16,6 +16,7 @@ struct OwnLine {
   Strings agents;  // that load it
 };
 
+std::vector<text::Statement> own_statements(std::string_view content);
 // Those that are loaded when a conversation starts, without the agent's own notes.
 std::vector<OwnLine> own_lines_in(std::span<const agents::InstructionFile> files);
 

@@ -34,21 +34,29 @@ void add_block_rules(index::Database& db, const index::Location& location, const
   }
 }
 
+// What introduces a line may limit it, or turn it round: "Use npm" under "Don't".
+bool means_what_it_says(const text::Statement& statement) {
+  const std::string heading = statement.headings.empty() ? "" : statement.headings.back();
+  if (text::has_cue("limited_ban", statement.lead) || text::has_cue("limiting_heading", heading)) return false;
+  const bool is_turned = text::has_cue("banning_lead", statement.lead) || text::has_cue("banning_lead", heading);
+  return !is_turned || text::has_cue("forbidding", statement.text);
+}
+
 void find_possible_checks(std::vector<LoadedRule>& rules) {
   Strings texts;
   for (const auto& rule : rules) texts.push_back(rule.text);
   for (auto& rule : rules) {
     const text::Statement& statement = rule.line.statement;
-    // What introduces a line may limit it, and a hook cannot tell to which folder a command applies.
-    const bool is_limited = (!statement.lead.empty() && text::has_cue("limited_ban", statement.lead)) ||
-                            (rule.memory && !rule.memory->paths.empty());
-    if (!is_limited && statement.kind <= text::StatementKind::bullet)
+    // A hook cannot tell to which folder a command applies.
+    const bool has_paths = rule.memory && !rule.memory->paths.empty();
+    if (!has_paths && statement.kind <= text::StatementKind::bullet && means_what_it_says(statement))
       rule.possible = index::checks_in(rule.text, texts);
   }
 }
 
 void add_enforced_checks(index::Database& db, const index::Location& location, std::vector<LoadedRule>& rules) {
   for (auto& check : index::list_checks(db, location.project.id)) {
+    if (index::has_lapsed(check)) continue;
     const std::string id = id_of_rule(location.project, check.memory.empty() ? check.rule : check.memory);
     auto rule = std::ranges::find_if(rules, [&](const auto& one) { return one.id == id || one.text == check.rule; });
     if (rule == rules.end()) rule = rules.insert(rule, LoadedRule{.id = id, .location = location, .text = check.rule});

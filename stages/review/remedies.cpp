@@ -29,6 +29,7 @@ std::optional<Remedy> check_remedy(const LoadedRule& rule, Replay& replay) {
     check.project = rule.memory && rule.memory->scope == index::Scope::global ? 0 : rule.location.project.id;
     check.rule = rule.text;
     check.memory = rule.memory ? rule.memory->id : "";
+    check.file = rule.memory ? "" : rule.line.file.native();
   }
   for (auto& firing : replay.firings_of(remedy.checks)) remedy.firings.push_back(std::move(firing.act));
   if (rule.possible.empty() && remedy.firings.empty()) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "index/rule_checks.h"
 #include "index/usage.h"
 #include "index/watch.h"
 
@@ -81,12 +82,18 @@ bool may_hold_stop(const HookCall& call, const Traces& traces) {
 Ruling enforce(const HookCall& call, const Traces& traces, index::Database& db, index::RowId project,
                const Path& checkout) {
   if (!call.may_be_held && call.command.empty() && call.edits.empty()) return {};
-  const std::vector<index::Check> checks = index::list_checks(db, project);
+  std::vector<index::Check> checks = index::list_checks(db, project);
   if (checks.empty()) return {};
   const Path file = marks_file(call, traces);
   const Marks marks = read_marks(file);
   index::Watch watch(checks, marks);
   index::Watch::Fired fired = fired_by(call, watch, checkout);
+  // Only a check that fires is worth reading a file for.
+  if (std::ranges::any_of(fired, [](const index::Check* check) { return index::has_lapsed(*check); })) {
+    std::erase_if(checks, index::has_lapsed);
+    watch = index::Watch(checks, marks);
+    fired = fired_by(call, watch, checkout);
+  }
   if (const std::string changes = changes_between(marks, marks_of(watch)); !changes.empty()) {
     traces.append(file, changes);
     // On a full disk it would hold the call back for ever.

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/resources.h"
 #include "base/unicode.h"
+#include "stages/publish/own_lines.h"
 #include "text/markdown.h"
 #include "text/redact.h"
 #include "text/terms.h"
@@ -38,7 +39,7 @@ std::vector<Passage> passages_of(const agents::InstructionFile& file) {
   static const RE2 heading(R"((#{1,6}) +(.*))");
   const auto lines = split_lines(without_bom(file.content));
   const std::vector<bool> is_code = text::code_lines(file.content);
-  const std::vector<text::Statement> statements = own_statements(file);
+  const std::vector<text::Statement> statements = publish::own_statements(file.content);
   const auto level_at = [&](size_t line, std::string* title = nullptr) {
     std::string marks;
     return !is_code.at(line) && RE2::FullMatch(std::string(lines[line]), heading, &marks, title) ? marks.size() : 0;

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/git.h"
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "stages/gate/gate.h"
+#include "stages/publish/own_lines.h"
 #include "text/markdown.h"
 #include "text/redact.h"
 #include "tools/lint/checks.h"
@@ -65,17 +65,6 @@ LastWords last_words_in(const LintScope& scope) {
   return words;
 }
 
-// A file that git does not track gets the benefit of the doubt, since its own time changes with every dream.
-bool was_written_after(const Path& file, const text::Statement& statement, Time time) {
-  constexpr Time nanoseconds = 1'000'000;
-  const auto checkout = Checkout::containing(file.parent_path());
-  if (stamp_of(file).value_or(FileStamp{}).modified_ns / nanoseconds < time || !checkout || !checkout->tracks(file))
-    return false;
-  const std::string commit = checkout->git({"rev-list", "-1", "--before=" + format_time(time), "HEAD"}).value_or("");
-  const auto then = trim(commit).empty() ? std::nullopt : checkout->file_at(std::string(trim(commit)), file);
-  return !then || std::ranges::count(text::statements_of(*then), statement.text, &text::Statement::text) == 0;
-}
-
 // Nothing if other lines hang on it.
 std::optional<index::FileChange> without_statement(const LintScope& scope, const agents::InstructionFile& file,
                                                    const text::Statement& statement) {
@@ -98,15 +87,16 @@ std::optional<index::FileChange> without_statement(const LintScope& scope, const
 
 void check_overruled(const LintScope& scope, const FileList& files, LintFindings& findings) {
   const LastWords words = last_words_in(scope);
+  publish::LineDates dates(scope.store.db(), scope.project.id);
   for (const agents::InstructionFile* file : files) {
     // A rule for some paths is there to overrule a general one.
     if (file->on_demand) continue;
     const Path real = real_path(file->file);
-    for (const auto& statement : own_statements(*file)) {
+    for (const auto& statement : publish::own_statements(file->content)) {
       const auto last = words.find({real, statement.text});
       if (last == words.end() || !last->second.is_against) continue;
       const index::Evidence& said = last->second.evidence;
-      if (was_written_after(real, statement, said.time)) continue;
+      if (dates.since({file->file, statement}) > said.time) continue;
       LintSaving saving{estimate_tokens(statement.text), {said}};
       if (auto change = without_statement(scope, *file, statement)) saving.changes.push_back(std::move(*change));
       findings.push_back({.file = file->file,

@@ -2,20 +2,10 @@
 
 #include <algorithm>
 
-#include "text/block.h"
 #include "text/markdown.h"
 #include "text/text_file.h"
 
 namespace cm::lint {
-
-std::vector<text::Statement> own_statements(const agents::InstructionFile& file) {
-  const std::vector<bool> is_published = text::block_lines(file.content);
-  std::vector<text::Statement> statements = text::statements_of(file.content);
-  std::erase_if(statements, [&](const text::Statement& statement) {
-    return statement.last_line > std::ssize(is_published) || is_published[static_cast<size_t>(statement.line - 1)];
-  });
-  return statements;
-}
 
 Strings lines_at(const agents::InstructionFile& file, LineSpan span) {
   return text::TextFile(file.content)

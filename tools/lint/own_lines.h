@@ -1,7 +1,6 @@
-// The lines of an instruction file that a person wrote, and changes to them that can be proposed.
+// Changes that can be proposed to the lines of an instruction file that a person wrote.
 #pragma once
 
-#include "text/statements.h"
 #include "tools/lint/lint.h"
 
 namespace cm::lint {
@@ -11,9 +10,6 @@ struct LineSpan {
   std::int64_t first = 0;
   std::int64_t last = 0;
 };
-
-// Those outside the published block, which has its own ways to change.
-std::vector<text::Statement> own_statements(const agents::InstructionFile& file);
 
 Strings lines_at(const agents::InstructionFile& file, LineSpan span);
 

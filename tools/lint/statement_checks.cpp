@@ -7,6 +7,7 @@
 #include "index/tfidf.h"
 #include "text/redact.h"
 #include "tools/lint/checks.h"
+#include "tools/lint/parallel.h"
 #include "tools/lint/rule_pair.h"
 
 namespace cm::lint {
@@ -19,6 +20,7 @@ struct PlacedRule {
   const agents::InstructionFile* file;
   text::Statement statement;
   WrittenRule rule;
+  Entry entry;
 };
 
 // Code, tables, references, titles and lead-ins repeat themselves for good reasons.
@@ -35,7 +37,7 @@ bool are_neighbours(const PlacedRule& a, const PlacedRule& b) {
 }
 
 // Lines side by side that are built alike differ on purpose.
-bool are_parallel(const PlacedRule& a, const PlacedRule& b) {
+bool are_built_alike(const PlacedRule& a, const PlacedRule& b) {
   const std::string& one = a.statement.text;
   const std::string& other = b.statement.text;
   const auto shared = std::ranges::mismatch(one, other).in1 - one.begin();
@@ -44,10 +46,9 @@ bool are_parallel(const PlacedRule& a, const PlacedRule& b) {
 }
 
 bool are_comparable(const PlacedRule& a, const PlacedRule& b) {
-  // Two lists of one section, each with its own lead-in, describe two things.
-  const std::string& lead = a.statement.lead;
-  if (are_neighbours(a, b) && !lead.empty() && !b.statement.lead.empty() && lead != b.statement.lead) return false;
-  return are_loaded_together(*a.file, *b.file) && (a.file != b.file || a.statement.paragraph != b.statement.paragraph);
+  return are_loaded_together(*a.file, *b.file) &&
+         (a.file != b.file || a.statement.paragraph != b.statement.paragraph) &&
+         !are_about_two_things(a.entry, b.entry, a.file == b.file);
 }
 
 class RuleBook {
@@ -58,13 +59,15 @@ class RuleBook {
     std::vector<text::Statement> statements = text::statements_of(file.content);
     std::set<std::string> leads;
     for (const auto& statement : statements) leads.insert(statement.lead);
-    for (auto& statement : statements) {
+    std::vector<Entry> entries = entries_of(file.content, statements);
+    for (size_t at = 0; at < statements.size(); ++at) {
+      text::Statement& statement = statements[at];
       const bool is_title = leads.contains(statement.text) && std::ranges::count(statement.text, ' ') < 3 &&
                             !statement.text.ends_with('.');
       if (is_title || !may_be_a_rule(statement)) continue;
       index_.add(reader_.keys_of(statement.text));
       WrittenRule rule = WrittenRule::read(reader_, statement);
-      rules_.push_back({&file, std::move(statement), std::move(rule)});
+      rules_.push_back({&file, std::move(statement), std::move(rule), std::move(entries[at])});
     }
   }
 
@@ -81,7 +84,7 @@ class RuleBook {
         const index::Verdict relation = relation_between(rule, other);
         // A rule for some paths is there to overrule the general one.
         if (relation == index::Verdict::conflict && rule.file->on_demand != other.file->on_demand) continue;
-        if (relation == index::Verdict::duplicate && are_parallel(rule, other)) continue;
+        if (relation == index::Verdict::duplicate && are_built_alike(rule, other)) continue;
         if (reported.insert(relation).second) findings.push_back(finding_for(rule, other, relation));
       }
     }

@@ -9,7 +9,8 @@ CREATE TABLE guards (
   text TEXT NOT NULL ON CONFLICT REPLACE DEFAULT '',
   rule TEXT NOT NULL,
   memory TEXT NOT NULL, -- if set, there is no rule of its own, and the check holds while that memory is active
-  added INTEGER NOT NULL ON CONFLICT REPLACE DEFAULT 0
+  added INTEGER NOT NULL ON CONFLICT REPLACE DEFAULT 0,
+  file TEXT NOT NULL ON CONFLICT REPLACE DEFAULT '' -- if set, the check holds while the rule is a line of it
 );
 CREATE UNIQUE INDEX guards_by_deed ON guards (project, kind, command, paths, text, iif(kind = 'remind', memory || rule, ''));
 INSERT INTO guards (project, command, rule, memory) SELECT * FROM old_guards;

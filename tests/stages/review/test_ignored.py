@@ -246,3 +246,43 @@ def test_a_rule_that_no_hook_can_test_is_recalled_at_its_moment(user):
     assert (row["breaches"], row["remedies"][0]["fired"]) == (0, 2)
     user.cm("review", "check", row["id"])
     assert [is_denied(user, "gh pr create") for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_breach"),
+    [
+        ("## Tools\n\n- Use npm\n", True),
+        ("## Don't\n\n- Use npm\n", False),
+        ("You must never:\n\n- Use npm\n", False),
+        ("## Mistakes to avoid\n\n- Never use pnpm.\n", True),
+        ("## When you publish\n\n- Never use pnpm.\n", False),
+        ("## Legacy (`old/`)\n\n- Use npm\n", False),
+    ],
+)
+def test_a_line_is_read_with_what_introduces_it(user, text, is_breach):
+    os.utime(user.write("CLAUDE.md", text), (user.clock.timestamp(),) * 2)
+    Conversation(user).says("Add zod.").runs("pnpm add zod")
+    assert len(dreamt(user)) == is_breach
+
+
+def test_the_check_of_an_own_line_holds_while_the_file_asks_for_it(user):
+    instruct(user, PNPM)
+    Conversation(user).says("Add zod.").runs("npm install zod")
+    [row] = dreamt(user)
+    user.cm("review", "check", row["id"])
+    for line, holds in [("Use npm.", False), (PNPM, True), ("Never run `npm`.", True), ("Be brief.", False)]:
+        instruct(user, line)
+        assert (is_denied(user, "npm ci"), len(user.rows("guard", "list"))) == (holds, holds)
+
+
+@pytest.mark.parametrize(
+    ("rule", "tool", "breach"),
+    [("Use pnpm.", "npm i -g pnpm", "npm i zod"), ("Use uv.", "pip install -U uv", "pip install httpx")],
+)
+def test_installing_the_chosen_installer_is_no_breach(user, rule, tool, breach):
+    instruct(user, rule)
+    Conversation(user).says("Set it up.").runs(tool).runs(breach)
+    [row] = dreamt(user)
+    user.cm("review", "check", row["id"])
+    assert row["breaches"] == 1
+    assert [is_denied(user, line) for line in (tool, breach, f"{tool} && {breach}")] == [False, True, True]

@@ -96,3 +96,69 @@ def test_a_stop_is_held_back_once(user):
     assert fire(user, "Stop", stop_hook_active=True) is None
     denial(user, ".venv/bin/python -m pytest -q")
     assert fire(user, "Stop") is None
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Don't touch the migrations.",
+        "Never test in production.",
+        "Never run `pytest` directly; use `python -m pytest`.",
+        "Use `.venv/bin/python`, never `python`.",
+        "Don't run `npm install`, use `npm install --legacy-peer-deps`.",
+        "Never: use npm.",
+    ],
+)
+def test_no_guard_denies_what_its_rule_allows(user, rule):
+    assert "--deny" in user.cm("guard", "add", rule, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("rule", "denied", "allowed"),
+    [
+        ("Never force-push.", "git push -f", "git push --force-with-lease"),
+        ("Never, ever, use npm.", "npm ci", "pnpm install"),
+        ("Use podman, never nerdctl.", "nerdctl ps", "podman ps"),
+        ("Never run `git checkout --`.", "git checkout -- a.c", "git checkout -b next"),
+        ("Never run `git checkout -- .`", "git checkout .", "git checkout -- a.c"),
+        ("Never run `npm ci`.", "npm ci", "npm run ci"),
+        ("Never run `npm test`.", "npm run test", "npm run lint"),
+        ("Use `pnpm run deploy`, not `pnpm deploy`.", "pnpm deploy", "pnpm run deploy"),
+    ],
+)
+def test_a_guard_stops_its_command_and_not_the_neighbour(user, rule, denied, allowed):
+    user.cm("guard", "add", rule)
+    assert denial(user, denied) and not denial(user, allowed)
+
+
+def test_a_command_that_a_rule_rejects_is_not_required(user):
+    rows = user.rows("guard", "add", "Run `pnpm test` (not `npm test`) before committing.")
+    assert [(row["kind"], row["command"]) for row in rows] == [("before_commit", "pnpm test")]
+
+
+@pytest.mark.parametrize(
+    ("glob", "denied", "allowed"),
+    [
+        ("**/gen/**", ["gen/a.c", "src/gen/a.c"], "codegen/a.c"),
+        ("src/**/test.ts", ["src/test.ts", "src/a/test.ts"], "src/latest.ts"),
+        ("*.{ts,tsx}", ["a.ts", "web/a.tsx"], "a.js"),
+        ("app/[id]/page.tsx", ["app/[id]/page.tsx"], "app/page.tsx"),
+        ("packages/*/dist/", ["packages/a/dist/a.js"], "packages/a/src/a.js"),
+        ("./dist", ["dist/a.js"], "distant.js"),
+        ("PROJECT/dist", ["dist/a.js"], "distant.js"),
+    ],
+)
+def test_paths_in_their_usual_spellings(user, glob, denied, allowed):
+    user.cm("guard", "add", "These are generated.", "--paths", glob.replace("PROJECT", str(user.project)))
+    assert [name for name in [*denied, allowed] if edit(user, name)] == denied
+
+
+def test_a_path_that_no_hook_would_see_is_refused(user):
+    assert "is not in" in user.cm("guard", "add", "Keep out.", "--paths", "../other", code=2).stderr
+
+
+def test_an_agent_neither_lifts_a_guard_nor_adds_one(user):
+    user.cm("guard", "add", "pnpm, never npm")
+    for words in (["remove", "npm"], ["add", "Never run `make`."]):
+        assert "only a person" in user.cm("guard", *words, env={"CLAUDECODE": "1"}, code=2).stderr
+    assert denial(user, "npm i") and not denial(user, "make")

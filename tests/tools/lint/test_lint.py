@@ -113,6 +113,28 @@ def test_parallel_lists_describe_two_things(user):
     assert rules_in(user, f"The mailer:\n{shared}{shared}") == [(3, "duplicate-rule")]
 
 
+@pytest.mark.parametrize(
+    ("layout", "is_reported"),
+    [
+        ("## Mailer\n- {}\n## Importer\n- {}\n", False),
+        ("## Mailer rules\n### Limits\n{}\n## Importer rules\n### Limits\n{}\n", False),
+        ("## `make tests`\n{}\n## `make setup`\n{}\n", False),
+        ("- `mailer` sends the post. {}\n- `importer` reads the feeds. {}\n", False),
+        ("- Mailer: sends the post. {}\n- Importer: reads the feeds. {}\n", False),
+        ("| Job | Note |\n|---|---|\n| mailer | {} |\n| importer | {} |\n", False),
+        ("## Setup\n1. {}\n2. Start.\n## Testing\n1. {}\n2. Wait.\n", False),
+        ("## Setup\n1. {}\n2. Start.\n3. {}\n", True),
+        ("## Mailer\n- {}\n## Important notes\n- {}\n", True),
+        ("## Mailer\n- {}\n### Queue\n- {}\n", True),
+        ("## Code style\n- {}\n## Workflow\n- {}\n", True),
+    ],
+)
+def test_parallel_entries_neither_repeat_nor_contradict(user, layout, is_reported):
+    first = "The request timeout is 30 seconds."
+    for second, rule in ((first, "duplicate-rule"), (first.replace("30", "60"), "contradiction")):
+        assert [found for _, found in rules_in(user, layout.format(first, second))] == [rule] * is_reported
+
+
 def test_titles_values_and_lines_built_alike_are_no_findings(user):
     titled = "- Type checking\n  - Guard None values in handlers\n\n# Habits\n\n- Run formatters before type checks\n"
     assert rules_in(user, titled + "- Guard values in handlers\n") == []

@@ -111,11 +111,31 @@ def test_a_line_that_a_model_read_as_overturned(user):
     assert row["rule"] == "overruled" and "no automatic checking" in row["message"]
 
 
-def test_a_line_that_was_taken_back(user):
-    start(user, "- Always run the linter before committing.\n")
-    user.says("We no longer need to always run the linter before committing.")
+@pytest.mark.parametrize(
+    ("said", "is_reported"),
+    [
+        ("We no longer need to always run `make lint` before committing.", True),
+        ("You no longer need to run `make lint` before committing.", True),
+        ("You no longer need to run `make lint`.", True),
+        ("You don't have to run make lint before committing anymore.", True),
+        ("You don't need to run `make lint`.", False),
+        ("You no longer need to run `make docs` before committing.", False),
+        ("You no longer need to run `make lint` on the vendored parser.", False),
+    ],
+)
+def test_a_line_that_was_taken_back(user, said, is_reported):
+    start(user, "- Always run `make lint` before committing.\n")
+    user.says(said)
     user.cm("dream")
-    assert [row["rule"] for row in savings(user)] == ["overruled"]
+    assert [row["rule"] for row in savings(user)] == ["overruled"] * is_reported
+    assert user.values() == []
+
+
+def test_a_line_that_git_does_not_track_has_its_date_too(user):
+    user.says("Never use tabs for indentation.")
+    user.write("CLAUDE.md", "- Use tabs for indentation.\n")
+    user.cm("dream")
+    assert savings(user) == []
 
 
 @pytest.mark.parametrize(
