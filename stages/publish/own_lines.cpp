@@ -81,9 +81,10 @@ void note_line_dates(index::Store& store, const index::Location& location) {
   const Json state = index::load_state(store.db(), name);
   const Json before = state["seen"];
   Json seen = Json::object();
+  LineDates dates(store.db(), location.project.id);
   for (const auto& line : own_lines_in(agents::instruction_files(store, location))) {
     const std::string key = date_key(line);
-    seen.set(key, before[key].is_null() ? Json(last_changed(line.file)) : before[key]);
+    seen.set(key, before[key].is_null() ? Json(dates.since(line)) : before[key]);
   }
   if (seen == before || (before.is_null() && seen.fields().empty())) return;
   index::save_state(store.db(), name, Json::object({{"seen", seen}, {"fixed", state["fixed"]}}));

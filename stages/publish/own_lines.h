@@ -32,7 +32,8 @@ class LineDates {
   std::map<Path, std::map<std::int64_t, Time>> committed_;
 };
 
-// Any change to a file that git does not track would make all its lines look new, so their dates are noted first.
+// A change to its line, or to a file that git does not track, would make a statement look new, so dates are noted
+// first.
 void note_line_dates(index::Store& store, const index::Location& location);
 // For a line that is reworded: this wording has that date, whenever it is in the file.
 void fix_line_date(index::Database& db, index::RowId project, const OwnLine& line, Time since);

@@ -9,6 +9,7 @@
 #include "index/memories.h"
 #include "stages/gate/gate.h"
 #include "stages/publish/own_lines.h"
+#include "text/cues.h"
 #include "text/markdown.h"
 #include "text/redact.h"
 #include "tools/lint/checks.h"
@@ -36,6 +37,20 @@ std::optional<index::Evidence> newest_firm_sighting(index::Database& db, const i
   return newest;
 }
 
+std::string bare_demand(std::string text) {
+  static const RE2 filler(R"(\b(?:always|please)\b|[`*.,!])");
+  text = ascii_lower(text);
+  RE2::GlobalReplace(&text, filler, "");
+  return one_line(text);
+}
+
+// Who takes back "run the linter" takes back "run the linter before you commit" too.
+bool demands_on_an_occasion(const std::string& line, const std::string& demand) {
+  const auto occasion = text::find_cue("occasion", line);
+  return occasion && !contains(occasion->whole, " and ") &&
+         bare_demand(replace_all(line, occasion->whole, "")) == bare_demand(demand);
+}
+
 LastWords last_words_in(const LintScope& scope) {
   index::Database& db = scope.store.db();
   const index::Vocabulary vocabulary(db);
@@ -47,7 +62,7 @@ LastWords last_words_in(const LintScope& scope) {
     const bool is_narrow = memory.scope == index::Scope::session || memory.scope == index::Scope::workspace;
     const auto seen = is_put_away || is_narrow ? std::nullopt : newest_firm_sighting(db, memory);
     if (!seen) continue;
-    const auto note = [&](const gate::Match& line, bool is_against) {
+    const auto note = [&](const auto& line, bool is_against) {
       if (is_against && memory.status() == index::Status::superseded) return;
       LastWord& last = words[{real_path(line.file), line.text}];
       if (seen->time >= last.evidence.time) last = {*seen, is_against};
@@ -56,6 +71,9 @@ LastWords last_words_in(const LintScope& scope) {
     for (const auto& line : gate.check_instructions(memory.value).matches) {
       if (line.tie == gate::Tie::repeats) note(line, takes_back);
       if (line.tie == gate::Tie::opposes && !takes_back) note(line, true);
+    }
+    for (const auto& line : gate.instruction_lines()) {
+      if (takes_back && demands_on_an_occasion(line.text, memory.value)) note(line, true);
     }
     if (seen->contradicts.empty()) continue;
     for (const auto& line : gate.check_instructions(seen->contradicts).matches) {
