@@ -83,7 +83,8 @@ void print_next_steps(index::Store& store, const std::optional<index::Location>&
   const std::vector<review::ReviewItem> waiting = review::inbox(store, project);
   if (!waiting.empty()) say("\nWorth a decision: {} in `cm review`{}", waiting.size(), has_news ? ", such as" : ".");
   for (const auto& item : std::span(waiting).first(has_news ? std::min(waiting.size(), rows_shown) : 0)) {
-    say("  {:>3}  {}", gate::conversations_in(item.evidence), item.memory.value);
+    say("  {:>3}  {}{}", gate::conversations_in(item.evidence), item.ignored ? "The agent ignored: " : "",
+        item.memory.value);
   }
   const auto routines = has_news && project ? mine::routines_of(store, *project) : std::vector<index::Routine>();
   if (!routines.empty()) say("\nYou keep asking for these; `cm routines` makes a skill of one:");

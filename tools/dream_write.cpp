@@ -72,7 +72,7 @@ const Registration dream_request_command([] {
       "dream-request",
       Group::stages,
       "Print the request that a model reads, a page at a time, for an agent to answer",
-      "cm dream-request --page 2",
+      "cm dream-request",
       {{"--page", "1, the default, starts a new request", "N"}, {"--limit", "At most this many conversations", "N"}},
       dream_request_main};
 });
