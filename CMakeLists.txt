@@ -3,7 +3,6 @@ project(cm VERSION 0.1.0 LANGUAGES CXX)
 
 option(CM_BUILD_TESTS "Build the unit tests" OFF)
 option(CM_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
-option(CM_QUICK_BUILD "Precompile headers, and compile the files of a folder together" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -31,7 +31,7 @@ function(cm_folder folder)
     list(APPEND allowed ${theirs})
   endforeach()
   list(REMOVE_DUPLICATES allowed)
-  set_target_properties(${target} PROPERTIES CM_MAY_INCLUDE "${allowed}" UNITY_BUILD ${CM_QUICK_BUILD})
+  set_target_properties(${target} PROPERTIES CM_MAY_INCLUDE "${allowed}" UNITY_BUILD ON)
 
   set(script ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake)
   set(stamp ${PROJECT_BINARY_DIR}/generated/${name}.checked)
@@ -46,15 +46,11 @@ endfunction()
 add_library(cm_headers OBJECT ${PROJECT_BINARY_DIR}/generated/headers.cpp)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/headers.cpp CONTENT "")
 target_link_libraries(cm_headers PRIVATE fmt::fmt)
-if(CM_QUICK_BUILD)
-  target_precompile_headers(cm_headers PRIVATE
-    <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map>
-    <unordered_set> <vector> <fmt/format.h>)
-endif()
+target_precompile_headers(cm_headers PRIVATE
+  <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map>
+  <unordered_set> <vector> <fmt/format.h>)
 
 function(cm_share_headers target)
   target_link_libraries(${target} PUBLIC fmt::fmt)
-  if(CM_QUICK_BUILD)
-    target_precompile_headers(${target} REUSE_FROM cm_headers)
-  endif()
+  target_precompile_headers(${target} REUSE_FROM cm_headers)
 endfunction()
