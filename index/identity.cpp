@@ -1,13 +1,12 @@
 // Which project a folder belongs to. A repository is known by when its .git was made, which a rename keeps and a new
 // clone does not; a remote makes several repositories one project for as long as they share it. In doubt they stay
 // apart.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-
 #include <utility>
+
+#include "base/birth.h"
 #include "base/error.h"
 #include "base/git.h"
 #include "base/resources.h"
@@ -16,28 +15,6 @@
 
 namespace cm::index {
 namespace {
-
-struct Birth {
-  std::string mark;  // empty if the folder is gone, or its file system does not say
-  Time time = 0;
-};
-
-Birth birth_of(const Path& folder) {
-#ifdef __APPLE__
-  struct stat facts{};
-  if (stat(folder.c_str(), &facts) != 0) return {};
-  const auto inode = facts.st_ino;
-  const auto made = facts.st_birthtimespec;
-#else
-  struct statx facts{};
-  if (statx(AT_FDCWD, folder.c_str(), 0, STATX_BTIME | STATX_INO, &facts) != 0 || (facts.stx_mask & STATX_BTIME) == 0)
-    return {};
-  const auto inode = facts.stx_ino;
-  const auto made = facts.stx_btime;
-#endif
-  return {fmt::format("{}.{}:{}", made.tv_sec, made.tv_nsec, inode),
-          made.tv_sec * one_second + made.tv_nsec / 1'000'000};
-}
 
 std::optional<Checkout> repository_at(const Path& root) {
   auto checkout = Checkout::containing(root);

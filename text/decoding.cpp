@@ -20,25 +20,21 @@ bool has_only_cr_line_ends(std::string_view text) {
   return text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos;
 }
 
-// Not iconv: a static or bundled glibc would look for its converters where the system that built it keeps them.
+// A path is the standard library's one converter that is not deprecated. With iconv, a static or bundled glibc would
+// look for its modules where the system that built it keeps them.
 std::string from_utf16(const Path& file, std::string_view bytes) {
   const size_t high = bytes.starts_with('\xFE') ? 0 : 1;
-  const auto unit_at = [&](size_t at) -> char32_t {
-    if (at + 2 > bytes.size()) return 0;
-    return static_cast<unsigned char>(bytes[at + high]) * 256U + static_cast<unsigned char>(bytes[at + 1 - high]);
-  };
-  std::string text;
-  for (size_t at = 2; at < bytes.size(); at += 2) {
-    char32_t code_point = unit_at(at);
-    if ((code_point & 0xFC00U) == 0xD800U && (unit_at(at + 2) & 0xFC00U) == 0xDC00U) {
-      at += 2;
-      code_point = 0x10000U + ((code_point & 0x3FFU) << 10U) + (unit_at(at) & 0x3FFU);
-    } else if ((code_point & 0xF800U) == 0xD800U || at + 1 == bytes.size()) {
-      fail("{} is UTF-16 that is damaged at byte {}", file.string(), at);
-    }
-    append_utf8(text, code_point);
+  std::u16string units;
+  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[at + high]) * 256U +
+                                   static_cast<unsigned char>(bytes[at + 1 - high]));
   }
-  return text;
+  if (bytes.size() % 2 != 0) fail("{} is UTF-16 that is cut off", file.string());
+  try {
+    return Path(units).string();
+  } catch (const std::runtime_error& /*error*/) {
+    fail("{} is UTF-16 that is damaged", file.string());
+  }
 }
 
 }  // namespace
