@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/other_processes.h"
+#include "base/places.h"
 
 namespace cm::hook {
 namespace {
