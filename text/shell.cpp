@@ -49,7 +49,7 @@ class Splitter {
         command.end_word();
       } else {
         read_word_part(c, command, depth);
-        command.reach(here, rest_.data());
+        command.reach(here, std::to_address(rest_.begin()));
       }
     }
     finish(command, {});
@@ -86,7 +86,7 @@ class Splitter {
     }
     command.end_word();
     if (!take_if(">") && !take_if("&")) take_if("|");
-    command.reach(start, rest_.data());
+    command.reach(start, std::to_address(rest_.begin()));
     command.redirection = start;
     command.is_output = is_output;
   }

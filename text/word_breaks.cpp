@@ -41,7 +41,7 @@ std::vector<std::string_view> dictionary_words(std::string_view run) {
   thread_local const std::unique_ptr<UBreakIterator, decltype(icu.close)> breaks(
       icu.open(UBRK_WORD, "", nullptr, 0, &status), icu.close);
   const std::unique_ptr<UText, decltype(icu.close_text)> text(
-      icu.open_text(nullptr, run.data(), std::ssize(run), &status), icu.close_text);
+      icu.open_text(nullptr, std::to_address(run.begin()), std::ssize(run), &status), icu.close_text);
   if (!breaks || !text) fail("ICU cannot break text into words: error {}", static_cast<int>(status));
   icu.set_text(breaks.get(), text.get(), &status);
   std::vector<std::string_view> words;

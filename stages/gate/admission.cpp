@@ -112,7 +112,7 @@ std::string record(index::Database& db, const index::Vocabulary& vocabulary, con
   } else {
     if (id.empty()) id = index::memory_id(db, project, candidate.value);
     // A memory keeps its id when a person edits it. What it was learnt from is not learnt again.
-    for (; index::find_memory(db, id); id = index::memory_id(db, project, id + candidate.value)) {
+    for (; index::find_memory(db, id); id = index::memory_id(db, project, join({id, candidate.value}, ""))) {
       if (candidate.evidence.turn != 0 && index::has_sighting(db, id, candidate.evidence)) return id;
     }
     index::Memory memory{.id = id, .project = project.id};

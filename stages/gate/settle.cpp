@@ -1,5 +1,7 @@
 #include "stages/gate/settle.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 

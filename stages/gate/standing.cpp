@@ -1,5 +1,6 @@
 #include "stages/gate/standing.h"
 
+#include <ranges>
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -42,7 +43,7 @@ class Court {
     for (const size_t one : order_) object(one);
     for (const size_t one : order_) bar(one);
     // The weakest first, so that of two that say the same the stronger stays.
-    for (auto one = order_.rbegin(); one != order_.rend(); ++one) merge(*one);
+    for (const size_t one : std::views::reverse(order_)) merge(one);
     for (const size_t one : order_) hand_to_keeper(one);
     for (const size_t one : order_) retract(one);
     keep_one_command_a_purpose();
@@ -384,7 +385,7 @@ std::vector<index::Standing> standings_of(std::span<const Case> cases, const Cir
       standing.instruction = known.objection->line;
     }
     standing.explanation = explanation_of(standing, merit.detail);
-    standings.push_back(known.is_foreign ? known.memory.standing : std::move(standing));
+    standings.push_back(known.is_foreign ? known.memory.standing : standing);
   }
   return standings;
 }

@@ -50,7 +50,7 @@ class LineCounts {
     auto lines = split_lines(text);
     std::erase_if(lines, [&](std::string_view line) { return !recurs(line); });
     return lines.empty() ? text.substr(0, 0)
-                         : std::string_view(lines.front().data(), lines.back().data() + lines.back().size());
+                         : std::string_view(lines.front().begin(), lines.back().end());
   }
 
  private:

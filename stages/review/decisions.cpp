@@ -146,7 +146,7 @@ std::optional<Remedy> answer_ignored(index::Store& store, const IgnoredRule& ign
   const bool edits = answer.choice == Choice::edit;
   if (!kind && !edits && answer.choice != Choice::accept)
     fail("{} is the row of an ignored rule: take a remedy, edit it or reject it", ignored.rule.id);
-  const Remedy remedy = edits ? own_wording(answer.wording) : offered_remedy(ignored, kind);
+  Remedy remedy = edits ? own_wording(answer.wording) : offered_remedy(ignored, kind);
   take_remedy(store, ignored.rule, remedy);
   return remedy;
 }

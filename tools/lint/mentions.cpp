@@ -59,7 +59,7 @@ std::vector<Mention> mentions_in(std::string_view markdown) {
     Presence presence = Presence::claimed;
     if (has_cue(own, absent) || paragraphs_abroad.contains(statement.paragraph) || is_abroad(around)) {
       presence = Presence::not_claimed;
-    } else if (has_cue(own + "\n" + around, made) || has_cue(around, absent) ||
+    } else if (has_cue(join({own, around}, "\n"), made) || has_cue(around, absent) ||
                (!heading.empty() && sections_abroad.contains(statement.headings))) {
       presence = Presence::doubtful;
     }

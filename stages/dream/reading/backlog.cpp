@@ -1,5 +1,6 @@
 #include "stages/dream/reading/backlog.h"
 
+#include <ranges>
 #include <algorithm>
 
 namespace cm::reading {
@@ -75,13 +76,13 @@ Batch Backlog::take(std::int64_t most_tokens) {
 }
 
 void Backlog::put_back(Batch batch) {
-  for (auto stretch = batch.rbegin(); stretch != batch.rend(); ++stretch) {
-    if (empty() || waiting_.front().source.id != stretch->source.id) {
-      waiting_.push_front(std::move(*stretch));
+  for (auto& stretch : std::views::reverse(batch)) {
+    if (empty() || waiting_.front().source.id != stretch.source.id) {
+      waiting_.push_front(std::move(stretch));
       continue;
     }
     auto& rest = waiting_.front().exchanges;
-    rest.insert(rest.begin(), stretch->exchanges.begin(), stretch->exchanges.end());
+    rest.insert(rest.begin(), stretch.exchanges.begin(), stretch.exchanges.end());
   }
 }
 

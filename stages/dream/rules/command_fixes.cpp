@@ -2,6 +2,7 @@
 // the code is fixed, a typo, a push that needs a pull. So the variant must follow with nothing changed in between.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "stages/dream/rules/extractors.h"
