@@ -1,6 +1,6 @@
 #include "agents/skills.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/unicode.h"
 #include "text/decoding.h"

@@ -1,6 +1,6 @@
 #include "base/clock.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <ctime>

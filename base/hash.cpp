@@ -1,6 +1,6 @@
 #include "base/hash.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sha1.h>
 #include <sha2.h>
 #include <xxhash.h>

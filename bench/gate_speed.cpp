@@ -1,5 +1,5 @@
 // CPU time to load 10,000 memories into the gate and to check a statement against them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

@@ -1,7 +1,7 @@
 // Which project a folder belongs to. A repository is known by when its .git was made, which a rename keeps and a new
 // clone does not; a remote makes several repositories one project for as long as they share it. In doubt they stay
 // apart.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "index/recall_memories.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

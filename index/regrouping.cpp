@@ -1,6 +1,6 @@
 #include "index/regrouping.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

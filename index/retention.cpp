@@ -1,6 +1,6 @@
 #include "index/retention.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-// Why a memory has its status, and what a person can do about it. docs/memories.md describes each value.
+// Why a memory has its status, and what a person can do about it. docs/commands.md lists the values.
 #pragma once
 
 #include <array>
@@ -62,12 +62,16 @@ enum class Reason {
   only_retracted,
 };
 constexpr auto names_of(Reason /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"written", "accepted", "questioned", "remembered", "shared", "ordered", "verified", "works", "trusted",
-       "unsure", "by_agent", "by_script", "sensitive", "needs_review", "untrusted_team", "taken_out", "undone",
-       "retracted", "contradicts_line", "contradicts", "resembles", "replaced", "session_over", "faded", "name_deleted",
-       "off_branch", "passed_over", "rejected", "forgotten", "deleted", "left_team", "purged", "repeats_line",
-       "repeats", "repeats_forgotten", "purpose_served", "only_retracted"});
+  return std::to_array<std::string_view>({"written",       "accepted",     "questioned",        "remembered",
+                                          "shared",        "ordered",      "verified",          "works",
+                                          "trusted",       "unsure",       "by_agent",          "by_script",
+                                          "sensitive",     "needs_review", "untrusted_team",    "taken_out",
+                                          "undone",        "retracted",    "contradicts_line",  "contradicts",
+                                          "resembles",     "replaced",     "session_over",      "faded",
+                                          "name_deleted",  "off_branch",   "passed_over",       "rejected",
+                                          "forgotten",     "deleted",      "left_team",         "purged",
+                                          "repeats_line",  "repeats",      "repeats_forgotten", "purpose_served",
+                                          "only_retracted"});
 }
 
 constexpr Status status_of(Reason reason) {

@@ -1,6 +1,6 @@
 #include "index/table_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <fstream>

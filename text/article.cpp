@@ -1,7 +1,7 @@
 #include "text/article.h"
 
 #include <cmark-gfm.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The patterns under data/: cues, signs and plain lists. docs/extraction.md describes the format.
+// The patterns under data/: cues, signs and plain lists. docs/settings.md describes the format.
 //
 // Each name is one RE2 program, compiled when first asked for. Most clauses are settled by a few names, and a text
 // pays only for the patterns of its own language.

@@ -1,6 +1,6 @@
 #include "text/front_matter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 #include <toml++/toml.h>
 #include <yaml-cpp/yaml.h>

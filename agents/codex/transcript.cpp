@@ -1,6 +1,6 @@
 // Codex: sessions/YYYY/MM/DD/rollout-TIME-ID.jsonl, perhaps compressed or archived. Most things are written twice.
 // Messages are read from what the terminal showed, since what the model saw mixes them with injected text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Cursor: projects/SLUG/agent-transcripts/ID.jsonl, or ID/ID.jsonl there. Records have no id, time, folder or result.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "agents/cursor/cursor.h"
 

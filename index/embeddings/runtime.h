@@ -29,8 +29,8 @@ std::optional<Path> runtime_library_in(const Path& place);
 // Throws if that is not a usable ONNX Runtime.
 Runtime open_runtime(const Path& library);
 
-// From the setting embeddings.runtime, or else the first usable one of those that docs/embeddings.md lists. Throws,
-// saying how to get one.
+// From the setting embeddings.runtime, or else the first usable one of those that data/embeddings/runtime_places.txt
+// lists. Throws, saying how to get one.
 const Runtime& load_runtime(const Places& places, const Settings& settings);
 
 }  // namespace cm::embeddings

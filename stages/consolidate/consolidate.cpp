@@ -1,6 +1,6 @@
 #include "stages/consolidate/consolidate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/hash.h"

@@ -1,6 +1,6 @@
 #include "stages/consolidate/global_proposals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "stages/gate/grounding.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 namespace cm::gate {
 namespace {
 
-// docs/embeddings.md says how these were chosen.
+// Tuned with the benchmarks of docs/figures.md.
 constexpr double closeness_weight = 0.2;
 constexpr double neutral_closeness = 1.1;
 constexpr double most_closeness = 1.4;       // two rules on one subject come this close, so more tells nothing more

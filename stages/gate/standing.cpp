@@ -1,10 +1,10 @@
 #include "stages/gate/standing.h"
 
-#include <ranges>
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "index/importance.h"

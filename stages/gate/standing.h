@@ -1,5 +1,5 @@
 // The one function that gives memories their status. It reads nothing but its arguments, so a better reader, an undo or
-// a changed instruction file is a recomputation, and the order of reading cannot matter. docs/memories.md has its
+// a changed instruction file is a recomputation, and the order of reading cannot matter. docs/review.md has its
 // table.
 #pragma once
 

@@ -15,7 +15,7 @@ constexpr size_t chunks_a_section = 4;
 // Of a work's score by words, for the section that is nearest by meaning when that is another.
 constexpr double other_section_share = 0.8;
 
-// What a section's closeness adds to its score. docs/embeddings.md says how these were chosen.
+// What a section's closeness adds to its score. Tuned with the benchmarks of docs/figures.md.
 double own_shift(double closeness) {
   return 0.15 * (closeness - 1.2);
 }

@@ -1,6 +1,6 @@
 #include "stages/publish/layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

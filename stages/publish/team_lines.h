@@ -1,5 +1,5 @@
 // The text of the team file. Each line stands alone and a retirement is a line too, so the union of two versions,
-// which is how git merges the file, is again a valid version. docs/teams.md shows the format.
+// which is how git merges the file, is again a valid version. docs/store.md shows the format.
 #pragma once
 
 #include <map>

@@ -49,8 +49,7 @@ class LineCounts {
   std::string_view recurring_part(std::string_view text) const {
     auto lines = split_lines(text);
     std::erase_if(lines, [&](std::string_view line) { return !recurs(line); });
-    return lines.empty() ? text.substr(0, 0)
-                         : std::string_view(lines.front().begin(), lines.back().end());
+    return lines.empty() ? text.substr(0, 0) : std::string_view(lines.front().begin(), lines.back().end());
   }
 
  private:

@@ -10,7 +10,7 @@
 namespace cm::recall {
 namespace {
 
-// docs/embeddings.md says how these were chosen. A turn's prominence is in standard deviations.
+// Tuned with the benchmarks of docs/figures.md. A turn's prominence is in standard deviations.
 constexpr double prominence_weight = 2;
 constexpr double previous_share = 0.4;
 constexpr double next_share = 0.2;

@@ -8,7 +8,7 @@
 namespace cm::recall {
 namespace {
 
-// docs/recall.md says how these were chosen.
+// Tuned with the benchmarks of docs/figures.md.
 constexpr double turn_saturation = 0.9;
 constexpr double turn_length_effect = 0.15;
 constexpr double source_saturation = 3;

@@ -1,6 +1,6 @@
 #include "stages/review/history.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -51,7 +51,9 @@ def shop(user):
         talk = Conversation(user)
         if subject == "coupons":
             talk.id = "7f3a0000-0000-4000-8000-000000000000"
-        talk.says(f"Keep the {subject} in Postgres. No, always use pnpm here, never npm.").writes("src/cart.ts", subject)
+        talk.says(f"Keep the {subject} in Postgres. No, always use pnpm here, never npm.").writes(
+            "src/cart.ts", subject
+        )
         talk.says("Commit, push and open a pull request.").runs("gh pr create --fill")
     user.cm("dream")
     return user
@@ -94,7 +96,11 @@ def check(user, command):
 
 
 def commands_in(page):
-    return [found for fence in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL) for found in COMMAND.findall(fence)]
+    return [
+        found
+        for fence in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
+        for found in COMMAND.findall(fence)
+    ]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-// Finds what is wrong in the files that an agent loads. docs/lint.md lists the rules.
+// Finds what is wrong in the files that an agent loads. docs/rules.md lists the rules.
 #pragma once
 
 #include <optional>

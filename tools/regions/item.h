@@ -1,4 +1,4 @@
-// One item of a region, and its Markdown and JSON forms. docs/editor.md describes the format.
+// One item of a region, and its Markdown and JSON forms. docs/store.md describes the format.
 #pragma once
 
 #include <span>

@@ -1,6 +1,6 @@
 #include "tools/serve/draft_merge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/strings.h"
 #include "text/markdown.h"

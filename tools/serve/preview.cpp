@@ -1,7 +1,7 @@
 #include "tools/serve/preview.h"
 
 #include <cmark-gfm.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

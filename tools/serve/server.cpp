@@ -1,4 +1,4 @@
-// Who may ask, and what is served. docs/editor.md lists the guards.
+// Who may ask, and what is served. docs/privacy.md lists the guards.
 #include "tools/serve/server.h"
 
 #include <httplib.h>

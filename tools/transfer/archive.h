@@ -1,5 +1,5 @@
 // The export format: JSON Lines, each with a `type`, in an order in which nothing names what comes later.
-// docs/teams.md describes it.
+// docs/store.md describes it.
 #pragma once
 
 #include <array>

@@ -1,7 +1,7 @@
 #include "stages/dream/reading/backlog.h"
 
-#include <ranges>
 #include <algorithm>
+#include <ranges>
 
 namespace cm::reading {
 namespace {

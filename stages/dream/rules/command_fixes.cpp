@@ -1,14 +1,14 @@
 // A command that failed, and the variant of it that then worked. Most failures teach nothing: a test that fails until
 // the code is fixed, a typo, a push that needs a pull. So the variant must follow with nothing changed in between.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
 
 #include "stages/dream/rules/extractors.h"
 #include "stages/gate/purposes.h"
-#include "text/shell.h"
 #include "text/cues.h"
+#include "text/shell.h"
 
 namespace cm::rules {
 namespace {
@@ -49,7 +49,8 @@ bool adds_only_flags(std::string_view failed, std::string_view worked) {
 
 std::optional<Fix> fix_between(const std::string& failed, const std::string& worked, bool wrongly_called) {
   if (failed == worked || text::has_cue("idle_flag", worked) || text::has_cue("idle_flag", failed)) return std::nullopt;
-  const bool same_job = gate::purpose_of_command(failed) != nullptr && gate::purpose_of_command(failed) == gate::purpose_of_command(worked);
+  const bool same_job = gate::purpose_of_command(failed) != nullptr &&
+                        gate::purpose_of_command(failed) == gate::purpose_of_command(worked);
   const bool of_project = text::has_cue("project_command", failed) && text::has_cue("project_command", worked);
   auto fix = changed_program(failed, worked);
   if (same_job && (fix || wrongly_called)) return Fix{failed, worked};
@@ -86,7 +87,10 @@ std::optional<index::Candidate> fix_after(const index::Source& source, const ind
       const auto fix = fix_between(failed, worked, error.has_value());
       if (fix && step.decides && step.folder == tried.front().folder && fix->worked.size() <= longest_command &&
           !text::has_cue("unsafe_command", fix->worked) && !text::has_cue("unsafe_command", fix->failed)) {
-        return candidate_of(*fix, error, index::evidence_from(source, turn, step.typed, index::Origin::observed, fix->is_plain ? index::Grade::fix : index::Grade::guess, observed_confidence));
+        return candidate_of(
+            *fix, error,
+            index::evidence_from(source, turn, step.typed, index::Origin::observed,
+                                 fix->is_plain ? index::Grade::fix : index::Grade::guess, observed_confidence));
       }
       if (text::has_cue("setup_command", worked)) return std::nullopt;
     }

@@ -1,5 +1,5 @@
 // What a person meant, where that shows only beside the tool call that they stopped.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 // Decisions that the agent worded and a person accepted. The agent may have read its words on any web page, and "yes"
 // is cheap, so these wait in the pool until they are reviewed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

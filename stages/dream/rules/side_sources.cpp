@@ -1,6 +1,6 @@
 // What an agent wrote down for itself: decisions.log and its memory folders. The origin `agent` keeps all of it in the
 // pool, unless a setting trusts it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Summaries of what accepted writes added. An agent learns the same by opening one file, so these wait in the pool,
 // where search and recall find them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -110,7 +110,8 @@ Candidates extract_structure(const index::Source& source, std::span<const index:
     candidates.push_back({.category = summary.kind->category,
                           .key = std::string(summary.kind->key),
                           .value = value_of(summary),
-                          .evidence = index::evidence_from(source, write, write.text, write.origin, index::Grade::guess, summary.kind->confidence)});
+                          .evidence = index::evidence_from(source, write, write.text, write.origin, index::Grade::guess,
+                                                           summary.kind->confidence)});
   }
   return candidates;
 }

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stages/dream/rules/extractors.h"
 #include "stages/gate/purposes.h"
-#include "text/shell.h"
 #include "text/cues.h"
+#include "text/shell.h"
 
 namespace cm::rules {
 namespace {
@@ -32,7 +32,8 @@ std::vector<Tally> tally_successes(const index::Source& source, std::span<const 
       if (tally == tallies.end()) tally = tallies.insert(tally, {job, command, step.folder});
       // Later successes change nothing, so a growing transcript gives no further evidence.
       if (++tally->successes <= 2)
-        tally->sightings.push_back(index::evidence_from(source, turn, step.typed, index::Origin::observed, index::Grade::works, observed_confidence));
+        tally->sightings.push_back(index::evidence_from(source, turn, step.typed, index::Origin::observed,
+                                                        index::Grade::works, observed_confidence));
     }
   }
   return tallies;
@@ -51,8 +52,10 @@ Candidates extract_working_commands(const index::Source& source, std::span<const
     if (best == nullptr) continue;
     const std::string place = best->folder.empty() ? "" : fmt::format(" in `{}/`", best->folder);
     for (const auto& sighting : best->sightings) {
-      candidates.push_back({.category = index::Category::commands, .key = std::string(job.key),
-                            .value = fmt::format("{} `{}`{}.", job.wording, best->command, place), .evidence = sighting});
+      candidates.push_back({.category = index::Category::commands,
+                            .key = std::string(job.key),
+                            .value = fmt::format("{} `{}`{}.", job.wording, best->command, place),
+                            .evidence = sighting});
     }
   }
   return candidates;
