@@ -238,12 +238,19 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
     for (auto& memory : memories) known->second.push_back({std::move(memory)});
   }
   const text::WordStarts starts = starts_of(query, analyser_);
-  std::vector<Hit> hits;
+  std::vector<std::pair<double, const index::Memory*>> scored;
   for (auto& [memory, terms] : known->second) {
     const bool may_match = starts.may_be_in(memory.value) || starts.may_be_in(memory.key);
     if (may_match && terms.empty()) terms = analyser_.terms(memory.key + "\n" + memory.value);
     const double score = meaning_.score_of(memory, may_match ? memory_score(ranking, query, terms) : 0);
     if (score == 0 || !is_in_time(search, memory.standing.stated, memory.standing.stated)) continue;
+    scored.emplace_back(memory.status() == index::Status::active ? score : score / 2, &memory);
+  }
+  std::ranges::stable_sort(scored, std::greater(), [](const auto& entry) { return entry.first; });
+  std::vector<Hit> hits;
+  for (const auto& [score, found] : scored) {
+    if (hits.size() == search.limit) break;
+    const index::Memory& memory = *found;
     auto evidence = index::evidence_of(store_.db(), memory.id);
     if (!search.agent.empty()) {
       std::erase_if(evidence,
@@ -258,7 +265,7 @@ std::vector<Hit> Searcher::memory_hits(const Search& search, const Query& query,
                     .file = latest.file,
                     .line = latest.line,
                     .time = memory.standing.stated,
-                    .score = memory.status() == index::Status::active ? score : score / 2,
+                    .score = score,
                     .role = std::string(name_of(memory.status())),
                     .text = memory.value});
   }
