@@ -43,7 +43,7 @@ def test_a_repeat_has_both_quotes_and_the_cost_of_the_block(user):
         (RULE, "I told you to use pnpm"),
         ("Never commit directly to main.", "stop. don't commit to main"),
         ("Always use Vitest for unit tests.", "Again: use vitest for the unit tests"),
-        ("今後コミットメッセージは英語で書いて", "だからコミットメッセージは英語で書いてください"),
+        ("今後はコミットメッセージは英語で書いて", "だからコミットメッセージは英語で書いてください"),
         ("以后提交信息必须用英文", "我说过，提交信息要用英文"),
     ],
 )
