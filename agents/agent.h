@@ -53,6 +53,8 @@ struct Loading {
   int deepest_import = 0;
   // Why a project's file may not import this one; empty if it may.
   std::string (*import_obstacle)(const Launch&, const Path& file) = nullptr;
+  // Globs of the absolute paths that the person's settings keep it from loading.
+  Strings (*excluded)(const Launch&) = nullptr;
   bool repeats_imports = false;                      // a file comes again each time that it is imported
   bool skips_copies = false;                         // of two files with the same text it loads one
   size_t (*project_bytes)(const Places&) = nullptr;  // the project's files together are cut here

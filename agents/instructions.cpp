@@ -1,5 +1,7 @@
 #include "agents/instructions.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -162,12 +164,22 @@ class Finder {
     return cut;
   }
 
+  bool is_excluded(const Agent& agent, const InstructionFile& found) {
+    const bool is_forced = found.reason == LoadReason::managed || found.reason == LoadReason::auto_memory;
+    if (is_forced || agent.loading.excluded == nullptr) return false;
+    if (!excluded_) excluded_ = agent.loading.excluded(launch_);
+    return std::ranges::any_of(*excluded_, [&](const std::string& glob) {
+      return ::fnmatch(glob.c_str(), found.file.c_str(), contains(glob, "**") ? 0 : FNM_PATHNAME) == 0;
+    });
+  }
+
   // What all agents together may load is not narrowed by what a person could allow, or by chance.
   bool passes_over(const Agent& agent, const InstructionFile& found) {
     if (agents_.size() > 1) return false;
     std::string obstacle;
     if (found.depth > 0 && in_project_ && agent.loading.import_obstacle != nullptr)
       obstacle = agent.loading.import_obstacle(launch_, real_path(found.file));
+    if (is_excluded(agent, found)) obstacle = "its settings exclude it";
     const auto same = std::ranges::find(files_, found.content, &InstructionFile::content);
     if (found.depth == 0 && agent.loading.skips_copies && same != files_.end() && same->depth == 0)
       obstacle = fmt::format("{} has the same text", same->file.filename().string());
@@ -213,6 +225,7 @@ class Finder {
   std::span<const Agent> agents_;
   const Launch& launch_;
   bool in_project_ = false;  // past the user's own files
+  std::optional<Strings> excluded_;
   std::vector<InstructionFile> files_;
   std::map<Path, size_t> index_of_;
   std::map<std::pair<Path, std::string>, int> shortest_chain_;

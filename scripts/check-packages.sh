@@ -59,7 +59,7 @@ check_git_url() {
   local options as_owner=()
   git clone --quiet "file://$root" "$scratch/clone"
   mkdir "$scratch/build"
-  mapfile -t options < <(sed -nE 's/^(CM_(WARNINGS_AS_ERRORS|QUICK_BUILD)|CMAKE_(BUILD_TYPE|CXX_COMPILER|CXX_FLAGS|EXE_LINKER_FLAGS)):/-D&/p' \
+  mapfile -t options < <(sed -nE 's/^(CM_WARNINGS_AS_ERRORS|CMAKE_(BUILD_TYPE|CXX_COMPILER|CXX_FLAGS|EXE_LINKER_FLAGS)):/-D&/p' \
     "$build/CMakeCache.txt")
   ((EUID == 0)) || as_owner=(--map-root-user)
   # shellcheck disable=SC2016 # the inner shell's

@@ -61,11 +61,23 @@ std::string import_obstacle(const Launch& launch, const Path& file) {
   return "an import from outside this folder needs your approval";
 }
 
+std::array<Path, 3> layers_of_settings(const Places& places, const Path& checkout) {
+  return {checkout / ".claude/settings.local.json", checkout / ".claude/settings.json", home(places) / "settings.json"};
+}
+
+Strings excluded(const Launch& launch) {
+  Strings globs;
+  for (const Path& file : layers_of_settings(launch.places, launch.checkout)) {
+    const Json settings = json_settings(file);
+    for (const Json& glob : settings["claudeMdExcludes"].items()) globs.push_back(glob.text());
+  }
+  return globs;
+}
+
 // Working trees share it. A checked-in setting is a stranger's, who may not choose which of the user's notes are read.
 Path memory_folder(const Places& places, const Path& checkout) {
   const auto repository = Checkout::containing(checkout);
-  for (const Path& file :
-       {checkout / ".claude/settings.local.json", checkout / ".claude/settings.json", home(places) / "settings.json"}) {
+  for (const Path& file : layers_of_settings(places, checkout)) {
     if (!is_file(file)) continue;
     const Path named = places.expand(Json::try_parse(read_file(file)).value_or(Json())["autoMemoryDirectory"].text());
     if (!named.is_absolute()) continue;
@@ -114,6 +126,7 @@ Agent describe() {
                       .in_folder = in_folder,
                       .deepest_import = 4,
                       .import_obstacle = import_obstacle,
+                      .excluded = excluded,
                       .memory_folder = memory_folder,
                       .memory_file = "MEMORY.md",
                       .memory_lines = 200,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "index/recall_memories.h"
+
 namespace cm::gate {
 namespace {
 
@@ -119,8 +120,10 @@ Reason reason_after(Deed deed) {
 // The last decision stands, but one that put a memory away yields to a person who says it again.
 void apply_decisions(const Case& known, Merit& merit) {
   const index::Decision* last = nullptr;
+  Time accepted = 0;
   for (const auto& decision : known.decisions) {
     if (decision.deed == Deed::dismiss) continue;
+    if (publishes(decision.deed)) accepted = decision.time;
     merit.pinned = decision.deed == Deed::write || (merit.pinned && publishes(decision.deed));
     merit.beside.insert(merit.beside.end(), decision.beside.begin(), decision.beside.end());
     last = &decision;
@@ -137,6 +140,11 @@ void apply_decisions(const Case& known, Merit& merit) {
     merit.reason = reason_after(last->deed);
     merit.detail = last->detail;
     merit.barred = last->time;
+    // It stood as the person's word, so the rule that it ended does not come back.
+    if (accepted != 0) {
+      merit.backing = Backing::words;
+      merit.said = std::max(merit.said, accepted);
+    }
   }
 }
 

@@ -57,8 +57,8 @@ std::optional<Path> named_target(index::Store& store, const index::Location& loc
     return name.empty() ? std::nullopt
                         : std::optional((location.checkout / store.places.expand(name)).lexically_normal());
   };
-  const auto own = file_of(store.settings.text("publish.target"));
-  const auto named = file_of(store.settings.for_project(location.checkout).text("publish.target"));
+  auto own = file_of(store.settings.text("publish.target"));
+  auto named = file_of(store.settings.for_project(location.checkout).text("publish.target"));
   if (!named || named == own) return named;
   require_writable_place(store, location, *named);
   if (is_instruction_file(store.places, location.checkout, real_path(*named))) return named;

@@ -20,6 +20,7 @@ LAYOUTS = {
     "a subfolder": {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "", "web/CLAUDE.md": "", "legacy/AGENTS.md": ""},
     "a worktree": {"CLAUDE.md": "", ".claude/rules/style.md": ""},
     "a dot folder": {".claude/CLAUDE.md": ""},
+    "an excluded file": {"CLAUDE.md": "", ".claude/rules/style.md": ""},
 }
 
 
@@ -34,6 +35,8 @@ def lay_out(user, name):
     for file, text in LAYOUTS[name].items():
         path = user.project / file
         path.symlink_to(text[2:]) if text.startswith("->") else user.write(file, f"{mark(path)}\n\n{text}")
+    if name == "an excluded file":
+        user.write(".claude/settings.json", '{"claudeMdExcludes": ["**/rules/style.md"]}')
     user.commit(env=COLLEAGUE if name in ("a shared repository", "a worktree") else None)
     if name != "a worktree":
         return user.project / "web" if name == "a subfolder" else user.project

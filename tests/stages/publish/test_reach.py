@@ -117,6 +117,15 @@ def test_a_file_that_is_not_loaded_withholds_nothing(user, name, line):
     assert "pnpm" in user.claude_md.read_text()
 
 
+def test_an_excluded_file_withholds_nothing(user):
+    user.write("CLAUDE.md", "# Shop\n")
+    user.write(".claude/rules/tools.md", f"- {PNPM}\n")
+    user.write(".claude/settings.local.json", '{"claudeMdExcludes": ["**/rules/*.md"]}')
+    user.says("Always use pnpm, never npm.")
+    user.cm("dream")
+    assert "pnpm" in user.claude_md.read_text()
+
+
 def test_a_folders_file_has_a_say_in_a_memory_for_that_folder(user):
     user.write("legacy/CLAUDE.md", f"- {PNPM}\n")
     user.cm("remember", PNPM, "--paths", "legacy/web/**", code=1)

@@ -68,3 +68,13 @@ def test_words_that_fit_several_memories_forget_none(user):
     assert memory(user, "billing")["id"] in user.cm("forget", "worker", code=2).stderr
     assert "no memory matches" in user.cm("forget", "%", code=2).stderr
     assert len(user.values()) == 2
+
+
+def test_forgetting_a_correction_does_not_bring_the_old_rule_back(user):
+    user.says("Always deploy from the staging branch.")
+    user.cm("dream")
+    user.cm("ideas-add", "Deploy from the release branch.", code=None)
+    user.cm("review", "accept", memory(user, "release")["id"])
+    assert user.values() == ["Deploy from the release branch."]
+    user.cm("forget", "release")
+    assert user.values() == []
