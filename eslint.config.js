@@ -17,4 +17,14 @@ export default [
       "prefer-const": "error",
     },
   },
+  // `cm install` joins plugin_start.js and an agent's plugin.js into one file.
+  {
+    files: ["agents/plugin_start.js"],
+    languageOptions: { globals: { ...globals.node, WIRING: "readonly" } },
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^standingText$" }] },
+  },
+  {
+    files: ["agents/*/plugin.js"],
+    languageOptions: { globals: { cm: "readonly", hook: "readonly", standingText: "readonly", starts: "readonly" } },
+  },
 ];

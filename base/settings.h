@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "base/files.h"
 #include "base/json.h"
 #include "base/strings.h"
-#include <functional>
 
 namespace cm {
 

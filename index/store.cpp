@@ -20,7 +20,6 @@ int format_of(Database& db, const Path& file) {
   return format;
 }
 
-
 FileLock take_writers_lock(const Path& file) {
   if (auto lock = FileLock::try_to_take(file)) return std::move(*lock);
   fmt::print(stderr, "cm: waiting for another cm to finish\n");

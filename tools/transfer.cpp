@@ -3,7 +3,9 @@
 #include <iostream>
 
 #include <sys/stat.h>
+#include <array>
 #include "base/error.h"
+#include "index/scrub.h"
 #include "index/search_index.h"
 #include "stages/publish/publish.h"
 #include "tools/cli/command.h"
@@ -11,8 +13,6 @@
 #include "tools/cli/output.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
-#include <array>
-#include "index/scrub.h"
 
 namespace cm::cli {
 namespace {

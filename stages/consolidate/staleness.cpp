@@ -12,7 +12,6 @@
 namespace cm::consolidate {
 namespace {
 
-
 struct Loss {
   std::string name;
   Time time = 0;

@@ -19,7 +19,8 @@ Strings purposes_named_in(std::string_view line) {
   for (size_t first = 0; first < words.size(); ++first) {
     std::string command;
     for (size_t at = first; at < std::min(words.size(), first + longest_command_name); ++at) {
-      command += fmt::format("{}{}", at == first ? "" : " ", words[at].substr(0, words[at].find_last_not_of(".,;:)") + 1));
+      command +=
+          fmt::format("{}{}", at == first ? "" : " ", words[at].substr(0, words[at].find_last_not_of(".,;:)") + 1));
       // "make" alone builds, and is also a verb.
       const Purpose* purpose = command == "make" ? nullptr : purpose_of_command(command);
       if (purpose != nullptr && !contains(keys, purpose->key)) keys.emplace_back(purpose->key);
@@ -37,7 +38,8 @@ Strings purposes_named_in(std::string_view line) {
 }  // namespace
 
 const Purpose* purpose_of_command(std::string_view command) {
-  const auto* found = std::ranges::find_if(purposes, [&](const Purpose& one) { return text::has_cue(one.cue, command); });
+  const auto* found =
+      std::ranges::find_if(purposes, [&](const Purpose& one) { return text::has_cue(one.cue, command); });
   return found == purposes.end() || text::has_cue("idle_flag", command) ? nullptr : found;
 }
 

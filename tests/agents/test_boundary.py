@@ -11,7 +11,10 @@ NAME = re.compile(rf"(?<![a-z])({'|'.join(AGENTS)})(code)?(?![a-z])|AGENTS\.md",
 TOKEN = re.compile(r"""//[^\n]*|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", re.DOTALL)
 HELP = re.compile(r"^const Registration .*?^\}\);", re.DOTALL | re.MULTILINE)
 # The product's name, its own files, a word in the receipts of installations, and a column of the sources.
-OURS = re.compile(r'claude-memory|\.claude/(cm\.toml|cm-topics|team-memory\.md|decisions\.log)|codex_toml|^"cursor"$')
+OURS = re.compile(
+    r"claude-memory|\.claude/(cm\.toml|cm-topics|team-memory\.md|decisions\.log)|codex_toml"
+    r"""|^"(a )?cursor"$|cursor(?= = 'null'| ->|,\n)"""
+)
 # These hold help texts or examples outside a command's registration.
 EXAMPLES = {"tools/cli/main.cpp", "tools/hook/main.cpp", "stages/dream/reading/entry_input.cpp"}
 

@@ -19,7 +19,8 @@ Path repair_folder(const Places& places) {
 }
 
 Path unpack_sound_backup(const Places& places, const Path& database) {
-  for (const char* suffix : database_suffixes) fs::remove(database.string() + suffix);  // of a repair that was cut short
+  for (const char* suffix : database_suffixes)
+    fs::remove(database.string() + suffix);  // of a repair that was cut short
   for (const Path& backup : index::full_backups(places)) {
     try {
       index::unpack_backup(backup, database);
@@ -35,7 +36,8 @@ Path unpack_sound_backup(const Places& places, const Path& database) {
 
 // In the ledger's own format, which is never older than the backup's. Gives the sources that it says are private.
 Strings apply_ledger_to(const Path& database, const Path& ledger, Repair& repair) {
-  const int format = is_file(ledger) && !index::damage_in(ledger, index::Depth::pages) ? index::format_of_file(ledger) : 0;
+  const int format =
+      is_file(ledger) && !index::damage_in(ledger, index::Depth::pages) ? index::format_of_file(ledger) : 0;
   repair.had_ledger = format > 0 && format >= index::format_of_file(database);
   if (!repair.had_ledger) return {};
   index::Database db(database);

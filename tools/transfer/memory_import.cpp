@@ -11,8 +11,6 @@
 namespace cm::transfer {
 namespace {
 
-
-
 // A person's own line may span several. It is kept only if it is as harmless as a value.
 void make_publishable(index::Memory& memory) {
   memory.value = text::publishable_value(memory.value);
@@ -40,8 +38,11 @@ Time last_edit(const std::vector<index::Decision>& decisions) {
 void submit_to_gate(ArchivedMemory& record, gate::Gate& gate) {
   if (record.decisions.empty() || !publishes(record.decisions.back().deed)) return;
   if (gate.check(record.memory.value).allows()) return;
-  record.evidence.push_back({.source = index::from_command_line, .quote = record.memory.value,
-                             .time = record.decisions.back().time, .grade = index::Grade::given, .confidence = 1});
+  record.evidence.push_back({.source = index::from_command_line,
+                             .quote = record.memory.value,
+                             .time = record.decisions.back().time,
+                             .grade = index::Grade::given,
+                             .confidence = 1});
   record.decisions.clear();
 }
 
@@ -58,8 +59,10 @@ std::string store_wording(index::Database& db, const index::Vocabulary& vocabula
     record.evidence.push_back({.source = "import", .origin = index::Origin::agent, .quote = theirs.value});
   }
   if (!ours) {
-    const index::Candidate first{theirs.category, theirs.key, theirs.value, theirs.scope, record.evidence.front(), theirs.paths};
-    ours = index::find_memory(db, gate::record(db, vocabulary, project, first, index::find_memory(db, theirs.id) ? "" : theirs.id));
+    const index::Candidate first{theirs.category,         theirs.key,  theirs.value, theirs.scope,
+                                 record.evidence.front(), theirs.paths};
+    ours = index::find_memory(
+        db, gate::record(db, vocabulary, project, first, index::find_memory(db, theirs.id) ? "" : theirs.id));
   }
   index::Memory merged = theirs;
   merged.id = ours.value_or(theirs).id;
@@ -71,7 +74,8 @@ std::string store_wording(index::Database& db, const index::Vocabulary& vocabula
 }  // namespace
 
 void import_memories(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
-                     std::vector<ArchivedMemory> records, std::map<std::string, std::string>& ids, MemoryCounts& counts) {
+                     std::vector<ArchivedMemory> records, std::map<std::string, std::string>& ids,
+                     MemoryCounts& counts) {
   index::Database& db = store.db();
   std::map<std::string, index::Status> before;
   for (const auto& memory : index::list_memories(db, location.project.id)) before[memory.id] = memory.status();

@@ -20,6 +20,7 @@ struct MemoryCounts {
 
 // `ids` gets our id for each of theirs.
 void import_memories(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location,
-                     std::vector<ArchivedMemory> records, std::map<std::string, std::string>& ids, MemoryCounts& counts);
+                     std::vector<ArchivedMemory> records, std::map<std::string, std::string>& ids,
+                     MemoryCounts& counts);
 
 }  // namespace cm::transfer

@@ -7,7 +7,11 @@ import pytest
 from support.blog import releases, runs
 from support.user import User
 
-SHIP = ["commit, push and open a PR", "ok, can you commit this, push and open a pull request?", "commit and push, then open the PR"]  # fmt: skip
+SHIP = [
+    "commit, push and open a PR",
+    "ok, can you commit this, push and open a pull request?",
+    "commit and push, then open the PR",
+]
 AGENT = {"CLAUDECODE": "1"}
 
 

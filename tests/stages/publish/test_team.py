@@ -132,9 +132,7 @@ def test_one_takes_out_the_last_line_while_the_other_adds(pair):
 
 def test_quotes_paths_and_personal_memories_stay_out_of_git(pair):
     one, two = pair
-    session = one.says(
-        "I am so tired of this. Always use pnpm here, never npm.", "Never commit directly to main."
-    )
+    session = one.says("I am so tired of this. Always use pnpm here, never npm.", "Never commit directly to main.")
     one.cm("dream")
     one.cm("promote", "pnpm", "--to", "team")
     sync(one, two)
