@@ -37,4 +37,3 @@ async function standingText(where) {
   if (!starts.has(where.session_id)) starts.set(where.session_id, hook("SessionStart", { ...where, source: "clear" }));
   return (await starts.get(where.session_id))?.additionalContext;
 }
-
