@@ -196,7 +196,7 @@ Exit report_main(const Arguments& arguments) {
   if (events.size() > most_shown) say("`cm log` has the {} before these.", events.size() - most_shown);
   print_effects(review::effects_of_rules(store, project));
   const auto waiting = std::ssize(review::inbox(store, project));
-  if (waiting > 0) say("Waiting in `cm review`: {}.", count_of(waiting, "memory"));
+  if (waiting > 0) say("Waiting in `cm review`: {}.", count_of(waiting, "decision"));
   return Exit::done;
 }
 

@@ -3,6 +3,7 @@ import { call } from "./common/api.js";
 import { fill, h } from "./common/dom.js";
 import { messageOf } from "./common/format.js";
 import { currentRoute, linkTo } from "./common/route.js";
+import { ignoreSecondClicks } from "./common/second_clicks.js";
 import { emptyState, iconButton, showError, toasts } from "./common/widgets.js";
 import { editorView } from "./editor/view.js";
 import { picturesView } from "./pictures/view.js";
@@ -11,7 +12,7 @@ import { reviewView } from "./review/view.js";
 /** @import {Context, Project, Welcome} from "./types.js" */
 
 /** @type {Record<string, (context: Context) => Promise<HTMLElement>>} */
-const views = { editor: editorView, review: reviewView, pictures: picturesView };
+const views = { review: reviewView, editor: editorView, pictures: picturesView };
 const bar = h("header", { class: "bar" });
 const main = h("main");
 let latestDrawing = 0;
@@ -45,7 +46,7 @@ function projectPicker(projects, chosen) {
 async function draw(welcome) {
   const drawing = ++latestDrawing;
   const route = currentRoute();
-  const shown = Object.hasOwn(views, route.view) ? route.view : "editor";
+  const shown = Object.hasOwn(views, route.view) ? route.view : "review";
   const project = welcome.projects.find(({ root }) => root === route.project) ?? welcome.projects[0];
   const links = Object.keys(views).map((view) =>
     h("a", { href: linkTo({ view }), "aria-current": view === shown && "page", "data-key": view }, view),
@@ -70,6 +71,7 @@ function failure(error) {
 
 setTheme(localStorage.getItem("theme") ?? "");
 document.body.append(bar, main, toasts);
+ignoreSecondClicks(".bar, .tools");
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   showError(event.reason);

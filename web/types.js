@@ -82,6 +82,7 @@
 /**
  * @typedef {object} Review
  * @property {boolean} enrolled
+ * @property {string[]} unwritten why a file does not show what is published
  * @property {Memory[]} inbox best first, with what lies dormant
  * @property {number} inbox_size
  * @property {Memory[]} blocked

@@ -13,6 +13,7 @@
 #include "stages/publish/publish.h"
 #include "stages/review/by_hand.h"
 #include "text/publishable.h"
+#include "text/redact.h"
 
 namespace cm::review {
 namespace {
@@ -43,7 +44,32 @@ bool is_ours_to_replace(const index::Memory& rival, const index::Memory& memory)
   return rival.project == memory.project && !rival.standing.pinned;
 }
 
-index::Memory accept(index::Store& store, const ReviewItem& item, std::string_view wording, bool keeps_rival) {
+// The loaded lines that a newly published wording repeats or contradicts, but for the one that its row showed.
+std::vector<SideEffect> lines_met(index::Database& db, gate::Gate& gate, const ReviewItem& item,
+                                  const index::Memory& memory) {
+  using enum SideEffect::Kind;
+  const bool is_reworded = memory.value != item.memory.value;
+  if (!memory.is_active() || (item.memory.is_active() && !is_reworded)) return {};
+  std::vector<SideEffect> met;
+  for (const auto& match : gate.ties_of(memory.value, memory.id)) {
+    const auto other = match.tie >= gate::Tie::repeats ? index::find_memory(db, match.id) : std::nullopt;
+    const bool was_shown = match.id == item.memory.standing.other && (!is_reworded || match.tie > gate::Tie::repeats);
+    if (other && other->is_active() && other->paths == memory.paths && !was_shown)
+      met.push_back({match.tie == gate::Tie::repeats ? repeated : contradicted, *other});
+  }
+  const gate::Judgement judgement = gate.check_instructions(memory);
+  const gate::Match* line = judgement.allows() ? nullptr : gate::instruction_match(judgement, judgement.verdict);
+  if (line == nullptr) return met;
+  const bool clashes = judgement.verdict == index::Verdict::conflict;
+  const std::string text = text::redact(line->text);
+  if (clashes) warn(fmt::format("{} {}, which is yours to change: {}", memory.id, gate::objection_of(*line), text));
+  if (is_reworded || (line->tie != gate::Tie::differs && text != item.memory.standing.instruction.text))
+    met.push_back({clashes ? contradicted : repeated, {.id = text, .value = text}});
+  return met;
+}
+
+index::Memory accept(index::Store& store, Outcome& outcome, std::string_view wording, bool keeps_rival) {
+  const ReviewItem& item = outcome.was;
   require_person(store);
   index::Database& db = store.db();
   index::Memory memory = item.memory;
@@ -70,10 +96,7 @@ index::Memory accept(index::Store& store, const ReviewItem& item, std::string_vi
   }
   gate::decide(store, memory.project, std::move(decisions));
   memory = index::find_memory(db, memory.id).value_or(memory);
-  const gate::Judgement judgement = gate.check_instructions(memory);
-  if (const gate::Match* line = gate::instruction_match(judgement, index::Verdict::conflict)) {
-    warn(fmt::format("{} {}, which is yours to change: {}", memory.id, gate::objection_of(*line), line->text));
-  }
+  outcome.side_effects = lines_met(db, gate, item, memory);
   // Rewording does not answer a proposal to make it global.
   if (item.question == Question::global && wording.empty()) promote(store, memory, index::Scope::global);
   return memory;
@@ -96,32 +119,32 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
   return memory;
 }
 
-index::Memory bring_back(index::Store& store, const ReviewItem& item) {
-  index::Memory memory = item.memory;
+index::Memory bring_back(index::Store& store, Outcome& outcome) {
+  index::Memory memory = outcome.was.memory;
   if (memory.is_active() || memory.status() == index::Status::pending)
     fail("\"{}\" is {}, so there is nothing to restore", memory.value, name_of(memory.status()));
-  if (memory.standing.reason != index::Reason::rejected) return accept(store, item, "", false);
+  if (memory.standing.reason != index::Reason::rejected) return accept(store, outcome, "", false);
   require_person(store);
   decide_on(store, memory, index::Deed::undo);
   return memory;
 }
 
-index::Memory carry_out(index::Store& store, const index::Location& here, const ReviewItem& item,
-                        const Answer& answer) {
+index::Memory carry_out(index::Store& store, const index::Location& here, Outcome& outcome, const Answer& answer) {
+  const ReviewItem& item = outcome.was;
   index::Memory memory = item.memory;
   if (item.question == Question::topic && answer.choice != Choice::reject)
     fail("{0} is a topic: `cm draft-outline {0}` drafts it", memory.id);
   switch (answer.choice) {
     case Choice::accept:
     case Choice::both:
-      return accept(store, item, "", answer.choice == Choice::both);
+      return accept(store, outcome, "", answer.choice == Choice::both);
     case Choice::edit:
       if (trim(answer.wording).empty()) fail("the new wording is empty");
-      return accept(store, item, answer.wording, false);
+      return accept(store, outcome, answer.wording, false);
     case Choice::reject:
       return reject(store, item);
     case Choice::restore:
-      return bring_back(store, item);
+      return bring_back(store, outcome);
     case Choice::forget:
       forget(store, memory);
       break;
@@ -191,6 +214,8 @@ std::vector<SideEffect> other_changes(index::Database& db, const std::set<std::s
 
 std::string_view SideEffect::in_words() const {
   if (kind == Kind::crowded_out) return "No room in the block, so left to topic files and recall";
+  if (kind == Kind::repeated) return "Published beside a line that says the same";
+  if (kind == Kind::contradicted) return "Published beside a line that it contradicts";
   return kind == Kind::published ? "No longer held back, so published" : "No longer published";
 }
 
@@ -218,13 +243,13 @@ Outcome decide(index::Store& store, const index::Location& here, const Answer& a
   const std::set<std::string> active_before = active_ids(store.db());
   index::Transaction transaction(store.db());
   if (ignored) outcome.remedy = answer_ignored(store, *ignored, answer);
-  outcome.is = ignored ? was : carry_out(store, here, outcome.was, answer);
+  outcome.is = ignored ? was : carry_out(store, here, outcome, answer);
   const index::Memory subject = ignored ? ignored->rule.memory.value_or(was) : outcome.is;
   const std::optional<index::Location> place = reach_of(store, subject, here);
   if (was.scope != index::Scope::global) outcome.reach = place;
   // The remedy of a person's own line touches no memory, and has been written to its file by now.
   if (!ignored || ignored->rule.memory) {
-    outcome.side_effects = other_changes(store.db(), active_before, outcome);
+    std::ranges::move(other_changes(store.db(), active_before, outcome), std::back_inserter(outcome.side_effects));
     if (subject.is_active() && answer.choice != Choice::reject) {
       for (auto& memory : publish::crowded_out(store, place, subject.id))
         outcome.side_effects.push_back({SideEffect::Kind::crowded_out, std::move(memory)});

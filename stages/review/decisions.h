@@ -30,9 +30,10 @@ constexpr auto names_of(Choice /*tag*/) {
 
 // What a decision does beyond what its row shows.
 struct SideEffect {
-  enum class Kind { crowded_out, published, retired };
+  enum class Kind { crowded_out, published, retired, repeated, contradicted };
   Kind kind = Kind::crowded_out;
-  index::Memory memory;  // if it is crowded out, perhaps the one decided on
+  // If it is crowded out, perhaps the one decided on. A line of a person's own has only `id` and `value`.
+  index::Memory memory;
 
   // "No room in the block, so left to topic files and recall"
   std::string_view in_words() const;

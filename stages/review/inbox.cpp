@@ -163,7 +163,14 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
   if (found.front().question == Question::topic || found.front().memory.status() != index::Status::pending)
     return found.front();
   // As its row shows it.
-  for (auto& row : review_queue(store, found.front().memory.project)) {
+  const index::RowId project = found.front().memory.project;
+  std::vector<ReviewItem> rows;
+  for (const auto& memory : index::list_memories(db, project)) {
+    if (memory.status() == index::Status::pending) rows.push_back(item_for(db, memory));
+  }
+  gate::LazyReader reader(db);
+  rank_pending(store, reader, project, rows);
+  for (auto& row : rows) {
     if (row.memory.id == found.front().memory.id) return row;
   }
   return found.front();

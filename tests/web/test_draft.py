@@ -112,6 +112,19 @@ def test_a_draft_outlives_the_server(user, server, visit):
     assert user.claude_md.read_text() == "Old and new\n"
 
 
+def test_a_draft_outlives_its_file(user, visit):
+    rules = user.write(".claude/rules/style.md", "Old\n")
+    page = visit()
+    page.get_by_role("link", name="style.md").click()
+    expect(page.get_by_label("File text")).to_have_value("Old\n")
+    type_after(raw(page), "Old", " and new")
+    rules.unlink()
+    reload(page)
+    with page.expect_download() as download:
+        press(page, "Download the draft")
+    assert download.value.path().read_text() == "Old and new\n"
+
+
 @pytest.mark.parametrize("text", ["```\n{}\n```\n", "Title\n=======\n{}\n"])
 def test_no_mark_of_a_conflict_is_saved(user, server, visit, text):
     user.write("CLAUDE.md", text.format("old"))

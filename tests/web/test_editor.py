@@ -12,6 +12,7 @@ from support.editor_page import (
     press,
     raw,
     region,
+    reload,
     save,
     type_after,
     unsaved,
@@ -162,25 +163,41 @@ def test_a_double_click_acts_once(user, visit, name):
     assert re.findall("@.*", user.claude_md.read_text()) == left
 
 
-def test_a_form_keeps_what_was_typed_for_another_kind(user, visit):
+def test_a_double_click_that_closes_a_dialog_does_nothing_beneath_it(user, visit):
+    user.write("CLAUDE.md", region("a", *(f"## Part {number}" for number in range(30))))
+    page = visit()
+    page.get_by_label("Preview", exact=True).first.uncheck()
+    page.locator(".item").first.dblclick()
+    page.get_by_role("button", name="Cancel").hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        assert page.locator("dialog[open]").count() == 0
+
+
+def test_a_form_keeps_what_was_typed_for_another_kind_and_over_a_reload(user, visit):
     user.write("CLAUDE.md", region("a", "- `src/legacy/`", "  - Old code"))
     page = visit()
     page.locator(".item").dblclick()
     page.get_by_label("When to read it").fill("Old code\nNever extend it")
     for kind in ("code-block", "heading", "indirect-ref"):
         page.get_by_label("Kind").select_option(kind)
+        reload(page)
+        expect(page.get_by_label("Kind")).to_have_value(kind)
     finish_dialog(page, "Apply")
+    reload(page)
     save(page)
     assert user.claude_md.read_text() == region("a", "- `src/legacy/`", "  - Old code", "  - Never extend it")
 
 
-def test_a_form_over_an_item_that_changed_on_disk_offers_a_merge(user, visit):
+@pytest.mark.parametrize("look_again", [come_back, reload])
+def test_a_form_over_an_item_that_changed_on_disk_offers_a_merge(user, visit, look_again):
     user.write("CLAUDE.md", region("a", "- Use tabs"))
     page = visit()
     page.locator(".item").dblclick()
     page.get_by_label("Text", exact=True).fill("- Use tabs, mostly")
     user.write("CLAUDE.md", region("a", "- Use spaces"))
-    come_back(page)
+    look_again(page)
     expect(headings(page)).to_have_text(["- Use spaces"])
     finish_dialog(page, "Apply")
     press(disk_notice(page), "Merge both")

@@ -1,12 +1,11 @@
 import os
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 from support.conversation import Conversation
+from support.editor_page import expect, reload
 from support.hooks import fire
-
-expect = pytest.importorskip("playwright.sync_api").expect
 
 PNPM = "Use pnpm, never npm."
 STAGING = "The staging database listens on port 5544."
@@ -129,6 +128,90 @@ def test_an_edit_takes_no_other_line_away_and_a_clash_is_raised_at_once(user, vi
     assert user.values("pending") == ["Use British English everywhere."]
 
 
+@pytest.mark.parametrize(
+    ("wording", "warning"),
+    [
+        (STAGING, f"says the same:{STAGING}"),
+        (PNPM, f"says the same:{PNPM}"),
+        ("Use npm, never pnpm.", f"it contradicts:{PNPM}"),
+    ],
+)
+def test_an_edit_that_meets_a_loaded_line_says_so_first(user, visit, wording, warning):
+    user.write("CLAUDE.md", f"- {PNPM}\n")
+    user.cm("remember", STAGING)
+    suggest(user, FACTS[1])
+    page = visit("review")
+    reword(page, row_of(page, "Invoices"), wording)
+    dialog = page.get_by_role("dialog", name="This changes more")
+    expect(dialog).to_contain_text(warning)
+    dialog.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("alert")).to_have_text("Nothing was changed.")
+    assert (user.values(), user.values("pending")) == ([STAGING], [FACTS[1]])
+    page.get_by_label("Wording").press("Enter")
+    decide(page, dialog, "Go on", "Published in your words")
+    assert user.values() == sorted([STAGING, wording])
+
+
+def test_a_clash_that_no_row_showed_is_told_first(user, visit):
+    user.cm("remember", "Indent with tabs.")
+    user.cm("forget", "tabs")
+    user.cm("remember", "Indent with spaces.")
+    suggest(user, PNPM)
+    page = visit("review")
+    dialog = page.get_by_role("dialog", name="This changes more")
+    open_receipt(page, "Indent with tabs").get_by_role("button", name="Restore").click()
+    expect(dialog).to_contain_text("Indent with spaces.")
+    decide(page, dialog, "Cancel", "Nothing was changed.")
+    user.write("CLAUDE.md", "- Use npm, never pnpm.\n")
+    row_of(page, "pnpm").get_by_role("button", name="Accept").click()
+    expect(dialog).to_contain_text("it contradicts:Use npm, never pnpm.")
+    assert user.values() == ["Indent with spaces."]
+
+
+def test_quick_undos_take_back_the_last_decisions_in_turn(user, visit):
+    suggest(user, *FACTS[:3])
+    first, second, third = (row["value"] for row in user.rows("review"))
+    page = visit("review")
+    expect(row_of(page, first)).to_be_visible()
+    page.keyboard.type("arauu")
+    expect(page.get_by_role("status")).to_have_text("Undone")
+    expect(row_of(page, second).get_by_role("button", name="Reject")).to_be_visible()
+    assert (user.values(), user.values("pending")) == ([first], sorted([second, third]))
+
+    receipt = open_receipt(page, first)
+    decide(page, receipt, "Forget", "Forgotten")
+    page.keyboard.type("uu")
+    expect(row_of(page, first).get_by_role("button", name="Accept")).to_be_visible()
+
+
+def test_the_page_opens_on_the_review_if_something_waits(user, server, visit):
+    page = visit("")
+    expect(page.locator(".workbench")).to_be_visible()
+    suggest(user, PNPM)
+    page.goto(server.url)
+    decide(page, row_of(page, "pnpm"), "Reject", "Rejected")
+    page.reload()
+    expect(panel(page, "Inbox")).to_contain_text("All caught up")
+
+
+def test_the_morning_says_that_a_file_could_not_be_written(user, visit):
+    user.cm("remember", PNPM)
+    user.cm("publish")
+    user.write("CLAUDE.md", user.claude_md.read_text().replace("<!-- claude-memory:end -->", ""))
+    user.cm("publish", code=None)
+    expect(visit("review").get_by_text("Not written: CLAUDE.md:1")).to_contain_text("no end marker")
+
+
+def test_a_new_wording_outlives_a_reload(user, visit):
+    suggest(user, PNPM)
+    page = visit("review")
+    row_of(page, "pnpm").get_by_role("button", name="Edit").click()
+    page.get_by_label("Wording").fill("Use pnpm 9, never npm.")
+    reload(page)
+    decide(page, page.get_by_role("dialog"), "Publish", "Published in your words")
+    assert user.values() == ["Use pnpm 9, never npm."]
+
+
 def test_an_edit_over_the_limit_is_refused_and_the_typing_stays(user, visit):
     suggest(user, PNPM)
     page = visit("review")
@@ -158,9 +241,10 @@ def test_a_full_block_says_first_what_would_move_out(user, visit):
 
 def test_a_decision_that_would_free_another_line_says_so_first(user, visit):
     user.cm("review", "accept", user.rows("ideas-add", "Deploy from the main branch.")[0]["id"])
+    user.clock = datetime.now().astimezone()
     user.says("Always deploy from the release branch.")
     user.cm("dream")
-    (waiting,) = user.values("superseded")
+    (waiting,) = user.values("pending")
     page = visit("review")
     page.get_by_role("button", name="Memories").click()
     open_receipt(page, "main branch").get_by_role("button", name="Forget").click()

@@ -67,16 +67,20 @@ bool would_run_together(const std::string& above, const std::string& below) {
   return std::ranges::count(parse_items(lines, 0, lines.size()), split_lines(above).size(), &Item::first) == 0;
 }
 
-// The blank lines of the pair of neighbours in the region that is most like this one.
-std::string_view gap_between(const Document& document, const Region& region, const Item& previous, const Item& next) {
+// The blank lines above an item: those of the pair of neighbours in the region that is most like its own. Where items
+// only change places, blank lines stay in theirs.
+std::string_view gap_above(const Document& document, const Region& region, const std::vector<Item>& items, size_t at) {
+  const Item& previous = items[at - 1];
+  const Item& next = items[at];
   std::string_view gap = continues_list(previous, next) ? "" : document.line_end();
   int best = -1;
   for (size_t index = 1; index < region.items.size(); ++index) {
     const Item& above = region.items[index - 1];
     const Item& below = region.items[index];
-    const int likeness = (above.first == previous.first ? 1 : 0) + (below.first == next.first ? 2 : 0);
-    const bool is_precedent = likeness == 3 || (are_alike(above, previous) && are_alike(below, next));
-    if (!is_precedent || likeness <= best) continue;
+    if (above.first == previous.first && below.first == next.first) return document.bytes(above.end, below.first);
+    const bool is_in_its_place = index == at && items.size() == region.items.size();
+    const int likeness = is_in_its_place ? 3 : below.first == next.first ? 2 : above.first == previous.first ? 1 : 0;
+    if (!are_alike(above, previous) || !are_alike(below, next) || likeness <= best) continue;
     best = likeness;
     gap = document.bytes(above.end, below.first);
   }
@@ -195,7 +199,7 @@ std::string set_items(const Document& document, std::string_view name, const std
   for (size_t index = 0; index < items.size(); ++index) {
     std::string own = bytes_of(document, region, items[index]);
     if (index > 0) {
-      const std::string_view gap = gap_between(document, region, items[index - 1], items[index]);
+      const std::string_view gap = gap_above(document, region, items, index);
       bytes += gap.empty() && would_run_together(above, own) ? document.line_end() : gap;
     }
     bytes += own;

@@ -4,6 +4,7 @@
 #include "index/memories.h"
 #include "stages/mine/routine_skill.h"
 #include "stages/mine/routines.h"
+#include "stages/publish/target.h"
 #include "stages/review/by_hand.h"
 #include "stages/review/decisions.h"
 #include "stages/review/history.h"
@@ -58,7 +59,12 @@ Json overview(const ApiCall& call) {
   const std::vector<index::RunRecord> dreams = review::last_dreams(db, call.location);
   std::erase_if(runs, [&](const auto& run) { return std::ranges::count(dreams, run.id, &index::RunRecord::id) > 0; });
   const auto as_json = [&](const index::RunRecord& run) { return run_json(db, run); };
+  Strings unwritten;
+  for (const auto& [place, error] : publish::publishing_errors(db)) {
+    if (place == call.location.checkout || place == publish::global_file(call.store.places)) unwritten.push_back(error);
+  }
   return Json::object({{"enrolled", index::is_enrolled(db, project)},
+                       {"unwritten", unwritten},
                        {"inbox", inbox},
                        {"inbox_size", review::inbox_size},
                        {"blocked", blocked},

@@ -9,7 +9,7 @@ namespace cm::serve {
 
 Json turns_around(index::Database& db, std::string_view source,
                   const std::function<bool(const index::Turn&)>& is_quoted) {
-  constexpr std::ptrdiff_t each_side = 3;
+  constexpr std::ptrdiff_t each_side = 2;
   constexpr size_t longest_turn = 1200;
   std::vector<index::Turn> turns = index::turns_of(db, source);
   std::erase_if(turns, [&](const index::Turn& turn) { return turn.kind == index::TurnKind::read && !is_quoted(turn); });

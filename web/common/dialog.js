@@ -44,7 +44,10 @@ export function openDialog(title, content, actions = []) {
     if (main) perform(main);
   });
   form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    const isOneLine = event.target instanceof Element && event.target.hasAttribute("data-one-line");
+    if (event.key !== "Enter" || event.isComposing || !(event.ctrlKey || event.metaKey || isOneLine)) return;
+    event.preventDefault();
+    form.requestSubmit();
   });
   fill(
     form,
@@ -69,6 +72,33 @@ export function openDialog(title, content, actions = []) {
   const first = form.querySelector("[autofocus]") ?? form.querySelector("input, textarea, select") ?? submit;
   if (first instanceof HTMLElement) first.focus();
   return dialog;
+}
+
+/**
+ * Keeps what is typed into a dialog in this tab's storage until it closes, for `resumeForm` after a reload.
+ * @param {HTMLDialogElement} dialog
+ * @param {string} owner a file or a project
+ * @param {object} subject plain data, from which the dialog can be opened again
+ * @param {Record<string, string>} typed by the names of the fields; it is filled in now, and kept up to date
+ */
+export function keepTyping(dialog, owner, subject, typed = {}) {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (dialog.querySelectorAll("[name]"));
+  for (const control of fields) control.value = typed[control.name] ?? control.value;
+  dialog.addEventListener("input", (event) => {
+    const { name, value } = /** @type {HTMLInputElement} */ (event.target);
+    typed[name] = value;
+    sessionStorage.setItem(`form:${owner}`, JSON.stringify({ subject, typed }));
+  });
+  dialog.addEventListener("close", () => sessionStorage.removeItem(`form:${owner}`));
+}
+
+/**
+ * @param {string} owner
+ * @param {(subject: any, typed: Record<string, string>) => unknown} open
+ */
+export function resumeForm(owner, open) {
+  const kept = JSON.parse(sessionStorage.getItem(`form:${owner}`) ?? "null");
+  if (kept && !document.querySelector("dialog")) open(kept.subject, kept.typed);
 }
 
 /**

@@ -56,14 +56,15 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   const key = focused?.closest("[data-key]")?.getAttribute("data-key");
   parent.replaceChildren(...nodesOf(children));
-  if (key) focusKey(parent, key);
+  if (key) focusKey(parent, key, { preventScroll: true });
 }
 
 /**
  * @param {Element} parent
  * @param {string} key
+ * @param {FocusOptions} [options]
  */
-export function focusKey(parent, key) {
+export function focusKey(parent, key, options) {
   const element = parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
+  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus(options);
 }

@@ -5,7 +5,7 @@
 /** @returns {Route} */
 export function currentRoute() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return { view: fields.get("view") ?? "editor", project: fields.get("project") ?? "", file: fields.get("file") ?? "" };
+  return { view: fields.get("view") ?? "", project: fields.get("project") ?? "", file: fields.get("file") ?? "" };
 }
 
 /** @param {Partial<Route>} changes */

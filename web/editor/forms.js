@@ -1,10 +1,10 @@
 // The dialogs that add and change regions and items.
-import { lineField, openDialog, selectField, textField } from "../common/dialog.js";
+import { keepTyping, lineField, openDialog, resumeForm, selectField, textField } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
 
 /** @import {Child} from "../common/dom.js" */
 /** @import {Draft, Operation} from "./draft.js" */
-/** @import {Item, Region, Template} from "../types.js" */
+/** @import {Item, Template} from "../types.js" */
 
 /** @type {Record<string, string>} */
 export const itemLabels = {
@@ -16,23 +16,38 @@ export const itemLabels = {
 };
 
 /**
- * A form's edit is made on the text that it was opened over. If that changed on disk meanwhile, a merge is offered.
- * @param {Draft} draft
- * @param {string} title
- * @param {Child[]} content
- * @param {string} label
- * @param {(values: Record<string, string>) => Operation} operationFor
+ * @typedef {object} Form
+ * @property {string} title
+ * @property {Child[]} content
+ * @property {string} label
+ * @property {(values: Record<string, string>) => Operation} operationFor
  */
-function openForm(draft, title, content, label, operationFor) {
-  const seen = draft.outlined;
-  openDialog(title, content, [{ label, run: (values) => draft.operate(operationFor(values), seen) }]);
-}
+
+/** @typedef {{region?: string, regions?: string[], item?: Item, templates?: Template[]}} Subject plain data */
+
+/** @satisfies {Record<string, (subject: Subject, typed: Record<string, string>) => Form>} */
+const forms = { editItem, addRegion, renameRegion, importReferences };
 
 /**
- * @param {string} type
- * @param {Record<string, string>} values
+ * A form's edit is made on the text that it was opened over. If that changed on disk meanwhile, a merge is offered.
+ * @param {Draft} draft
+ * @param {keyof typeof forms} name
+ * @param {Subject} subject
+ * @param {Record<string, string>} typed
  */
-function fieldsFor(type, { content, description, language, level }) {
+export function openForm(draft, name, subject, typed = {}, seen = draft.outlined) {
+  const { title, content, label, operationFor } = forms[name](subject, typed);
+  const dialog = openDialog(title, content, [{ label, run: (values) => draft.operate(operationFor(values), seen) }]);
+  keepTyping(dialog, draft.file, { name, subject, seen }, typed);
+}
+
+/** @param {Draft} draft */
+export function reopenForm(draft) {
+  resumeForm(draft.file, ({ name, subject, seen }, typed) => openForm(draft, name, subject, typed, seen));
+}
+
+/** @param {Record<string, string>} values */
+function fieldsFor({ type, content, description, language, level }) {
   const main = { name: "content", required: true, autofocus: true };
   const path = lineField("Path", { ...main, value: content, placeholder: "docs/api.md" });
   const levels = ["1", "2", "3", "4", "5", "6"].map((depth) => [depth, "#".repeat(Number(depth))]);
@@ -54,82 +69,85 @@ function fieldsFor(type, { content, description, language, level }) {
 }
 
 /**
- * @param {Draft} draft
- * @param {Region} region
- * @param {Item} [item] a new one if none is given
+ * @param {Subject} subject a new item if it has none
+ * @param {Record<string, string>} typed also for the kinds that are not shown, for when one is chosen again
+ * @returns {Form}
  */
-export function editItem(draft, region, item) {
+function editItem({ region, item }, typed) {
   const { type = "text", path, content = "", description = "", language = "", level = 2 } = item ?? {};
-  /** @type {Record<string, string>} also of the kinds that are not shown, for when one is chosen again */
-  const typed = { content: path ?? content, description, language, level: String(level) };
-  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => (typed[target.name] = target.value);
-  const fields = h("div", { class: "stack", oninput }, ...fieldsFor(type, typed));
-  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
-    fill(fields, ...fieldsFor(target.value, typed));
-  const kind = selectField("Kind", { name: "type", onchange }, Object.entries(itemLabels), item?.type);
-  openForm(draft, item ? "Edit item" : `Add to ${region.name}`, [kind, fields], item ? "Apply" : "Add", (values) => ({
-    action: item ? "update-item" : "add-item",
-    region: region.name,
-    item: item?.address,
-    fields: { ...values, level: Number(values.level ?? 2) },
-  }));
+  const fieldsNow = () =>
+    fieldsFor({ type, content: path ?? content, description, language, level: String(level), ...typed });
+  const fields = h("div", { class: "stack" }, ...fieldsNow());
+  const onchange = () => fill(fields, ...fieldsNow());
+  return {
+    title: item ? "Edit item" : `Add to ${region}`,
+    content: [selectField("Kind", { name: "type", onchange }, Object.entries(itemLabels), type), fields],
+    label: item ? "Apply" : "Add",
+    operationFor: (values) => ({
+      action: item ? "update-item" : "add-item",
+      region,
+      item: item?.address,
+      fields: { ...values, level: Number(values.level ?? 2) },
+    }),
+  };
 }
 
 /**
- * @param {Draft} draft
- * @param {Template[]} templates
+ * @param {Subject} subject
+ * @param {Record<string, string>} typed
+ * @returns {Form}
  */
-export function addRegion(draft, templates) {
-  const sample = h("pre", { class: "sample" });
-  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) => {
-    sample.textContent = templates.find(({ name }) => name === target.value)?.text ?? "";
-  };
+function addRegion({ regions = [], templates = [] }, typed) {
+  const textOfTemplate = () => templates.find(({ name }) => name === typed.template)?.text;
+  const sample = h("pre", { class: "sample" }, textOfTemplate());
   const places = [
     ["end:", "At the end"],
     ["start:", "At the start"],
-    ...draft.outline.regions.map(({ name }) => [`end:${name}`, `After ${name}`]),
+    ...regions.map((name) => [`end:${name}`, `After ${name}`]),
   ];
-  const content = [
-    lineField("Name", { name: "region", required: true, placeholder: "conventions" }),
-    selectField("Place", { name: "place" }, places),
-    selectField("Template", { name: "template", onchange }, [
-      ["", "None"],
-      ...templates.map(({ name }) => [name, name]),
-    ]),
-    sample,
-  ];
-  openForm(draft, "Add a region", content, "Add", ({ region, place, template }) => {
-    const [at, ...after] = place.split(":");
-    return { action: "add", region: region.trim(), template, at, after: after.join(":") };
-  });
+  const choices = [["", "None"], ...templates.map(({ name }) => [name, name])];
+  return {
+    title: "Add a region",
+    content: [
+      lineField("Name", { name: "region", required: true, placeholder: "conventions" }),
+      selectField("Place", { name: "place" }, places),
+      selectField("Template", { name: "template", onchange: () => fill(sample, textOfTemplate()) }, choices),
+      sample,
+    ],
+    label: "Add",
+    operationFor({ region, place, template }) {
+      const [at, ...after] = place.split(":");
+      return { action: "add", region: region.trim(), template, at, after: after.join(":") };
+    },
+  };
 }
 
 /**
- * @param {Draft} draft
- * @param {Region} region
+ * @param {Subject} subject
+ * @returns {Form}
  */
-export function renameRegion(draft, region) {
-  const content = [lineField("Name", { name: "name", required: true, value: region.name })];
-  openForm(draft, "Rename region", content, "Rename", ({ name }) => ({
-    action: "rename",
-    region: region.name,
-    name: name.trim(),
-  }));
+function renameRegion({ region }) {
+  return {
+    title: "Rename region",
+    content: [lineField("Name", { name: "name", required: true, value: region })],
+    label: "Rename",
+    operationFor: ({ name }) => ({ action: "rename", region, name: name.trim() }),
+  };
 }
 
 /**
- * @param {Draft} draft
- * @param {Region} region
+ * @param {Subject} subject
+ * @returns {Form}
  */
-export function importReferences(draft, region) {
+function importReferences({ region }) {
   const kinds = ["indirect-ref", "direct-ref"].map((type) => [type, itemLabels[type]]);
-  const content = [
-    lineField("Folder or file in the project", { name: "from", required: true, placeholder: "docs" }),
-    selectField("Kind", { name: "type" }, kinds),
-  ];
-  openForm(draft, "Import references", content, "Import", (values) => ({
-    action: "import-refs",
-    region: region.name,
-    ...values,
-  }));
+  return {
+    title: "Import references",
+    content: [
+      lineField("Folder or file in the project", { name: "from", required: true, placeholder: "docs" }),
+      selectField("Kind", { name: "type" }, kinds),
+    ],
+    label: "Import",
+    operationFor: (values) => ({ action: "import-refs", region, ...values }),
+  };
 }

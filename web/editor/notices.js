@@ -5,6 +5,7 @@ import { patch } from "./patch.js";
 
 /** @import {Child} from "../common/dom.js" */
 /** @import {Draft} from "./draft.js" */
+/** @import {History} from "./history.js" */
 
 /**
  * @param {string} title
@@ -21,24 +22,30 @@ function notice(title, message, ...actions) {
 }
 
 /**
- * @param {string} name
- * @param {string} text
+ * For a draft that cannot be saved.
+ * @param {string} file
+ * @param {History} history
  */
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
-  h("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
+export function downloadButtons(file, history) {
+  const name = `draft-${file.split("/").at(-1)}`;
+  /** @type {(download: string, text?: string) => void} */
+  const give = (download, text = "") => {
+    const href = URL.createObjectURL(new Blob([text]));
+    h("a", { href, download }).click();
+    URL.revokeObjectURL(href);
+  };
+  return [
+    button("Download the draft", () => give(name, history.now.text)),
+    history.waitingJson && button("Download the JSON", () => give(`${name}.json`, history.now.json?.typed)),
+  ];
 }
 
 /** @param {Draft} draft */
 function outageNotice(draft) {
-  const name = `draft-${draft.file.split("/").at(-1)}`;
-  const downloadJson = () => download(`${name}.json`, draft.json.typed);
   return notice(
     "Nothing can be saved.",
     `${draft.outage} Your draft stays in this tab: run \`cm serve --port ${location.port}\` and open its address here.`,
-    button("Download the draft", () => download(name, draft.text)),
-    draft.history.waitingJson && button("Download the JSON", downloadJson),
+    ...downloadButtons(draft.file, draft.history),
   );
 }
 

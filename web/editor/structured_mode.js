@@ -3,7 +3,7 @@ import { fill, focusKey, h } from "../common/dom.js";
 import { countOf } from "../common/format.js";
 import { badge, button, emptyState, icon, iconButton } from "../common/widgets.js";
 import { findingRow } from "./findings.js";
-import { addRegion, editItem, importReferences, itemLabels, renameRegion } from "./forms.js";
+import { itemLabels, openForm } from "./forms.js";
 import { markdownPieces, paint } from "./highlight.js";
 import { toPlain } from "./line_ends.js";
 import { keyOf, Reorderer } from "./reorder.js";
@@ -48,7 +48,8 @@ export class StructuredMode {
       const open = button("Edit as raw text", () => this.editRaw(1));
       return [emptyState("The markers need mending", "The findings below name the line.", open)];
     }
-    const add = button("Add region", () => addRegion(this.draft, this.templates), { "data-key": "add-region" });
+    const subject = { regions: regions.map(({ name }) => name), templates: this.templates };
+    const add = button("Add region", () => openForm(this.draft, "addRegion", subject), { "data-key": "add-region" });
     if (!this.draft.outlined.text.trim()) {
       add.className = "primary";
       return [emptyState("Nothing here yet", "Start with a region from a template, or write freely in Raw.", add)];
@@ -99,14 +100,17 @@ export class StructuredMode {
       {},
       h("h3", {}, ...paint([{ text: name, style: "" }], this.#query)),
       h("span", { class: "muted grow" }, countOf(items.length, "item")),
-      iconButton("edit", "Rename region", () => renameRegion(draft, region)),
+      iconButton("edit", "Rename region", () => openForm(draft, "renameRegion", { region: name })),
       iconButton("remove", "Delete region", () => draft.operate({ action: "delete", region: name })),
     );
     const footer = h(
       "footer",
       {},
-      button("Add item", () => editItem(draft, region), { class: "quiet", "data-key": `add:${name}` }),
-      button("Import references", () => importReferences(draft, region), { class: "quiet" }),
+      button("Add item", () => openForm(draft, "editItem", { region: name }), {
+        class: "quiet",
+        "data-key": `add:${name}`,
+      }),
+      button("Import references", () => openForm(draft, "importReferences", { region: name }), { class: "quiet" }),
     );
     this.reorderer.makeTarget(footer, { region: name, index: items.length });
     return h(
@@ -126,7 +130,7 @@ export class StructuredMode {
    */
   #itemRow(region, item, index) {
     const place = { region: region.name, index };
-    const edit = () => editItem(this.draft, region, item);
+    const edit = () => openForm(this.draft, "editItem", { region: region.name, item });
     const remove = async () => {
       await this.draft.operate({ action: "delete-item", region: region.name, item: item.address });
       const last = region.items.length - 2;

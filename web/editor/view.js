@@ -5,7 +5,9 @@ import { countOf, messageOf } from "../common/format.js";
 import { linkTo } from "../common/route.js";
 import { badge, emptyState, showError } from "../common/widgets.js";
 import { Draft } from "./draft.js";
+import { reopenForm } from "./forms.js";
 import { historyOf, isUnsaved } from "./histories.js";
+import { downloadButtons } from "./notices.js";
 import { Workbench } from "./workbench.js";
 
 /** @import {Context, LoadedFile} from "../types.js" */
@@ -60,8 +62,13 @@ export async function editorView(context) {
   let files = await editableFiles();
   if (files.length === 0) return emptyState("Nothing to edit", "This project's folder is not on this machine.");
 
+  // A file may have gone while its draft has not.
+  const gone = isUnsaved(context.file) ? { ...files[0], path: context.file, name: context.file } : undefined;
   const open =
-    files.find(({ path }) => path === context.file) ?? files.find(({ reason }) => reason === "project") ?? files[0];
+    files.find(({ path }) => path === context.file) ??
+    gone ??
+    files.find(({ reason }) => reason === "project") ??
+    files[0];
   const list = h("nav", { class: "files", "aria-label": "Files" });
   const drawList = () => fill(list, h("h2", {}, "Instruction files"), ...files.map((file) => fileLink(file, open)));
   try {
@@ -71,9 +78,11 @@ export async function editorView(context) {
       files = await editableFiles();
       drawList();
     };
+    reopenForm(bench.draft);
     return h("div", { class: "editor" }, list, bench.element);
   } catch (error) {
-    return h("div", { class: "editor" }, list, emptyState("This file cannot be opened", messageOf(error)));
+    const rescue = isUnsaved(open.path) ? downloadButtons(open.path, historyOf(open.path)) : [];
+    return h("div", { class: "editor" }, list, emptyState("This file cannot be opened", messageOf(error), ...rescue));
   } finally {
     drawList();
   }

@@ -13,21 +13,6 @@ import { jsonMode, rawMode } from "./text_modes.js";
 /** @import {Mode} from "./text_modes.js" */
 /** @import {Finding, Outline, Template} from "../types.js" */
 
-/**
- * The first click of a double one redraws, and the second would land on whatever has taken its button's place.
- * @param {HTMLElement} element
- */
-function ignoreSecondClicks(element) {
-  let beganOnButton = false;
-  /** @param {MouseEvent} event */
-  function guard(event) {
-    if (event.detail <= 1) beganOnButton = event.target instanceof Element && event.target.closest("button") !== null;
-    else if (beganOnButton) event.stopPropagation();
-  }
-  element.addEventListener("click", guard, { capture: true });
-  element.addEventListener("dblclick", guard, { capture: true });
-}
-
 export class Workbench {
   /** Called after each save. */
   onSaved = () => {};
@@ -67,7 +52,6 @@ export class Workbench {
     this.#preview.hidden = !previewSwitch.checked;
     const panes = h("div", { class: "panes" }, this.#pane, this.#preview);
     const body = h("div", { class: "body" }, panes, this.#notices, this.#findings);
-    ignoreSecondClicks(body);
     this.element = h(
       "div",
       { class: "workbench" },

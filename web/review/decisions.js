@@ -1,5 +1,5 @@
 // The buttons that decide about one memory. What each decision does is settled in stages/review/decisions.h.
-import { lineField, openDialog, selectField } from "../common/dialog.js";
+import { keepTyping, openDialog, resumeForm, selectField, textField } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { withCode } from "../common/widgets.js";
 import { keyButton } from "./rows.js";
@@ -53,14 +53,28 @@ export function decide(desk, { id, seen }, answer, words, wordsIfItWaits = words
  * @param {Memory} memory
  */
 export function editButton(desk, memory) {
+  return keyButton("Edit", "e", () => askForWording(desk, memory));
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Memory} memory
+ * @param {Record<string, string>} [typed]
+ */
+function askForWording(desk, memory, typed) {
   const waits = "Reworded. It clashes with a published line, and waits in the inbox";
   /** @param {Record<string, string>} values */
   const run = ({ wording }) => decide(desk, memory, { decision: "edit", wording }, "Published in your words", waits);
-  const content = () => [
-    lineField("Wording", { name: "wording", required: true, value: memory.value }),
+  const content = [
+    textField("Wording", { name: "wording", required: true, "data-one-line": true }, memory.value),
     memory.replaces && h("p", { class: "muted" }, `If it still clashes, it replaces: ${memory.conflicts[0].text}`),
   ];
-  return keyButton("Edit", "e", () => openDialog("Edit memory", content(), [{ label: "Publish", run }]));
+  keepTyping(openDialog("Edit memory", content, [{ label: "Publish", run }]), desk.project, memory, typed);
+}
+
+/** @param {Desk} desk */
+export function resumeEdit(desk) {
+  resumeForm(desk.project, (memory, typed) => askForWording(desk, memory, typed));
 }
 
 /**

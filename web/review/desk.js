@@ -15,12 +15,14 @@ const runsAtATime = 12;
 export class Desk extends EventTarget {
   /** @type {?Subject} */
   chosen = null;
-  /** @type {Map<string, Done>} what was done here to each row, the latest last */
+  /** @type {Map<string, Done>} what was last done here to each row */
   done = new Map();
   /** @type {Set<string>} rows whose change is on its way */
   busy = new Set();
   /** @type {Set<string>} names of the lists that are shown whole */
   unfolded = new Set();
+  /** @type {number[]} the runs made here, the latest last */
+  #decisions = [];
   #runs = runsAtATime;
   #changesWaiting = 0;
   /** @type {Promise<unknown>} */
@@ -80,46 +82,45 @@ export class Desk extends EventTarget {
   }
 
   /**
-   * Changes are made one at a time, in the order asked for. The page is read again after the last, also if it fails.
+   * Changes are made one at a time, in the order asked for, and each is shown at once. The page is read again after the
+   * last, also if it fails.
    * @param {string} row
    * @param {() => Promise<Done>} action
    */
   async change(row, action) {
     if (this.busy.has(row)) return;
     this.busy.add(row);
+    this.done.delete(row);
     this.#changesWaiting += 1;
     this.redraw();
     const change = this.#lastChange.then(async () => {
       try {
         const done = await action();
-        this.done.delete(row);
+        if (done.problems.length > 0) showError(`${done.words}, but: ${this.brief(done.problems.join("; "))}`);
+        else toast(done.words);
+        if (!done.run) return;
         this.done.set(row, done);
-        return done;
+        this.#decisions.push(done.run);
+        this.redraw();
       } finally {
         this.#changesWaiting -= 1;
         if (this.#changesWaiting === 0) await this.#refresh([...this.busy]);
       }
     });
     this.#lastChange = change.catch(() => {});
-    const { words, problems } = await change;
-    if (problems.length > 0) showError(`${words}, but: ${problems.join("; ")}`);
-    else toast(words);
+    await change;
   }
 
-  /** @param {number} run */
-  undo(run) {
-    return this.change(`run:${run}`, async () => {
+  /** @param {number} [given] a run; by default the last decision, once those on their way are made */
+  undo(given) {
+    return this.change(`undo:${given ?? Math.random()}`, async () => {
+      const run = given ?? this.#decisions.at(-1);
+      if (!run) return { words: "You have decided nothing here that can be undone", problems: [] };
+      this.#decisions = this.#decisions.filter((other) => other !== run);
       const { problems } = await this.call("undo", { run });
       for (const [row, done] of this.done) if (done.run === run) this.done.delete(row);
       return { words: "Undone", problems };
     });
-  }
-
-  async undoLast() {
-    await this.#lastChange;
-    const run = [...this.done.values()].findLast((done) => done.run)?.run;
-    if (run) await this.undo(run);
-    else toast("You have decided nothing here that can be undone");
   }
 
   /** @param {string[]} settled the rows whose change is over */

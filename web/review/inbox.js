@@ -45,5 +45,5 @@ export function inboxPanel(desk) {
 export function blockedPanel(desk) {
   const { blocked } = desk;
   if (blocked.shown.length === 0) return emptyState("Nothing was blocked", "What adds nothing is listed here.");
-  return panel("Blocked", "These add nothing to what the agent loads", questions(desk, "blocked", blocked));
+  return panel("Blocked", "Each repeats a loaded line or another memory", questions(desk, "blocked", blocked));
 }

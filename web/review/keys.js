@@ -79,29 +79,11 @@ export function listenToKeys(desk, board, receipt) {
     if (event.key.startsWith("Arrow") && target.closest(".receipt")) return;
     if (Object.hasOwn(steps, event.key)) move(steps[event.key]);
     else if (event.repeat || !/^[a-z1-9/]$/.test(event.key)) return;
-    else if (event.key === "u") desk.undoLast();
+    else if (event.key === "u") desk.undo();
     else if (event.key === "/") search();
     else if (Number(event.key)) buttonFor(board, event.key)?.click();
     else press(event.key);
     event.preventDefault();
   }
   addEventListener("keydown", onKey);
-}
-
-/**
- * The second click of a slow double click would land on whatever the first one has brought under the pointer.
- * @param {HTMLElement} board
- */
-export function ignoreSecondClicks(board) {
-  /** @type {?MouseEvent} */
-  let last = null;
-  /** @param {MouseEvent} event */
-  const onClick = (event) => {
-    if (event.detail === 0 || !(event.target instanceof Element && event.target.closest("button"))) return;
-    const isSecond =
-      last && event.timeStamp - last.timeStamp < 700 && Math.hypot(event.x - last.x, event.y - last.y) < 3;
-    if (isSecond) event.stopPropagation();
-    else last = event;
-  };
-  board.addEventListener("click", onClick, { capture: true });
 }

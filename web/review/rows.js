@@ -91,7 +91,8 @@ export function latestQuote(evidence, words) {
  * @param {Child[]} buttons and any remark
  */
 export function actions(desk, list, id, buttons) {
-  if (list.find(id)) return h("div", { class: "row actions" }, ...buttons);
+  const isJustDone = desk.busy.has(id) && desk.done.has(id);
+  if (list.find(id) && !isJustDone) return h("div", { class: "row actions" }, ...buttons);
   const { words, run } = desk.done.get(id) ?? { words: "No longer waits" };
   const undo = !!run && button("Undo", () => desk.undo(run), { class: "quiet push" });
   return h("div", { class: "row actions decided" }, badge(words), undo);

@@ -1,13 +1,15 @@
 // What happened and what waits for a decision, beside the receipt of the chosen row.
 import { fill, h } from "../common/dom.js";
 import { messageOf } from "../common/format.js";
+import { currentRoute, linkTo } from "../common/route.js";
 import { choices, emptyState, withCode } from "../common/widgets.js";
 import { agentsPanel } from "./agents.js";
+import { resumeEdit } from "./decisions.js";
 import { Desk } from "./desk.js";
 import { historyPanel } from "./history.js";
 import { ignoredSubject } from "./ignored.js";
 import { blockedPanel, inboxPanel } from "./inbox.js";
-import { ignoreSecondClicks, keyHints, listenToKeys } from "./keys.js";
+import { keyHints, listenToKeys } from "./keys.js";
 import { memoriesPanel } from "./memories.js";
 import { subjectOf } from "./receipt.js";
 import { routinesPanel } from "./routines.js";
@@ -27,6 +29,7 @@ function morning(desk) {
     return [emptyState("Nothing to review yet", notDreamt), agentsPanel(desk)];
   return [
     !desk.review.enrolled && h("p", { class: "muted" }, ...withCode(notEnrolled)),
+    ...desk.review.unwritten.map((error) => h("p", { class: "problem" }, `Not written: ${desk.brief(error)}`)),
     nightPanel(desk),
     inboxPanel(desk),
     routinesPanel(desk),
@@ -73,6 +76,15 @@ function listsOf(desk) {
 /** @param {Context} context */
 export async function reviewView(context) {
   const desk = await Desk.open(context);
+  if (!currentRoute().view) {
+    const { inbox, unwritten, dreams } = desk.review;
+    const news = [inbox, unwritten, desk.routines.shown, ...dreams.map(({ changes }) => changes)];
+    if (news.some((list) => list.length > 0)) history.replaceState(null, "", linkTo({ view: "review" }));
+    else {
+      location.replace(linkTo({ view: "editor" }));
+      return h("div");
+    }
+  }
   const receipt = h("aside", { class: "panel receipt", "aria-label": "Receipt", tabindex: -1 });
   let drawings = 0;
   /** @type {Promise<Child[] | undefined>} one at a time, so that rows which were only passed cost nothing */
@@ -98,9 +110,8 @@ export async function reviewView(context) {
   /** @type {Promise<HTMLElement>} */
   let drawn = drawReceipt();
   desk.addEventListener("choose", () => (drawn = drawReceipt()));
-  await drawn;
   const board = h("div", { class: "board review" }, ...listsOf(desk), receipt);
   listenToKeys(desk, board, () => drawn);
-  ignoreSecondClicks(board);
+  resumeEdit(desk);
   return board;
 }

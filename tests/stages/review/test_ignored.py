@@ -154,6 +154,7 @@ def test_a_check_is_replayed_waits_for_a_person_is_reported_and_is_undone(user):
     assert is_denied(user, "npm ci") and ignored(user) == []
     user.cm("undo")
     assert not is_denied(user, "npm ci") and ignored(user) == [row]
+    assert "Waiting in `cm review`: 1 decision." in user.cm("report").stdout
 
     user.cm("review", "accept", row["id"])
     assert is_denied(user, "npm ci")

@@ -107,6 +107,8 @@ def in_region(name, body):
     [
         ("## H\n\n- a\n- b", 1, 3, "## H\n\n- b\n- a"),
         ("## H\n- a\n\n- b", 1, 3, "## H\n- b\n\n- a"),
+        ("- a\n- b\n\n- c\n- d", 0, 2, "- b\n- a\n\n- c\n- d"),
+        ("- a\n- b\n\n1. c\n2. d", 2, 4, "- a\n- b\n\n2. d\n1. c"),
         ("Intro:\n- a\n- b\n\nEnd", 2, 2, "Intro:\n- b\n- a\n\nEnd"),
         ("## H\n\n@a.md\n@b.md\n\n## I\n\n@c.md", 2, 4, "## H\n\n@a.md\n\n## I\n\n@b.md\n@c.md"),
     ],
