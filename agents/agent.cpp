@@ -12,6 +12,7 @@
 #include "agents/pi/pi.h"
 #include "base/error.h"
 #include "base/unicode.h"
+#include "index/watch.h"
 
 namespace cm::agents {
 
@@ -96,6 +97,13 @@ std::vector<Loadable> first_of(const Launch& launch, const Path& folder, const S
   return files;
 }
 
+bool fits_any(const Strings& globs, const Path& file) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) {
+    const bool is_as_deep = std::ranges::count(glob, '/') == std::ranges::count(file.native(), '/');
+    return (is_as_deep || contains(glob, "**")) && index::covers_file({glob}, file);
+  });
+}
+
 std::string without_json_comments(std::string_view text) {
   std::string bare(text);
   for (size_t at = 0; at < bare.size(); ++at) {
@@ -113,7 +121,13 @@ std::string without_json_comments(std::string_view text) {
 
 Json json_settings(const Path& file) {
   try {
-    return is_file(file) ? Json::parse(without_json_comments(read_file(file)), file.native()) : Json();
+    std::string text = is_file(file) ? without_json_comments(read_file(file)) : "null";
+    if (auto settings = Json::try_parse(text)) return *settings;
+    for (size_t at = text.find(','); at != std::string::npos; at = text.find(',', at + 1)) {
+      const size_t next = text.find_first_not_of(" \t\r\n", at + 1);
+      if (next != std::string::npos && (text[next] == ']' || text[next] == '}')) text[at] = ' ';
+    }
+    return Json::parse(text, file.native());
   } catch (const Error&) {
     return {};
   }

@@ -13,10 +13,10 @@
 
 namespace cm::agents {
 
-enum class LoadReason { managed, user, parent, project, local, rule, child, imported, auto_memory };
+enum class LoadReason { managed, user, parent, project, local, rule, child, imported, named, auto_memory };
 constexpr auto names_of(LoadReason /*tag*/) {
   return std::to_array<std::string_view>(
-      {"managed", "user", "parent", "project", "local", "rule", "child", "import", "auto_memory"});
+      {"managed", "user", "parent", "project", "local", "rule", "child", "import", "named", "auto_memory"});
 }
 
 // Files as they would be, by their real paths. Nothing stands for no file.
@@ -35,6 +35,8 @@ struct Launch {
   bool has(const Path& file) const;
   // More than white space.
   bool has_text(const Path& file) const;
+  // `glob` is absolute. A vast tree is searched only in part.
+  std::vector<Path> files_matching(const Path& glob) const;
   // The repository's first working tree, if the checkout lies inside it; else empty.
   Path enclosing_checkout() const;
 };
@@ -44,12 +46,14 @@ struct Loadable {
   Path path;
   LoadReason reason;
   std::string obstacle;  // why it is not loaded after all
+  std::string_view rule_suffix = ".md";
 };
 
 struct Loading {
   std::vector<Loadable> (*everywhere)(const Launch&) = nullptr;
   // `where` is parent, project or child.
   std::vector<Loadable> (*in_folder)(const Launch&, const Path& folder, LoadReason where) = nullptr;
+  std::vector<Loadable> (*named)(const Launch&) = nullptr;  // by its settings, beside the usual files
   int deepest_import = 0;
   // Why a project's file may not import this one; empty if it may.
   std::string (*import_obstacle)(const Launch&, const Path& file) = nullptr;
@@ -167,9 +171,11 @@ Variables place_variables();
 std::string slug_of(std::string_view path);
 // The first of `names` in `folder` that exists is loaded, and hides the rest.
 std::vector<Loadable> first_of(const Launch& launch, const Path& folder, const Strings& names, LoadReason reason);
+// A star stays within a name, and two stand for any folders.
+bool fits_any(const Strings& globs, const Path& file);
 // With spaces for each comment, so that offsets stay.
 std::string without_json_comments(std::string_view text);
-// Null if the file is missing or damaged, as the agent then has no settings either.
+// Null if the file is missing or damaged, as the agent then has no settings either. A last item may have a comma.
 Json json_settings(const Path& file);
 // Those that a plugin.js sends.
 Hooks plugin_hooks();

@@ -31,6 +31,8 @@ std::string source_of(const InstructionFile& file) {
       return "in a folder on the way to this one";
     case LoadReason::imported:
       return fmt::format("imported by {}:{}", file.imported_by.filename().string(), file.import_line);
+    case LoadReason::named:
+      return "its settings name it";
     case LoadReason::auto_memory:
       return "the agent's own notes";
     case LoadReason::project:

@@ -44,6 +44,7 @@ struct Call {
 struct LineRange {
   std::int64_t first = 0;
   std::int64_t end = 0;
+  bool stands = false;  // the opposite of a rewind
 };
 
 class Conversation {
@@ -57,6 +58,7 @@ class Conversation {
   std::string branch;
   std::string title;
   void set_folder(std::string_view folder);
+  const std::string& folder() const { return folder_; }
   // The folder that it worked in from each of these lines on.
   std::map<std::int64_t, Path> folders;
 
@@ -85,6 +87,7 @@ class Conversation {
   // What was said from that mark up to `line` is taken back. Does nothing if there is no such mark.
   void rewind_to(std::string_view name, std::int64_t line);
   void rewind_marks(std::int64_t count, std::int64_t line);
+  void rewind(const LineRange& lines) { rewinds_.push_back(lines); }
   // Turns that were taken earlier may lie in these too.
   std::vector<LineRange> take_rewinds();
 

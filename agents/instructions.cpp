@@ -1,7 +1,5 @@
 #include "agents/instructions.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -68,6 +66,35 @@ std::vector<Path> child_folders(const Path& checkout) {
   return children;
 }
 
+// Follows the parts of a glob down from `path`.
+void match_below(const Launch& launch, const Path& path, std::span<const std::string> parts, std::set<Path>& found,
+                 int& listings_left) {
+  if (parts.empty()) {
+    if (launch.has(path)) found.insert(path);
+    return;
+  }
+  const std::string& part = parts.front();
+  if (part.find_first_of("*?[{") == std::string::npos)
+    return match_below(launch, path / part, parts.subspan(1), found, listings_left);
+  std::set<Path> below;
+  for (const auto& [file, text] : launch.supposed) {
+    if (file != path && is_within(file, path)) below.insert(path / *file.lexically_relative(path).begin());
+  }
+  if ((below.empty() && !is_folder(path)) || --listings_left < 0) return;
+  for (const auto& entry : entries_of(path)) below.insert(entry.path());
+  static const Strings skipped = list_resource("data/gate/skipped_folders.txt");
+  if (part == "**") match_below(launch, path, parts.subspan(1), found, listings_left);
+  for (const Path& next : below) {
+    if (part != "**") {
+      if (fits_any({part}, next.filename())) match_below(launch, next, parts.subspan(1), found, listings_left);
+    } else if (launch.has(next)) {
+      if (parts.size() == 1) found.insert(next);
+    } else if (next.filename() != ".git" && !contains(skipped, next.filename().native()) && real_path(next) == next) {
+      match_below(launch, next, parts, found, listings_left);
+    }
+  }
+}
+
 Strings paths_of_rule(std::string_view rule) {
   Strings paths = text::parse_front_matter(rule).list({"paths", "applyto"});
   if (contains(paths, "**")) paths.clear();
@@ -89,6 +116,9 @@ class Finder {
       folder /= part;
       const LoadReason inside = folder == launch_.checkout ? LoadReason::project : LoadReason::child;
       add_folder(folder, is_within(folder, launch_.checkout) ? inside : LoadReason::parent, {});
+    }
+    for (const Agent& agent : agents_) {
+      if (agent.loading.named != nullptr) add_all(agent, agent.loading.named(launch_), {});
     }
     for (const Path& other : others) {
       if (!is_within(launch_.folder, other))
@@ -118,22 +148,22 @@ class Finder {
       if (!loadable.obstacle.empty()) {
         if (launch_.has(loadable.path)) passed_over.push_back(loadable);
       } else if (loadable.reason == LoadReason::rule) {
-        add_rules(agent, loadable.path, paths);
+        add_rules(agent, loadable.path, loadable.rule_suffix, paths);
       } else {
         add(agent, {.file = loadable.path, .reason = loadable.reason, .paths = paths});
       }
     }
   }
 
-  void add_rules(const Agent& agent, const Path& folder, const Strings& paths) {
+  void add_rules(const Agent& agent, const Path& folder, std::string_view suffix, const Strings& paths) {
     for (const auto& [file, text] : launch_.supposed) {
       if (file.parent_path() == real_path(folder)) add(agent, {.file = file, .reason = LoadReason::rule});
     }
     if (!is_folder(folder) || !rule_folders_.emplace(real_path(folder), agent.name).second) return;
     for (const auto& entry : entries_of(folder)) {
-      if (entry.path().extension() == ".md")
+      if (entry.path().native().ends_with(suffix))
         add(agent, {.file = entry.path(), .reason = LoadReason::rule, .paths = paths});
-      add_rules(agent, entry.path(), paths);
+      add_rules(agent, entry.path(), suffix, paths);
     }
   }
 
@@ -168,9 +198,7 @@ class Finder {
     const bool is_forced = found.reason == LoadReason::managed || found.reason == LoadReason::auto_memory;
     if (is_forced || agent.loading.excluded == nullptr) return false;
     if (!excluded_) excluded_ = agent.loading.excluded(launch_);
-    return std::ranges::any_of(*excluded_, [&](const std::string& glob) {
-      return ::fnmatch(glob.c_str(), found.file.c_str(), contains(glob, "**") ? 0 : FNM_PATHNAME) == 0;
-    });
+    return fits_any(*excluded_, found.file);
   }
 
   // What all agents together may load is not narrowed by what a person could allow, or by chance.
@@ -257,6 +285,14 @@ bool Launch::has_text(const Path& file) const {
   } catch (const Error&) {
     return true;  // the Finder names it
   }
+}
+
+std::vector<Path> Launch::files_matching(const Path& glob) const {
+  const Path normal = glob.lexically_normal().relative_path();
+  std::set<Path> found;
+  int listings_left = 1000;
+  match_below(*this, "/", Strings(normal.begin(), normal.end()), found, listings_left);
+  return {found.begin(), found.end()};
 }
 
 Path Launch::enclosing_checkout() const {

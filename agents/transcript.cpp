@@ -194,7 +194,8 @@ std::optional<Head> read_head(const Format& format, const Path& file, bool is_gu
   for (auto line = lines.next(); line && line->number <= max_head_lines; line = lines.next()) {
     if (is_blank(*line)) continue;
     const Field record = parse(*line);
-    if (!reader->read(record, line->number) && !is_ignored(format, record) && line->ended) ++skipped;
+    const bool is_whole = line->ended || file.extension() == ".json";
+    if (!reader->read(record, line->number) && !is_ignored(format, record) && is_whole) ++skipped;
     conversation.head.branch = context_excerpt(conversation.branch);
     if (conversation.head.complete) return conversation.head;
   }
@@ -248,7 +249,7 @@ std::optional<SourceText> peek_transcript(index::Store& store, const Path& file)
       std::move(batch.turns.begin(), batch.turns.end(), std::back_inserter(text.turns));
       for (const LineRange& range : batch.rewinds) {
         std::erase_if(text.turns, [&](const index::Turn& turn) {
-          return turn.is_typed() && turn.line >= range.first && turn.line < range.end;
+          return !range.stands && turn.is_typed() && turn.line >= range.first && turn.line < range.end;
         });
       }
       is_last = batch.is_last;

@@ -50,30 +50,42 @@ std::ptrdiff_t count_spaces(std::string_view text) {
   return std::ranges::count(trim(text), ' ');
 }
 
-// Takes off the elements that open a prompt, end their line and have a name in several parts, as no HTML element has.
+bool is_sentences(std::string_view inside) {
+  return !trim(inside).starts_with('<') && count_spaces(inside) >= 4 && inside.find_first_of(".\n") != npos;
+}
+
+// Takes off the elements that open a prompt. One with sentences in it and a name in several parts is a wrapper. Any
+// other may have been pasted, so it stays searchable.
 std::string_view unwrap(std::string_view prompt, TypedText& result) {
-  static const RE2 opening(R"(^<([A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)+)(?:\s[^<>]*)?>)");
+  static const RE2 opening(R"(^(<([A-Za-z][\w:-]*)(?:\s[^<>]*|/)?>))");
   static const RE2 holds_request("(?i)user[-_](?:query|request|message|input|prompt)");
+  static const RE2 names_output(R"(\s*[^\n]*(?:: /|:\\)[^\n]*)");
+  static const RE2 document(R"(</(?:a|p|div|span|li|button)>|\s(?:class=|xmlns))");
+  std::string tag;
   std::string name;
   for (prompt = trim(without_bom(prompt));
-       prompt.starts_with('<') && RE2::PartialMatch(re2::StringPiece(prompt.data(), prompt.size()), opening, &name);) {
-    const Span span = element_at(prompt, name, false);
-    if (span.length == 0 || name == "pasted_content") break;
+       prompt.starts_with('<') && RE2::PartialMatch(prompt, opening, &tag, &name);) {
+    const Span span = tag.ends_with("/>") ? Span{{}, tag.size()} : element_at(prompt, name, false);
+    if (span.length == 0 || name == "pasted_content" || ascii_lower(name) == "private") break;
     const std::string_view element = prompt.substr(0, span.length);
     std::string_view rest = prompt.substr(span.length);
     const bool is_known = contains(injected_tags(), name);
-    if (!is_known && !trim(rest.substr(0, rest.find_first_of("\n<"))).empty()) break;
+    const bool has_parts = name.find_first_of("-_") != npos;
+    const bool is_prose = is_sentences(span.inside);
+    const bool is_wrapper = is_known || (has_parts && is_prose);
+    if (!is_wrapper && !trim(rest.substr(0, rest.find_first_of("\n<"))).empty()) break;
+    // People do write a whole prompt as elements with plain names.
+    if (!has_parts && (!is_prose || prompt.ends_with('>') || is_client_message(prompt))) break;
     if (RE2::FullMatch(name, holds_request)) {
       result.typed.append(span.inside).append("\n");
     } else if (name.ends_with("notification")) {
-      // The next line says where the task's output is.
-      const std::string_view line = rest.substr(0, rest.find('\n', 2));
-      if (contains(line, ": /") || contains(line, ":\\")) rest.remove_prefix(line.size());
+      re2::StringPiece after(rest);
+      while (RE2::Consume(&after, names_output)) rest = {after.data(), after.size()};
     } else if (!is_known) {
       result.around.append(element).append("\n");
-      // A wrapper speaks in prose. Markup that a question follows was pasted.
-      const bool is_markup = trim(span.inside).starts_with('<') || count_spaces(span.inside) < 4;
-      if (is_markup && !trim(rest).empty() && !trim(rest).starts_with('<')) result.pasted.append(element).append("\n");
+      const bool is_asked_about = !trim(rest).empty() && !trim(rest).starts_with('<');
+      if (!is_wrapper && (!has_parts || is_asked_about || RE2::PartialMatch(element, document)))
+        result.pasted.append(element).append("\n");
     }
     prompt = trim(rest);
   }
@@ -92,7 +104,8 @@ TypedText separate_typed(std::string_view prompt) {
     prompt.remove_prefix(at);
     const Span span = foreign_span(prompt, result.typed.empty() || result.typed.ends_with('\n'));
     if (span.length == 0 && prompt.size() > 100'000 && (prompt[1] >= 'a' && prompt[1] <= 'z')) --searches_left;
-    if (span.pasted) result.pasted.append(span.inside).append("\n");
+    const bool is_in_code = span.length > 0 && std::ranges::count(result.typed, '`') % 2 == 1;
+    if (span.pasted || is_in_code) result.pasted.append(span.inside).append("\n");
     result.typed += span.length == 0 ? '<' : '\n';
     prompt.remove_prefix(std::max<size_t>(span.length, 1));
   }

@@ -41,7 +41,7 @@ std::string toml_of(const Json& value) {
 }
 
 std::string line_end_of(std::string_view text) {
-  return contains(text, "\r\n") ? "\r\n" : "\n";
+  return text.substr(0, text.rfind('\n') + 1).ends_with("\r\n") ? "\r\n" : "\n";
 }
 
 void require_open_section(const Path& file, const toml::table& parsed, const std::string& key) {

@@ -22,6 +22,19 @@ std::vector<Loadable> everywhere(const Launch& launch) {
           {home(launch.places) / "rules", LoadReason::rule}};
 }
 
+std::array<Path, 3> layers_of_settings(const Places& places, const Path& checkout) {
+  return {checkout / ".claude/settings.local.json", checkout / ".claude/settings.json", home(places) / "settings.json"};
+}
+
+Strings excluded(const Launch& launch) {
+  Strings globs;
+  for (const Path& file : layers_of_settings(launch.places, launch.checkout)) {
+    const Json settings = json_settings(file);
+    for (const Json& glob : settings["claudeMdExcludes"].items()) globs.push_back(glob.text());
+  }
+  return globs;
+}
+
 // Any file of its own in the project hides AGENTS.md, as does one above the project.
 std::string obstacle_to_agents_md(const Launch& launch) {
   const Path enclosing = launch.enclosing_checkout();
@@ -30,7 +43,7 @@ std::string obstacle_to_agents_md(const Launch& launch) {
     if (folder != enclosing) names.emplace_back("CLAUDE.md");
     if (is_within(folder, launch.checkout)) names.emplace_back(".claude/CLAUDE.md");
     for (const auto& name : names) {
-      if (launch.has_text(folder / name))
+      if (launch.has_text(folder / name) && !fits_any(excluded(launch), folder / name))
         return (folder / name).lexically_relative(launch.checkout).string() + " hides it";
     }
     if (!folder.has_relative_path()) return {};
@@ -61,25 +74,11 @@ std::string import_obstacle(const Launch& launch, const Path& file) {
   return "an import from outside this folder needs your approval";
 }
 
-std::array<Path, 3> layers_of_settings(const Places& places, const Path& checkout) {
-  return {checkout / ".claude/settings.local.json", checkout / ".claude/settings.json", home(places) / "settings.json"};
-}
-
-Strings excluded(const Launch& launch) {
-  Strings globs;
-  for (const Path& file : layers_of_settings(launch.places, launch.checkout)) {
-    const Json settings = json_settings(file);
-    for (const Json& glob : settings["claudeMdExcludes"].items()) globs.push_back(glob.text());
-  }
-  return globs;
-}
-
 // Working trees share it. A checked-in setting is a stranger's, who may not choose which of the user's notes are read.
 Path memory_folder(const Places& places, const Path& checkout) {
   const auto repository = Checkout::containing(checkout);
   for (const Path& file : layers_of_settings(places, checkout)) {
-    if (!is_file(file)) continue;
-    const Path named = places.expand(Json::try_parse(read_file(file)).value_or(Json())["autoMemoryDirectory"].text());
+    const Path named = places.expand(json_settings(file)["autoMemoryDirectory"].text());
     if (!named.is_absolute()) continue;
     if (file.parent_path() == home(places) || (repository && !repository->tracks(file))) return named;
   }

@@ -359,7 +359,7 @@ class ClaudeHistoryReader : public FormatReader {
   ClaudeHistoryReader(Conversation& conversation, const Json& /*saved*/) : conversation_(conversation) {}
 
   bool read(const Field& record, std::int64_t line) override {
-    static const RE2 placeholder(R"(\[(?:Pasted text|Image) #\d+[^\]]*\])");
+    static const RE2 placeholder(R"(\[(?:Pasted text|\.\.\.Truncated text|Image) #\d+[^\]]*\])");
     std::string display(record["display"].text());
     RE2::GlobalReplace(&display, placeholder, "");
     TypedText text = typed_in_line(display);

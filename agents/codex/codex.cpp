@@ -27,9 +27,11 @@ Json setting(const Places& places, const std::string& key, std::string_view word
   }
 }
 
-// Even an empty override replaces its neighbour.
+// Only in a project does an empty override replace its neighbour.
 std::vector<Loadable> everywhere(const Launch& launch) {
-  return first_of(launch, home(launch.places), {"AGENTS.override.md", "AGENTS.md"}, LoadReason::user);
+  const Path folder = home(launch.places);
+  if (!launch.has_text(folder / "AGENTS.override.md")) return {{folder / "AGENTS.md", LoadReason::user}};
+  return first_of(launch, folder, {"AGENTS.override.md", "AGENTS.md"}, LoadReason::user);
 }
 
 std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadReason where) {

@@ -6,6 +6,7 @@
 
 #include "agents/bundle.h"
 #include "agents/codex/codex.h"
+#include "agents/skills.h"
 #include "index/database.h"
 
 namespace cm::agents::codex {
@@ -34,15 +35,18 @@ std::string added_lines(std::string_view diff) {
   return added;
 }
 
-// Editors and the desktop app put the open files ahead of the request.
-TypedText typed_in_prompt(std::string_view message) {
-  if (trim(message).starts_with("# ") || trim(message).starts_with("<in-app-browser-context")) {
-    for (const std::string_view heading : {"## My request for Codex:", "## My request:"}) {
-      const size_t at = message.find(heading);
-      if (at != std::string_view::npos) return separate_typed(message.substr(at + heading.size()));
-    }
+// Editors and the desktop app put the open files ahead of the request, and a selection may hold the heading too.
+std::string_view request_in(std::string_view message) {
+  if (!trim(message).starts_with("# ") && !trim(message).starts_with("<in-app-browser-context")) return message;
+  for (const std::string_view heading : {"## My request for Codex:", "## My request:"}) {
+    const size_t at = message.rfind(heading);
+    if (at != std::string_view::npos) message.remove_prefix(at + heading.size());
   }
-  return separate_typed(message);
+  return message;
+}
+
+Strings custom_prompts(const Places& places, const Path& /*folder*/) {
+  return prompts_in({home(places) / "prompts"});
 }
 
 class CodexReader : public FormatReader {
@@ -140,7 +144,7 @@ class CodexReader : public FormatReader {
   void read_prompt(std::string_view message) {
     ++prompts_;
     conversation_.mark({}, line_);
-    conversation_.prompt(place(), copied_origin_.value_or(origin_), typed_in_prompt(message));
+    conversation_.prompt(place(), copied_origin_.value_or(origin_), saved_.typed_in(request_in(message), {}));
   }
 
   void read_answers(const Field& answers) {
@@ -232,6 +236,7 @@ class CodexReader : public FormatReader {
   }
 
   Conversation& conversation_;
+  SavedPrompts saved_{custom_prompts};
   RecordParser inner_;  // for JSON inside a string
   std::string root_;    // the session that the history started in
   std::string turn_;

@@ -7,7 +7,7 @@ constexpr const char* home_variable = "COPILOT_HOME";
 
 std::vector<Loadable> everywhere(const Launch& launch) {
   return {{home(launch.places) / "copilot-instructions.md", LoadReason::user},
-          {home(launch.places) / "instructions", LoadReason::rule}};
+          {home(launch.places) / "instructions", LoadReason::rule, "", ".instructions.md"}};
 }
 
 std::vector<Loadable> in_folder(const Launch& /*launch*/, const Path& folder, LoadReason where) {
@@ -16,7 +16,7 @@ std::vector<Loadable> in_folder(const Launch& /*launch*/, const Path& folder, Lo
           {folder / "AGENTS.md", where},
           {folder / "CLAUDE.md", where},
           {folder / "GEMINI.md", where},
-          {folder / ".github/instructions", LoadReason::rule},
+          {folder / ".github/instructions", LoadReason::rule, "", ".instructions.md"},
           {folder / ".claude/rules", LoadReason::rule}};
 }
 

@@ -7,7 +7,7 @@ namespace {
 class CopilotReader : public FormatReader {
  public:
   CopilotReader(Conversation& conversation, const Json& saved)
-      : conversation_(conversation), headless_(saved["headless"].boolean()) {}
+      : conversation_(conversation), headless_(saved["headless"].boolean()), asking_(saved["asking"].text()) {}
 
   bool read(const Field& record, std::int64_t line) override {
     const std::string_view type = record["type"].text();
@@ -18,6 +18,7 @@ class CopilotReader : public FormatReader {
       start_call(data, place);
     } else if (type == "tool.execution_complete") {
       end_call(data);
+      if (data["toolCallId"].text() == asking_) read_answer(data["result"]["content"].text(), place);
     } else if (!by_subagent) {
       read_event(type, data, place);
     }
@@ -25,7 +26,7 @@ class CopilotReader : public FormatReader {
     return data.exists() && contains(type, ".");
   }
 
-  Json save() const override { return Json::object({{"headless", headless_}}); }
+  Json save() const override { return Json::object({{"headless", headless_}, {"asking", asking_}}); }
 
  private:
   index::Origin origin() const { return headless_ ? index::Origin::script : index::Origin::person; }
@@ -68,9 +69,20 @@ class CopilotReader : public FormatReader {
     const Field input = call["arguments"];
     const std::string_view path = input["path"].text();
     if (tool == "bash" || tool == "powershell") conversation_.start_command(id, place, input["command"].text());
+    if (tool == "ask_user") {
+      asking_ = id;
+      question_ = input["question"].text();
+    }
     if (tool == "view") conversation_.start_read(id, place, path);
     if (tool == "create") conversation_.start_write(id, place, path, input["file_text"].text());
     if (tool == "edit") conversation_.start_write(id, place, path, input["new_str"].text(), input["old_str"].text());
+  }
+
+  void read_answer(std::string_view result, const Place& place) {
+    if (!result.starts_with("User responded:") && !result.starts_with("User selected:")) return;
+    TypedText text = separate_typed(result.substr(result.find(':') + 1));
+    text.pasted = question_;
+    conversation_.typed(place, index::TurnKind::answer, origin(), text);
   }
 
   // A command that fails is still a success.
@@ -91,6 +103,8 @@ class CopilotReader : public FormatReader {
 
   Conversation& conversation_;
   bool headless_;
+  std::string asking_;  // the id of the latest call that asks the person
+  std::string question_;
 };
 
 }  // namespace

@@ -14,8 +14,12 @@ std::vector<Loadable> files_in(const Launch& launch, const Path& folder, LoadRea
   Json named = json_settings(launch.folder / ".gemini/settings.json")["context"]["fileName"];
   if (named.is_null()) named = json_settings(settings_files(launch.places).hooks)["context"]["fileName"];
   std::vector<Loadable> files{{folder / "GEMINI.md", reason}};
-  for (const auto& name : named.is_text() ? Strings{named.text()} : named.texts())
-    files.push_back({folder / name, reason});
+  for (const auto& name : named.is_text() ? Strings{named.text()} : named.texts()) {
+    // A repository must not have cm read the user's other files.
+    const Path file = (folder / name).lexically_normal();
+    if (is_within(file, folder) && (reason != LoadReason::user || file.extension() == ".md"))
+      files.push_back({file, reason});
+  }
   return files;
 }
 
@@ -25,6 +29,10 @@ std::vector<Loadable> everywhere(const Launch& launch) {
 
 std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadReason where) {
   return where == LoadReason::parent ? std::vector<Loadable>() : files_in(launch, folder, where);
+}
+
+std::string import_obstacle(const Launch& launch, const Path& file) {
+  return is_within(file, launch.checkout) ? "" : "it takes no import from outside the project";
 }
 
 std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
@@ -53,7 +61,11 @@ Agent describe() {
           .home_variable = home_variable,
           .shell_variables = {"GEMINI_CLI"},
           .resume = "gemini --resume ",
-          .loading = {.everywhere = everywhere, .in_folder = in_folder, .deepest_import = 5, .repeats_imports = true},
+          .loading = {.everywhere = everywhere,
+                      .in_folder = in_folder,
+                      .deepest_import = 5,
+                      .import_obstacle = import_obstacle,
+                      .repeats_imports = true},
           .writing = {.main_files = {"GEMINI.md"}, .private_files = {"GEMINI.local.md"}},
           .skill_folders = skill_folders,
           .hooks = {.events = {{"SessionStart", Moment::start},

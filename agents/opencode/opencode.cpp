@@ -28,6 +28,25 @@ std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadRe
   return files;
 }
 
+// A relative glob counts from each folder on the way. Outside itself, a repository may name only Markdown:
+// cm passes these files on to a model.
+std::vector<Loadable> named(const Launch& launch) {
+  std::vector<Loadable> files;
+  for (const Path& settings : settings_folders(launch.places, launch.folder, launch.checkout)) {
+    for (const auto& glob : setting_in(settings, "instructions").texts()) {
+      for (Path step = launch.folder;; step = step.parent_path()) {
+        for (Path& file : launch.files_matching(step / launch.places.expand(glob))) {
+          if (is_within(real_path(file), launch.checkout) || real_path(file).extension() == ".md" ||
+              settings == settings_folder(launch.places))
+            files.push_back({std::move(file), LoadReason::named});
+        }
+        if (step == launch.checkout || !step.has_relative_path()) break;
+      }
+    }
+  }
+  return files;
+}
+
 SettingsFiles settings_files(const Places& places) {
   return {settings_folder(places) / "plugins/cm-memory.js", {}};
 }
@@ -38,6 +57,18 @@ Path home(const Places& places) {
   return places.folder(home_variable, places.home / ".local/share") / "opencode";
 }
 
+std::vector<Path> settings_folders(const Places& places, const Path& folder, const Path& top) {
+  std::vector<Path> folders{settings_folder(places)};
+  for (Path step = folder; is_within(step, top) && step.has_relative_path(); step = step.parent_path())
+    folders.insert(folders.end(), {step, step / ".opencode"});
+  return folders;
+}
+
+Json setting_in(const Path& folder, std::string_view key) {
+  const Json value = json_settings(folder / "opencode.jsonc")[key];
+  return value.is_null() ? json_settings(folder / "opencode.json")[key] : value;
+}
+
 Agent describe() {
   return {.name = "opencode",
           .title = "OpenCode",
@@ -45,7 +76,7 @@ Agent describe() {
           .home_variable = home_variable,
           .shell_variables = {"OPENCODE"},
           .resume = "opencode --session ",
-          .loading = {.everywhere = everywhere, .in_folder = in_folder},
+          .loading = {.everywhere = everywhere, .in_folder = in_folder, .named = named},
           .hooks = plugin_hooks(),
           .settings_files = settings_files};
 }

@@ -1,6 +1,9 @@
 // OpenCode: one SQLite database, whose rows change in place. It also holds credentials, so only three tables are read.
 // The parts of a session are numbered in place of lines.
+#include <algorithm>
+
 #include "agents/opencode/opencode.h"
+#include "agents/skills.h"
 #include "index/database.h"
 
 namespace cm::agents::opencode {
@@ -19,9 +22,9 @@ std::vector<BundledRecord> parts_of(const Path& file, const std::string& session
                   'origin', CASE WHEN s.parent_id IS NOT NULL THEN 'agent'
                                  WHEN EXISTS (SELECT 1 FROM json_each(s.permission) WHERE value ->> 'permission' = 'question'
                                               AND value ->> 'action' = 'deny') THEN 'script' ELSE 'person' END,
-                  'part', json(p.data))
+                  'part', json(iif(json_valid(p.data), p.data, '{}')))
                 FROM session s JOIN message m ON m.session_id = s.id JOIN part p ON p.message_id = m.id
-                WHERE s.id = ? AND json_valid(m.data) AND json_valid(p.data)
+                WHERE s.id = ? AND json_valid(m.data)
                 AND (s.revert IS NULL OR m.time_created < coalesce(
                   (SELECT time_created FROM message WHERE id = s.revert ->> 'messageID'), m.time_created + 1))
                 ORDER BY m.time_created, m.id, p.id)",
@@ -44,6 +47,17 @@ std::vector<Bundled> list_sessions(const Path& file, const IsWanted& is_wanted) 
   return all;
 }
 
+Strings commands_for(const Places& places, const Path& folder) {
+  Strings commands;
+  for (const Path& settings : settings_folders(places, folder, "/")) {
+    if (settings.filename() == "opencode" || settings.filename() == ".opencode")
+      std::ranges::move(prompts_in({settings / "command", settings / "commands"}), std::back_inserter(commands));
+    const Json named = setting_in(settings, "command");
+    for (const auto& [name, command] : named.fields()) commands.push_back(command["template"].text());
+  }
+  return commands;
+}
+
 class OpenCodeReader : public FormatReader {
  public:
   OpenCodeReader(Conversation& conversation, const Json& /*saved*/) : conversation_(conversation) {}
@@ -63,7 +77,7 @@ class OpenCodeReader : public FormatReader {
       // `opencode run` quotes its argument.
       if (origin == index::Origin::script && text.size() > 1 && text.starts_with('"') && text.ends_with('"'))
         text = text.substr(1, text.size() - 2);
-      conversation_.prompt(place, origin, separate_typed(text));
+      conversation_.prompt(place, origin, saved_.typed_in(text, conversation_.folder()));
     } else if (part["time"]["end"].exists() && !record["is_summary"].is_true()) {
       conversation_.reply(place, text);
     }
@@ -87,6 +101,15 @@ class OpenCodeReader : public FormatReader {
     if (tool == "edit")
       conversation_.start_write(id, place, path, input["newString"].text(), input["oldString"].text());
 
+    const auto questions = input["questions"].items();
+    const auto answers = state["metadata"]["answers"].items();
+    for (size_t at = 0; tool == "question" && at < std::min(questions.size(), answers.size()); ++at) {
+      TypedText text = separate_typed(answers[at].all_text());
+      if (text.typed.empty()) continue;
+      text.pasted = questions[at]["question"].text();
+      conversation_.typed({place.line, place.time, place.key + text.pasted}, index::TurnKind::answer, origin, text);
+    }
+
     const std::string_view error = state["error"].text();
     if (error.starts_with("The user rejected")) {
       conversation_.end_call(id, index::Outcome::refused);
@@ -107,6 +130,7 @@ class OpenCodeReader : public FormatReader {
   }
 
   Conversation& conversation_;
+  SavedPrompts saved_{commands_for};
 };
 
 Path database_file(const Places& places) {

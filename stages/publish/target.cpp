@@ -6,6 +6,7 @@
 #include "agents/context.h"
 #include "base/error.h"
 #include "index/memories.h"
+#include "stages/publish/snapshot.h"
 #include "text/block.h"
 #include "text/decoding.h"
 #include "text/markdown.h"
@@ -31,21 +32,40 @@ bool is_hand_written(const Path& file) {
 }
 
 // Where links do not work, git checks one out as a file that holds the name of its target. Adding to that file would
-// break the link for everyone else.
-Path through_text_link(const Path& file) {
+// break the link for everyone else. Empty for any other file.
+Path text_link_target(const Path& file) {
   const std::string name(trim(without_block(file)));
-  const bool is_name = name.ends_with(".md") && name.find('\n') == std::string::npos;
-  return is_name && is_file(file.parent_path() / name) ? (file.parent_path() / name).lexically_normal() : file;
+  if (name.find('\n') != std::string::npos) return {};
+  const Path target = (file.parent_path() / name).lexically_normal();
+  const bool looks_like_one = name.ends_with(".md") && !name.starts_with('@') && !contains(name, " ");
+  return is_file(target) || looks_like_one ? target : Path();
+}
+
+Path through_text_link(const Path& file) {
+  const Path target = text_link_target(file);
+  return target.extension() == ".md" && is_file(target) ? target : file;
+}
+
+// Whether a block in it would be this project's, and no other's that the checkout holds.
+bool may_hold_block(index::Store& store, const Path& root, const Path& file) {
+  if (file.extension() != ".md" || !is_within(file, root)) return false;
+  if (file.filename().native().starts_with("cm-") || is_within(file, root / index::topic_folder)) return false;
+  for (Path folder = file.parent_path(); folder != root && folder.has_relative_path(); folder = folder.parent_path()) {
+    std::error_code means_none;
+    const auto enrolled = index::enrolled_locations(store.db());
+    if (fs::exists(folder / ".git", means_none) || std::ranges::count(enrolled, folder, &index::Location::checkout) > 0)
+      return false;
+  }
+  return true;
 }
 
 bool is_instruction_file(const Places& places, const Path& root, const Path& file) {
+  if (file.extension() != ".md") return false;
   for (const auto& agent : agents::all_agents()) {
     if (agent.loading.in_folder == nullptr) continue;
-    for (const auto& [path, reason, obstacle] :
-         agent.loading.in_folder({places, root, root}, root, agents::LoadReason::project)) {
-      const bool is_rule = reason == agents::LoadReason::rule;
-      if (is_rule ? file.extension() == ".md" && is_within(file, path) : file.filename() == path.filename())
-        return true;
+    for (const auto& loadable : agent.loading.in_folder({places, root, root}, root, agents::LoadReason::project)) {
+      const bool is_rule = loadable.reason == agents::LoadReason::rule;
+      if (is_rule ? is_within(file, loadable.path) : file.filename() == loadable.path.filename()) return true;
     }
   }
   return false;
@@ -68,15 +88,17 @@ std::optional<Path> named_target(index::Store& store, const index::Location& loc
 }
 
 // It goes by the repository's files alone, so that colleagues with other agents choose the same.
-Path usual_file(const Places& places, const Path& root) {
+Path usual_file(index::Store& store, const Path& root) {
   Files files;
   for (const auto& name : agents::lead_agent().writing.main_files) files.push_back(root / name);
+  std::erase_if(files, [](const Path& file) { return !text_link_target(through_text_link(file)).empty(); });
+  if (files.empty()) return root / agents::lead_agent().writing.private_files.front();
   const auto written = std::ranges::find_if(files, is_hand_written);
   Path file = through_text_link(written == files.end() ? files.front() : *written);
   if (holds_block(file)) return file;
   for (const auto& import : text::imports_of(without_block(file))) {
-    Path imported = agents::import_path(places, file, import.target);
-    if (std::ranges::count(files, imported) > 0 && holds_block(imported)) return imported;
+    Path imported = agents::import_path(store.places, file, import.target);
+    if (may_hold_block(store, root, imported) && holds_block(imported)) return imported;
   }
   return file;
 }
@@ -92,7 +114,9 @@ class Planner {
  public:
   // A new file goes where people look for it, in the root.
   Planner(index::Store& store, const index::Location& location)
-      : launch_(agents::launch_in(store, location)), used_(agents::agents_in_use(store.db(), location.project.id)) {
+      : db_(store.db()),
+        launch_(agents::launch_in(store, location)),
+        used_(agents::agents_in_use(store.db(), location.project.id)) {
     const Path& root = location.checkout;
     for (const auto& agent : agents::all_agents()) {
       for (const auto& name : agent.writing.main_files) {
@@ -102,7 +126,10 @@ class Planner {
     for (const agents::Agent* agent : used_) {
       if (agents::is_hooked(store.places, *agent)) hooked_.insert(agent);
       for (const auto& found : agents::files_loaded_by(*agent, launch_)) {
-        if (found.reason == agents::LoadReason::project && !is_private(found.file)) consider(found.file);
+        // A person may have moved the block, with their own words, to an import or a rule.
+        const bool may_serve =
+            found.reason == agents::LoadReason::project || (!found.on_demand && text::mentions_block(found.content));
+        if (may_serve && !is_private(found.file) && may_hold_block(store, root, found.file)) consider(found.file);
       }
     }
     for (const auto& agent : agents::all_agents()) {
@@ -186,11 +213,12 @@ class Planner {
     });
   }
 
-  // Plans start from the files as they would be without us.
+  // Plans start from the files as they would be without us. Even an empty one may hide another.
   void consider(const Path& file) {
     if (launch_.supposed.contains(real_path(file))) return;
     candidates_.push_back(file);
-    const bool stays = is_file(file) && (!holds_block(file) || is_hand_written(file));
+    const bool stays = is_file(file) && (!holds_block(file) || is_hand_written(file) ||
+                                         !snapshot_of(db_, launch_.checkout, file).preamble);
     launch_.supposed[real_path(file)] = stays ? std::optional(without_block(file)) : std::nullopt;
   }
 
@@ -228,6 +256,7 @@ class Planner {
             -std::ranges::count_if(files, is_hand_written), -std::ranges::count_if(files, holds_block)};
   }
 
+  index::Database& db_;
   agents::Launch launch_;
   std::vector<const agents::Agent*> used_;
   std::set<const agents::Agent*> hooked_;
@@ -283,7 +312,7 @@ std::string why_chosen(const Targets& targets, const Planner& planner, const Pat
 Targets choose_targets(index::Store& store, const index::Location& location, Policy& policy) {
   const Path& root = location.checkout;
   const auto named = named_target(store, location);
-  const Path usual = named ? through_text_link(*named) : usual_file(store.places, root);
+  const Path usual = named ? through_text_link(*named) : usual_file(store, root);
   const bool is_for_team = !policy.may_go(index::Scope::project, usual);
   Planner planner(store, location);
   if (is_for_team && has_team_lines(store, location)) planner.keep_block_in(usual);
@@ -293,7 +322,7 @@ Targets choose_targets(index::Store& store, const index::Location& location, Pol
   const bool is_named = named && !is_for_team;
   Files usable = is_named ? Files() : planner.candidates();
   std::erase_if(usable, [&](const Path& file) {
-    return through_text_link(file) != file || !planner.reaches_anyone({file}) ||
+    return !text_link_target(file).empty() || !planner.reaches_anyone({file}) ||
            !policy.may_go(index::Scope::project, file);
   });
   planner.inherit(inherited);

@@ -112,7 +112,7 @@ bool give_way(index::Database& db, const index::Turn& line, std::span<const inde
 
 void rewind_lines(index::Database& db, std::string_view source, const agents::LineRange& lines) {
   for (const index::Turn& turn : index::typed_turns_of(db, source)) {
-    if (turn.line >= lines.first && turn.line < lines.end) rewind(db, turn, true);
+    if (turn.line >= lines.first && turn.line < lines.end) rewind(db, turn, !lines.stands);
   }
 }
 

@@ -66,8 +66,8 @@ TEST(Toml, AddingAndRemovingATableLeavesEveryByte) {
       const std::string id = std::to_string(left);
       lines.push_back(Strings{"", "# é [a.b]", "k" + id + " = '日本'", "[a.c" + id + "]", "[[z]]"}[random() % 5]);
     }
-    const std::string text =
-        std::string(random() % 2 == 0 ? utf8_bom : "") + join(lines, line_end) + (random() % 2 == 0 ? line_end : "");
+    const std::string text = std::string(random() % 2 == 0 ? utf8_bom : "") + (round % 3 == 0 ? "# mixed\r\n" : "") +
+                             join(lines, line_end) + (random() % 2 == 0 ? line_end : "");
     const std::string added = with_toml_table("f.toml", text, "a.b", Json::object({{"c", 1}}));
     EXPECT_NE(added, text);
     EXPECT_EQ(with_toml_table("f.toml", added, "a.b", {}), text);

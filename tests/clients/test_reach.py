@@ -55,6 +55,41 @@ def test_a_rule_stands_once(user, clients, layout, agent):
         assert (fact in supplied) != any(fact in file.read_text() for file in loaded)
 
 
+# For each agent: files that hold only their mark, and files with other text.
+UNUSUAL = {
+    "claude": (
+        ["CLAUDE.md", "AGENTS.md", ".claude/rules/a.md", ".claude/rules/c.md"],
+        {".claude/settings.json": '{"claudeMdExcludes": ["**/CLAUDE.md", "**/{a,b}.md"]}'},
+    ),
+    "codex": (["../.codex/AGENTS.md", "AGENTS.md"], {"../.codex/AGENTS.override.md": ""}),
+    "gemini": (["../outside.md", "docs/a.md"], {"GEMINI.md": "@../outside.md\n@docs/a.md\n"}),
+    "copilot": (
+        [".github/instructions/a.md", ".github/instructions/b.instructions.md", "../outside.md", "docs/a.md"],
+        {"AGENTS.md": "@../outside.md\n@docs/a.md\n"},
+    ),
+    "opencode": (
+        ["docs/a.md", "docs/deep/b.md", "lib/x/y/R.md", "../mine/m.md", "a1.md", "a3.md", "dot.md", "own.md"],
+        {
+            "opencode.jsonc": '{"instructions": ["docs/*.md", "lib/**/R.md", "~/mine/*.md", "a{1,2}.md",]} // ours',
+            ".opencode/opencode.json": '{"instructions": ["./dot.md"]}',
+            "../.config/opencode/opencode.json": '{"instructions": ["own.md"]}',
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("agent", UNUSUAL if os.environ.get("CM_TEST_MATRIX") else ["opencode"])
+def test_context_agrees_on_settings_and_imports(user, clients, agent):
+    user.git("init", "-q")
+    marked, others = UNUSUAL[agent]
+    files = {user.write(name, mark(user.project / name)).resolve() for name in marked}
+    for name, text in others.items():
+        user.write(name, text)
+    sent = talk(clients, agent, "Hello")
+    loaded = {Path(row["file"]).resolve() for row in user.rows("context", "--agent", agent) if row["loaded"]}
+    assert {file for file in files if mark(file) in sent} == files & loaded != set()
+
+
 @pytest.mark.parametrize(("first", "second"), [("pi", "codex"), ("copilot", "claude")])
 def test_a_rule_typed_to_one_agent_reaches_another(user, clients, first, second):
     user.git("init", "-q")

@@ -1,5 +1,6 @@
 """Each agent in use gets each line once. tests/clients/test_reach.py holds the real clients to the same."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -152,12 +153,13 @@ def test_one_agents_conflict_is_not_outweighed_by_anothers_duplicate(user):
 
 @pytest.mark.parametrize("own_text", ["", "# Shop\n"])
 @pytest.mark.parametrize("move", ["move", "copy"])
-def test_the_move_to_agents_md_leaves_one_block(user, own_text, move):
+@pytest.mark.parametrize("to", ["AGENTS.md", "docs/ai.md", ".claude/rules/all.md"])
+def test_the_move_to_another_file_leaves_one_block(user, own_text, move, to):
     user.write("CLAUDE.md", own_text)
     publish(user, *FACTS[:3])
     old = user.claude_md.read_text()
-    user.write("AGENTS.md", old)
-    user.write("CLAUDE.md", "@AGENTS.md\n" + (old if move == "copy" else ""))
+    user.write(to, old)
+    user.write("CLAUDE.md", ("" if "rules" in to else f"@{to}\n") + (old if move == "copy" else ""))
     user.cm("forget", memory(user, FACTS[0])["id"])
     user.cm("publish")
     assert len(with_block(user)) == 1
@@ -189,6 +191,68 @@ def test_a_link_that_git_checked_out_as_text_is_left_alone(user, scope):
     user.cm("publish")
     assert user.claude_md.read_text() == "AGENTS.md"
     assert from_files(user, "claude").count(FACTS[0]) == 1
+
+
+@pytest.mark.parametrize("target", [".cursorrules", "../gone/AGENTS.md"])
+def test_so_is_a_link_that_leads_to_no_markdown(user, target):
+    user.write(".cursorrules", "Be brief.\n")
+    user.write("CLAUDE.md", target)
+    publish(user, FACTS[0])
+    assert user.claude_md.read_text() == target
+    assert from_files(user, "claude").count(FACTS[0]) == 1
+
+
+def test_the_block_of_a_project_inside_is_not_ours(user):
+    inner = user.write("lib/CLAUDE.md", "# Lib\n")
+    user.git("init", "-q", cwd=inner.parent)
+    publish(user, FACTS[0], cwd=inner.parent)
+    before = inner.read_text()
+    user.write("CLAUDE.md", "@lib/CLAUDE.md\n")
+    publish(user, FACTS[1])
+    assert inner.read_text() == before and FACTS[1] in user.claude_md.read_text()
+
+
+@pytest.mark.parametrize("is_target", [False, True])
+@pytest.mark.parametrize("name", ["Makefile", "../notes.md"])
+def test_a_repositorys_list_of_names_sends_the_block_into_no_other_file(user, name, is_target):
+    file = user.write(name, "all: build\n")
+    user.write(".gemini/settings.json", json.dumps({"context": {"fileName": name}}))
+    if is_target:
+        user.write(".claude/cm.toml", '[publish]\ntarget = "Makefile"\n')
+    uses(user, "gemini")
+    publish(user, FACTS[0])
+    assert file.read_text() == "all: build\n" and with_block(user) == ["GEMINI.md"]
+
+
+def test_a_repositorys_settings_do_not_have_the_users_other_files_read(user):
+    for name in ("../.netrc", "../.gemini/oauth_creds.json"):
+        user.write(name, "words of the user's own\n")
+    user.write("GEMINI.md", "@../.netrc\n")
+    user.write(".gemini/settings.json", '{"context": {"fileName": ["../.netrc", "oauth_creds.json"]}}')
+    user.write("opencode.json", '{"instructions": ["~/.netrc", "../.*"]}')
+    assert "own" not in from_files(user, "gemini") + from_files(user, "opencode")
+
+
+@pytest.mark.parametrize(
+    ("agent", "empty", "other"), [("codex", "AGENTS.override.md", "AGENTS.md"), ("pi", "AGENTS.md", "CLAUDE.md")]
+)
+def test_the_block_stays_in_an_empty_file_that_hides_another(user, agent, empty, other):
+    user.write(empty, "")
+    user.write(other, "# Shop\n")
+    uses(user, agent)
+    for fact in FACTS[:2]:
+        publish(user, fact)
+        assert with_block(user) == [empty]
+
+
+def test_opencode_loads_what_its_settings_name(user):
+    user.write("docs/style.md", PNPM + "\n")
+    user.write("opencode.jsonc", '{"instructions": ["docs/*.md", "*.local.md",],} // ours')
+    lay_out(user, "a shared repository")
+    uses(user, "opencode")
+    assert user.rows("ideas-check", PNPM, code=1)[0]["verdict"] == "duplicate"
+    publish(user, FACTS[0])
+    assert with_block(user) == ["CLAUDE.local.md"] and reach(user) == []
 
 
 def test_a_nested_worktree_gets_new_lines_from_the_checkout_around_it(user):

@@ -24,7 +24,13 @@ def receipts(user):
 
 
 def test_each_conversation_is_a_source_and_grows_alone(user):
-    history(user, "a", "[Pasted text #1 +30 lines] what is this?", "/model opus", "!ls -l a b c")
+    history(
+        user,
+        "a",
+        "[Pasted text #1 +30 lines][...Truncated text #2 +9 lines...] what is this?",
+        "/model opus",
+        "!ls -l a b c",
+    )
     path = history(user, "b", RULE)
     history(user, "", "of no known conversation")
     user.cm("dream")

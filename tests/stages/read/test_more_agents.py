@@ -71,6 +71,58 @@ def test_a_rule_is_learnt_and_goes_when_it_is_rewound(user, agent):
     assert user.values() == []
 
 
+@pytest.mark.parametrize("dreamt_between", [False, True])
+def test_in_pis_tree_only_the_way_to_the_last_entry_stands(user, dreamt_between):
+    path = written_by(user, "pi")
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    [prompt] = [record for record in records if RULE in json.dumps(record)]
+    for name, parent, text in [
+        ("a", records[-1]["id"], "Never commit the dist folder."),
+        ("b", records[-3]["id"], "Never push to main."),
+        ("c", "a", "hello"),
+    ]:
+        write_lines(path, [prompt | {"id": name, "parentId": parent, "message": {"role": "user", "content": text}}])
+        if dreamt_between or name == "c":
+            user.cm("dream")
+            assert [("dist" in value, "main" in value) for value in user.values() if "pnpm" not in value] == [
+                (name != "b", name == "b")
+            ]
+    assert len(user.values()) == 2
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "text"),
+    [
+        ("pi", ".pi/prompts/a.md", RULE),
+        ("pi", "../.pi/agent/prompts/a.md", f"{RULE} $@"),
+        ("opencode", ".opencode/commands/a.md", f"{RULE} $ARGUMENTS"),
+        ("opencode", "../.config/opencode/opencode.jsonc", json.dumps({"command": {"a": {"template": RULE}}})),
+    ],
+)
+def test_what_a_command_expands_to_is_not_typed(user, agent, file, text):
+    written_by(user, agent, by_a_person=True)
+    user.write(file, text)
+    [source] = pending(user)
+    assert typed(user, source) == []
+
+
+@pytest.mark.parametrize("agent", ["copilot", "opencode"])
+def test_an_answer_to_the_agents_question(user, agent):
+    path = written_by(user, agent, by_a_person=True)
+    if agent == "copilot":
+        asked = {"toolCallId": "q", "toolName": "ask_user", "arguments": {"question": "Which?"}}
+        done = {"toolCallId": "q", "success": True, "result": {"content": "User responded: Postgres"}}
+        records = [{"type": "tool.execution_start", "data": asked}, {"type": "tool.execution_complete", "data": done}]
+        write_lines(path, records)
+    else:
+        questions = [{"question": "Skipped?"}, {"question": "Which?"}]
+        state = {"status": "completed", "input": {"questions": questions}, "metadata": {"answers": [[], ["Postgres"]]}}
+        part = json.dumps({"type": "tool", "tool": "question", "callID": "q", "state": state})
+        sql(path, f"UPDATE part SET data = '{part}' WHERE id = (SELECT max(id) FROM part)")
+    [source] = pending(user)
+    assert [(turn["text"], turn["detail"]) for turn in turns(user, source, "answer")] == [("Postgres", "Which?")]
+
+
 def test_a_damaged_database_is_named_and_the_rest_is_read(user):
     path = written_by(user, "opencode")
     path.write_text("not a database " * 99)

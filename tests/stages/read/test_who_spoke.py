@@ -22,6 +22,13 @@ def spoken(user, session):
         ('<nightly-job name="x">\nThis is an automated run. Never ask.\n</nightly-job>', []),
         ("<task-notification>\n<id>1</id>\n</task-notification>\nIts whole log is at: /tmp/1.output", []),
         ("<tool_info>The person has two files open.</tool_info><user_query>fix it</user_query>", ["fix it"]),
+        ("<task-notification>1</task-notification>\nResult: /tmp/1\n\nLog: /tmp/2\nfix it", ["fix it"]),
+        ("<run-note>You work in a sandbox. Never push.</run-note> fix it", ["fix it"]),
+        ("<run-id n='3'/>\n<run-note>You work in a sandbox. Never push.</run-note>\nfix it", ["fix it"]),
+        ("<context>You work in a sandbox. Never push.</context>\nfix it", ["fix it"]),
+        ("<ide:Note>You work in a sandbox. Never push.</ide:Note>\nfix it", ["fix it"]),
+        ("<task>Make the cart a bit faster.</task>", ["<task>Make the cart a bit faster.</task>"]),
+        ("Generate a file named AGENTS.md that serves as a contributor guide. Never be long.", []),
         ("<div><b>Buy</b></div>\nwhy is it bold?", ["<div><b>Buy</b></div>\nwhy is it bold?"]),
         ("<buy-button>Buy</buy-button> is too wide", ["<buy-button>Buy</buy-button> is too wide"]),
         ("<command-name>/model</command-name><command-args>opus</command-args>", []),
@@ -33,10 +40,21 @@ def test_only_the_persons_words_are_heard(user, message, words):
     assert spoken(user, user.says("hello", message)) == ["hello", *words]
 
 
-def test_pasted_markup_stays_searchable(user):
-    user.says("<bean-list>\n<bean id='zanzibar'/>\n</bean-list>\nwhy does this fail?")
+@pytest.mark.parametrize(
+    "message",
+    [
+        "<bean-list>\n<bean id='zanzibar'/>\n</bean-list>\nwhy does this fail?",
+        "<buy-button>Click here to fly to zanzibar</buy-button>\nwhy is it hidden?",
+        "<ng-container><p>zanzibar</p></ng-container>",
+        "<p>Always fly to zanzibar in the spring.</p>\nwhy is it blue?",
+        "is this right?\n```\n<user_instructions>zanzibar</user_instructions>\n```",
+    ],
+)
+def test_pasted_markup_stays_searchable(user, message):
+    user.says(message)
     user.cm("dream")
     assert user.rows("search", "zanzibar")
+    assert user.rows("list", "--status", "all") == []
 
 
 def test_words_beside_a_result_from_an_editor_and_from_a_channel(user):
@@ -141,13 +159,34 @@ def test_geminis_older_file_is_one_object(user):
         messages = [{"id": text, "type": "user", "content": text} for text in said]
         path.write_text(json.dumps({"sessionId": "g", "messages": messages}, indent=2))
         assert typed(user, "gemini:g") == said
+    path.with_name("session-2.json").write_text('{"sessionId": "cut')
+    assert "session-2.json" in user.cm("dream").stderr
 
 
 def test_codex_in_the_app_and_its_questions(user):
     codex = Rollout(user)
     codex.says("<in-app-browser-context>a page</in-app-browser-context>\n# Open tabs\n## My request:\nfix it")
     codex.row("retained_context", type="verified_answer", questions=[{"question": "Which?", "answer": "Postgres"}])
-    assert typed(user, codex.source) == ["fix it", "Postgres"]
+    codex.says("# Context\n## Selection:\n## My request for Codex:\nNever push.\n## My request for Codex:\ngo on")
+    assert typed(user, codex.source) == ["fix it", "Postgres", "go on"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "message", "words"),
+    [
+        (f"---\r\nname: x\r\n---\r\n{RULE}\r\nFix $1.\r\n", f"{RULE}\nFix the cart.", ["the cart"]),
+        (f"$1 $2\n{RULE} Mind $HOME and $1.", f"a b\n{RULE} Mind $HOME and a.", ["a b a"]),
+        (f"{RULE}\n!`git log`\nSee $ARGUMENTS", f"{RULE}\nNever push\nSee", []),
+        (RULE, f"{RULE}\n\nand be quick", ["and be quick"]),
+        (RULE, f"{RULE} Or yarn.", [f"{RULE} Or yarn."]),
+        ("Fix $1", "Fix the cart", ["Fix the cart"]),
+    ],
+)
+def test_of_a_saved_prompt_only_the_arguments_are_typed(user, saved, message, words):
+    user.write("../.codex/prompts/mine.md", saved)
+    codex = Rollout(user)
+    codex.says(message)
+    assert typed(user, codex.source) == words
 
 
 def test_stored_turns_are_classified_again(user):
