@@ -97,6 +97,10 @@ std::vector<Loadable> first_of(const Launch& launch, const Path& folder, const S
   return files;
 }
 
+std::string obstacle_outside_project(const Launch& launch, const Path& file) {
+  return is_within(file, launch.checkout) ? "" : "it takes no import from outside the project";
+}
+
 bool fits_any(const Strings& globs, const Path& file) {
   return std::ranges::any_of(globs, [&](const std::string& glob) {
     const bool is_as_deep = std::ranges::count(glob, '/') == std::ranges::count(file.native(), '/');

@@ -171,6 +171,7 @@ Variables place_variables();
 std::string slug_of(std::string_view path);
 // The first of `names` in `folder` that exists is loaded, and hides the rest.
 std::vector<Loadable> first_of(const Launch& launch, const Path& folder, const Strings& names, LoadReason reason);
+std::string obstacle_outside_project(const Launch& launch, const Path& file);
 // A star stays within a name, and two stand for any folders.
 bool fits_any(const Strings& globs, const Path& file);
 // With spaces for each comment, so that offsets stay.

@@ -40,6 +40,7 @@ Agent describe() {
           .loading = {.everywhere = everywhere,
                       .in_folder = in_folder,
                       .deepest_import = 4,
+                      .import_obstacle = obstacle_outside_project,
                       .repeats_imports = true,
                       .skips_copies = true},
           .hooks = {.events = {{"SessionStart", Moment::start},

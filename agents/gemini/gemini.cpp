@@ -31,10 +31,6 @@ std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadRe
   return where == LoadReason::parent ? std::vector<Loadable>() : files_in(launch, folder, where);
 }
 
-std::string import_obstacle(const Launch& launch, const Path& file) {
-  return is_within(file, launch.checkout) ? "" : "it takes no import from outside the project";
-}
-
 std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
   return {checkout / ".agents/skills", places.home / ".agents/skills"};
 }
@@ -64,7 +60,7 @@ Agent describe() {
           .loading = {.everywhere = everywhere,
                       .in_folder = in_folder,
                       .deepest_import = 5,
-                      .import_obstacle = import_obstacle,
+                      .import_obstacle = obstacle_outside_project,
                       .repeats_imports = true},
           .writing = {.main_files = {"GEMINI.md"}, .private_files = {"GEMINI.local.md"}},
           .skill_folders = skill_folders,

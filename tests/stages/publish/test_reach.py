@@ -230,7 +230,7 @@ def test_a_repositorys_settings_do_not_have_the_users_other_files_read(user):
     user.write("GEMINI.md", "@../.netrc\n")
     user.write(".gemini/settings.json", '{"context": {"fileName": ["../.netrc", "oauth_creds.json"]}}')
     user.write("opencode.json", '{"instructions": ["~/.netrc", "../.*"]}')
-    assert "own" not in from_files(user, "gemini") + from_files(user, "opencode")
+    assert "own" not in "".join(from_files(user, agent) for agent in AGENTS)
 
 
 @pytest.mark.parametrize(
