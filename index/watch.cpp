@@ -42,13 +42,15 @@ bool covers_file(const Strings& globs, const std::string& file) {
   });
 }
 
-Watch::Fired Watch::command(const text::CommandLine& line) {
+Watch::Fired Watch::command(const text::CommandLine& whole, const text::CommandLine& in_project) {
+  const auto line_for = [&](const Check& check) -> auto& { return check.project == 0 ? whole : in_project; };
   Fired fired;
   for (const Check& check : checks_) {
-    if (check.kind == CheckKind::deny_command && line.runs(check.command, check.text)) return {&check};
+    if (check.kind == CheckKind::deny_command && line_for(check).runs(check.command, check.text)) return {&check};
   }
   Fired met;
   for (const Check& check : checks_) {
+    const text::CommandLine& line = line_for(check);
     const bool is_marked = marked_.contains(check.id);
     if (check.kind == CheckKind::remind && !is_marked && line.runs(check.command)) fired.push_back(&check);
     if (!is_requirement(check) || !is_marked) continue;

@@ -27,7 +27,8 @@ class Watch {
   explicit Watch(std::span<const Check> checks, std::set<std::string> marked = {})
       : checks_(checks), marked_(std::move(marked)) {}
 
-  Fired command(const text::CommandLine& line);
+  // A project's checks see only `in_project`, the line without what it runs elsewhere.
+  Fired command(const text::CommandLine& whole, const text::CommandLine& in_project);
   // Of one tool call. If any is denied, only those that deny are given.
   Fired edits(std::span<const Edit> made);
   Fired stop();

@@ -3,12 +3,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/error.h"
 #include "base/resources.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "text/redact.h"
+#include "text/words.h"
 
 namespace cm::text {
 namespace {
@@ -81,6 +83,35 @@ bool talks_of_keys(std::string_view text) {
   return talk.is_in(text);
 }
 
+bool is_familiar(std::string_view word) {
+  static const std::unordered_set<std::string> stems = [] {
+    std::unordered_set<std::string> found;
+    for (const char* list :
+         {"words/everyday", "words/stop", "search/common_words", "search/programming_words", "vocabulary/concepts",
+          "vocabulary/synonyms", "vocabulary/tools", "gate/rivals", "gate/choices", "gate/slots"}) {
+      for (const auto& line : list_resource(fmt::format("data/{}.txt", list))) {
+        for (const auto& listed : words_of(line)) found.insert(english_stem(listed.text));
+      }
+    }
+    return found;
+  }();
+  return stems.contains(english_stem(ascii_lower(word)));
+}
+
+// A password can be any word. It shows by standing bare, where a value would, and by being no word of the trade.
+bool has_strange_value(std::string_view text) {
+  static const Tell locked("locked");
+  static const Tell value_place("value_place");
+  static const Tell describes("describes");
+  if (!locked.is_in(text)) return false;
+  return std::ranges::any_of(words_of(text), [&](const Word& word) {
+    if (word.text.size() < 5 || !std::ranges::all_of(word.written, is_letter) || describes.is_in(word.text))
+      return false;
+    const auto at = static_cast<size_t>(word.written.data() - text.data());
+    return value_place.is_in(std::string(text).replace(at, word.written.size(), "◊")) && !is_familiar(word.text);
+  });
+}
+
 std::string with_narrow_letters(std::string_view text) {
   std::string narrow;
   while (!text.empty()) {
@@ -108,7 +139,7 @@ bool may_be_sensitive(std::string_view line) {
   const std::string text = ordinary.replaced_in(with_narrow_letters(line), " ");
   if (detail.is_in(text) || one_secret.is_in(general_talk.replaced_in(text, "\n"))) return true;
   const bool talks = talks_of_login(text) || talks_of_keys(text);
-  if (talks && quoted.is_in(text)) return true;
+  if ((talks && quoted.is_in(text)) || has_strange_value(text)) return true;
   const TokenLook enough = talks || access_talk.is_in(text) ? TokenLook::value : TokenLook::no_word;
   return std::ranges::any_of(ascii_tokens(text), [&](std::string_view token) { return look_of(token) >= enough; });
 }

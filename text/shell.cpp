@@ -237,6 +237,14 @@ void collect(std::string_view line, int depth, std::vector<Strings>& found) {
   }
 }
 
+// Empty where only the shell can tell.
+Path folder_after_cd(const SimpleCommand& cd, const Path& from) {
+  const std::string target = cd.words.size() > 1 ? cd.words[1] : "~";
+  if (target.find_first_of("~$*") != std::string::npos || target.starts_with('-')) return {};
+  const Path folder = (from / target / "").lexically_normal().parent_path();
+  return folder.is_absolute() ? folder : Path();
+}
+
 }  // namespace
 
 std::vector<Strings> programs_run_by(std::string_view line) {
@@ -251,6 +259,42 @@ std::vector<Strings> commands_written_in(std::string_view line) {
   return found;
 }
 
+std::string without_commands_elsewhere(std::string_view line, const Path& start,
+                                       const std::function<bool(const Path&)>& is_ours) {
+  std::string kept(line);
+  if (!contains(line, "cd ")) return kept;
+  // With these a command may lead back unseen, or the folder is about to become ours.
+  for (const char* sign : {"`", "$(", "<<", "pushd", "popd", "worktree"}) {
+    if (contains(line, sign)) return kept;
+  }
+  Path folder = start;
+  bool has_left = false;
+  size_t end = 0;
+  for (const auto& command : commands_in(line)) {
+    const auto at = static_cast<size_t>(command.typed.data() - line.data());
+    if (at < end) return std::string(line);
+    const std::string_view gap = line.substr(end, at - end);
+    end = at + command.typed.size();
+    // A `cd` ends with its subshell, and only `&&` shows that it worked.
+    if (contains(gap, ")") || (!contains(gap, "&&") && trim(gap) != "|")) {
+      if (folder != start) folder.clear();
+      has_left = false;
+    }
+    const auto leads_back = [&](const std::string& word) {
+      const Path path = (folder / word.substr(word.find('=') + 1)).lexically_normal();
+      return word == "cd" || contains(word, "cd ") || word.find_first_of("~$") != std::string::npos || is_ours(path);
+    };
+    if (command.words.front() == "cd") {
+      folder = folder_after_cd(command, folder);
+      has_left = !folder.empty() && command.then == "&&" && !contains(gap, "|") && !is_ours(folder);
+    } else if (has_left) {
+      has_left = std::ranges::none_of(command.words, leads_back);
+      if (has_left) kept.replace(at, command.typed.size(), ":" + std::string(command.typed.size() - 1, ' '));
+    }
+  }
+  return kept;
+}
+
 std::vector<ShellStep> steps_of(std::string_view line, const Path& project) {
   if (line.find_first_of("\n`()\\") != std::string_view::npos || contains(line, "<<") || line.ends_with("…")) return {};
   std::vector<ShellStep> steps;
@@ -258,9 +302,8 @@ std::vector<ShellStep> steps_of(std::string_view line, const Path& project) {
   std::string_view before;
   for (const auto& command : commands_in(line)) {
     if (command.words.front() == "cd") {
-      const std::string target = command.words.size() > 1 ? command.words[1] : "~";
-      if (target.find_first_of("~$") != std::string::npos || target.starts_with('-')) break;
-      folder = (folder / target / "").lexically_normal().parent_path();
+      folder = folder_after_cd(command, folder);
+      if (folder.empty()) break;
     } else if (before != "|" && before != "||" && (folder == project || is_within(folder, project))) {
       steps.push_back({without_values(without_outputs_and_timer(command)), command.typed,
                        folder == project ? "" : folder.lexically_relative(project).string(), command.then != "|"});

@@ -1,6 +1,7 @@
 // Enough of the shell's grammar to tell which programs a command line runs, and where.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,10 @@ std::vector<Strings> programs_run_by(std::string_view line);
 
 // The words of each command as it is written, wrappers and all.
 std::vector<Strings> commands_written_in(std::string_view line);
+
+// The line with `:` for each command that surely runs, and stays, in a folder that is not ours, after a `cd`.
+std::string without_commands_elsewhere(std::string_view line, const Path& start,
+                                       const std::function<bool(const Path&)>& is_ours);
 
 struct ShellStep {
   std::string command;     // without redirections and the filters that it is piped to, and with `NAME=…` for values

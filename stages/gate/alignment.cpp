@@ -16,6 +16,7 @@ using Pieces = std::vector<const Piece*>;
 
 bool is_same_piece(const Piece& left, const Piece& right) {
   if (left.written == right.written && left.is_name != right.is_name) return true;
+  if (left.is_verbatim && right.is_verbatim && ascii_lower(left.written) != ascii_lower(right.written)) return false;
   return left.text == right.text && (left.unit == right.unit || left.unit.empty() || right.unit.empty());
 }
 
@@ -368,6 +369,7 @@ class Aligner {
       return tie_of_numbers(*ours.front(), *theirs.front());
     const bool forbids = ours.front()->stance == Stance::negative;
     if (is_setting(slot)) return Tie::none;
+    if (is_single && !forbids && ours.front()->text == theirs.front()->text) return Tie::differs;  // spelt otherwise
     if (is_single && are_opposites(*ours.front(), *theirs.front()))
       return ours_.forbids() ? Tie::differs : Tie::opposes;
     // Bans add up, and so do permissions.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/resources.h"
 #include "index/records.h"
 #include "stages/gate/claim.h"
 #include "text/phrases.h"
@@ -207,6 +208,14 @@ class RowReader {
     return literal.last + 1;
   }
 
+  // The "check" of "run make check", "npm run check" and "the check folder".
+  bool is_named(size_t index) const {
+    if (index + 1 < words_.size() && contains({"folder", "directory", "branch"}, words_[index + 1].text)) return true;
+    static const Strings runners = list_resource("data/consolidate/script_runners.txt");
+    const auto follows_runner = [&](size_t at) { return at > 0 && contains(runners, words_[at - 1].text); };
+    return follows_runner(index) && (claim_.is_cjk || (follows_runner(index - 1) && words_[index - 2].text != "just"));
+  }
+
   Piece& add_term(const ClaimTerm& term) {
     Piece& piece = add(term.text, term.first, term.last);
     if (!stances_[term.first].in_code) piece.word = term.word;
@@ -214,6 +223,7 @@ class RowReader {
     piece.kin = term.kin;
     piece.is_name = piece.is_name || term.is_tool;
     piece.is_listed = term.is_listed;
+    piece.is_verbatim = !term.is_tool && (stances_[term.first].in_code || is_named(term.first));
     piece.reverses = term.reverses;
     result_.has.without = result_.has.without || (stances_[term.first].is_exception && !piece.is_exception);
     return piece;

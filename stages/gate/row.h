@@ -41,7 +41,8 @@ struct Piece {
   bool is_number = false;
   bool is_name = false;  // of a tool, a path, or anything in code or with a capital
   bool is_listed = false;
-  bool is_joined = false;  // stands next to an "and" or an "or"
+  bool is_verbatim = false;  // a name or a part of code, for which no synonym will do
+  bool is_joined = false;    // stands next to an "and" or an "or"
   bool is_reason = false;
   bool is_exception = false;
   bool reverses = false;

@@ -98,12 +98,12 @@ class Absorber {
 
  private:
   void take_in(text::BlockItem& item) {
-    if (is_topic_pointer(item)) {
-      item.id = topic_pointer_id;
+    if (is_notice(item)) {
+      item.id = notice_id;
       return;
     }
     if (index::when_purged(store_.db(), location_.project.id, item.value()) != 0) {
-      item.id = "purged";  // no memory's, so the line is not written again
+      item.id = purged_id;
       index::keep_next_change_unlogged(store_.db(), snapshot_.file);
       notes_.push_back(
           fmt::format("A purged line came back to {}, and is taken out again.", snapshot_.file.filename().string()));
@@ -278,9 +278,7 @@ void identify_items(index::Database& db, index::RowId project, text::Block& bloc
   std::set<std::string> taken;
   for (auto& item : block.items) {
     const auto known = index::memory_worded(db, project, item.value());
-    item.id = known && taken.insert(known->id).second ? known->id
-              : is_topic_pointer(item)                ? std::string(topic_pointer_id)
-                                                      : "";
+    item.id = known && taken.insert(known->id).second ? known->id : is_notice(item) ? std::string(notice_id) : "";
   }
 }
 

@@ -13,6 +13,7 @@ namespace cm::publish {
 namespace {
 
 constexpr std::string_view pointer_start = "More notes, to open when a task touches their topic: ";
+constexpr std::string_view withdrawal_start = "- Disregard this line, which only an old branch still has: ";
 
 std::string heading_of(index::Category category) {
   std::string name(category == index::Category::api ? "API" : name_of(category));
@@ -33,7 +34,7 @@ text::BlockItem pointer_to(const std::vector<index::Memory>& memories) {
   std::set<std::string> names;
   for (const auto& memory : memories)
     names.insert(fmt::format("`{}/{}.md`", index::topic_folder, name_of(memory.category)));
-  return {"", std::string(pointer_start) + join({names.begin(), names.end()}, ", "), std::string(topic_pointer_id)};
+  return {"", std::string(pointer_start) + join({names.begin(), names.end()}, ", "), std::string(notice_id)};
 }
 
 void insert_sorted(std::vector<text::BlockItem>& items, text::BlockItem item) {
@@ -108,8 +109,15 @@ Layout fill(const std::vector<index::Memory>& ranked, const text::Block& current
 
 }  // namespace
 
-bool is_topic_pointer(const text::BlockItem& item) {
-  return item.text.starts_with(pointer_start);
+bool is_notice(const text::BlockItem& item) {
+  return item.text.starts_with(pointer_start) || item.text.starts_with(withdrawal_start);
+}
+
+index::Memory withdrawal_of(const text::BlockItem& item) {
+  index::Memory notice{.id = "withdrawn " + item.id};
+  notice.verbatim = std::string(withdrawal_start) + item.value();
+  notice.standing.pinned = true;
+  return notice;
 }
 
 text::BlockItem item_of(const index::Memory& memory) {

@@ -10,9 +10,13 @@
 
 namespace cm::publish {
 
-// The line of the block that points to index::topic_folder.
-inline constexpr std::string_view topic_pointer_id = "topics";
-bool is_topic_pointer(const text::BlockItem& item);
+// A line of the block that is no memory: it points to index::topic_folder, or withdraws another line.
+inline constexpr std::string_view notice_id = "topics";
+// No memory has this id, so such a line is not written again.
+inline constexpr std::string_view purged_id = "purged";
+bool is_notice(const text::BlockItem& item);
+// The notice that a line of another file no longer holds, in the form that lay_out() takes.
+index::Memory withdrawal_of(const text::BlockItem& item);
 
 text::BlockItem item_of(const index::Memory& memory);
 

@@ -148,6 +148,14 @@ const Policy::Elsewhere& Policy::elsewhere(const Path& file) {
   return found;
 }
 
+std::optional<std::string> Policy::version_ahead_of(const Path& file) {
+  const auto& newer = elsewhere(file).newer;
+  const bool is_as_committed =
+      newer && repository_ &&
+      repository_->git({"--literal-pathspecs", "diff", "--quiet", "HEAD", "--", real_path(file)});
+  return is_as_committed ? newer : std::nullopt;
+}
+
 bool Policy::would_block_git(const index::Memory& memory, const Path& file) {
   const Elsewhere& other = elsewhere(file);
   // A new team line is there to be committed, on whatever branch.

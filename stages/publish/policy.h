@@ -33,6 +33,8 @@ class Policy {
 
   // Whether adding the line would make git refuse to check out the branch that has a newer version of the file.
   bool would_block_git(const index::Memory& memory, const Path& file);
+  // Whether any change would: the file is as committed, and the default branch has a newer version. Gives that.
+  std::optional<std::string> version_ahead_of(const Path& file);
 
  private:
   enum class Exposure { open, ignored, ours_to_ignore };

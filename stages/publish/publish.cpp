@@ -69,10 +69,13 @@ class CheckoutPages {
     for (const auto& file : files) read_page(store_, location_, page_at(file), report_);
   }
 
-  void write() {
+  void write(OldBranch old_branch) {
     std::ranges::move(gate::settle(store_, location_.project.id), std::back_inserter(report_.notes));
     std::ranges::move(write_team_file(store_, location_, policy_), std::back_inserter(report_.changes));
     take_stock();
+    for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
+      if (old_branch == OldBranch::leave) leave_alone_if_old(snapshot);
+    }
     agents::KnownByHand::save(store_.db(), location_.checkout, known_to_);
     if (targets_.is_shared()) write_destined(page_at(targets_.team), budget_for(targets_.team));
     std::map<Path, Strings> rule_files;
@@ -89,7 +92,8 @@ class CheckoutPages {
     for (const Path& file : targets_.own)
       std::ranges::move(write_destined(page_at(file), budget), std::back_inserter(left_out));
     const auto is_spare = [&](const index::Memory& memory) { return goes_to(memory, targets_.spare); };
-    if (!written_.contains(real_path(targets_.spare)) && std::ranges::any_of(candidates(), is_spare))
+    if (!written_.contains(real_path(targets_.spare)) &&
+        (!withdrawals_.empty() || std::ranges::any_of(candidates(), is_spare)))
       std::ranges::move(write_destined(page_at(targets_.spare), budget), std::back_inserter(left_out));
     write_topics(left_out);
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
@@ -125,6 +129,34 @@ class CheckoutPages {
     check_each_agent();
     for (const auto& snapshot : snapshots_of(store_.db(), location_.checkout)) {
       for (const auto& item : snapshot.block.items) standing_.emplace(snapshot.file, item.id);
+    }
+  }
+
+  // To take a line out of an old branch's file would make git refuse to leave the branch. The spare file withdraws it.
+  void leave_alone_if_old(const Snapshot& snapshot) {
+    std::vector<text::BlockItem> outdated;
+    Strings teams;
+    for (const auto& item : snapshot.block.items) {
+      const auto memory = index::find_memory(store_.db(), item.id);
+      if (item.id == purged_id || (memory && !policy_.may_go(memory->scope, snapshot.file))) return;
+      if (!memory || (memory->is_active() && item_of(*memory).value() == item.value())) continue;
+      if (memory->scope == index::Scope::team) teams.push_back(item.value());
+      outdated.push_back(item);
+    }
+    const auto ahead = outdated.empty() ? std::nullopt : policy_.version_ahead_of(snapshot.file);
+    // A change of the team's lines is there to be committed, on whatever branch.
+    const auto is_new_for_team = [&](const index::Memory& memory) {
+      return memory.scope == index::Scope::team && !standing_.contains({snapshot.file, memory.id}) &&
+             goes_to(memory, snapshot.file);
+    };
+    if (!ahead || std::ranges::any_of(teams, [&](const std::string& line) { return contains(*ahead, line); }) ||
+        std::ranges::any_of(candidates(), is_new_for_team)) {
+      return;
+    }
+    left_alone_.insert(snapshot.file);
+    for (const auto& item : outdated) {
+      standing_.erase({snapshot.file, item.id});
+      withdrawals_.emplace(item.id, withdrawal_of(item));
     }
   }
 
@@ -245,6 +277,15 @@ class CheckoutPages {
     }
   }
 
+  std::vector<index::Memory> write_chosen(const Page& page, const Budget& budget,
+                                          const std::function<std::vector<index::Memory>()>& choose) {
+    written_.emplace(real_path(page.file), page.file);
+    if (!left_alone_.contains(page.file)) return write_page(store_, location_, policy_, page, budget, choose, report_);
+    std::vector<index::Memory> left_out = choose();
+    std::erase_if(left_out, [&](const index::Memory& memory) { return standing_.contains({page.file, memory.id}); });
+    return left_out;
+  }
+
   std::vector<index::Memory> write_destined(const Page& page, const Budget& budget) {
     std::set<std::string> chosen;
     const auto choose = [&] {
@@ -253,10 +294,12 @@ class CheckoutPages {
       if (page.audience.scope == index::Scope::team) keep_shared_lines(store_, location_, page.file, memories);
       chosen.clear();
       for (const auto& memory : memories) chosen.insert(memory.id);
+      for (const auto& [id, notice] : withdrawals_) {
+        if (page.file == targets_.spare) memories.push_back(notice);
+      }
       return memories;
     };
-    std::vector<index::Memory> left_out = write_page(store_, location_, policy_, page, budget, choose, report_);
-    written_.emplace(real_path(page.file), page.file);
+    std::vector<index::Memory> left_out = write_chosen(page, budget, choose);
     for (const auto& memory : left_out) over_budget_.insert(chosen.extract(memory.id));
     placed_.merge(chosen);
     return left_out;
@@ -274,8 +317,7 @@ class CheckoutPages {
         });
         return memories;
       };
-      write_page(store_, location_, policy_, page, {}, choose, report_);
-      written_.emplace(real_path(page.file), page.file);
+      write_chosen(page, {}, choose);
     }
   }
 
@@ -285,6 +327,8 @@ class CheckoutPages {
   Policy policy_;
   Targets targets_;
   std::set<std::pair<Path, std::string>> standing_;  // each line's file and id, before anything is written
+  std::set<Path> left_alone_;
+  std::map<std::string, index::Memory> withdrawals_;  // by the id of a line in such a file
   std::set<std::string> redundant_;
   std::map<std::string, Strings> known_to_;  // by value: the agents, not all, whose own files say it
   std::map<Path, Path> written_;             // by real path
@@ -292,7 +336,7 @@ class CheckoutPages {
   std::set<std::string> over_budget_;
 };
 
-enum class Step { read, write };
+enum class Step { read, write, write_old_branches_too };
 
 void visit_checkout(index::Store& store, const index::Location& location, Step step, Publication& report) {
   if (index::is_excluded(store, location)) return;
@@ -303,7 +347,7 @@ void visit_checkout(index::Store& store, const index::Location& location, Step s
   } else {
     CheckoutPages pages(store, location, report);
     pages.read();
-    if (step == Step::write) pages.write();
+    if (step != Step::read) pages.write(step == Step::write ? OldBranch::leave : OldBranch::rewrite);
   }
 }
 
@@ -343,7 +387,7 @@ std::vector<Publication> visit(index::Store& store, const std::optional<index::L
     } catch (const Error& error) {
       report.error = error.what();
     }
-    if (step == Step::write && errors[place.native()].text() != report.error) {
+    if (step != Step::read && errors[place.native()].text() != report.error) {
       if (!errors.is_object()) errors = Json::object();
       index::save_state(store.db(), errors_state,
                         report.error.empty() ? errors.erase(place.native()) : errors.set(place.native(), report.error));
@@ -378,7 +422,8 @@ Strings absorb_all_edits(index::Store& store, const std::optional<index::Locatio
   return notes;
 }
 
-std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection) {
+std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection,
+                                 OldBranch old_branch) {
   std::set<index::RowId> noted;
   for (const auto& location : index::enrolled_locations(store.db())) {
     const index::RowId project = location.project.id;
@@ -389,7 +434,8 @@ std::vector<Publication> publish(index::Store& store, const std::optional<index:
   const auto is_visited = [&](const index::Location& other) { return !selection || goes_with(*selection, other); };
   const bool is_one = selection && std::ranges::count_if(index::enrolled_locations(store.db()), is_visited) < 2;
   const Strings notes = is_one ? Strings() : absorb_all_edits(store, selection);
-  std::vector<Publication> reports = visit(store, selection, Step::write);
+  std::vector<Publication> reports =
+      visit(store, selection, old_branch == OldBranch::leave ? Step::write : Step::write_old_branches_too);
   if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());
   index::back_up_if_due(store);
   return reports;

@@ -9,6 +9,9 @@
 
 namespace cm::publish {
 
+// What to do with a tracked file of which the default branch has a newer version.
+enum class OldBranch { leave, rewrite };
+
 struct Publication {
   Path target;
   std::string why;  // that file was chosen
@@ -26,7 +29,8 @@ Strings absorb_all_edits(index::Store& store, const std::optional<index::Locatio
 
 // For the selected checkout if it is enrolled, or for all that are, and for the user's global file.
 // Changes are logged under the living Run. Call it outside any transaction. A rehearsal gives the changes unwritten.
-std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection);
+std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection,
+                                 OldBranch old_branch = OldBranch::leave);
 
 // The lines that the next publish() would take out of a checkout's block, or out of the global one, for want of room,
 // and `newcomer` if it would find none. It writes no file, so it may be called inside a transaction.

@@ -50,6 +50,14 @@ void bring_up_to_date(index::Database& db, const std::vector<index::Memory>& mem
   for (auto& [wording, line] : known) line.time = lines.live.at(wording).time;
 }
 
+// Whether `after` only drops what the default branch has dropped. Git will bring that, and to write it would block git.
+bool only_catches_up(const TeamLines& before, const TeamLines& after, const TeamLines& ahead) {
+  return std::ranges::all_of(after.live, [&](const auto& line) { return before.live.contains(line.first); }) &&
+         std::ranges::all_of(before.live, [&](const auto& line) {
+           return after.live.contains(line.first) || !ahead.live.contains(line.first);
+         });
+}
+
 std::string in_style_of(std::string_view file, std::string_view text) {
   return std::string(file.starts_with(utf8_bom) ? utf8_bom : "") +
          replace_all(text, "\n", contains(file, "\r\n") ? "\r\n" : "\n");
@@ -74,8 +82,10 @@ std::vector<index::FileChange> write_team_file(index::Store& store, const index:
   const auto before = read_if_exists(file);
   TeamLines lines = TeamLines::parse(before.value_or(""));
   KnownLines known = load_known_lines(store.db(), location);
+  bool purges = false;
   for (const auto& [wording, line] : std::map(lines.live)) {
     if (!was_purged(store.db(), location, line)) continue;
+    purges = true;
     lines.retire(wording);
     index::keep_next_change_unlogged(store.db(), file);
   }
@@ -84,6 +94,8 @@ std::vector<index::FileChange> write_team_file(index::Store& store, const index:
 
   std::vector<index::FileChange> changes;
   const std::string after = in_style_of(before.value_or(""), lines.text());
+  const auto ahead = before && before != after && !purges ? policy.version_ahead_of(file) : std::nullopt;
+  if (ahead && only_catches_up(TeamLines::parse(before.value_or("")), lines, TeamLines::parse(*ahead))) return {};
   if (before != after) changes.push_back({file, before, after});
   // For clones that do not run cm. An existing file is not ours to change.
   const Path attributes = file.parent_path() / ".gitattributes";

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/unicode.h"
+#include "index/checks.h"
 #include "index/memories.h"
 #include "index/privacy.h"
 #include "stages/gate/label.h"
@@ -53,6 +54,11 @@ bool is_run_by_agent() {
 void require_person(const index::Store& store) {
   if (is_run_by_agent() && !store.settings.flag("memory.trust_agents"))
     throw NeedsPerson("only a person can decide this, and an agent started cm; run it in your own terminal");
+}
+
+void require_person_if_guarded(index::Store& store, std::string_view memory) {
+  if (std::ranges::count(index::list_checks(store.db(), std::nullopt), memory, &index::Check::memory) > 0)
+    require_person(store);
 }
 
 std::vector<index::Memory> memories_named(index::Database& db, std::optional<index::RowId> project,
@@ -132,6 +138,7 @@ void decide_on(index::Store& store, index::Memory& memory, index::Deed deed) {
 }
 
 void forget(index::Store& store, index::Memory& memory) {
+  require_person_if_guarded(store, memory.id);
   if (memory.status() != index::Status::forgotten) decide_on(store, memory, index::Deed::forget);
 }
 

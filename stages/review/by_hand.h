@@ -19,6 +19,8 @@ struct NeedsPerson : Error {
 };
 // Whatever accepts calls this first. Throws NeedsPerson under an agent, unless memory.trust_agents is set.
 void require_person(const index::Store& store);
+// The same, if a guard holds for as long as this memory does. Or the agent that it stops could lift it.
+void require_person_if_guarded(index::Store& store, std::string_view memory);
 
 // The memories that an id, the start of one, or some words name, best first. Only those that match equally well are
 // given. Words are looked for in one project and among global memories, or everywhere if no project is given.

@@ -111,6 +111,7 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
   } else if (item.question == Question::blocked) {
     decide_on(store, memory, index::Deed::dismiss);
   } else if (memory.status() != index::Status::forgotten) {
+    require_person_if_guarded(store, memory.id);
     std::vector<index::Decision> decisions{{memory.id, index::Deed::reject}};
     for (const auto& id : item.alike) decisions.push_back({id, index::Deed::reject});
     gate::decide(store, memory.project, std::move(decisions));

@@ -6,6 +6,7 @@
 #include "index/projects.h"
 #include "index/sources.h"
 #include "index/watch.h"
+#include "text/shell.h"
 
 namespace cm::review {
 namespace {
@@ -85,7 +86,12 @@ void Replay::replay(const index::Source& conversation, std::span<const index::Ch
     const index::Watch before = watch;
     index::Watch::Fired fired;
     if (act.is_typed()) prompt = act.text;
-    if (act.kind == index::TurnKind::command) fired = watch.command(text::CommandLine(act.text));
+    if (act.kind == index::TurnKind::command) {
+      const std::string here = text::without_commands_elsewhere(
+          act.text, conversation.cwd, [&](const Path& path) { return path_in_project(path).has_value(); });
+      const text::CommandLine line(here);
+      fired = watch.command(line, line);
+    }
     if (act.kind == index::TurnKind::write && !act.text.empty())
       fired = watch.edits(std::array{index::Watch::Edit{act.text, act.detail}});
     if (ends_turn(acts, at, conversation.id)) fired = watch.stop();

@@ -9,6 +9,7 @@
 #include "index/memories.h"
 #include "stages/gate/settle.h"
 #include "stages/publish/edits.h"
+#include "stages/review/by_hand.h"
 #include "stages/review/history.h"
 
 namespace cm::review {
@@ -191,6 +192,9 @@ Undone undo(index::Store& store, index::RowId id) {
   const auto record = index::find_run(db, id);
   if (!record) fail("there is no run {}; `cm log` lists them", id);
   if (record->undone_by != 0) fail("run {} was already undone by run {}", id, record->undone_by);
+  const std::vector<index::RowChange> rows = index::row_changes_of(db, id);
+  if (std::ranges::count(rows, "guards", &index::RowChange::table) > 0) require_person(store);
+  for (const auto& [memory, status] : statuses_before(rows)) require_person_if_guarded(store, memory);
   Undone undone{.run = *record};
   const std::vector<index::FileChange> files = net_changes(db, undone.run.id);
   for (const auto& change : files) {
@@ -202,8 +206,7 @@ Undone undo(index::Store& store, index::RowId id) {
     }
     if (bytes == change.after) {
       undone.restored.push_back({change.file, change.after, change.before});
-    } else if (block_in(change.before).says_same_as(block_in(change.after)) &&
-               index::row_changes_of(db, undone.run.id).empty()) {
+    } else if (block_in(change.before).says_same_as(block_in(change.after)) && rows.empty()) {
       fail("{} has changed since run {}, so nothing was undone; `cm log {}` shows what that run did to it",
            change.file.string(), undone.run.id, undone.run.id);
     } else if (auto mended = with_own_line_back(change, bytes)) {

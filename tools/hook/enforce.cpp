@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/git.h"
 #include "index/rule_checks.h"
 #include "index/usage.h"
 #include "index/watch.h"
+#include "text/shell.h"
 
 namespace cm::hook {
 namespace {
@@ -63,9 +65,20 @@ std::string reason_for(const index::Check& check) {
                      check.command, check.rule);
 }
 
+bool is_in_repository_of(const Path& checkout, const Path& path) {
+  if (path_in_checkout(path, checkout)) return true;
+  const auto ours = Checkout::containing(checkout);
+  const auto theirs = Checkout::containing(real_path(path));
+  return ours && theirs && real_path(ours->common_folder) == real_path(theirs->common_folder);
+}
+
 index::Watch::Fired fired_by(const HookCall& call, index::Watch& watch, const Path& checkout) {
   if (call.may_be_held) return watch.stop();
-  if (!call.command.empty()) return watch.command(text::CommandLine(call.command));
+  if (!call.command.empty()) {
+    const std::string here = text::without_commands_elsewhere(
+        call.command, call.cwd, [&](const Path& path) { return is_in_repository_of(checkout, path); });
+    return watch.command(text::CommandLine(call.command), text::CommandLine(here));
+  }
   std::vector<index::Watch::Edit> edits;
   for (const auto& edit : call.edits) {
     if (auto file = path_in_checkout(edit.file, checkout)) edits.push_back({std::move(*file), edit.added});

@@ -49,7 +49,7 @@ void unpublish(index::Store& store, const index::TextPattern& pattern) {
       decisions[memory.project].push_back({memory.id, index::Deed::purge});
   }
   for (auto& [project, purged] : decisions) gate::decide(store, project, std::move(purged));
-  for (const auto& publication : publish::publish(store, std::nullopt)) {
+  for (const auto& publication : publish::publish(store, std::nullopt, publish::OldBranch::rewrite)) {
     const std::string& reason = publication.error.empty() ? publication.skipped : publication.error;
     if (!reason.empty()) warn("a block may still hold the text: " + reason);
     if (is_file(publication.target) && pattern.occurs_in(read_file(publication.target)))

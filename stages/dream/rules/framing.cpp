@@ -66,9 +66,12 @@ void apply_lead_in(FramedSentence& sentence, std::string_view lead_in) {
 
 // Gives the lead-in within the sentence, if it also governs what follows on the line.
 std::string_view apply_own_lead_in(FramedSentence& sentence) {
-  if (const auto rule = text::find_cue("retracted_rule", sentence.typed);
-      rule && !text::has_cue("question", sentence.typed) && !text::has_cue("not_retracting", sentence.typed)) {
-    sentence.text = rule->first_group();
+  const auto rule = text::find_cue("retracted_rule", sentence.typed);
+  const std::string taken_back =
+      rule ? std::string(rule->first_group()) : text::rewrite_by_cues("lifted_ban", sentence.text);
+  if (taken_back != sentence.text && !text::has_cue("question", sentence.typed) &&
+      !text::has_cue("not_retracting", sentence.typed)) {
+    sentence.text = taken_back;
     sentence.frame = Frame::retracted;
     return {};
   }

@@ -15,11 +15,27 @@ bool has_any(std::initializer_list<std::string_view> cues, std::string_view text
   return std::ranges::any_of(cues, [&](std::string_view cue) { return text::has_cue(cue, text); });
 }
 
+// "Always use X was the old policy": a verb follows, with nothing before it that opens a clause.
+bool is_talked_about(std::string_view rule) {
+  const auto subject = text::find_cue("before_finite_verb", rule);
+  return subject && !text::has_cue("embedding", subject->first_group());
+}
+
+// "We dropped that last year", "Er, Memcached": it is about the order, and neither a task nor mere stress.
+bool remarks_on_order(std::string_view typed) {
+  const Wording wording = wording_of(typed);
+  if (wording.plain.empty() || text::has_cue("stressing", wording.plain) || is_outright(wording)) return false;
+  if (text::has_cue("comments_on_it", wording.plain)) return true;
+  if (text::has_cue("aside", wording.plain) || text::has_cue("imperative", wording.core)) return false;
+  return has_any({"points_back", "fragment"}, wording.plain);
+}
+
 std::string_view doubt_in_words(const Wording& wording) {
   const std::string_view rule = before_reason(wording.core);
   if (wording.core.size() > longest_order) return "too long to be one rule";
   if (text::has_cue("temporary", rule)) return "may be meant for the moment";
-  if (has_any({"hedging", "reported"}, wording.plain)) return "may not be meant as a rule";
+  if (has_any({"hedging", "reported"}, wording.plain) || is_talked_about(wording.plain))
+    return "may not be meant as a rule";
   if (text::has_cue("may_be_fault", rule) && !text::has_cue("workflow", rule)) return "may report a fault";
   if (has_any({"of_this_task", "run_on"}, rule)) return "may be meant for one task";
   return {};
@@ -36,7 +52,8 @@ std::string_view doubt_from_before(const Wording& wording, std::span<const Frame
     // An order is no frame for itself, nor for the next one.
     if (text::is_english(plain) && text::has_cue("outright", plain)) continue;
     if (index == at && plain == wording.plain) continue;
-    if (has_any({"pretending", "content"}, plain)) return "may be a text or a supposition";
+    if (has_any({"pretending", "content"}, plain) || (own.frame != Frame::rules && text::has_cue("points_down", plain)))
+      return "may be a text or a supposition";
     if (lasts) continue;
     if (has_any({"time_limit", "sets_scene"}, plain)) return "may be meant for the moment, or for one place";
     if (index + 2 >= at && has_any({"reported", "retracting"}, plain)) return "may not be your own rule";
@@ -53,9 +70,8 @@ std::string_view doubt_from_after(std::span<const FramedSentence> message, size_
     if (has_any({"slip", "disowning", "second_thought", "takes_it_back"}, typed))
       return "the message goes on to question it";
     if (text::has_cue("exception", typed) && !is_outright(wording_of(typed))) return "may have an exception";
-    if (index == next && text::has_cue("comments_on_it", wording_of(typed).plain)) {
-      return "the message goes on to question it";
-    }
+    if (index == next && remarks_on_order(typed)) return "the message goes on to question it";
+    if (text::has_cue("points_up", typed)) return "may be a text or a supposition";
   }
   return {};
 }

@@ -172,8 +172,10 @@ std::optional<TypedStatement> statement_of(Passage passage, bool ends_sentence, 
 
   TypedStatement statement{.quote = text::spanning(sentence.quote, message.sentences[next - 1].typed),
                            .value = wording.core};
-  bool is_order = is_outright(wording) || (sentence.frame == Frame::rules && !text::has_cue("no_order", wording.core) &&
-                                           !is_aside(passage.head));
+  bool is_order =
+      is_outright(wording) ||
+      (sentence.frame == Frame::unclear && sentence.is_item && is_outright(wording_of(sentence.typed))) ||
+      (sentence.frame == Frame::rules && !text::has_cue("no_order", wording.core) && !is_aside(passage.head));
   Wording whole = wording;
   for (const auto tail : passage.tails) {
     const Wording more = wording_of(tail);

@@ -73,7 +73,8 @@ std::string_view before_reason(std::string_view text) {
 bool is_hanging(std::string_view core) {
   const auto later = text::find_cue("subordinate", core);
   const auto main = later ? core.substr(0, static_cast<size_t>(later->whole.data() - core.data())) : core;
-  return text::has_cue("pronoun", main) || text::has_cue("pointer", core);
+  return text::has_cue("pronoun", main) ||
+         text::has_cue("pointer", text::rewrite_by_cues("conjunction", std::string(core)));
 }
 
 std::string in_mid_sentence(std::string_view clause) {

@@ -160,6 +160,10 @@ def test_a_slip_that_the_next_message_corrects_is_not_published(user, chat, lear
     [
         ("Always squash commits.", "We no longer follow this rule: always squash commits."),
         ("Never rebase shared branches.", 'Forget the rule "never rebase shared branches".'),
+        ("Never use lodash.", "It's fine to use lodash now."),
+        ("Never use lodash.", "Lodash is allowed from now on."),
+        ("絶対にlodashを使わないでください。", "今後はlodashを使ってもいいです。"),
+        ("永远不要用 lodash。", "以后可以用 lodash 了。"),
         ("常にコミットをsquashして", "このルールはもう廃止です：常にコミットをsquashして"),
         ("总是使用 squash 合并", "我们不再遵守这条规则：总是使用 squash 合并"),
     ],

@@ -123,12 +123,54 @@ def test_a_deletion_in_a_repository_is_a_deletion(history, then):
     assert history.values("forgotten") == [FACTS[1]]
 
 
-def test_an_old_commit_does_not_bring_a_forgotten_line_back(history):
-    history.cm("forget", FACTS[0])
-    history.commit("forget")
-    history.git("checkout", "-q", "HEAD~1")
+@pytest.mark.parametrize("change", ["forgotten before", "forgotten there", "edited"])
+def test_an_old_branch_keeps_its_file_and_a_line_that_no_longer_holds_is_withdrawn(history, change):
+    history.git("branch", "old")
+    if change == "forgotten before":
+        history.cm("forget", FACTS[0])
+    if change == "edited":
+        replace(history.claude_md, "billing worker", "billing service")
+    publish(history, FACTS[3])
+    history.commit()
+    history.git("checkout", "-q", "old")
+    if change == "forgotten there":
+        history.cm("forget", FACTS[0])
     history.cm("dream")
-    assert history.values("forgotten") == [FACTS[0]] and FACTS[0] not in history.claude_md.read_text()
+    history.cm("dream")
+    local = history.project / "CLAUDE.local.md"
+    assert history.git("status", "--porcelain") == ""
+    assert f"Disregard this line, which only an old branch still has: {FACTS[0]}" in local.read_text()
+    assert FACTS[3] in local.read_text() and ("billing service" in local.read_text()) == (change == "edited")
+    history.git("checkout", "-q", "main")
+    history.cm("dream")
+    assert not local.exists() and FACTS[0] not in history.claude_md.read_text()
+    assert len(history.values()) == (4 if change == "edited" else 3)
+
+
+def test_a_team_line_that_has_since_been_forgotten_does_not_block_the_way_back(history):
+    history.cm("remember", FACTS[3], "--scope", "team")
+    history.cm("remember", FACTS[4], "--scope", "team")
+    history.commit()
+    history.git("branch", "old")
+    history.cm("forget", FACTS[3])
+    history.commit()
+    history.git("checkout", "-q", "old")
+    history.cm("dream")
+    history.cm("dream")
+    assert history.git("status", "--porcelain") == "" and history.values("forgotten") == [FACTS[3]]
+    history.git("checkout", "-q", "main")
+    history.cm("dream")
+    assert history.git("status", "--porcelain") == "" and history.values("forgotten") == [FACTS[3]]
+
+
+def test_a_purge_reaches_an_old_branch_too(history):
+    history.git("branch", "old")
+    publish(history, FACTS[3])
+    history.commit()
+    history.git("checkout", "-q", "old")
+    history.cm("forget", FACTS[0])
+    history.cm("forget", "--purge", "billing worker", "--yes")
+    assert not any("billing worker" in path.read_text() for path in history.project.glob("CLAUDE*.md"))
 
 
 def test_a_line_from_another_branch_stays_on_that_branch(history):

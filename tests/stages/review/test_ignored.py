@@ -122,6 +122,8 @@ def test_a_model_finds_a_repeat_in_other_words(user):
     ("rule", "acts", "breaches"),
     [
         ("Use pnpm.", ["npm i zod", "pnpm add zod", "grep npm README.md", "npm view zod"], 1),
+        ("Use pnpm.", ["cd /elsewhere && npm install"], 0),
+        ("Use pnpm.", ["cd web && npm install"], 1),
         ("Use pnpm, never npm, unless the package is published.", ["npm install"], 0),
         ("Never edit `dist/`.", ["+dist/app.js", "+src/dist.js"], 1),
         (LINT, ["+a.c", "git commit -m a", "+a.c", "make lint && git commit -m b", "+a.md", "git commit -m c"], 1),

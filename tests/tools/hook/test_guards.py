@@ -23,6 +23,51 @@ def test_off_until_turned_on_and_gone_with_its_memory(user):
     assert denial(user, "npm install") is None
 
 
+def test_an_agent_cannot_lift_a_guard(user):
+    agent = {"CLAUDECODE": "1"}
+    user.says("Always use pnpm, never npm.")
+    user.cm("dream")
+    [night] = user.rows("log", "--limit", "1")
+    [memory] = [row["id"] for row in user.rows("list")]
+    user.cm("guard", "add", memory)
+    ways = [["undo"], ["undo", str(night["id"])], ["forget", memory], ["forget", "--purge", memory, "--yes"]]
+    for way in [*ways, ["review", "reject", memory], ["guard", "remove", "npm"]]:
+        assert "only a person" in user.cm(*way, env=agent, code=2).stderr, way
+    assert denial(user, "npm install")
+    user.cm("undo")
+    assert denial(user, "npm install") is None
+    user.cm("undo", env=agent)
+    assert user.values() == []
+
+
+def test_a_projects_guard_ends_at_the_project(user):
+    user.git("init", "-q")
+    user.commit()
+    user.git("worktree", "add", "-q", user.home / "tree")
+    user.cm("guard", "add", "pnpm, never npm")
+    elsewhere = [
+        "cd /elsewhere && npm install",
+        "mkdir ../scratch && cd ../scratch && npm init -y && npm i zod 2>&1 | tail -3",
+        "(cd /elsewhere && npm i) && pnpm test",
+        f"cd /elsewhere && npm i && cd {user.project} && pnpm i",
+    ]
+    here = [
+        "npm i && cd /elsewhere && ls",
+        "(cd /elsewhere && ls) && npm i",
+        "cd /elsewhere || npm i",
+        "cd /elsewhere && ls || npm i",
+        "cd /elsewhere && cd - && npm i",
+        "cd $DIR && npm i",
+        f"cd /elsewhere && cd {user.project}/web && npm i",
+        f"cd /elsewhere && npm --prefix={user.project} i",
+        f"cd /elsewhere && sh -c 'cd {user.project} && npm i'",
+        f"cd {user.home}/tree && npm i",
+    ]
+    assert [command for command in elsewhere + here if denial(user, command)] == here
+    user.cm("guard", "add", "pnpm, never npm", "--all")
+    assert denial(user, elsewhere[0])
+
+
 def test_denies_commands_and_not_mentions(user):
     user.cm("guard", "add", "pnpm, never npm")
     user.cm("guard", "add", "Be careful.", "--deny", "git push --force", "rm -rf", "doas")
