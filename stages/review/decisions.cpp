@@ -113,7 +113,8 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
   } else if (memory.status() != index::Status::forgotten) {
     require_person_if_guarded(store, memory.id);
     std::vector<index::Decision> decisions{{memory.id, index::Deed::reject}};
-    for (const auto& id : item.alike) decisions.push_back({id, index::Deed::reject});
+    const ReviewItem row = with_other_wordings(store, item);
+    for (const auto& id : row.alike) decisions.push_back({id, index::Deed::reject});
     gate::decide(store, memory.project, std::move(decisions));
     memory = index::find_memory(store.db(), memory.id).value_or(memory);
   }

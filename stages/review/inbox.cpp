@@ -160,10 +160,13 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
   if (found.empty() || id.empty())
     throw NoSuchItem(fmt::format("nothing has the id \"{}\"; `cm review` lists what waits", id));
   if (found.size() > 1) fail("several ids start with \"{}\"; give more of it", id);
-  if (found.front().question == Question::topic || found.front().memory.status() != index::Status::pending)
-    return found.front();
-  // As its row shows it.
-  const index::RowId project = found.front().memory.project;
+  return found.front();
+}
+
+ReviewItem with_other_wordings(index::Store& store, ReviewItem item) {
+  if (item.question != Question::pending || item.memory.status() != index::Status::pending) return item;
+  index::Database& db = store.db();
+  const index::RowId project = item.memory.project;
   std::vector<ReviewItem> rows;
   for (const auto& memory : index::list_memories(db, project)) {
     if (memory.status() == index::Status::pending) rows.push_back(item_for(db, memory));
@@ -171,9 +174,9 @@ ReviewItem find_review_item(index::Store& store, std::string_view id) {
   gate::LazyReader reader(db);
   rank_pending(store, reader, project, rows);
   for (auto& row : rows) {
-    if (row.memory.id == found.front().memory.id) return row;
+    if (row.memory.id == item.memory.id) return row;
   }
-  return found.front();
+  return item;
 }
 
 }  // namespace cm::review

@@ -51,5 +51,7 @@ struct NoSuchItem : Error {
 };
 // By the id, or a unique start of it, of anything in the queue or any other memory. Throws if there is none.
 ReviewItem find_review_item(index::Store& store, std::string_view id);
+// With `alike`, as its row has it. That takes ranking all that waits.
+ReviewItem with_other_wordings(index::Store& store, ReviewItem item);
 
 }  // namespace cm::review

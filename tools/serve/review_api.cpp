@@ -85,7 +85,8 @@ Json conversations_around(index::Database& db, const std::vector<index::Evidence
 
 Json receipt(const ApiCall& call) {
   index::Database& db = call.store.db();
-  const review::ReviewItem item = review::find_review_item(call.store, call.text("id"));
+  const review::ReviewItem item =
+      review::with_other_wordings(call.store, review::find_review_item(call.store, call.text("id")));
   const review::Receipt found{item, review::events_of_memory(db, item.memory.id)};
   return Json::object({{"memory", row_json(db, item)},
                        {"conversations", conversations_around(db, item.evidence)},
