@@ -80,7 +80,7 @@ std::string slug_of(std::string_view path) {
   std::string slug;
   while (!path.empty()) {
     const char32_t c = take_code_point(path);
-    const bool is_kept = c < 0x80 && (is_letter(static_cast<char>(c)) || is_digit(static_cast<char>(c)));
+    const bool is_kept = c < 0x80 && is_alphanumeric(static_cast<char>(c));
     // JavaScript sees two characters in an emoji.
     slug.append(c > 0xFFFF ? 2 : 1, is_kept ? static_cast<char>(c) : '-');
   }

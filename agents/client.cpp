@@ -1,25 +1,10 @@
 #include "agents/client.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 
 #include "base/resources.h"
 
 namespace cm::agents {
-
-ScratchFolder::ScratchFolder() {
-  std::string name = fs::temp_directory_path() / "cm-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail("cannot create {}: {}", name, errno_text(errno));
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
 
 ProcessResult run_client(const Process& process) {
   ProcessResult result = run_process(process);

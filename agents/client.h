@@ -71,20 +71,6 @@ struct Client {
   Reply (*work)(const Connection&, const ToolServer&, Process process) = nullptr;
 };
 
-// An empty folder for a client to run in, so that it finds no project's instructions or settings.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const Path& path() const { return path_; }
-
- private:
-  Path path_;
-};
-
 // As run_process, but throws ModelFailure if the program cannot start or runs out of time.
 ProcessResult run_client(const Process& process);
 // The failure of a program that ended badly, with the last thing that it said.

@@ -19,17 +19,6 @@ namespace {
 constexpr size_t most_folders = 5000;
 constexpr std::int64_t largest_file = std::int64_t{4} << 20U;
 
-std::vector<fs::directory_entry> entries_of(const Path& folder) {
-  std::vector<fs::directory_entry> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    entries.push_back(*entry);
-  }
-  std::sort(entries.begin(), entries.end());
-  return entries;
-}
-
 std::string first_lines(const std::string& text, size_t count) {
   size_t end = 0;
   for (size_t line = 0; line < count; ++line) {
@@ -237,7 +226,7 @@ class Finder {
     if (!is_first && !comes_sooner && chain->second <= found.depth) return;
     chain->second = found.depth;
     if (is_new || comes_sooner) std::tie(kept.on_demand, kept.paths) = std::tie(found.on_demand, found.paths);
-    if (!contains(kept.agents, agent.name)) kept.agents.push_back(agent.name);
+    add_once(kept.agents, agent.name);
     kept.cut_at = std::max(kept.cut_at, take_room(agent, found, kept.content.size()));
     if (found.reason == LoadReason::auto_memory || found.depth == agent.loading.deepest_import) return;
     for (const auto& import : text::imports_of(kept.content)) {

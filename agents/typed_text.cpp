@@ -103,7 +103,7 @@ TypedText separate_typed(std::string_view prompt) {
     result.typed += prompt.substr(0, at);
     prompt.remove_prefix(at);
     const Span span = foreign_span(prompt, result.typed.empty() || result.typed.ends_with('\n'));
-    if (span.length == 0 && prompt.size() > 100'000 && (prompt[1] >= 'a' && prompt[1] <= 'z')) --searches_left;
+    if (span.length == 0 && prompt.size() > 100'000 && is_lower(prompt[1])) --searches_left;
     const bool is_in_code = span.length > 0 && std::ranges::count(result.typed, '`') % 2 == 1;
     if (span.pasted || is_in_code) result.pasted.append(span.inside).append("\n");
     result.typed += span.length == 0 ? '<' : '\n';

@@ -5,11 +5,13 @@
 #include <chrono>
 #include <ctime>
 
+#include "base/strings.h"
+
 namespace cm {
 namespace {
 
 bool starts_with_digit(std::string_view text) {
-  return !text.empty() && text.front() >= '0' && text.front() <= '9';
+  return !text.empty() && is_digit(text.front());
 }
 
 // Takes one optional separator and exactly `count` digits; -1 if they are not there.

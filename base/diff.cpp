@@ -99,15 +99,7 @@ std::string unified_diff(std::string_view name, const std::optional<std::string>
 }
 
 Merged merge_edits(std::string_view base, std::string_view ours, std::string_view theirs, const MergeLabels& labels) {
-  std::string name = fs::temp_directory_path() / "cm-merge-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail("cannot create {}: {}", name, errno_text(errno));
-  const Path folder = name;
-  const auto remove_folder = [](const Path* path) {
-    std::error_code ignored;
-    fs::remove_all(*path, ignored);
-  };
-  const std::unique_ptr<const Path, decltype(remove_folder)> cleanup(&folder, remove_folder);
-
+  const ScratchFolder folder;
   write_file(folder / "ours", ours);
   write_file(folder / "base", base);
   write_file(folder / "theirs", theirs);

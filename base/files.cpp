@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <utility>
 
 #include "base/error.h"
@@ -133,6 +134,26 @@ std::optional<FileStamp> stamp_of(const Path& path) {
   return FileStamp{status.st_size, modified.tv_sec * 1'000'000'000 + modified.tv_nsec};
 }
 
+Time modified_time(const Path& path) {
+  return stamp_of(path).value_or(FileStamp()).modified();
+}
+
+std::vector<fs::directory_entry> entries_of(const Path& folder) {
+  std::vector<fs::directory_entry> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    entries.push_back(*entry);
+  }
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+bool is_taken(const Path& path) {
+  std::error_code means_no;
+  return fs::exists(fs::symlink_status(path, means_no));
+}
+
 Path real_path(const Path& path) {
   constexpr int most_links = 40;
   Path current = fs::absolute(path.empty() ? Path(".") : path);
@@ -209,6 +230,22 @@ std::optional<FileLock> FileLock::try_to_take(const Path& path) {
   if (flock(file.get(), LOCK_EX | LOCK_NB) == 0) return FileLock(std::move(file));
   if (errno != EWOULDBLOCK) fail_to("lock", path);
   return std::nullopt;
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = fs::temp_directory_path() / "cm-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail("cannot create {}: {}", name, errno_text(errno));
+  path_ = name;
+}
+
+ScratchFolder::ScratchFolder(Path path) : path_(std::move(path)) {
+  fs::remove_all(path_);
+  make_private_folder(path_);
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
 }
 
 }  // namespace cm

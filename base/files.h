@@ -5,6 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "base/clock.h"
 
 namespace cm {
 
@@ -30,6 +33,8 @@ class Descriptor {
 struct FileStamp {
   std::int64_t size = 0;
   std::int64_t modified_ns = 0;
+
+  Time modified() const { return modified_ns / 1'000'000; }
   bool operator==(const FileStamp&) const = default;
 };
 
@@ -37,6 +42,13 @@ struct FileStamp {
 bool is_file(const Path& path);
 bool is_folder(const Path& path);
 std::optional<FileStamp> stamp_of(const Path& path);
+// 0 if it does not exist.
+Time modified_time(const Path& path);
+// In order of name; none if it cannot be read.
+std::vector<fs::directory_entry> entries_of(const Path& folder);
+
+// Whether anything has that name, even a link that leads nowhere.
+bool is_taken(const Path& path);
 
 // Absolute, with every link resolved (a dangling one too) and no trailing slash. The path need not exist.
 Path real_path(const Path& path);
@@ -58,6 +70,24 @@ bool swap_file(const Path& path, const std::optional<std::string>& expected, con
 
 // Creates a folder that only its owner can enter.
 void make_private_folder(const Path& path);
+
+// An empty, private folder that is removed, with all in it, however the work ends.
+class ScratchFolder {
+ public:
+  // Among the system's temporary files.
+  ScratchFolder();
+  // What a killed run left there is removed first.
+  explicit ScratchFolder(Path path);
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const Path& path() const { return path_; }
+  Path operator/(const char* name) const { return path_ / name; }
+
+ private:
+  Path path_;
+};
 
 // An exclusive lock that the system releases when the process ends, however it ends.
 class FileLock {

@@ -27,6 +27,11 @@ std::optional<Checkout> Checkout::containing(const Path& folder) {
   }
 }
 
+std::optional<Checkout> Checkout::at(const Path& root) {
+  auto checkout = containing(root);
+  return checkout && checkout->root == root ? checkout : std::nullopt;
+}
+
 Path Checkout::main_root() const {
   if (git_folder == common_folder) return root;
   return common_folder.filename().string().starts_with('.') ? common_folder.parent_path() : common_folder;
@@ -34,8 +39,7 @@ Path Checkout::main_root() const {
 
 std::vector<Path> Checkout::linked_roots() const {
   std::vector<Path> roots;
-  std::error_code means_none;
-  for (const auto& tree : fs::directory_iterator(common_folder / "worktrees", means_none)) {
+  for (const auto& tree : entries_of(common_folder / "worktrees")) {
     if (const auto dot_git = path_in(tree.path() / "gitdir")) roots.push_back(dot_git->parent_path());
   }
   return roots;
@@ -73,6 +77,10 @@ std::optional<std::string> Checkout::git(Strings arguments) const {
   return std::move(result.output);
 }
 
+std::string Checkout::git_line(Strings arguments) const {
+  return std::string(trim(git(std::move(arguments)).value_or("")));
+}
+
 std::string Checkout::remote() const {
   const std::string listed = git({"config", "--local", "--get-regexp", R"(^remote\..*\.url$)"}).value_or("");
   std::string_view url;
@@ -83,8 +91,22 @@ std::string Checkout::remote() const {
   return normalise_remote(url);
 }
 
+std::string Checkout::origins_default_branch() const {
+  constexpr std::string_view origin = "refs/remotes/origin/";
+  const std::string pointed = git_line({"symbolic-ref", "-q", "refs/remotes/origin/HEAD"});
+  return pointed.starts_with(origin) ? pointed.substr(origin.size()) : "";
+}
+
 bool Checkout::tracks(const Path& file) const {
   return git({"--literal-pathspecs", "ls-files", "--error-unmatch", "--", file.string()}).has_value();
+}
+
+bool Checkout::ignores(const Path& file) const {
+  return git({"check-ignore", "-q", "--", file.string()}).has_value();
+}
+
+bool Checkout::has_rule_to_ignore(const Path& file) const {
+  return git({"check-ignore", "-q", "--no-index", "--", file.string()}).has_value();
 }
 
 std::optional<std::string> Checkout::file_at(const std::string& revision, const Path& file) const {

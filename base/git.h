@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 
 namespace cm {
 
+inline constexpr std::array usual_default_branches{"main", "master", "trunk"};
+
 // One working tree of a repository.
 struct Checkout {
   Path root;
@@ -17,6 +20,8 @@ struct Checkout {
 
   // Looks at `folder` and its parents, without starting git. The folder need not exist.
   static std::optional<Checkout> containing(const Path& folder);
+  // Nothing unless `root` is the root of a working tree.
+  static std::optional<Checkout> at(const Path& root);
 
   // The root of the repository's first working tree.
   Path main_root() const;
@@ -27,9 +32,16 @@ struct Checkout {
 
   // Runs git in this tree and gives its output, or nothing if it failed or is not installed.
   std::optional<std::string> git(Strings arguments) const;
+  // The same, trimmed; empty if it failed.
+  std::string git_line(Strings arguments) const;
   // Of origin, else of the first remote, normalised; empty if there is none.
   std::string remote() const;
+  // The branch that origin's HEAD names; empty if git does not know.
+  std::string origins_default_branch() const;
   bool tracks(const Path& file) const;
+  bool ignores(const Path& file) const;
+  // Whether it would ignore the file, were it not tracked.
+  bool has_rule_to_ignore(const Path& file) const;
   std::optional<std::string> file_at(const std::string& revision, const Path& file) const;
 };
 

@@ -170,4 +170,21 @@ bool Json::operator==(const Json& other) const {
   return value() == other.value();
 }
 
+size_t JsonEnd::find_in(std::string_view bytes) {
+  for (size_t at = 0; at < bytes.size(); ++at) {
+    const char c = bytes[at];
+    if (std::exchange(escaped_, false)) continue;
+    if (quoted_) {
+      escaped_ = c == '\\';
+      quoted_ = c != '"';
+      if (!quoted_ && depth_ == 0) return at + 1;
+      continue;
+    }
+    quoted_ = c == '"';
+    if (c == '{' || c == '[') deepest_ = std::max(deepest_, ++depth_);
+    if ((c == '}' || c == ']') && --depth_ == 0) return at + 1;
+  }
+  return 0;
+}
+
 }  // namespace cm

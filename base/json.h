@@ -38,6 +38,11 @@ class Json {
     for (const auto& item : range) result.push(convert(item));
     return result;
   }
+  // Of records that have a to_json() in their namespace.
+  template <typename Range>
+  static Json array_of(const Range& range) {
+    return array_of(range, [](const auto& item) { return to_json(item); });
+  }
 
   // Accepts a BOM. Throws an Error that starts with `name` and gives the position.
   static Json parse(std::string_view text, std::string_view name);
@@ -76,6 +81,20 @@ class Json {
   Value& own_value();
 
   std::shared_ptr<Value> value_;
+};
+
+// Finds where an object, a list or a string ends, by its brackets and quotes alone. The text may come in pieces.
+class JsonEnd {
+ public:
+  // How many of these further bytes belong to it, or 0 if it goes on.
+  size_t find_in(std::string_view bytes);
+  int deepest() const { return deepest_; }
+
+ private:
+  int depth_ = 0;
+  int deepest_ = 0;
+  bool quoted_ = false;
+  bool escaped_ = false;
 };
 
 }  // namespace cm

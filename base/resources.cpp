@@ -46,6 +46,16 @@ std::vector<std::string> list_resource(std::string_view name) {
   return lines;
 }
 
+std::vector<std::string> word_resource(std::string_view name) {
+  std::vector<std::string> words;
+  for (const auto& line : list_resource(name)) {
+    for (const auto word : split(line, ' ')) {
+      if (!word.empty()) words.emplace_back(word);
+    }
+  }
+  return words;
+}
+
 std::string_view version() {
   return CM_VERSION;
 }

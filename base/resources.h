@@ -27,6 +27,8 @@ std::string overridable_resource(std::string_view name);
 
 // Our lines, then the user's: trimmed, without blank lines and lines that start with '#'.
 std::vector<std::string> list_resource(std::string_view name);
+// The same, for a list with several words on a line.
+std::vector<std::string> word_resource(std::string_view name);
 
 std::string_view version();
 

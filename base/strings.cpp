@@ -17,6 +17,10 @@ bool is_ascii_space(char c) {
 
 }  // namespace
 
+bool is_all_ascii(std::string_view text) {
+  return std::ranges::all_of(text, is_ascii);
+}
+
 std::string_view trim_right(std::string_view text) {
   while (!text.empty() && is_ascii_space(text.back())) text.remove_suffix(1);
   return text;
@@ -31,12 +35,20 @@ std::string_view without_bom(std::string_view text) {
   return text.starts_with(utf8_bom) ? text.substr(utf8_bom.size()) : text;
 }
 
+std::string_view without_full_stop(std::string_view text) {
+  return text.ends_with('.') ? text.substr(0, text.size() - 1) : text;
+}
+
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
 bool contains(const Strings& list, std::string_view item) {
   return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+void add_once(Strings& list, std::string_view item) {
+  if (!contains(list, item)) list.emplace_back(item);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -79,9 +91,14 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::string ascii_lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    if (is_upper(c)) c = static_cast<char>(c - 'A' + 'a');
   }
   return lower;
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && is_lower(text.front())) text.front() = static_cast<char>(text.front() - 'a' + 'A');
+  return text;
 }
 
 std::string one_line(std::string_view text) {

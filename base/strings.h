@@ -25,12 +25,21 @@ constexpr bool is_lower(char c) {
 constexpr bool is_letter(char c) {
   return is_upper(c) || is_lower(c);
 }
+constexpr bool is_alphanumeric(char c) {
+  return is_letter(c) || is_digit(c);
+}
+constexpr bool is_ascii(char c) {
+  return static_cast<unsigned char>(c) < 0x80;
+}
+bool is_all_ascii(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string_view trim_right(std::string_view text);
 std::string_view without_bom(std::string_view text);
+std::string_view without_full_stop(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 bool contains(const Strings& list, std::string_view item);
+void add_once(Strings& list, std::string_view item);
 
 // The views point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -40,6 +49,7 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string ascii_lower(std::string_view text);
+std::string capitalised(std::string text);
 
 // Trims, and turns each run of white space or control characters into one space.
 std::string one_line(std::string_view text);

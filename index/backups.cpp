@@ -51,34 +51,19 @@ void pack(const Path& database, const Path& backup) {
   });
 }
 
-// Files are made in it and renamed out of it, so a killed run leaves no half of a backup. The next run clears it.
-class Workshop {
- public:
-  explicit Workshop(const Places& places) : folder_(backup_folder(places) / "unfinished") {
-    fs::remove_all(folder_);
-    make_private_folder(folder_);
-  }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() {
-    std::error_code cleared_next_time;
-    fs::remove_all(folder_, cleared_next_time);
-  }
-
-  Path operator/(const char* name) const { return folder_ / name; }
-
- private:
-  Path folder_;
-};
+// Files are made in it and renamed out of it, so a killed run leaves no half of a backup.
+ScratchFolder workshop_in(const Places& places) {
+  return ScratchFolder(backup_folder(places) / "unfinished");
+}
 
 void save_ledger(Store& store) {
-  const Workshop workshop(store.places);
+  const ScratchFolder workshop = workshop_in(store.places);
   write_ledger(store.db(), workshop / "ledger.db");
   fs::rename(workshop / "ledger.db", ledger_file(store.places));
 }
 
 void save_full_backup(Store& store, size_t keep) {
-  const Workshop workshop(store.places);
+  const ScratchFolder workshop = workshop_in(store.places);
   {
     Database copy(workshop / "store.db");
     copy.execute_script("PRAGMA synchronous = OFF");  // it lives only until it is packed
@@ -100,8 +85,7 @@ void save_full_backup(Store& store, size_t keep) {
 // Emptied and not removed, since this very run may be writing to one.
 void empty_logs(const Places& places) {
   for (const Path& folder : {places.data, places.data / "hooks"}) {
-    std::error_code means_none;
-    for (const auto& file : fs::directory_iterator(folder, means_none)) {
+    for (const auto& file : entries_of(folder)) {
       const Path name = file.path().filename();
       if (name == "last-error") fs::remove(file);
       if (name.extension() == ".log" && name != "usage.log" && is_file(file)) fs::resize_file(file, 0);
@@ -122,8 +106,7 @@ void back_up(Store& store) {
   const Json before = state;
   const std::string signature = change_signature(db);
   const std::vector<Path> backups = full_backups(store.places);
-  const Time age =
-      backups.empty() ? 0 : now() - stamp_of(backups.front()).value_or(FileStamp()).modified_ns / 1'000'000;
+  const Time age = backups.empty() ? 0 : now() - modified_time(backups.front());
   if (backups.empty() || (state["full"].text() != signature && std::abs(age) >= least_gap)) {
     save_full_backup(store, keep);
     state.set("full", signature);
@@ -147,11 +130,10 @@ Path ledger_file(const Places& places) {
 
 std::vector<Path> full_backups(const Places& places) {
   std::vector<Path> backups;
-  std::error_code means_none;
-  for (const auto& file : fs::directory_iterator(backup_folder(places), means_none)) {
+  for (const auto& file : entries_of(backup_folder(places))) {
     if (file.path().string().ends_with(".db.zst")) backups.push_back(file);
   }
-  std::ranges::sort(backups, std::greater());
+  std::ranges::reverse(backups);
   return backups;
 }
 

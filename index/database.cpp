@@ -72,6 +72,12 @@ Strings Rows::texts() {
   return all([](Rows& row) { return row.text(); });
 }
 
+Strings Rows::cells() {
+  Strings row;
+  while (column_ < sqlite3_column_count(statement_)) row.push_back(text());
+  return row;
+}
+
 void Rows::bind(std::int64_t value) {
   if (sqlite3_bind_int64(statement_, ++parameter_, value) != SQLITE_OK) database_->report_failure();
 }
@@ -93,7 +99,7 @@ void Rows::bind(const std::optional<std::string>& value) {
   sqlite3_bind_null(statement_, ++parameter_);
 }
 
-Database::Database(const Path& file, Owner owner) : file_(file) {
+Database::Database(const Path& file, Owner owner) : file_(file), owner_(owner) {
   [[maybe_unused]] static const int configured = [] {
     // Counting SQLite's memory takes a lock for each allocation.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
@@ -107,7 +113,7 @@ Database::Database(const Path& file, Owner owner) : file_(file) {
   if (sqlite3_open_v2(file.c_str(), &handle_, flags, nullptr) != SQLITE_OK) {
     const std::string cause = sqlite3_errmsg(handle_);
     sqlite3_close(handle_);
-    fail("cannot open the store {}: {}", file.string(), cause);
+    fail("cannot open {}{}: {}", owner == Owner::us ? "the store " : "", file.string(), cause);
   }
   wait_at_most(30 * one_second);
 }
@@ -161,6 +167,10 @@ RowId Database::last_row_id() const {
   return sqlite3_last_insert_rowid(handle_);
 }
 
+Strings Database::columns_of(std::string_view table) {
+  return query("SELECT name FROM pragma_table_info(?)", table).texts();
+}
+
 bool Database::in_transaction() const {
   return sqlite3_get_autocommit(handle_) == 0;
 }
@@ -180,7 +190,7 @@ std::int64_t Database::changed_rows() const {
 void Database::report_failure() const {
   const int code = sqlite3_errcode(handle_);
   fail("{}: {}{}", file_.empty() ? "the temporary store" : file_.string(), sqlite3_errmsg(handle_),
-       code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "; run `cm doctor --repair`" : "");
+       owner_ == Owner::us && (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) ? "; run `cm doctor --repair`" : "");
 }
 
 Transaction::Transaction(Database& database) : database_(database), nested_(database.in_transaction()) {

@@ -57,6 +57,8 @@ class Rows {
     return next() ? std::optional(read(*this)) : std::nullopt;
   }
   Strings texts();
+  // All columns of the present row, as text.
+  Strings cells();
 
  private:
   friend class Database;
@@ -90,8 +92,8 @@ class Rows {
 // For one thread. Stays at one address, because its queries point to it.
 class Database {
  public:
-  // An empty path gives a temporary database that vanishes when closed.
   enum class Owner { us, another_program };  // whose file is only read
+  // An empty path gives a temporary database that vanishes when closed.
   explicit Database(const Path& file, Owner owner = Owner::us);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
@@ -127,6 +129,7 @@ class Database {
   void define_matches();
 
   RowId last_row_id() const;
+  Strings columns_of(std::string_view table);
   std::int64_t changed_rows() const;
   bool in_transaction() const;
   void copy_from(Database& other);
@@ -136,6 +139,7 @@ class Database {
   [[noreturn]] void report_failure() const;
 
   Path file_;
+  Owner owner_;
   sqlite3* handle_ = nullptr;
   bool has_matches_ = false;
   std::unordered_map<std::string, std::vector<sqlite3_stmt*>> idle_statements_;

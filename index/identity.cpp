@@ -16,13 +16,8 @@
 namespace cm::index {
 namespace {
 
-std::optional<Checkout> repository_at(const Path& root) {
-  auto checkout = Checkout::containing(root);
-  return checkout && checkout->root == root ? checkout : std::nullopt;
-}
-
 Birth birth_at(const Path& root) {
-  const auto checkout = repository_at(root);
+  const auto checkout = Checkout::at(root);
   return birth_of(checkout ? checkout->common_folder : root);
 }
 
@@ -63,7 +58,7 @@ std::optional<Seen> seen_at(Database& db, const Path& root) {
 
 // The repository, if it still lies where it was seen.
 std::optional<Checkout> still_there(const Seen& seen) {
-  auto checkout = repository_at(seen.root);
+  auto checkout = Checkout::at(seen.root);
   return checkout && (seen.birth.empty() || birth_of(checkout->common_folder).mark == seen.birth) ? checkout
                                                                                                   : std::nullopt;
 }
@@ -142,7 +137,7 @@ std::vector<Path> linked_trees(const Tree& tree) {
   std::vector<Path> roots = tree.repository ? tree.repository->linked_roots() : std::vector<Path>();
   if (tree.repository && tree.repository->root != tree.root) roots.push_back(tree.repository->root);
   std::erase_if(roots, [&](const Path& root) {
-    const auto checkout = repository_at(root);
+    const auto checkout = Checkout::at(root);
     return is_folder(root) && !(checkout && checkout->common_folder == tree.repository->common_folder);
   });
   return roots;

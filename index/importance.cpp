@@ -77,8 +77,7 @@ ImportanceFactors factors_of(const Importance& importance) {
 }
 
 bool is_rated_by_rubric(const Entry& entry) {
-  return entry.author == Entry().author ||
-         rate_importance(factors_of(entry.importance)).score == entry.importance.score;
+  return entry.is_by_rules() || rate_importance(factors_of(entry.importance)).score == entry.importance.score;
 }
 
 }  // namespace cm::index

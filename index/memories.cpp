@@ -59,9 +59,7 @@ std::vector<Evidence> select_sightings(Database& db, std::string_view condition,
 }
 
 std::string comparable_wording(std::string_view value) {
-  std::string wording = fold(one_line(value));
-  if (wording.ends_with('.')) wording.pop_back();
-  return wording;
+  return std::string(without_full_stop(fold(one_line(value))));
 }
 
 // The row of the memory's sighting of that turn, with its grade.
@@ -82,10 +80,6 @@ std::string memory_id(Database& db, const Project& project, std::string_view val
     std::string id = hash_hex(seed, 10);
     if (db.integer("SELECT 1 FROM memories WHERE id = ? AND project != ?", id, project.id) == 0) return id;
   }
-}
-
-bool is_same_wording(std::string_view one, std::string_view other) {
-  return comparable_wording(one) == comparable_wording(other);
 }
 
 void save_wording(Database& db, const Memory& memory) {
@@ -126,13 +120,21 @@ std::vector<Memory> global_memories(Database& db) {
   return select_memories(db, "WHERE scope = 'global' ORDER BY rowid").all(read_memory);
 }
 
+std::vector<Memory> memories_with_global(Database& db, std::optional<RowId> project) {
+  std::vector<Memory> memories = list_memories(db, project);
+  for (auto& memory : global_memories(db)) {
+    if (project && memory.project != *project) memories.push_back(std::move(memory));
+  }
+  return memories;
+}
+
 std::vector<Memory> memories_by_prefix(Database& db, std::string_view start) {
   return select_memories(db, "WHERE id >= ?1 AND id < ?1 || '~'", start).all(read_memory);
 }
 
 std::optional<Memory> memory_with_wording(Database& db, const Project& project, std::string_view value) {
   auto memory = find_memory(db, memory_id(db, project, value));
-  if (memory && is_same_wording(memory->value, value)) return memory;
+  if (memory && comparable_wording(memory->value) == comparable_wording(value)) return memory;
   // An edit or a new remote parts an id from its wording.
   return select_memories(db, "WHERE project = ? AND value = ? COLLATE NOCASE ORDER BY status != 'active', id",
                          project.id, value)

@@ -11,8 +11,6 @@ namespace cm::index {
 
 // Made from the project's remote (or its folder's name) and the wording, so two machines agree on it.
 std::string memory_id(Database& db, const Project& project, std::string_view value);
-// Whether two values differ only in case, spacing or a final full stop.
-bool is_same_wording(std::string_view one, std::string_view other);
 
 // All but its standing. A new one waits until it is settled.
 void save_wording(Database& db, const Memory& memory);
@@ -24,6 +22,8 @@ std::optional<Memory> find_memory(Database& db, std::string_view id);
 std::vector<Memory> list_memories(Database& db, std::optional<RowId> project = std::nullopt);
 // Of every project, in the order stored.
 std::vector<Memory> global_memories(Database& db);
+// The project's own, and then the global ones of the others.
+std::vector<Memory> memories_with_global(Database& db, std::optional<RowId> project);
 // Those whose id starts so.
 std::vector<Memory> memories_by_prefix(Database& db, std::string_view start);
 // The memory of this project that has this wording now.

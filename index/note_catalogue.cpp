@@ -156,7 +156,7 @@ Source NoteFile::as_source() const {
           .cwd = folder.path,
           .title = title,
           .started = date,
-          .ended = stamp.modified_ns / 1'000'000,
+          .ended = stamp.modified(),
           .stamp = stamp,
           .cursor = Json::object({{"locale", locale}, {"slug", slug}, {"declared_slug", declared_slug}})};
 }

@@ -1,5 +1,6 @@
 #include "index/notes.h"
 
+#include "index/purge.h"
 #include "index/sources.h"
 
 namespace cm::index {

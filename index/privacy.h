@@ -1,4 +1,4 @@
-// What is never stored, and the removal of what was stored before it became private. docs/privacy.md has the rules.
+// What is never stored. docs/privacy.md has the rules.
 #pragma once
 
 #include <map>
@@ -56,19 +56,5 @@ class Privacy {
 };
 
 bool is_excluded(Store& store, const Location& location);
-
-// Keeps a conversation, its forks and its subagents out for good, and purges what is stored of them. The source need
-// not have been read yet. Needs a store open for `append` at least.
-void hide_source(Store& store, std::string_view id, const Path& file = {});
-
-// "Don't remember that": purges the typed turn before `request`, and what followed it.
-void purge_exchange_before(Database& db, const Turn& request);
-
-// Purges what is stored of the sources and projects that the user's own settings now exclude, and of the secrets that
-// the patterns now know. Returns how many sources went.
-std::int64_t purge_excluded(Store& store);
-
-// For sources that were read after purge_excluded: it need not look through their turns next time.
-void note_rules_applied(Store& store, std::span<const Source> read);
 
 }  // namespace cm::index

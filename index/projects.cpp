@@ -50,6 +50,12 @@ Location working_location(Database& db, const Project& project) {
   return {project, existing == roots.end() ? project.root : Path(*existing)};
 }
 
+std::vector<Location> working_locations(Database& db) {
+  std::vector<Location> locations;
+  for (const auto& project : all_projects(db)) locations.push_back(working_location(db, project));
+  return locations;
+}
+
 void save_block(Database& db, const BlockRecord& record) {
   db.execute(R"(INSERT INTO blocks VALUES (?1, ?2, ?3)
                 ON CONFLICT DO UPDATE SET checkout = ?2, state = ?3 WHERE checkout != ?2 OR state != ?3)",

@@ -51,6 +51,12 @@ Location working_location(Database& db, const Project& project);
 inline Location working_location(Database& db, RowId project) {
   return working_location(db, find_project(db, project).value_or(Project()));
 }
+// Of every project.
+std::vector<Location> working_locations(Database& db);
+// Nothing stands for every project, on both sides.
+inline std::optional<RowId> project_of(const std::optional<Location>& selection) {
+  return selection ? std::optional(selection->project.id) : std::nullopt;
+}
 
 // What publishing last saw in each file that holds a block.
 

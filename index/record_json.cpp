@@ -20,10 +20,25 @@ std::string scalar_text(const Json& json) {
   return json.is_number() ? json.dump() : json.text();
 }
 
+Candidate candidate_from_json(const Json& json) {
+  return {.category = from_name<Category>(json["category"].text()).value_or(Category::conventions),
+          .key = json["key"].text(),
+          .value = json["value"].text(),
+          .scope = from_name<Scope>(json["scope"].text()).value_or(Scope::project),
+          .evidence = {.quote = json["quote"].text(),
+                       .confidence = json["confidence"].number(),
+                       .supersedes = json["supersedes"].texts()},
+          .paths = json["paths"].texts()};
+}
+
 }  // namespace
 
 Json time_json(Time time) {
   return time == 0 ? Json() : Json(format_time(time));
+}
+
+Json number_or_null(std::int64_t number) {
+  return number == 0 ? Json() : Json(number);
 }
 
 Json text_or_null(std::string_view text) {
@@ -34,7 +49,7 @@ Json to_json(const Evidence& evidence) {
   return Json::object({{"source", evidence.source},
                        {"origin", name_of(evidence.origin)},
                        {"file", text_or_null(evidence.file.native())},
-                       {"line", evidence.line == 0 ? Json() : Json(evidence.line)},
+                       {"line", number_or_null(evidence.line)},
                        {"quote", evidence.quote},
                        {"time", time_json(evidence.time)},
                        {"grade", name_of(evidence.grade)}});
@@ -65,9 +80,9 @@ Json to_json(const Entry& entry) {
        {"concepts_covered", entry.concepts},
        {"data_points", Json::array_of(entry.data_points, data_point)},
        {"sections", Json::array_of(entry.sections, section_json)},
-       {"memories", Json::array_of(entry.memories, [](const Candidate& candidate) { return to_json(candidate); })},
+       {"memories", Json::array_of(entry.memories)},
        {"author", entry.author}});
-  if (entry.author != Entry().author) json.set("concepts_given", entry.given_concepts);
+  if (!entry.is_by_rules()) json.set("concepts_given", entry.given_concepts);
   return json;
 }
 
@@ -87,18 +102,7 @@ Json to_json(const Memory& memory, const Project& project, const std::vector<Evi
                        {"superseded_by", standing.reason == Reason::replaced ? text_or_null(standing.other) : Json()},
                        {"pinned", standing.pinned},
                        {"paths", memory.paths},
-                       {"evidence", Json::array_of(evidence, [](const Evidence& piece) { return to_json(piece); })}});
-}
-
-Candidate candidate_from_json(const Json& json) {
-  return {.category = from_name<Category>(json["category"].text()).value_or(Category::conventions),
-          .key = json["key"].text(),
-          .value = json["value"].text(),
-          .scope = from_name<Scope>(json["scope"].text()).value_or(Scope::project),
-          .evidence = {.quote = json["quote"].text(),
-                       .confidence = json["confidence"].number(),
-                       .supersedes = json["supersedes"].texts()},
-          .paths = json["paths"].texts()};
+                       {"evidence", Json::array_of(evidence)}});
 }
 
 Entry entry_from_json(const Json& json) {
@@ -109,7 +113,7 @@ Entry entry_from_json(const Json& json) {
               .importance = {.score = static_cast<int>(json["importance"]["score"].integer(5))},
               .concepts = json["concepts_covered"].texts(),
               .author = json["author"].text("rules")};
-  if (entry.author != Entry().author)
+  if (!entry.is_by_rules())
     entry.given_concepts = json["concepts_given"].is_array() ? json["concepts_given"].texts() : entry.concepts;
   if (json["importance"]["factors"].is_object()) entry.importance.factors = json["importance"]["factors"];
   for (const auto& point : json["data_points"].items()) {

@@ -9,6 +9,8 @@ namespace cm::index {
 Json time_json(Time time);
 // Null for an empty text.
 Json text_or_null(std::string_view text);
+// Null for 0.
+Json number_or_null(std::int64_t number);
 
 Json to_json(const Evidence& evidence);
 Json to_json(const Candidate& candidate);
@@ -16,7 +18,6 @@ Json to_json(const Entry& entry);
 Json to_json(const Memory& memory, const Project& project, const std::vector<Evidence>& evidence);
 
 // For JSON that we wrote. What comes from outside is checked first, by stages/dream/reading/entry_input.h.
-Candidate candidate_from_json(const Json& json);
 Entry entry_from_json(const Json& json);
 
 }  // namespace cm::index

@@ -98,6 +98,9 @@ struct Turn {
   // Whether these are a person's or a script's own words.
   bool is_typed() const { return kind == TurnKind::prompt || kind == TurnKind::refusal || kind == TurnKind::answer; }
   bool is_rewound() const { return outcome == Outcome::rewound; }
+  bool went_wrong() const { return outcome == Outcome::failed || outcome == Outcome::refused; }
+  // Whether `text` is a path.
+  bool is_of_a_file() const { return kind == TurnKind::read || kind == TurnKind::write; }
 };
 
 // The kinds of source that are no conversation. Any other kind is the name of an agent.
@@ -125,6 +128,10 @@ struct Source {
   bool hidden = false;  // kept out for privacy: nothing of it is stored
   int extractor = 0;    // the version of the rules that dreamt it
   RowId dreamt_to = 0;  // the last turn that they saw
+
+  bool is_conversation() const {
+    return kind != note_kind && kind != commit_kind && kind != decisions_kind && kind != memory_kind;
+  }
 };
 
 // What stands for a source when a memory comes from no conversation.
@@ -198,6 +205,8 @@ struct Memory {
 
   Status status() const { return standing.status(); }
   bool is_active() const { return status() == Status::active; }
+  // Published, or waiting to be.
+  bool is_live() const { return is_active() || status() == Status::pending; }
 };
 
 struct Importance {
@@ -228,6 +237,7 @@ struct Entry {
   Strings given_concepts;        // those that an author other than the rules named; `concepts` is drawn from them too
 
   bool is_flagship() const { return importance.score >= 7; }
+  bool is_by_rules() const { return author == "rules"; }
 };
 
 // A topic in the pool. Ideas of kind `memory` are simply pending memories.

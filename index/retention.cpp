@@ -30,6 +30,16 @@ std::int64_t drop_turns(Database& db, Time before, std::string_view condition) {
   return dropped;
 }
 
+// A zstd frame, whose first bytes no valid UTF-8 starts with.
+std::string frozen(std::string_view text) {
+  constexpr int level = 12;
+  std::string frame(ZSTD_compressBound(text.size()), '\0');
+  const size_t size = ZSTD_compress(frame.data(), frame.size(), text.data(), text.size(), level);
+  if (ZSTD_isError(size) != 0) fail("cannot compress a turn: {}", ZSTD_getErrorName(size));
+  frame.resize(size);
+  return frame;
+}
+
 }  // namespace
 
 std::int64_t drop_tool_events(Database& db, Time before) {
@@ -87,15 +97,6 @@ std::int64_t bytes_in_use(Database& db) {
 
 void compact(Database& db) {
   db.execute_script("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
-}
-
-std::string frozen(std::string_view text) {
-  constexpr int level = 12;
-  std::string frame(ZSTD_compressBound(text.size()), '\0');
-  const size_t size = ZSTD_compress(frame.data(), frame.size(), text.data(), text.size(), level);
-  if (ZSTD_isError(size) != 0) fail("cannot compress a turn: {}", ZSTD_getErrorName(size));
-  frame.resize(size);
-  return frame;
 }
 
 std::string thawed(std::string stored) {

@@ -12,10 +12,6 @@ constexpr auto logged_tables = std::to_array<std::string_view>(
 
 constexpr std::string_view innermost = "depth = (SELECT max(depth) FROM living_runs)";
 
-Strings columns_of(Database& db, std::string_view table) {
-  return db.query("SELECT name FROM pragma_table_info(?)", table).texts();
-}
-
 std::string row_as_json(const Strings& columns, std::string_view row) {
   Strings pairs;
   for (const auto& column : columns) pairs.push_back(fmt::format("'{0}', {1}.{0}", column, row));
@@ -29,7 +25,7 @@ std::string sql_to_begin_run() {
 }
 
 void watch(Database& db, std::string_view table) {
-  const Strings columns = columns_of(db, table);
+  const Strings columns = db.columns_of(table);
   const std::string old_row = row_as_json(columns, "old");
   const std::string new_row = row_as_json(columns, "new");
   const auto on = [&](std::string_view event, std::string_view id, std::string_view before, std::string_view after) {
@@ -148,7 +144,7 @@ void revert(Database& db, const RowChange& change) {
   static const Strings wording_columns{"scope", "category", "key", "value", "heading", "verbatim", "paths"};
   Strings names;
   Strings values;
-  for (const auto& column : columns_of(db, change.table)) {
+  for (const auto& column : db.columns_of(change.table)) {
     if (change.before[column].is_null() || change.before[column] == change.after[column]) continue;
     const bool moved_with_scope = column == "project" && change.before["scope"] != change.after["scope"];
     if (change.table == "memories" && !contains(wording_columns, column) && !moved_with_scope) continue;

@@ -17,6 +17,9 @@ struct RowChange {
   std::string row;
   Json before;  // null if the row was added
   Json after;   // null if it was removed
+
+  // The row as it was last seen.
+  const Json& latest() const { return after.is_null() ? before : after; }
 };
 
 struct FileChange {

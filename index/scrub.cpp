@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "index/memories.h"
+#include "index/purge.h"
 #include "index/recovery.h"
 #include "index/sources.h"
 #include "index/store.h"
@@ -116,7 +117,7 @@ std::int64_t delete_rows(Database& db, const std::string& table, const TextPatte
   static const Strings coded = {"kind",        "origin", "scope", "category",   "status",
                                 "reason_code", "grade",  "deed",  "table_name", "source"};
   std::int64_t rows = 0;
-  for (const auto& column : db.query("SELECT name FROM pragma_table_info(?)", table).texts()) {
+  for (const auto& column : db.columns_of(table)) {
     if (contains(coded, column)) continue;
     if (table == "evidence" && column == "file") continue;
     const auto cells = cells_with(db, table, column, pattern);
@@ -157,9 +158,7 @@ constexpr const char* redaction_state = "redaction";
 constexpr const char* purged_lines_state = "purged_lines";
 
 std::string purged_line_key(RowId project, std::string_view value) {
-  std::string wording = fold(text::publishable_value(value));
-  if (wording.ends_with('.')) wording.pop_back();
-  return hash_hex(fmt::format("{} {}", project, wording), 12);
+  return hash_hex(fmt::format("{} {}", project, without_full_stop(fold(text::publishable_value(value)))), 12);
 }
 
 }  // namespace
@@ -232,8 +231,7 @@ void redact_store_again(Database& db) {
   }
   for (const auto& table : ordinary_tables(db)) {
     if (table == "file_changes") continue;
-    for (const auto& column : db.query("SELECT name FROM pragma_table_info(?)", table).texts())
-      rows += rewrite_column(db, table, column, rewrite);
+    for (const auto& column : db.columns_of(table)) rows += rewrite_column(db, table, column, rewrite);
   }
   for (const auto& [table, column] : worded_columns) rows += rewrite_column(db, table, column, rewrite);
   if (rows > 0) set_backups_hold_purged_text(db, true);

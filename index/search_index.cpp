@@ -249,12 +249,6 @@ std::vector<Write> writes_with(Database& db, const Path& part) {
       .all([](Rows& row) { return Write{row.integer(), row.text(), row.text()}; });
 }
 
-std::vector<Path> checkouts_of(Database& db, RowId project) {
-  return db.query("SELECT root FROM checkouts WHERE project = ?", project).all([](Rows& row) {
-    return Path(row.text());
-  });
-}
-
 std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int64_t ordinal) {
   return find_turn(db, db.integer(R"(SELECT id FROM turns WHERE source = ? AND kind NOT IN ('read', 'interrupt')
                                      ORDER BY id LIMIT 1 OFFSET ?)",

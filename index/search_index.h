@@ -60,7 +60,6 @@ struct Write {
 
 // Those that took effect and have `part` as whole names in their path, newest first.
 std::vector<Write> writes_with(Database& db, const Path& part);
-std::vector<Path> checkouts_of(Database& db, RowId project);
 
 std::optional<Turn> indexed_turn(Database& db, std::string_view source, std::int64_t ordinal);
 

@@ -52,22 +52,6 @@ Turn read_turn(Rows& row) {
           .detail = row.text()};
 }
 
-void purge_memories(Database& db, const Strings& ids) {
-  Strings values;
-  for (const auto& id : ids) {
-    if (const auto memory = find_memory(db, id)) {
-      note_purged_line(db, *memory);
-      values.push_back(memory->value);
-    }
-    db.execute("DELETE FROM memories WHERE id = ?", id);
-    db.execute(
-        "DELETE FROM row_changes WHERE row_id = ?1 OR table_name = 'decisions' AND coalesce(after, before) ->> "
-        "'memory' = ?1",
-        id);
-  }
-  for (const auto& value : values) purge_from_file_log(db, value);
-}
-
 }  // namespace
 
 void save_source(Database& db, const Source& source) {
@@ -222,6 +206,25 @@ std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t m
       .all(read_turn);
 }
 
+std::vector<Turn> prompts_of(Database& db, RowId project) {
+  return db
+      .query(
+          R"(SELECT t.id, source, t.origin, outcome, line, time, text, detail
+               FROM sources s CROSS JOIN turns t INDEXED BY turns_typed_by_source ON source = s.id
+               WHERE project = ? AND t.kind IN ('prompt', 'refusal', 'answer') AND +t.kind = 'prompt' AND s.kind != 'commit')",
+          project)
+      .all([](Rows& row) {
+        return Turn{.id = row.integer(),
+                    .source = row.text(),
+                    .origin = row.named<Origin>(),
+                    .outcome = row.named<Outcome>(),
+                    .line = row.integer(),
+                    .time = row.integer(),
+                    .text = row.text(),
+                    .detail = row.text()};
+      });
+}
+
 bool has_turns(Database& db, std::string_view source) {
   return db.integer("SELECT 1 FROM turns WHERE source = ? LIMIT 1", source) != 0;
 }
@@ -232,65 +235,6 @@ std::vector<Turn> typed_turns_of(Database& db, std::string_view source) {
                 WHERE source = ? AND kind IN ('prompt', 'refusal', 'answer') ORDER BY id)",
              source)
       .all(read_turn);
-}
-
-void purge_source_text(Database& db, std::string_view source) {
-  Transaction transaction(db);
-  // What only this source taught the vocabulary goes with it. A learnt concept is an alias of itself.
-  const Json concepts =
-      db.query(R"(SELECT concept FROM mentions m JOIN aliases USING (concept) WHERE source = ?1 AND id = concept
-                                    AND NOT EXISTS (SELECT 1 FROM mentions WHERE concept = m.concept AND source != ?1))",
-               source)
-          .texts();
-  if (!concepts.items().empty()) {
-    db.execute("DELETE FROM aliases WHERE concept IN (SELECT value FROM json_each(?))", concepts);
-    db.execute(R"(DELETE FROM row_changes WHERE table_name = 'aliases'
-                  AND coalesce(after, before) ->> 'concept' IN (SELECT value FROM json_each(?)))",
-               concepts);
-  }
-  const Strings orphans = db.query(R"(SELECT DISTINCT memory FROM evidence e WHERE source = ?1
-                                      AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory = e.memory AND source != ?1))",
-                                   source)
-                              .texts();
-  purge_memories(db, orphans);
-  for (const char* sql : {"DELETE FROM evidence WHERE source = ?", "DELETE FROM entries WHERE id = ?",
-                          "DELETE FROM turns WHERE source = ?",
-                          "DELETE FROM row_changes WHERE row_id = ?1 OR coalesce(after, before) ->> 'source' = ?1"}) {
-    db.execute(sql, source);
-  }
-  transaction.commit();
-}
-
-void purge_turn(Database& db, const Turn& turn) {
-  Transaction transaction(db);
-  purge_memories(db, db.query(R"(SELECT DISTINCT memory FROM evidence e WHERE source = ?1 AND turn = ?2
-                                 AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory = e.memory AND turn != ?2))",
-                              turn.source, turn.id)
-                         .texts());
-  db.execute("DELETE FROM evidence WHERE source = ? AND turn = ?", turn.source, turn.id);
-  db.execute("DELETE FROM turns WHERE id = ?", turn.id);
-  db.execute("DELETE FROM entries WHERE id = ?", turn.source);
-  db.execute(
-      "DELETE FROM row_changes WHERE row_id = ?1 OR table_name = 'evidence' AND coalesce(after, before) ->> 'turn' = "
-      "?2",
-      turn.source, turn.id);
-  db.execute("UPDATE sources SET extractor = 0 WHERE id = ?", turn.source);
-  set_backups_hold_purged_text(db, true);
-  transaction.commit();
-}
-
-void remove_source(Database& db, std::string_view source) {
-  Transaction transaction(db);
-  purge_source_text(db, source);
-  db.execute("DELETE FROM sources WHERE id = ?", source);
-  db.execute("DELETE FROM source_ties WHERE source = ?", source);
-  db.execute("DELETE FROM checkpoints WHERE source = ?", source);
-  set_backups_hold_purged_text(db, true);
-  transaction.commit();
-}
-
-void erase_purged_text(Database& db) {
-  if (!db.in_transaction()) db.execute("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
 std::string_view reply_before(std::span<const Turn> turns, size_t index) {

@@ -48,16 +48,9 @@ std::vector<Turn> acts_of(Database& db, std::string_view source);
 std::vector<Turn> typed_turns_of(Database& db, std::string_view source);
 // What a person typed in a project, newest first.
 std::vector<Turn> latest_typed_turns(Database& db, RowId project, std::int64_t most);
+// Of every origin, in no order and without fingerprints. A commit's message is none.
+std::vector<Turn> prompts_of(Database& db, RowId project);
 bool has_turns(Database& db, std::string_view source);
-
-// Removes a source's turns, entry and evidence, the memories that rest on it alone, and their traces in the log.
-void purge_source_text(Database& db, std::string_view source);
-// The same for one turn, and for the source's entry, which may quote it. The source is dreamt again.
-void purge_turn(Database& db, const Turn& turn);
-// Purges a source and forgets that it was read.
-void remove_source(Database& db, std::string_view source);
-// After a purge: clears the old pages from the write-ahead log. Does nothing inside a transaction.
-void erase_purged_text(Database& db);
 
 // What a turn answers, and the receipt that it makes.
 

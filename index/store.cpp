@@ -52,7 +52,7 @@ Store::Store(Access access)
   const Path file = places.store_file();
   const bool creates = access == Access::append || access == Access::write;
   if (creates) make_private_folder(places.data);
-  if (access == Access::write) lock_ = take_writers_lock(places.data / "store.lock");
+  if (access == Access::write) lock_ = take_writers_lock(places.lock_file());
 
   const bool on_disk = creates || (access == Access::read && is_file(file));
   database_ = std::make_unique<Database>(on_disk ? file : Path());

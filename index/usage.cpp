@@ -13,13 +13,13 @@ Path log_in(const Path& data_folder) {
   return data_folder / "usage.log";
 }
 
-}  // namespace
-
 void record_use(Database& db, std::string_view id, Use use, Time time) {
   db.execute(R"(INSERT INTO usage VALUES (?1, ?5, ?2, ?3, ?4)
                 ON CONFLICT DO UPDATE SET hits = hits + ?2, pulls = pulls + ?3, last = max(last, ?4))",
              id, use == Use::hit, use == Use::pull, time, time / one_day);
 }
+
+}  // namespace
 
 Usage usage_of(Database& db, std::string_view id, Time since, Time until) {
   Rows row = db.query("SELECT sum(hits), sum(pulls), max(last) FROM usage WHERE id = ? AND last >= ? AND last < ?", id,

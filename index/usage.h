@@ -19,9 +19,8 @@ struct Usage {
   Time last = 0;
 };
 
-// `id` is a source's or a memory's.
-void record_use(Database& db, std::string_view id, Use use, Time time = now());
-// Use is kept by day: a day counts if its last use is from `since` up to, but not including, `until`.
+// `id` is a source's or a memory's. Use is kept by day: a day counts if its last use is from `since` up to, but not
+// including, `until`.
 Usage usage_of(Database& db, std::string_view id, Time since = 0, Time until = std::numeric_limits<Time>::max());
 
 // The sources, other than notes, whose entries' importance does not yet show all their use.

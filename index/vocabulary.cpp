@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "index/entries.h"
 #include "text/phrases.h"
@@ -129,7 +130,7 @@ struct Vocabulary::Tables {
     for (size_t index = 0; index < groups.size(); ++index) {
       for (const auto& spelling : groups[index].spellings) {
         const size_t first = spelling.find_first_not_of("=!.@#");
-        if (first == std::string::npos || static_cast<unsigned char>(spelling[first]) >= 0x80) continue;
+        if (first == std::string::npos || !is_ascii(spelling[first])) continue;
         if (starts.may_start(std::string_view(spelling).substr(first))) near.add(spelling, index);
       }
     }
@@ -241,10 +242,9 @@ Strings Vocabulary::concepts_in(std::string_view text) const {
   std::vector<size_t> order;
   std::map<size_t, int> counts;
   const auto words = text::words_of(text);
-  const bool is_first = !tables().has_seen_a_text.exchange(true);
-  const bool is_ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  const bool needs_few = !tables().has_seen_a_text.exchange(true) && is_all_ascii(text);
   for (const auto& found :
-       is_first&& is_ascii ? tables().phrases_near(words).find_all(words) : tables().phrases().find_all(words)) {
+       needs_few ? tables().phrases_near(words).find_all(words) : tables().phrases().find_all(words)) {
     if (++counts[found.value] == 1) order.push_back(found.value);
   }
   std::ranges::stable_sort(order, std::greater{}, [&](size_t index) { return counts[index]; });

@@ -106,6 +106,10 @@ bool Block::says_same_as(const Block& other) const {
          });
 }
 
+bool Block::holds(const BlockItem& item) const {
+  return std::ranges::find(items, item.content(), &BlockItem::content) != items.end();
+}
+
 Strings Block::lines() const {
   Strings result{std::string(block_start_marker)};
   if (!title.empty()) result.push_back(title);

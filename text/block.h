@@ -33,6 +33,8 @@ struct Block {
   std::vector<BlockItem> items;
 
   bool says_same_as(const Block& other) const;
+  // By content, under any heading.
+  bool holds(const BlockItem& item) const;
   // With the markers.
   Strings lines() const;
 };

@@ -151,8 +151,7 @@ Strings CommandLine::words_if_named(std::string_view pattern) const {
   const std::string_view program = pattern.substr(0, pattern.find(' '));
   if (program.find_first_of("/'\"\\") == std::string_view::npos && !contains(line_, program)) return {};
   const auto is_missing = [&](std::string_view word) {
-    const auto is_plain = [](char c) { return is_letter(c) || is_digit(c); };
-    return std::ranges::all_of(word, is_plain) && !contains(line_, word);
+    return std::ranges::all_of(word, is_alphanumeric) && !contains(line_, word);
   };
   const std::string name = without_folder(std::string(program));
   if (std::ranges::any_of(split(pattern, ' '), is_missing) && spellings_of(name, " = ").empty()) return {};

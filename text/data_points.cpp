@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "base/resources.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 
 namespace cm::text {
@@ -50,7 +51,7 @@ struct Figure {
 };
 
 bool is_ascii_word(char character) {
-  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+  return is_alphanumeric(character) || character == '_';
 }
 
 // As in "p95", "v1.2.3", "utf-8" and "10:30".
@@ -58,8 +59,7 @@ bool is_part_of_name(std::string_view text, size_t start, size_t end) {
   const auto joins = [](char character) { return contains(".:/", std::string_view(&character, 1)); };
   if (start > 0 && (is_ascii_word(text[start - 1]) || text[start - 1] == '#')) return true;
   if (start > 1 && joins(text[start - 1]) && is_ascii_word(text[start - 2])) return true;
-  if (start > 1 && text[start - 1] == '-' && std::isalpha(static_cast<unsigned char>(text[start - 2])) != 0)
-    return true;
+  if (start > 1 && text[start - 1] == '-' && is_letter(text[start - 2])) return true;
   return end < text.size() && is_ascii_word(text[end]) && is_ascii_word(text[end - 1]);
 }
 

@@ -207,9 +207,7 @@ std::optional<DatePhrase> find_date(std::string_view text, Time today) {
     const std::string_view phrase = trim(sides.front());
     const size_t at = lower.find(phrase);
     if (at == std::string::npos || meaning.size() != 2) continue;
-    const auto is_letter = [&](size_t index) {
-      return index < lower.size() && lower[index] >= 'a' && lower[index] <= 'z';
-    };
+    const auto is_letter = [&](size_t index) { return index < lower.size() && is_lower(lower[index]); };
     if (is_letter(at - 1) || is_letter(at + phrase.size())) continue;
     return DatePhrase{units_back(meaning[0], number_in(meaning[1]), today), without(text, at, phrase.size())};
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "base/strings.h"
 #include "text/words.h"
 
 namespace cm::text {
@@ -198,7 +199,7 @@ std::string english_stem(std::string_view word) {
   size_t kept_letters = 0;
   for (size_t at = 0; at < word.size(); ++at) {
     if (starts_letter(word[at])) letters += word[at];
-    if (static_cast<unsigned char>(word[at]) < 0x80U) continue;
+    if (is_ascii(word[at])) continue;
     kept_bytes = at + 1;
     kept_letters = letters.size();
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/resources.h"
+#include "base/strings.h"
 
 namespace cm::text {
 namespace {
@@ -26,8 +27,8 @@ bool is_written_as_name(std::span<const Word> words, size_t index) {
   if (has_next && words[index + 1].script != Script::spaced) return true;
   if (has_next && gap_before(words, index + 1).starts_with('`')) return true;
   const char initial = words[index].written.front();
-  const bool capital = initial >= 'A' && initial <= 'Z';
-  if (index == 0) return !has_next || (capital && words[1].text.front() >= '0' && words[1].text.front() <= '9');
+  const bool capital = is_upper(initial);
+  if (index == 0) return !has_next || (capital && is_digit(words[1].text.front()));
   const std::string_view gap = gap_before(words, index);
   const std::string& previous = words[index - 1].text;
   if (gap == " " && (previous == "with" || previous == "use" || previous == "using")) return true;

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "base/lists.h"
 #include "text/cues.h"
 #include "text/markdown.h"
 
@@ -99,7 +100,7 @@ class MessageReader {
     }
     if (bare.empty()) machine_lines_ = 0;
     if (bare.empty() || line.size() > longest_line) return;
-    // "# use tabs" alone is Claude Code's way to give a memory; among other lines it is a heading.
+    // "# use tabs" alone is how some agents are given a memory; among other lines it is a heading.
     if (!is_alone && has_cue("heading", line)) {
       pasted_ = pasted_ || ++headings_ > 1 || bare.starts_with('#');
       open_lead(bare, 0);
@@ -176,7 +177,7 @@ std::vector<std::string_view> sentences_of(std::string_view text) {
 
 std::vector<Sentence> typed_sentences(std::string_view message) {
   auto lines = split_lines(trim(without_bom(message)));
-  lines.resize(std::min(lines.size(), most_lines));
+  keep_first(lines, most_lines);
   MessageReader reader;
   for (const auto line : lines) reader.read(line, lines.size() == 1);
   return reader.take();

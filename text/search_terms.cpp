@@ -64,9 +64,7 @@ std::string SearchAnalyser::stem(const std::string& word) {
   if (form.empty()) return {};
   std::string term = english_stem(form);
   // Folding can give punctuation ("½"), at which FTS5 would split the term.
-  std::erase_if(term, [](char c) {
-    return static_cast<unsigned char>(c) < 0x80 && !is_lower(c) && !is_digit(c) && c != '+' && c != '#';
-  });
+  std::erase_if(term, [](char c) { return is_ascii(c) && !is_lower(c) && !is_digit(c) && c != '+' && c != '#'; });
   return term;
 }
 
@@ -98,10 +96,6 @@ size_t extended(size_t start, char c) {
   return start * 37 + (static_cast<unsigned char>(c) | 0x20U);
 }
 
-bool is_ascii(char c) {
-  return static_cast<unsigned char>(c) < 0x80;
-}
-
 }  // namespace
 
 void WordStarts::add(std::string_view term) {
@@ -124,8 +118,8 @@ bool WordStarts::may_be_in(std::string_view text) const {
   bool is_in_word = false;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    const bool goes_on = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
-    const bool is_capital = c >= 'A' && c <= 'Z';
+    const bool goes_on = is_lower(c) || is_digit(c);
+    const bool is_capital = is_upper(c);
     if ((goes_on ? !is_in_word : is_capital || !is_ascii(c)) && may_start(text.substr(at))) return true;
     is_in_word = goes_on || is_capital;
   }

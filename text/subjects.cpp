@@ -22,9 +22,7 @@ bool is_everyday_word(std::string_view word) {
     std::unordered_set<std::string> all;
     for (const auto* list :
          {"data/words/everyday.txt", "data/search/common_words.txt", "data/search/programming_words.txt"}) {
-      for (const auto& line : list_resource(list)) {
-        for (const auto listed : split(line, ' ')) all.insert(stem(listed));
-      }
+      for (const auto& listed : word_resource(list)) all.insert(stem(listed));
     }
     return all;
   }();

@@ -16,11 +16,7 @@ constexpr size_t longest_term = 120;      // in bytes: anything longer is a hash
 
 WordSet load_words(std::string_view name) {
   WordSet words;
-  for (const auto& line : list_resource(name)) {
-    for (const auto word : split(line, ' ')) {
-      if (!word.empty()) words.insert(ascii_lower(word));
-    }
-  }
+  for (const auto& word : word_resource(name)) words.insert(ascii_lower(word));
   return words;
 }
 

@@ -18,9 +18,9 @@ bool is_selector(char32_t code_point) {
 
 Class take_character(std::string_view& text) {
   const char first = text.front();
-  if (static_cast<unsigned char>(first) < 0x80) {
+  if (is_ascii(first)) {
     text.remove_prefix(1);
-    return is_letter(first) || is_digit(first) ? Class::letter : Class::other;
+    return is_alphanumeric(first) ? Class::letter : Class::other;
   }
   const char32_t code_point = take_code_point(text);
   if (is_cjk(code_point)) return Class::cjk;

@@ -1,5 +1,6 @@
 #include "agents/agent.h"
 #include "index/privacy.h"
+#include "index/purge.h"
 #include "index/runs.h"
 #include "stages/model/agent.h"
 #include "stages/model/model.h"

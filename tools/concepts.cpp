@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/process.h"
 #include "index/entries.h"
 #include "index/runs.h"
@@ -101,7 +102,7 @@ void show(const recall::ConceptUses& uses) {
   say("{}{}", uses.subject.name, aliases.empty() ? "" : " (" + join(aliases, ", ") + ")");
   for (const auto& memory : uses.memories)
     say("  memory {}  {:7}  {}", memory.id, name_of(memory.status()), memory.value);
-  for (const auto& mention : std::span(uses.sources).first(std::min(most_shown, uses.sources.size()))) {
+  for (const auto& mention : first_few(uses.sources, most_shown)) {
     say("  {:2}/10  {}{}\n         {}", mention.importance, mention.source,
         mention.sections.empty() ? "" : "  section " + join(mention.sections, ", "), mention.thesis);
   }

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/toml.h"
 #include "index/privacy.h"
+#include "index/purge.h"
 #include "stages/model/backend.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
@@ -78,8 +79,7 @@ bool holds_unknown_setting(const Path& file, const std::string& key) {
 // A pattern stays as typed; a path is made absolute, so that it means the same from any folder.
 Strings exclusions(const Strings& typed, const Places& places, const Path& checkout) {
   Strings patterns;
-  for (const auto& item : typed)
-    patterns.push_back(item.starts_with('*') ? item : real_path(places.expand(item)).string());
+  for (const auto& item : typed) patterns.push_back(item.starts_with('*') ? item : places.resolve(item).string());
   return patterns.empty() ? Strings{checkout} : patterns;
 }
 

@@ -18,7 +18,7 @@ void show_context(const agents::Agent& agent, const std::vector<agents::ContextR
 
 Exit context_main(const Arguments& arguments) {
   index::Store store(index::Access::read);
-  const Path folder = real_path(store.places.expand(arguments.text("--project", ".")));
+  const Path folder = store.places.resolve(arguments.text("--project", "."));
   for (const auto& location :
        arguments.has("--all") ? index::enrolled_locations(store.db()) : std::vector{arguments.location(store)}) {
     const auto chosen = arguments.has("--agent")

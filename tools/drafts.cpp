@@ -2,6 +2,7 @@
 #include "stages/mine/drafts.h"
 #include "base/error.h"
 #include "index/privacy.h"
+#include "index/purge.h"
 #include "index/runs.h"
 #include "stages/mine/model_draft.h"
 #include "stages/mine/outline.h"

@@ -3,8 +3,10 @@
 
 #include "agents/agent.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/unicode.h"
 #include "index/memories.h"
+#include "index/record_json.h"
 #include "stages/gate/standing.h"
 #include "stages/mine/routines.h"
 #include "stages/night/night.h"
@@ -32,7 +34,7 @@ Json report_json(const night::DreamReport& report, const std::vector<review::Mem
     return Json::object({{"source", source.id}, {"file", source.file.native()}, {"error", source.error}});
   };
   return Json::object(
-      {{"run", run == 0 ? Json() : Json(run)},
+      {{"run", index::number_or_null(run)},
        {"sources", report.sources},
        {"waiting", report.waiting},
        {"bytes", report.bytes},
@@ -41,7 +43,7 @@ Json report_json(const night::DreamReport& report, const std::vector<review::Mem
        {"failures", Json::array_of(report.failures, failure_json)},
        {"notes", report.notes},
        {"model", to_json(report.model)},
-       {"changes", Json::array_of(events, [](const auto& event) { return to_json(event); })},
+       {"changes", Json::array_of(events)},
        {"published", Json::array_of(report.publications, [](const auto& part) { return to_json(part); })}});
 }
 
@@ -56,8 +58,7 @@ void print_lines_written(index::Database& db, const std::vector<review::MemoryEv
   if (!lines.empty()) say("\nNew, with the number of conversations behind each:");
   for (const auto& [conversations, value] : lines) say("  {:>3}  {}", conversations, value);
   for (const auto& event : events) {
-    if (event.was_active && event.memory.status() != index::Status::pending && !event.memory.is_active())
-      print_line(describe(event));
+    if (event.was_active && !event.memory.is_live()) print_line(describe(event));
   }
 }
 
@@ -79,16 +80,16 @@ void print_summary(const night::DreamReport& report, std::vector<review::MemoryE
 void print_next_steps(index::Store& store, const std::optional<index::Location>& selection, bool has_news) {
   constexpr size_t rows_shown = 3;
   constexpr size_t longest_routine = 110;
-  const auto project = selection ? std::optional(selection->project.id) : std::nullopt;
+  const auto project = index::project_of(selection);
   const std::vector<review::ReviewItem> waiting = review::inbox(store, project);
   if (!waiting.empty()) say("\nWorth a decision: {} in `cm review`{}", waiting.size(), has_news ? ", such as" : ".");
-  for (const auto& item : std::span(waiting).first(has_news ? std::min(waiting.size(), rows_shown) : 0)) {
+  for (const auto& item : first_few(waiting, has_news ? rows_shown : 0)) {
     say("  {:>3}  {}{}", gate::conversations_in(item.evidence), item.ignored ? "The agent ignored: " : "",
         item.memory.value);
   }
   const auto routines = has_news && project ? mine::routines_of(store, *project) : std::vector<index::Routine>();
   if (!routines.empty()) say("\nYou keep asking for these; `cm routines` makes a skill of one:");
-  for (const auto& routine : std::span(routines).first(std::min(routines.size(), rows_shown))) {
+  for (const auto& routine : first_few(routines, rows_shown)) {
     say("  {:>3}  {}", gate::conversations_in(routine.evidence), shorten(routine.text, longest_routine));
   }
 }
@@ -102,7 +103,7 @@ bool offer_model(const Arguments& arguments, night::DreamRequest request, Progre
   request.selection = arguments.selection(store);
   const index::Run never_kept(store.db(), "dream");
   night::dream_by_rules(store, request);
-  const auto project = request.selection ? std::optional(request.selection->project.id) : std::nullopt;
+  const auto project = index::project_of(request.selection);
   const reading::ModelReport estimate =
       reading::dream_with_model(store, {project, request.limit}, [](std::string_view /*line*/) { return true; });
   progress.clear();
@@ -110,8 +111,7 @@ bool offer_model(const Arguments& arguments, night::DreamRequest request, Progre
   say("{}\n  Now:   {}, about {} in {}.", model_offer(*agent, store.settings),
       count_of(estimate.sources, "conversation"), count_of(estimate.tokens, "token"), count_of(estimate.calls, "call"));
   say("Let it read? [y]es  [n]o. The answer is kept as model.backend.");
-  std::optional<char> key = ' ';
-  while (key && *key != 'y' && *key != 'n') key = read_key();
+  const auto key = read_key_among("yn");
   if (key) save_setting(store.places.config_file(), setting_spec("model.backend"), *key == 'y' ? agent->name : "none");
   return key.has_value();
 }

@@ -28,10 +28,9 @@ void show_written(const reading::Written& written, const std::string& source, bo
     const auto refusal_json = [](const reading::Refusal& refusal) {
       return Json::object({{"index", refusal.index}, {"value", refusal.value}, {"reason", refusal.reason}});
     };
-    return print_json(Json::object(
-        {{"source", index::text_or_null(source)},
-         {"memories", Json::array_of(written.admitted, [](const gate::Admitted& one) { return to_json(one); })},
-         {"refused", Json::array_of(written.refused, refusal_json)}}));
+    return print_json(Json::object({{"source", index::text_or_null(source)},
+                                    {"memories", Json::array_of(written.admitted)},
+                                    {"refused", Json::array_of(written.refused, refusal_json)}}));
   }
   say("Stored {}.", source.empty() ? "the answer" : "the entry of " + source);
   for (const auto& admitted : written.admitted) print_line(reading::describe(admitted));
@@ -56,7 +55,7 @@ Exit dream_request_main(const Arguments& arguments) {
   const auto limit = arguments.has("--limit") ? std::optional(arguments.count("--limit", 0)) : std::nullopt;
   const night::RequestPage page = night::request_page(store, location, arguments.count("--page", 1), limit);
   if (arguments.json()) {
-    print_json(Json::object({{"text", page.text}, {"next", page.next == 0 ? Json() : Json(page.next)}}));
+    print_json(Json::object({{"text", page.text}, {"next", index::number_or_null(page.next)}}));
   } else if (page.next != 0) {
     say("{}\nNext page: cm-dream-request --project {} --page {}", page.text, shell_quote(location.checkout.native()),
         page.next);

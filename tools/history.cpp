@@ -21,7 +21,7 @@ void print_run(index::Database& db, const index::RunRecord& run, bool in_full) {
       parts.empty() ? "" : " (" + join(parts, "; ") + ")");
   if (!in_full) return;
   for (const auto& event : events) print_line(describe(event));
-  for (const auto& change : files) print_diff(unified_diff(short_path(change.file), change.before, change.after));
+  for (const auto& change : files) print_diff(diff_of(change));
 }
 
 Exit log_main(const Arguments& arguments) {
@@ -66,7 +66,7 @@ Exit undo_main(const Arguments& arguments) {
   Strings files;
   for (const auto& change : undone.restored) {
     files.push_back(change.file);
-    if (!arguments.json()) print_diff(unified_diff(short_path(change.file), change.before, change.after));
+    if (!arguments.json()) print_diff(diff_of(change));
   }
   const Exit exit = print_publications(undone.publications, arguments.json());
   if (arguments.json()) {

@@ -55,7 +55,7 @@ Exit check_batch(const Arguments& arguments, index::Store& store) {
       const auto request = Json::try_parse(line);
       if (!request || !(*request)["text"].is_text()) fail(R"(expected JSON such as {{"text": "Use pnpm"}})");
       const std::string project = (*request)["project"].text();
-      const index::Location location = project.empty() ? usual : finder.locate(real_path(store.places.expand(project)));
+      const index::Location location = project.empty() ? usual : finder.locate(store.places.resolve(project));
       print_json(to_json(checker.check(location, (*request)["kind"].text(arguments.text("--kind", "memory")),
                                        (*request)["text"].text(), (*request)["angle"].text())));
     } catch (const Error& error) {
@@ -84,7 +84,7 @@ void show(const gate::Judgement& judgement) {
 }
 
 Exit ideas_check_main(const Arguments& arguments) {
-  const std::string kind = arguments.has("--kind") ? arguments.one_of("--kind", {"memory", "topic"}) : "memory";
+  const std::string kind = arguments.one_of("--kind", {"memory", "topic"});
   if (arguments.has("--batch") && arguments.has("TEXT")) fail("--batch reads standard input and takes no text");
   index::Store store(index::Access::read);
   if (arguments.has("--batch")) return check_batch(arguments, store);
@@ -165,17 +165,17 @@ std::int64_t list_topics(index::Database& db, std::optional<index::RowId> projec
       say("{}  {:<13}{}{}", idea.id, "topic", idea.title, idea.angle.empty() ? "" : ": " + idea.angle);
       continue;
     }
-    print_json(Json::object(
-        {{"id", idea.id},
-         {"kind", "topic"},
-         {"project", index::find_project(db, idea.project).value_or(index::Project()).root.native()},
-         {"text", idea.title},
-         {"title", idea.title},
-         {"angle", idea.angle},
-         {"slug", mine::slug_of_idea(idea)},
-         {"status", name_of(idea.status)},
-         {"score", grounds.score},
-         {"evidence", Json::array_of(grounds.evidence, [](const index::Evidence& piece) { return to_json(piece); })}}));
+    print_json(
+        Json::object({{"id", idea.id},
+                      {"kind", "topic"},
+                      {"project", index::find_project(db, idea.project).value_or(index::Project()).root.native()},
+                      {"text", idea.title},
+                      {"title", idea.title},
+                      {"angle", idea.angle},
+                      {"slug", mine::slug_of_idea(idea)},
+                      {"status", name_of(idea.status)},
+                      {"score", grounds.score},
+                      {"evidence", Json::array_of(grounds.evidence)}}));
   }
   return std::ssize(topics);
 }

@@ -13,7 +13,7 @@ setup::Wishes wishes_of(const Arguments& arguments, index::Store& store, const s
   for (const auto& agent : arguments.list("--agent")) {
     if (!contains(agents::wired_names(), agent))
       fail("--agent must be {}, not \"{}\"", join(agents::wired_names(), ", "), agent);
-    if (!contains(wishes.agents, agent)) wishes.agents.push_back(agent);
+    add_once(wishes.agents, agent);
   }
   if (wishes.agents.empty())
     warn(fmt::format("found no agent; name one of {} with --agent", join(agents::wired_names(), ", ")));

@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "index/runs.h"
 #include "tools/cli/command.h"
+#include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 #include "tools/lint/lint.h"
 #include "tools/regions/operations.h"
@@ -14,7 +15,7 @@ namespace {
 
 std::vector<lint::LintScope> scopes_of(const Arguments& arguments, index::Store& store) {
   std::vector<Path> files;
-  for (const auto& name : arguments.list("FILE")) files.push_back(real_path(store.places.expand(name)));
+  for (const auto& name : arguments.list("FILE")) files.push_back(store.places.resolve(name));
   if (!files.empty()) {
     const index::Location location = arguments.has("--project")
                                          ? arguments.location(store)
@@ -23,8 +24,7 @@ std::vector<lint::LintScope> scopes_of(const Arguments& arguments, index::Store&
   }
   if (const auto location = arguments.selection(store)) return {lint::LintScope::of_project(store, *location)};
   std::vector<lint::LintScope> scopes;
-  for (const auto& project : index::all_projects(store.db())) {
-    const index::Location location = index::working_location(store.db(), project);
+  for (const auto& location : index::working_locations(store.db())) {
     if (is_folder(location.checkout)) scopes.push_back(lint::LintScope::of_project(store, location));
   }
   return scopes;
@@ -61,14 +61,9 @@ std::vector<index::FileChange> planned_repairs(const std::vector<lint::LintScope
   return changes;
 }
 
-std::string diff_of(const std::vector<index::FileChange>& changes) {
-  std::string diff;
-  for (const auto& change : changes) diff += unified_diff(short_path(change.file), change.before, change.after);
-  return diff;
-}
-
 void show_changes(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
-  arguments.json() ? fmt::print(stderr, "{}", diff_of(changes)) : print_diff(diff_of(changes));
+  for (const auto& change : changes)
+    arguments.json() ? fmt::print(stderr, "{}", diff_of(change)) : print_diff(diff_of(change));
 }
 
 void save_changes(const Arguments& arguments, const std::vector<index::FileChange>& changes) {
@@ -110,8 +105,7 @@ void offer_savings(const Arguments& arguments, index::Store& store) {
       show_changes(arguments, found.saving->changes);
       if (arguments.has("--dry-run")) continue;
       say("Make this change? [y]es  [n]o  [q]uit");
-      std::optional<char> key = ' ';
-      while (key && *key != 'y' && *key != 'n' && *key != 'q') key = read_key();
+      const auto key = read_key_among("ynq");
       if (!key || *key == 'q') return;
       has_changed = *key == 'y';
       if (!has_changed) continue;

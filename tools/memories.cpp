@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/unicode.h"
 #include "index/backups.h"
 #include "index/memories.h"
@@ -133,7 +134,7 @@ bool agrees_to_purge(const Arguments& arguments, const maintain::PurgeReach& rea
                                        count_of(std::ssize(reach.turns), "source"));
   if (!arguments.json()) {
     std::ranges::for_each(reach.memories, print_memory);
-    for (const auto& turn : std::span(reach.turns).first(std::min(most_shown, reach.turns.size())))
+    for (const auto& turn : first_few(reach.turns, most_shown))
       say("  {}  {}", turn.source, shorten(one_line(turn.text), longest_shown));
   }
   if (!is_interactive()) fail("this would erase {}, for good; pass --yes to do that", what);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "index/privacy.h"
+#include "index/purge.h"
 #include "index/record_json.h"
 #include "index/runs.h"
 #include "index/sources.h"
@@ -20,9 +21,7 @@ namespace {
 
 Strings sources_of(const mine::Proposal& proposal) {
   Strings sources;
-  for (const auto& piece : proposal.grounds.evidence) {
-    if (!contains(sources, piece.source)) sources.push_back(piece.source);
-  }
+  for (const auto& piece : proposal.grounds.evidence) add_once(sources, piece.source);
   return sources;
 }
 
@@ -34,16 +33,15 @@ void show(const mine::Proposal& proposal, bool json) {
       say("covered   {}\n          by {}{} ({})", idea.title, match.slug,
           match.section.empty() ? "" : " §" + match.section, short_path(match.file));
   } else if (json) {
-    print_json(Json::object(
-        {{"id", idea.id},
-         {"kind", "topic"},
-         {"slug", mine::slug_of_idea(idea)},
-         {"title", idea.title},
-         {"angle", idea.angle},
-         {"score", grounds.score},
-         {"draft", Json()},
-         {"sources", sources_of(proposal)},
-         {"evidence", Json::array_of(grounds.evidence, [](const index::Evidence& piece) { return to_json(piece); })}}));
+    print_json(Json::object({{"id", idea.id},
+                             {"kind", "topic"},
+                             {"slug", mine::slug_of_idea(idea)},
+                             {"title", idea.title},
+                             {"angle", idea.angle},
+                             {"score", grounds.score},
+                             {"draft", Json()},
+                             {"sources", sources_of(proposal)},
+                             {"evidence", Json::array_of(grounds.evidence)}}));
   } else {
     say("{}  {}\n          score {:.1f}, from {}", idea.id, idea.title, grounds.score,
         join(sources_of(proposal), ", "));
@@ -54,7 +52,7 @@ void show(const mine::Proposal& proposal, bool json) {
 void read_pending(index::Store& store, const std::optional<index::Location>& selection) {
   std::vector<read::PendingSource> pending = read::survey_sources(store, selection, 0).pending;
   std::erase_if(pending, [](const read::PendingSource& item) {
-    return item.source.kind == "note" || item.state == read::SourceState::undreamt;
+    return item.source.kind == index::note_kind || item.state == read::SourceState::undreamt;
   });
   // The survey leaves out the commits of a checkout that is not enrolled.
   if (selection && !index::is_enrolled(store.db(), selection->project.id) && !index::is_excluded(store, *selection)) {
@@ -67,12 +65,6 @@ void read_pending(index::Store& store, const std::optional<index::Location>& sel
   read::read_sources(store, pending, [](const read::ReadResult&) { return true; });
 }
 
-std::vector<index::Location> all_locations(index::Database& db) {
-  std::vector<index::Location> locations;
-  for (const auto& project : index::all_projects(db)) locations.push_back(index::working_location(db, project));
-  return locations;
-}
-
 Exit mine_main(const Arguments& arguments) {
   index::Store store(arguments.has("--dry-run") ? index::Access::rehearse : index::Access::write);
   const index::Run logged(store.db(), "mine");
@@ -81,7 +73,7 @@ Exit mine_main(const Arguments& arguments) {
   std::int64_t added = 0;
   const std::optional<index::Location> selection = arguments.selection(store);
   read_pending(store, selection);
-  for (const auto& location : selection ? std::vector{*selection} : all_locations(store.db())) {
+  for (const auto& location : selection ? std::vector{*selection} : index::working_locations(store.db())) {
     const auto proposals =
         mine::mine_topics(store, vocabulary, location, static_cast<size_t>(arguments.count("--limit", 10)));
     for (const auto& proposal : proposals) {

@@ -93,7 +93,7 @@ void pull(index::Store& store, const std::string& wanted, bool may_install) {
 }
 
 void choose_runtime(const Arguments& arguments, index::Store& store, const std::string& place) {
-  const Path given = place.empty() ? Path() : real_path(store.places.expand(place));
+  const Path given = place.empty() ? Path() : store.places.resolve(place);
   const auto library = place.empty() ? std::nullopt : embeddings::runtime_library_in(given);
   if (!place.empty() && !library) fail("there is no libonnxruntime at {}", given.string());
   const embeddings::Runtime runtime =

@@ -36,7 +36,7 @@ void add(const Arguments& arguments, const Strings& typed) {
   index::Store store(index::Access::write);
   std::vector<Path> folders;
   for (const auto& name : typed) {
-    folders.push_back(real_path(store.places.expand(name)));
+    folders.push_back(store.places.resolve(name));
     if (!is_folder(folders.back())) fail("{} is not a folder", name);
   }
   const index::RowId project = arguments.location(store).project.id;
@@ -49,7 +49,7 @@ void add(const Arguments& arguments, const Strings& typed) {
 void remove(const Arguments& arguments, const Strings& typed) {
   index::Store store(index::Access::write);
   for (const auto& name : typed) {
-    const Path folder = real_path(store.places.expand(name));
+    const Path folder = store.places.resolve(name);
     if (!index::remove_note_folder(store.db(), folder)) fail("{} is not enrolled; `cm notes list` shows what is", name);
     const std::int64_t removed = read::drop_removed_notes(store);
     if (arguments.json()) {

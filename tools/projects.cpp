@@ -34,8 +34,8 @@ void join_folder(index::Store& store, const index::Location& here, const Path& f
 }
 
 void split_off(index::Store& store, const index::Location& here) {
-  const auto checkout = Checkout::containing(here.checkout);
-  const Path root = checkout && checkout->root == here.checkout ? checkout->main_root() : here.checkout;
+  const auto checkout = Checkout::at(here.checkout);
+  const Path root = checkout ? checkout->main_root() : here.checkout;
   if (!contains(index::roots_of(store.db(), here.project.id), root.native())) fail("{} does not exist", root.string());
   index::Transaction transaction(store.db());
   index::split_project(store.db(), here.project, root);
@@ -53,8 +53,7 @@ Exit projects_main(const Arguments& arguments) {
   }
   const index::Location here = arguments.location(store);
   publish::absorb_all_edits(store, std::nullopt);
-  action == "join" ? join_folder(store, here, real_path(store.places.expand(arguments.text("FOLDER"))))
-                   : split_off(store, here);
+  action == "join" ? join_folder(store, here, store.places.resolve(arguments.text("FOLDER"))) : split_off(store, here);
   const index::Run run(store.db(), "projects " + action);
   const index::Project project = arguments.location(store).project;
   gate::settle(store, project.id);

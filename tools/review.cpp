@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/gate/standing.h"
@@ -141,12 +142,10 @@ std::string read_answer(const Strings& answers) {
   for (const auto& answer : answers)
     shown.push_back(fmt::format("{}[{}]{}", answer == "both" ? "keep " : "", answer.front(), answer.substr(1)));
   print_line(join(shown, "  "));
-  while (const auto key = read_key()) {
-    for (const auto& answer : answers) {
-      if (answer.front() == *key) return answer;
-    }
-  }
-  return "quit";
+  std::string keys;
+  for (const auto& answer : answers) keys += answer.front();
+  const auto key = read_key_among(keys);
+  return key ? answers[keys.find(*key)] : "quit";
 }
 
 Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>& queue) {
@@ -155,8 +154,7 @@ Exit ask_about(const Arguments& arguments, const std::vector<review::ReviewItem>
     const review::ReviewItem& item = queue[index];
     say("\n{} of {}", index + 1, queue.size());
     print_item(item);
-    const std::span receipts(item.evidence);
-    std::ranges::for_each(receipts.last(std::min(receipts.size(), receipts_shown)), print_evidence);
+    std::ranges::for_each(last_few(item.evidence, receipts_shown), print_evidence);
     const std::string given = read_answer(answers_to(item));
     if (given == "quit") break;
     const auto choice = from_name<Choice>(given);

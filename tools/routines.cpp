@@ -39,15 +39,9 @@ void print_routine(index::Store& store, const index::Vocabulary& vocabulary, con
 Exit list_routines(const Arguments& arguments) {
   index::Store store(index::Access::read);
   const index::Vocabulary vocabulary(store.db());
-  std::vector<index::Location> locations;
-  if (const auto selection = arguments.selection(store)) {
-    locations.push_back(*selection);
-  } else {
-    for (const auto& project : index::all_projects(store.db()))
-      locations.push_back(index::working_location(store.db(), project));
-  }
+  const auto selection = arguments.selection(store);
   bool any = false;
-  for (const auto& location : locations) {
+  for (const auto& location : selection ? std::vector{*selection} : index::working_locations(store.db())) {
     const std::vector<index::Routine> routines = mine::routines_of(store, location.project.id);
     if (arguments.has("--all") && !arguments.json() && !routines.empty()) say("{}\n", location.checkout.string());
     for (const auto& routine : routines) {

@@ -9,15 +9,11 @@
 namespace cm::cli {
 namespace {
 
-void print_text(std::string_view text) {
-  for (const auto line : split_lines(text)) print_line(line);
-}
-
 recall::Search from_flags(const Arguments& arguments, index::Store& store) {
   recall::Search search{.query = arguments.text("QUERY"),
                         .project = arguments.selected_project(store),
                         .limit = static_cast<size_t>(arguments.count("--limit", 10)),
-                        .folder = real_path(store.places.expand(arguments.text("--project", ".")))};
+                        .folder = store.places.resolve(arguments.text("--project", "."))};
   Json filters = Json::object();
   for (const std::string name : {"agent", "kind", "since", "until", "file"}) {
     if (arguments.has("--" + name)) filters.set(name, arguments.text("--" + name));
@@ -40,12 +36,11 @@ Exit run_batch(index::Store& store, const recall::Search& defaults) {
       recall::Search search = defaults;
       search.query = request["query"].text();
       if (const std::string folder = request["project"].text(); !folder.empty()) {
-        search.folder = real_path(store.places.expand(folder));
+        search.folder = store.places.resolve(folder);
         search.project = finder.locate(search.folder).project.id;
       }
       recall::read_filters(search, request);
-      print_json(Json::object(
-          {{"hits", Json::array_of(searcher.find(search), [](const recall::Hit& hit) { return to_json(hit); })}}));
+      print_json(Json::object({{"hits", Json::array_of(searcher.find(search))}}));
     } catch (const Error& error) {
       warn(fmt::format("line {} of standard input: {}", number, error.what()));
       print_json(Json::object({{"hits", Json::array()}, {"error", error.what()}}));
@@ -60,7 +55,7 @@ void show_turn(const Arguments& arguments, index::Store& store) {
   const std::string id = arguments.text("--show");
   const std::string text = recall::pull(store, id, static_cast<size_t>(arguments.count("--around", 2)));
   if (arguments.json()) return print_json(Json::object({{"id", id}, {"text", text}}));
-  print_text(text);
+  print_lines(text);
 }
 
 Exit search_main(const Arguments& arguments) {
@@ -83,7 +78,7 @@ Exit search_main(const Arguments& arguments) {
     say("Nothing found. Search covers what `cm dream` has read{}.",
         search.project ? "; --all looks in every project" : "");
   } else {
-    print_text(describe(hits));
+    print_lines(describe(hits));
     say("\nMore of one: cm search --show {}", hits.front().id);
   }
   return Exit::done;

@@ -7,9 +7,10 @@
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 #include "tools/hook/call.h"
-#include "tools/hook/errands.h"
+#include "tools/hook/follow_up.h"
 #include "tools/hook/hook.h"
 #include "tools/hook/off_switch.h"
+#include "tools/hook/profile.h"
 #include "tools/mcp/server.h"
 #include "tools/mcp/tools.h"
 
@@ -45,7 +46,7 @@ const Registration hook_command([] {
 
 Exit mcp_main(const Arguments& arguments) {
   if (arguments.has("--all")) fail("the server works in one project; its tools take all_projects");
-  const Path folder = real_path(Places::from_environment().expand(arguments.text("--project", ".")));
+  const Path folder = Places::from_environment().resolve(arguments.text("--project", "."));
   mcp::McpService service{.tools = Json::array(),
                           .run = [&](const std::string& name, const Json& given, const mcp::StopIfCancelled& stop) {
                             return mcp::run_tool(name, given, folder, stop);

@@ -2,6 +2,7 @@
 #include "index/sources.h"
 #include <algorithm>
 #include "base/error.h"
+#include "base/lists.h"
 #include "index/entries.h"
 #include "index/model_ledger.h"
 #include "index/record_json.h"
@@ -23,17 +24,13 @@ Json turn_json(const index::Source& source, const index::Turn& turn) {
   Json row = Json::object({{"source", source.id},
                            {"file", source.file.native()},
                            {"line", turn.line},
-                           {"time", turn.time == 0 ? Json() : format_time(turn.time)},
+                           {"time", index::time_json(turn.time)},
                            {"kind", name_of(turn.kind)},
                            {"origin", name_of(turn.origin)},
                            {"text", turn.text}});
   if (turn.outcome != index::Outcome::none) row.set("outcome", name_of(turn.outcome));
   if (!turn.detail.empty()) row.set("detail", turn.detail);
   return row;
-}
-
-void print_lines(const std::string& text) {
-  for (const auto line : split_lines(text)) print_line(line);
 }
 
 void print_note(const read::PulledNote& note, bool json) {
@@ -84,7 +81,7 @@ const Registration source_pull_command([] {
                  source_pull_main};
 });
 
-// Codex cuts a tool's output at about 10 KB, and a large one sends small models into a loop.
+// An agent may cut a tool's output at about 10 KB, and a large one sends small models into a loop.
 constexpr size_t page_bytes = 7000;
 constexpr std::int64_t background_tokens = 200;
 
@@ -190,8 +187,7 @@ void show(const read::PendingSource& pending, bool json) {
 
 void add_those_due_for_model(index::Store& store, const std::optional<index::Location>& selection,
                              std::vector<read::PendingSource>& pending) {
-  for (const auto& source :
-       reading::sources_due_for_model(store, selection ? std::optional(selection->project.id) : std::nullopt)) {
+  for (const auto& source : reading::sources_due_for_model(store, index::project_of(selection))) {
     if (std::ranges::any_of(pending, [&](const read::PendingSource& listed) { return listed.source.id == source.id; }))
       continue;
     pending.push_back(
@@ -210,7 +206,7 @@ Exit list_needs_dreaming_main(const Arguments& arguments) {
   }
   if (survey.pending.empty() && survey.files_found == 0) warn(read::nothing_found_message(survey));
   if (survey.pending.empty() && !arguments.json()) say("Nothing needs dreaming.");
-  survey.pending.resize(std::min(survey.pending.size(), static_cast<size_t>(arguments.count("--limit", INT32_MAX))));
+  keep_first(survey.pending, static_cast<size_t>(arguments.count("--limit", INT32_MAX)));
   for (const auto& pending : survey.pending) {
     if (!pending.source.error.empty()) warn(pending.source.error);
     show(pending, arguments.json());

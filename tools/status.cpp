@@ -3,6 +3,7 @@
 
 #include <span>
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "index/record_json.h"
@@ -50,8 +51,7 @@ void add_sources(Sheet& sheet, index::Store& store, const std::optional<index::L
   const read::Survey survey = read::survey_sources(store, selection, dream::rules_version);
   std::int64_t stored = 0;
   std::int64_t skipped = 0;
-  for (const auto& source :
-       index::list_sources(store.db(), selection ? std::optional(selection->project.id) : std::nullopt)) {
+  for (const auto& source : index::list_sources(store.db(), index::project_of(selection))) {
     stored += source.hidden ? 0 : 1;
     skipped += source.skipped_lines;
   }
@@ -103,7 +103,7 @@ void add_memories(Sheet& sheet, index::Store& store, std::optional<index::RowId>
   }
   for (auto [label, list, unit] : {std::tuple{"Hot", &hot, "use"}, {"Cold", &cold, "idle day"}}) {
     std::ranges::stable_sort(*list, std::greater(), [](const auto& item) { return item.first; });
-    list->resize(std::min(list->size(), most_shown));
+    keep_first(*list, most_shown);
     for (const auto& [count, memory] : *list)
       sheet.add(label, "{}  {} ({})", memory->id, memory->value, count_of(count, unit));
     sheet.json.set(ascii_lower(label), Json::array_of(*list, [](const auto& item) { return Json(item.second->id); }));
@@ -163,8 +163,7 @@ const Registration status_command([] {
 void print_effects(const std::vector<review::Effect>& effects) {
   constexpr size_t most_shown = 10;
   if (!effects.empty()) say("Whether rules hold:");
-  for (const auto& effect : std::span(effects).first(std::min(effects.size(), most_shown)))
-    say("  {}\n    {}", effect.rule.text, describe(effect));
+  for (const auto& effect : first_few(effects, most_shown)) say("  {}\n    {}", effect.rule.text, describe(effect));
   if (effects.size() > most_shown) say("  --json has {} more.", effects.size() - most_shown);
 }
 
@@ -187,7 +186,7 @@ Exit report_main(const Arguments& arguments) {
   std::erase_if(events, [](const review::MemoryEvent& event) { return event.is_of_the_pool(); });
   say("Since {}: {}.", format_time(*since), events.empty() ? "no change" : review::tally(events));
   constexpr size_t most_shown = 20;
-  for (const auto& event : std::span(events).last(std::min(events.size(), most_shown))) {
+  for (const auto& event : last_few(events, most_shown)) {
     print_line(describe(event));
     const std::vector<index::Evidence> evidence = index::evidence_of(store.db(), event.memory.id);
     if (event.memory.standing.explanation.empty() && !evidence.empty())

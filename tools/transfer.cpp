@@ -23,7 +23,7 @@ transfer::PathMap map_of(const Arguments& arguments, const Places& places) {
     const size_t sign = pair.find('=');
     if (sign == 0 || sign >= pair.size() - 1) fail("--map takes OLD=NEW, not \"{}\"", pair);
     const Path old = Path(pair.substr(0, sign)).lexically_normal();
-    map.emplace_back(old.has_filename() ? old : old.parent_path(), real_path(places.expand(pair.substr(sign + 1))));
+    map.emplace_back(old.has_filename() ? old : old.parent_path(), places.resolve(pair.substr(sign + 1)));
   }
   return map;
 }

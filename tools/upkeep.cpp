@@ -2,9 +2,11 @@
 #include <algorithm>
 
 #include "index/embeddings/turn_vectors.h"
+#include "index/record_json.h"
 #include "stages/consolidate/consolidate.h"
 #include "stages/consolidate/global_proposals.h"
 #include "stages/gate/topic_meaning.h"
+#include "stages/night/garbage.h"
 #include "stages/night/night.h"
 #include "stages/review/history.h"
 #include "tools/cli/command.h"
@@ -90,7 +92,7 @@ void show(const maintain::Diagnosis& diagnosis, bool json) {
     return print_json(Json::object({{"check", diagnosis.check},
                                     {"status", name_of(diagnosis.health)},
                                     {"detail", diagnosis.detail},
-                                    {"fix", diagnosis.fix.empty() ? Json() : Json(diagnosis.fix)}}));
+                                    {"fix", index::text_or_null(diagnosis.fix)}}));
   }
   say("{:<9}{:<13}{}", name_of(diagnosis.health), diagnosis.check, diagnosis.detail);
   if (!diagnosis.fix.empty()) say("{:<22}Fix: {}", "", diagnosis.fix);

@@ -110,7 +110,7 @@ Exit usage_count_main(const Arguments& arguments) {
   };
   for (const auto& note : notes) show_if_used(note.id(), note.slug);
   for (const auto& source : index::list_sources(store.db(), arguments.selected_project(store))) {
-    if (source.kind != "note") show_if_used(source.id, "");
+    if (source.kind != index::note_kind) show_if_used(source.id, "");
   }
   if (shown.empty() && !arguments.json()) say("No source was used in that period.");
   return Exit::done;

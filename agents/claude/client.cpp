@@ -64,7 +64,7 @@ Reply reply_in(const Json& outcome) {
 
 // Gives the client's account of a run that succeeded.
 Json run(const Connection& connection, const Strings& flags, Process process) {
-  const ScratchFolder folder;
+  const ScratchFolder folder;  // so that it finds no project's instructions or settings
   process.folder = folder.path();
   process.timeout = connection.timeout;
   process.arguments = {"claude",          "-p",  "--tools", "", "--strict-mcp-config", "--no-session-persistence",

@@ -68,7 +68,7 @@ Reply read_events(const ProcessResult& result, std::string_view input) {
 }
 
 Reply run(const Connection& connection, const Strings& flags, Process process) {
-  const ScratchFolder folder;
+  const ScratchFolder folder;  // so that it finds no project's instructions or settings
   process.folder = folder.path();
   process.timeout = connection.timeout;
   Strings& words = process.arguments;

@@ -269,8 +269,7 @@ class CodexHistoryReader : public FormatReader {
 std::vector<Bundled> list_prompts(const Path& file, const IsWanted& is_wanted) {
   std::vector<Bundled> all = list_history(file, {"session_id", "", "ts", one_second}, is_wanted);
   if (all.empty()) return all;
-  std::error_code means_none;
-  for (const auto& entry : fs::directory_iterator(file.parent_path(), means_none)) {
+  for (const auto& entry : entries_of(file.parent_path())) {
     if (!entry.path().filename().native().starts_with("state_") || entry.path().extension() != ".sqlite") continue;
     index::Database db(entry.path(), index::Database::Owner::another_program);
     for (Bundled& one : all) {

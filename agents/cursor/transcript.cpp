@@ -8,20 +8,17 @@ namespace {
 
 // A slug cannot be reversed, so this looks for the folders that have it.
 void find_folders(const Path& below, std::string_view slug, std::vector<Path>& found) {
-  std::error_code means_none;
-  for (fs::directory_iterator entry(below, means_none), end; entry != end; entry.increment(means_none)) {
-    const std::string name = slug_of(entry->path().filename().native());
-    if (name == slug && is_folder(entry->path())) found.push_back(entry->path());
-    if (slug.starts_with(name + "-")) find_folders(entry->path(), slug.substr(name.size() + 1), found);
+  for (const auto& entry : entries_of(below)) {
+    const std::string name = slug_of(entry.path().filename().native());
+    if (name == slug && is_folder(entry.path())) found.push_back(entry.path());
+    if (slug.starts_with(name + "-")) find_folders(entry.path(), slug.substr(name.size() + 1), found);
   }
 }
 
 class CursorReader : public FormatReader {
  public:
   CursorReader(Conversation& conversation, const Json& /*saved*/)
-      : conversation_(conversation),
-        id_(conversation.file.stem()),
-        time_(stamp_of(conversation.file).value_or(FileStamp()).modified_ns / 1'000'000) {}
+      : conversation_(conversation), id_(conversation.file.stem()), time_(modified_time(conversation.file)) {}
 
   bool read(const Field& record, std::int64_t line) override {
     const std::string_view role = record["role"].text();

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/lists.h"
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "index/projects.h"
@@ -58,7 +59,7 @@ VectorTable kept_table(Encoder& encoder, VectorStore& store, const Strings& text
     if (is_new && row->second.size() <= sizeof(float)) missing.push_back(text);
   }
   for (std::span<const std::string> rest = missing; !rest.empty();) {
-    const auto batch = rest.first(std::min(rest.size(), texts_a_transaction));
+    const auto batch = first_few(rest, texts_a_transaction);
     const std::vector<Vector> vectors = encoder.encode(batch, Role::text);
     std::map<std::uint64_t, std::string> fresh;
     for (size_t index = 0; index < batch.size(); ++index) fresh[hash64(batch[index])] = packed(vectors[index]);

@@ -96,8 +96,7 @@ LocalModel open_model(const Path& folder, std::string_view name) {
 
 Strings pulled_models(const Path& folder) {
   Strings names;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+  for (const auto& entry : entries_of(folder)) {
     if (entry.path().filename().native().starts_with('.') || !entry.is_directory()) continue;
     if (const auto model = read_manifest(entry.path())) names.push_back(model->name);
   }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/http.h"
+#include "base/lists.h"
 #include "base/process.h"
 #include "base/unicode.h"
 #include "index/embeddings/encoder.h"
@@ -41,7 +42,7 @@ class ServerEncoder : public Encoder {
   std::vector<Vector> encode(std::span<const std::string> texts, Role /*role*/) override {
     std::vector<Vector> vectors;
     while (!texts.empty()) {
-      const auto batch = texts.first(std::min(texts.size(), texts_a_request));
+      const auto batch = first_few(texts, texts_a_request);
       for (auto& vector : vectors_in(ask(batch), batch.size())) vectors.push_back(std::move(vector));
       texts = texts.subspan(batch.size());
     }

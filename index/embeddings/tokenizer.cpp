@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/strings.h"
 #include "index/embeddings/pieces.h"
 
@@ -137,7 +138,7 @@ struct Tokenizer::State {
       ids.push_back(found->second);
       text.remove_prefix(plain + found->first.size());
     }
-    ids.resize(std::min(ids.size(), most - 1));
+    keep_first(ids, most - 1);
     ids.push_back(end);
   }
 };

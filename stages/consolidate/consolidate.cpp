@@ -53,10 +53,10 @@ void reweigh_entries(index::Database& db) {
 Strings consolidate_project(index::Store& store, gate::LazyReader& reader, const index::Location& location) {
   index::Database& db = store.db();
   const index::RowId project = location.project.id;
-  const auto checkout = is_folder(location.checkout) ? Checkout::containing(location.checkout) : std::nullopt;
+  const auto checkout = Checkout::at(location.checkout);
   const std::string memories = wordings_digest(db, project);
   if (memories.empty()) return {};
-  if (const auto tip = checkout && checkout->root == location.checkout ? default_branch_tip(*checkout) : std::nullopt) {
+  if (const auto tip = checkout ? default_branch_tip(*checkout) : std::nullopt) {
     if_changed(db, fmt::format("checked:{}", project), *tip + memories,
                [&] { check_against_repository(store, location, *tip); });
   }

@@ -116,13 +116,11 @@ bool find_removed_declarations(const Checkout& checkout, const std::string& tip,
 }  // namespace
 
 std::optional<std::string> default_branch_tip(const Checkout& checkout) {
-  constexpr std::string_view origin = "refs/remotes/origin/";
-  Strings names{"main", "master", "trunk"};
-  const std::string pointed(trim(checkout.git({"symbolic-ref", "-q", "refs/remotes/origin/HEAD"}).value_or("")));
-  if (pointed.starts_with(origin)) names = {pointed.substr(origin.size())};
+  Strings names(usual_default_branches.begin(), usual_default_branches.end());
+  if (const std::string named = checkout.origins_default_branch(); !named.empty()) names = {named};
   for (const auto& name : names) {
     auto local = commit_of(checkout, "refs/heads/" + name);
-    auto remote = commit_of(checkout, std::string(origin) + name);
+    auto remote = commit_of(checkout, "refs/remotes/origin/" + name);
     if (remote && (!local || checkout.git({"merge-base", "--is-ancestor", *local, *remote}))) return remote;
     if (local) return local;
   }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/resources.h"
+#include "base/strings.h"
 #include "index/memories.h"
 #include "stages/consolidate/default_branch.h"
 
@@ -20,7 +21,7 @@ struct Loss {
 RE2 any_of_list(std::string_view list, std::string_view before, std::string_view after) {
   Strings choices;
   for (const auto& cue : list_resource(list)) {
-    const bool is_word = static_cast<unsigned char>(cue.front()) < 0x80;
+    const bool is_word = is_ascii(cue.front());
     choices.push_back(fmt::format("{}{}{}", is_word && !contains(cue, "'") ? R"(\b)" : "", RE2::QuoteMeta(cue),
                                   is_word ? R"(\b)" : ""));
   }
@@ -40,7 +41,7 @@ std::optional<Loss> lost_path(std::string_view word, const Removals& removals, c
   const auto found = removals.paths.find(word);
   if (!looks_like_path || found == removals.paths.end()) return std::nullopt;
   // Taken out of git, but still made or kept on disk.
-  if (checkout.git({"check-ignore", "-q", "--no-index", "--", found->first})) return std::nullopt;
+  if (checkout.has_rule_to_ignore(found->first)) return std::nullopt;
   return Loss{found->first, found->second};
 }
 

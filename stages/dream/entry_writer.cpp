@@ -24,7 +24,7 @@ void EntryWriter::write(const index::Source& source, index::Entry entry) {
   index::Transaction transaction(db);
   entry.source = source.id;
   entry.concepts = canonical_names(vocabulary_, entry.concepts);
-  entry.given_concepts = entry.author == index::Entry().author ? Strings() : entry.concepts;
+  entry.given_concepts = entry.is_by_rules() ? Strings() : entry.concepts;
   for (auto& section : entry.sections) {
     // A section with lines is the rules', whose subjects belong to one project and not in the vocabulary.
     if (section.first_line == 0) section.concepts = canonical_names(vocabulary_, section.concepts);
@@ -32,7 +32,7 @@ void EntryWriter::write(const index::Source& source, index::Entry entry) {
   std::erase_if(entry.memories,
                 [](const index::Candidate& candidate) { return text::publishable_value(candidate.value).empty(); });
 
-  if (entry.author == index::Entry().author) {
+  if (entry.is_by_rules()) {
     const auto project = index::find_project(db, source.project);
     if (!project) fail("the store has no project {}", source.project);
     const bool same_rules = source.extractor == rules_version;

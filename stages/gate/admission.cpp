@@ -43,9 +43,7 @@ void widen(index::Memory& memory, const index::Candidate& candidate) {
     memory.scope = index::Scope::project;
     memory.paths.clear();
   }
-  for (const auto& pattern : candidate.paths) {
-    if (!contains(memory.paths, pattern)) memory.paths.push_back(pattern);
-  }
+  for (const auto& pattern : candidate.paths) add_once(memory.paths, pattern);
 }
 
 void add_to_memory(index::Database& db, index::Memory memory, index::Candidate& candidate) {

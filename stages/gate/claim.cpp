@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/resources.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "text/phrases.h"
 
@@ -70,7 +71,7 @@ void add_keywords(std::vector<text::Term>& terms, std::span<const text::Word> wo
 
 // A command in a code block reads as it would in a code span, and its comment as prose.
 std::string with_command_quoted(std::string_view line) {
-  const bool is_command = !line.empty() && ((line.front() >= 'a' && line.front() <= 'z') || line.starts_with("./"));
+  const bool is_command = !line.empty() && (is_lower(line.front()) || line.starts_with("./"));
   if (!is_command || contains(line, "`")) return std::string(line);
   const size_t end = std::min(line.find(" #"), line.size());
   return "`" + std::string(line.substr(0, end)) + "`" + std::string(line.substr(end));

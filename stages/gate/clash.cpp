@@ -245,10 +245,6 @@ bool is_against(const Claim& claim, const Claim& other, const std::string& term)
   return !claim.allows(term) && !other.has_as(term, Stance::negative) && other.has_as(term, Stance::positive);
 }
 
-bool is_ascii(std::string_view term) {
-  return static_cast<unsigned char>(term.front()) < 0x80;
-}
-
 }  // namespace
 
 Overlap overlap(const Claim& claim, const Claim& other, const index::TfIdf& collection, const WordRange* differing) {
@@ -264,7 +260,7 @@ Overlap overlap(const Claim& claim, const Claim& other, const index::TfIdf& coll
     const bool is_missing = credit == 0;
     const bool only_negates = term->reverses && term->stance != Stance::open;
     double weight = term->weight * collection.weight(term->text) / rarest;
-    if (!term->is_listed && claim.is_cjk != other.is_cjk && !is_ascii(term->text)) weight *= foreign_weight;
+    if (!term->is_listed && claim.is_cjk != other.is_cjk && !is_ascii(term->text.front())) weight *= foreign_weight;
     if (only_negates && is_missing) weight *= reversal_weight;
     if (differing == nullptr && credit == 1 &&
         (is_against(claim, other, term->text) || is_against(other, claim, term->text))) {

@@ -41,7 +41,6 @@ constexpr double figure_bonus = 0.12;
 constexpr size_t most_works_with_figure = 3;
 
 bool is_name(const text::Word& word, bool starts_sentence) {
-  const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
   return std::ranges::any_of(word.written.substr(starts_sentence ? 1 : 0), is_upper);
 }
 
@@ -199,9 +198,7 @@ Covering Coverage::cover(const Unit& unit, const Language& language, const Query
   if (shared.empty()) return covering;
   held = (1 - nearness_share) * held + nearness_share * near_count * weight_in_one_place(unit, query);
   covering.score = held / total * std::sqrt(std::min(static_cast<double>(query.size()) / usual_terms, 1.5));
-  for (const auto& [weight, written] : shared) {
-    if (!contains(covering.words, written)) covering.words.push_back(written);
-  }
+  for (const auto& [weight, written] : shared) add_once(covering.words, written);
   if (covering.words.size() == 1 && 2 * shared.size() < query.size() && !contains(covering.words.front(), " "))
     covering.score *= lone_word_share;
   return covering;

@@ -266,10 +266,9 @@ Json to_json(const Match& match) {
 }
 
 Json to_json(const Judgement& judgement) {
-  return Json::object(
-      {{"allow", judgement.allows()},
-       {"verdict", name_of(judgement.verdict)},
-       {"conflicts", Json::array_of(judgement.matches, [](const Match& match) { return to_json(match); })}});
+  return Json::object({{"allow", judgement.allows()},
+                       {"verdict", name_of(judgement.verdict)},
+                       {"conflicts", Json::array_of(judgement.matches)}});
 }
 
 }  // namespace cm::gate

@@ -8,6 +8,7 @@
 #include "index/records.h"
 #include "stages/gate/claim.h"
 #include "text/phrases.h"
+#include "base/strings.h"
 
 namespace cm::gate {
 namespace {
@@ -182,7 +183,7 @@ class RowReader {
   Piece& add(std::string text, size_t first, size_t last) {
     const WordStance& stance = stances_[last];
     const text::Word& word = words_[first];
-    const bool is_proper = first > 0 && word.written.front() >= 'A' && word.written.front() <= 'Z';
+    const bool is_proper = first > 0 && is_upper(word.written.front());
     const bool is_foreign = claim_.is_cjk && word.script == text::Script::spaced;
     const bool is_identifier = std::ranges::any_of(
         claim_.literals, [&](const Literal& each) { return each.first <= first && each.last >= last; });
@@ -245,9 +246,7 @@ class RowReader {
 
   // "US English" and "from A to B", but not "DO NOT".
   bool is_initials(size_t index) const {
-    const auto is_capitals = [](std::string_view word) {
-      return std::ranges::all_of(word, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
-    };
+    const auto is_capitals = [](std::string_view word) { return std::ranges::all_of(word, is_upper); };
     const std::string_view word = words_[index].written;
     return index > 0 && word.size() <= 2 && word != "I" && is_capitals(word) && !stances_[index].is_cue &&
            !is_capitals(words_[index - 1].written);

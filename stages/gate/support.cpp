@@ -7,7 +7,9 @@
 #include <set>
 
 #include "base/resources.h"
+#include "base/strings.h"
 #include "base/unicode.h"
+#include "text/captures.h"
 #include "text/cues.h"
 #include "text/phrases.h"
 #include "text/prose.h"
@@ -22,15 +24,8 @@ constexpr size_t free_terms = 2;
 // A translation shows only the terms that a list knows in both languages, so one in this many is enough.
 constexpr size_t terms_for_each_anchor = 5;
 
-Strings matches_of(const RE2& pattern, std::string_view text) {
-  Strings found;
-  re2::StringPiece rest(text.data(), text.size());
-  for (std::string match; RE2::FindAndConsume(&rest, pattern, &match);) found.push_back(match);
-  return found;
-}
-
 bool is_ascii_word_byte(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9');
+  return is_lower(byte) || is_digit(byte);
 }
 
 // Both are folded.
@@ -129,10 +124,10 @@ Strings details_of(std::string_view text) {
   static const RE2 word(R"(([\w$~./@-][\w$~./@:=?&%#+\\-]*|\|))");
   static const RE2 code_like(R"(^[-~/.$@]\S*\w|\w[._=\\@]\w\w|\d|[a-z][A-Z]|://|\w/$|/.*/|^\|$)");
   Strings details;
-  for (const auto& span : matches_of(code_span, text)) {
-    for (auto& part : matches_of(word, span)) details.push_back(std::move(part));
+  for (const auto& span : text::captures(text, code_span)) {
+    for (auto& part : text::captures(span, word)) details.push_back(std::move(part));
   }
-  for (auto& part : matches_of(word, text)) {
+  for (auto& part : text::captures(text, word)) {
     if (RE2::PartialMatch(part, code_like)) details.push_back(std::move(part));
   }
   for (auto& detail : details) detail.erase(detail.find_last_not_of(".:?/-") + 1);

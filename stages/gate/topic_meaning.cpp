@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.h"
 #include "text/language.h"
 
 namespace cm::gate {
@@ -33,7 +34,7 @@ Strings chunks_of(const index::NoteFile& note, const text::Passage& passage) {
     if (chunks.empty() || chunks.back().size() + paragraph.size() / 2 > chunk_bytes) chunks.push_back(heading);
     chunks.back() += " " + paragraph;
   }
-  chunks.resize(std::min(chunks.size(), chunks_a_section));
+  keep_first(chunks, chunks_a_section);
   return chunks;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/unicode.h"
 #include "index/entries.h"
 #include "index/ideas.h"
@@ -64,7 +65,7 @@ Judgement judgement_of(std::vector<Match> matches) {
   std::ranges::stable_sort(matches, std::greater(),
                            [](const Match& match) { return std::pair(match.relation, match.similarity); });
   const auto duplicates = static_cast<size_t>(std::ranges::count(matches, index::Verdict::duplicate, &Match::relation));
-  matches.resize(std::min(matches.size(), std::max(duplicates, most_merely_close)));
+  keep_first(matches, std::max(duplicates, most_merely_close));
   return {verdict_if(duplicates > 0), std::move(matches)};
 }
 
@@ -95,7 +96,7 @@ struct TopicGate::State {
   void add_if_flagship(const index::NoteFile& note) {
     auto entry = index::find_entry(store.db(), note.id());
     if (!entry || !entry->is_flagship()) return;
-    if (entry->author == "rules") entry->concepts.resize(std::min(entry->concepts.size(), concepts_of_flagship));
+    if (entry->is_by_rules()) keep_first(entry->concepts, concepts_of_flagship);
     summaries.push_back({{.kind = MatchKind::flagship_concept,
                           .text = note.title,
                           .file = note.file,

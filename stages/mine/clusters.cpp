@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "base/lists.h"
+
 namespace cm::mine {
 namespace {
 
@@ -80,7 +82,7 @@ class UtteranceSpace {
     }
     std::vector<std::vector<size_t>> seeds(distinct.begin(), distinct.end());
     std::ranges::stable_sort(seeds, std::greater(), [](const auto& seed) { return seed.size(); });
-    seeds.resize(std::min(seeds.size(), most_seeds));
+    keep_first(seeds, most_seeds);
     return seeds;
   }
 

@@ -62,8 +62,7 @@ text::Article validated(std::string_view slug, const std::string& text) {
   return article;
 }
 
-}  // namespace
-
+// Throws if it is a link that leads out of the project, unless the user's settings name it.
 Path drafts_folder(const index::Store& store, const index::Location& location) {
   if (const std::string chosen = store.settings.text("notes.drafts_folder"); !chosen.empty()) {
     return location.checkout / store.places.expand(chosen);
@@ -75,10 +74,7 @@ Path drafts_folder(const index::Store& store, const index::Location& location) {
   return folder;
 }
 
-bool is_taken(const Path& file) {
-  std::error_code missing;
-  return fs::exists(fs::symlink_status(file, missing));
-}
+}  // namespace
 
 Path draft_file(const index::Store& store, const index::Location& location, std::string_view slug) {
   check_slug(slug);

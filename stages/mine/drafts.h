@@ -9,11 +9,6 @@
 
 namespace cm::mine {
 
-// Throws if it is a link that leads out of the project, unless the user's settings name it.
-Path drafts_folder(const index::Store& store, const index::Location& location);
-
-// Also by a link that leads nowhere.
-bool is_taken(const Path& file);
 // Both throw for a slug that is more than a plain name, and the second for a file that exists.
 Path draft_file(const index::Store& store, const index::Location& location, std::string_view slug);
 Path free_draft_file(const index::Store& store, const index::Location& location, std::string_view slug);

@@ -46,9 +46,7 @@ std::string title_from(std::string_view sentence) {
   static const RE2 ending(R"((?:です|でした)?[\s.:,!。]*$)");
   RE2::Replace(&title, ending, "");
   static const RE2 plain_start("^[a-z]+ ");
-  if (!starts_with_code && RE2::PartialMatch(title, plain_start))
-    title.front() = static_cast<char>(std::toupper(title.front()));
-  return title;
+  return !starts_with_code && RE2::PartialMatch(title, plain_start) ? capitalised(title) : title;
 }
 
 double weight_of(std::string_view sentence) {
@@ -108,7 +106,7 @@ std::optional<Insight> insight_in(const index::Source& source, const index::Turn
 
 // A commit or an agent's note was written to be kept, so even a plain one counts for a little.
 Insight written_insight(const index::Source& source, const index::Turn& turn) {
-  const bool is_commit = source.kind == "commit";
+  const bool is_commit = source.kind == index::commit_kind;
   const auto found = insight_in(source, turn);
   const std::string text = shorten(one_line(turn.text), longest_text);
   const auto first_sentences = text::sentences_of(split_lines(turn.text).front());
@@ -148,7 +146,7 @@ std::string title_for_strangers(const Insight& insight, const index::Source& sou
 
 std::vector<Insight> insights_in(const index::Source& source, std::span<const index::Turn> turns) {
   std::vector<Insight> insights;
-  const bool is_written = contains({"commit", "memory", "decisions"}, source.kind);
+  const bool is_written = !source.is_conversation();
   const index::Turn* request = nullptr;
   int tool_calls = 0;
   for (const auto& turn : turns) {
@@ -157,7 +155,7 @@ std::vector<Insight> insights_in(const index::Source& source, std::span<const in
       continue;
     }
     if (is_written) {
-      const bool is_someone_elses = source.kind == "commit" && turn.origin == index::Origin::agent;
+      const bool is_someone_elses = source.kind == index::commit_kind && turn.origin == index::Origin::agent;
       if (!is_someone_elses && text::terms_of(turn.text).size() >= 2) insights.push_back(written_insight(source, turn));
       continue;
     }

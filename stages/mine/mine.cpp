@@ -30,13 +30,12 @@ constexpr size_t most_evidence = 8;
 // A model or an agent that dreamt a source has already said what it found.
 void add_thesis(const index::Source& source, const index::Entry& entry, std::span<const index::Turn> turns,
                 std::vector<Insight>& insights) {
-  if (entry.author == "rules" || !entry.is_flagship() || turns.empty()) return;
+  if (entry.is_by_rules() || !entry.is_flagship() || turns.empty()) return;
   const index::Evidence evidence{source.id,    index::Origin::agent, source.file,     turns.front().line,
                                  entry.thesis, source.started,       turns.front().id};
   const auto sentences = text::sentences_of(entry.thesis);
   if (sentences.empty()) return;
-  std::string title = shorten(sentences.front(), 120);
-  if (title.ends_with('.')) title.pop_back();
+  const std::string title(without_full_stop(shorten(sentences.front(), 120)));
   insights.push_back({.title = title,
                       .text = entry.thesis + " " + join(entry.concepts, ", "),
                       .weight = 5,
@@ -59,7 +58,7 @@ void weigh_by_entry(const index::Entry& entry, std::vector<Insight>& insights) {
 std::vector<Insight> insights_of_project(index::Database& db, index::RowId project) {
   std::vector<Insight> all;
   for (const auto& source : index::list_sources(db, project)) {
-    if (source.kind == "note" || !source.parent.empty()) continue;
+    if (source.kind == index::note_kind || !source.parent.empty()) continue;
     const std::vector<index::Turn> turns = index::turns_of(db, source.id);
     std::vector<Insight> insights = insights_in(source, turns);
     if (const auto entry = index::find_entry(db, source.id)) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/lists.h"
 #include "base/resources.h"
 #include "stages/mine/clusters.h"
 #include "text/article.h"
@@ -45,14 +46,8 @@ std::string without_arguments(std::string_view sentence) {
 }
 
 bool is_light_word(const std::string& word) {
-  static const std::set<std::string> words = [] {
-    std::set<std::string> all;
-    for (const auto& line : list_resource("data/routines/light_words.txt")) {
-      for (const auto one : split(line, ' ')) all.emplace(one);
-    }
-    return all;
-  }();
-  return words.contains(word);
+  static const Strings words = word_resource("data/routines/light_words.txt");
+  return contains(words, word);
 }
 
 // Each term that tells what is asked, with the words that it came from, in order.
@@ -131,11 +126,10 @@ std::string riders_of(const Request& request, std::span<const Request> all) {
 }
 
 std::string request_text(const Request& typical, std::span<const Request> all) {
-  std::string text = bare_request(typical.sentence);
-  if (!text.empty() && is_lower(text.front())) text.front() = static_cast<char>(text.front() - 'a' + 'A');
+  std::string text = capitalised(bare_request(typical.sentence));
   text += typical.sentence.ends_with('?') && !opens_with_action(text) ? "?" : ".";
   std::string fullest;
-  for (const Request& request : all.last(std::min<size_t>(all.size(), 10))) {
+  for (const Request& request : last_few(all, 10)) {
     std::string riders = riders_of(request, all);
     if (riders.size() > fullest.size() && !contains(riders, typical.sentence)) fullest = std::move(riders);
   }

@@ -56,12 +56,11 @@ std::vector<index::Routine> routines_of(index::Store& store, index::RowId projec
 }
 
 Json routine_json(const index::Routine& routine) {
-  return Json::object(
-      {{"id", routine.id},
-       {"name", routine.name},
-       {"text", routine.text},
-       {"conversations", gate::conversations_in(routine.evidence)},
-       {"evidence", Json::array_of(routine.evidence, [](const index::Evidence& piece) { return to_json(piece); })}});
+  return Json::object({{"id", routine.id},
+                       {"name", routine.name},
+                       {"text", routine.text},
+                       {"conversations", gate::conversations_in(routine.evidence)},
+                       {"evidence", Json::array_of(routine.evidence)}});
 }
 
 }  // namespace cm::mine

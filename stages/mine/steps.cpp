@@ -6,8 +6,10 @@
 #include <map>
 #include <set>
 
+#include "base/lists.h"
 #include "base/resources.h"
 #include "index/sources.h"
+#include "text/captures.h"
 #include "text/redact.h"
 #include "text/sensitive.h"
 #include "text/shell.h"
@@ -30,10 +32,7 @@ std::string commands_pattern(std::string_view kind) {
 // A quoted text is one word.
 Strings shell_words(const std::string& command) {
   static const RE2 word(R"re(((?:"[^"]*"|'[^']*'|\S)+))re");
-  Strings words;
-  re2::StringPiece rest(command);
-  for (std::string found; RE2::FindAndConsume(&rest, word, &found);) words.push_back(found);
-  return words;
+  return text::captures(command, word);
 }
 
 // Without the variables and options that come before what the command does.
@@ -157,7 +156,7 @@ Strings steps_of(index::Database& db, const index::Routine& routine) {
   std::map<std::string, CommandRuns> by_shape;
   std::vector<Strings> answers;
   std::set<std::string> answered;
-  for (const auto& request : std::span(routine.evidence).last(std::min(routine.evidence.size(), most_occasions))) {
+  for (const auto& request : last_few(routine.evidence, most_occasions)) {
     Strings& shapes = answers.emplace_back();
     for (auto& run : runs_after(db, request)) {
       answered.insert(run.conversation);

@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "stages/model/model.h"
 #include "stages/model/prompts.h"
+#include "text/captures.h"
 
 namespace cm::model {
 namespace {
@@ -25,12 +26,8 @@ std::string agent_prompt(std::string_view name, const Path& checkout, std::int64
 
 Strings tools_of_prompt(std::string_view name) {
   static const RE2 program(R"(\b(cm-[a-z]+(?:-[a-z]+)*))");
-  const std::string text = prompt_text(name);
-  re2::StringPiece rest(text);
   Strings tools;
-  for (std::string tool; RE2::FindAndConsume(&rest, program, &tool);) {
-    if (!contains(tools, tool)) tools.push_back(tool);
-  }
+  for (const auto& tool : text::captures(prompt_text(name), program)) add_once(tools, tool);
   return tools;
 }
 

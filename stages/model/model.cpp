@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "stages/model/reply_json.h"
 #include "text/redact.h"
 
 namespace cm::model {
@@ -141,56 +142,6 @@ Reply call_within_cap(index::Store& store, std::string_view model, std::int64_t 
     failure.spent = spent;
     throw;
   }
-}
-
-namespace {
-
-constexpr int deepest_nesting = 32;
-
-// The length of the bracketed value at the start of `text`, or 0 if it never closes.
-size_t bracketed_length(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (size_t at = 0; at < text.size() && depth <= deepest_nesting; ++at) {
-    const char byte = text[at];
-    if (byte == '"') in_string = !in_string;
-    if (in_string && byte == '\\') ++at;
-    if (in_string) continue;
-    if (byte == '{' || byte == '[') ++depth;
-    if ((byte == '}' || byte == ']') && --depth == 0) return at + 1;
-  }
-  return 0;
-}
-
-// Tells the start of JSON from a bracket in prose.
-bool opens_json(std::string_view text) {
-  const std::string_view inside = trim(text.substr(1));
-  if (text.front() == '{') return inside.starts_with('"') || inside.starts_with('}');
-  return inside.starts_with('{') || inside.starts_with(']');
-}
-
-}  // namespace
-
-std::optional<Json> find_json(std::string_view reply) {
-  constexpr std::string_view end_of_thought = "</think>";
-  const std::string valid = to_valid_utf8(reply);
-  std::string_view rest = trim(without_bom(valid));
-  if (const size_t end = rest.find(end_of_thought); end != std::string_view::npos && !opens_json(rest)) {
-    rest.remove_prefix(end + end_of_thought.size());
-  }
-  std::string_view longest;
-  for (size_t start = rest.find_first_of("{["); start != std::string_view::npos; start = rest.find_first_of("{[")) {
-    rest.remove_prefix(start);
-    if (!opens_json(rest)) {
-      rest.remove_prefix(1);
-      continue;
-    }
-    const size_t length = bracketed_length(rest);
-    if (length == 0) return std::nullopt;
-    if (length > longest.size()) longest = rest.substr(0, length);
-    rest.remove_prefix(length);
-  }
-  return Json::try_parse(longest);
 }
 
 }  // namespace cm::model

@@ -52,8 +52,4 @@ std::string why_capped(index::Store& store, std::int64_t tokens, const index::Sp
 Reply call_within_cap(index::Store& store, std::string_view model, std::int64_t input_tokens,
                       const std::function<Reply()>& call);
 
-// The longest object or array in a model's reply, which may have a code fence, prose or <think>…</think> around it.
-// Nothing if the reply ends inside one: the whole parts of a cut-off answer are not the answer.
-std::optional<Json> find_json(std::string_view reply);
-
 }  // namespace cm::model

@@ -58,7 +58,7 @@ bool has_unread_turns(index::Store& store, index::RowId project) {
 std::optional<index::Location> prepare_agent_work(index::Store& store,
                                                   const std::optional<index::Location>& selection) {
   dream_by_rules(store, {.selection = selection});
-  const auto selected = selection ? std::optional(selection->project.id) : std::nullopt;
+  const auto selected = index::project_of(selection);
   for (const index::RowId project : reading::projects_open_to_models(store, selected)) {
     gate::settle(store, project);
     if (has_unread_turns(store, project)) return selection ? *selection : index::working_location(store.db(), project);

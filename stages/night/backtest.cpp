@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/purge.h"
 #include "index/record_json.h"
 #include "stages/night/friction.h"
 #include "stages/read/read.h"
@@ -18,7 +19,8 @@ std::string read_history(index::Store& store, const std::optional<index::Locatio
                          const Progress& on_progress) {
   index::purge_excluded(store);
   read::Survey survey = read::survey_sources(store, selection, 0);
-  std::erase_if(survey.pending, [](const read::PendingSource& pending) { return pending.source.kind == "note"; });
+  std::erase_if(survey.pending,
+                [](const read::PendingSource& pending) { return pending.source.kind == index::note_kind; });
   size_t done = 0;
   read::read_sources(store, survey.pending, [&](const read::ReadResult& result) {
     if (!result.source.error.empty()) warn(result.source.error);
@@ -102,10 +104,7 @@ Json summary_json(const Backtest& result) {
 }
 
 Json to_json(const Backtest& result) {
-  const auto each = [](const auto& item) { return to_json(item); };
-  return summary_json(result)
-      .set("repeats", Json::array_of(result.repeats, each))
-      .set("rules", Json::array_of(result.rules, each));
+  return summary_json(result).set("repeats", Json::array_of(result.repeats)).set("rules", Json::array_of(result.rules));
 }
 
 }  // namespace cm::night

@@ -46,25 +46,4 @@ void finish_dream(index::Store& store);
 // When a dream last ran to its end, also one that found nothing new; 0 if none has.
 Time last_dream_time(const Places& places);
 
-// Drops removed notes, writes the entries of up to `limit` pending ones, and brings every note's importance up to
-// date. Gives how many it dreamt. Costs next to nothing when no folder is enrolled.
-std::int64_t dream_notes(index::Store& store, dream::EntryWriter& writer,
-                         const std::optional<index::Location>& selection,
-                         std::int64_t limit = std::numeric_limits<std::int64_t>::max());
-
-// Keeps the store within the `retention` settings.
-
-struct Sweep {
-  std::int64_t turns = 0;  // dropped
-  std::int64_t records = 0;
-  std::int64_t compressed = 0;
-  std::int64_t bytes_before = 0;
-  std::int64_t bytes_after = 0;
-};
-
-// Call both outside any transaction.
-Sweep collect_garbage(index::Store& store);
-// Monthly, counted from the first call, or as much more often as keeps the user's limits to within a tenth or a day.
-void collect_garbage_if_due(index::Store& store);
-
 }  // namespace cm::night

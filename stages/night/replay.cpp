@@ -21,16 +21,15 @@ struct Lesson {
   std::optional<index::Candidate> by_hand;
 };
 
-bool is_conversation(const index::Source& source) {
-  return source.parent.empty() && source.started != 0 &&
-         !contains({"commit", "decisions", "memory", "note"}, source.kind);
+bool is_replayed(const index::Source& source) {
+  return source.parent.empty() && source.started != 0 && source.is_conversation();
 }
 
 std::vector<Lesson> lessons_of(index::Database& db, const std::vector<index::Source>& sources,
                                const std::vector<index::Memory>& stored) {
   std::vector<Lesson> lessons;
   for (const auto& source : sources) {
-    if (source.kind != "note" && source.ended != 0) lessons.push_back({source.ended, source});
+    if (source.kind != index::note_kind && source.ended != 0) lessons.push_back({source.ended, source});
   }
   for (const auto& memory : stored) {
     for (const auto& evidence : index::evidence_of(db, memory.id)) {
@@ -48,8 +47,7 @@ class Replayer {
  public:
   Replayer(index::Store& store, const index::Vocabulary& vocabulary, const index::Location& location)
       : store_(store), vocabulary_(vocabulary), project_(location.project) {
-    const Settings settings = store.settings.for_project(location.checkout);
-    budget_ = {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
+    budget_ = publish::budget_of(store.settings.for_project(location.checkout));
     for (const auto& memory : index::list_memories(store.db())) {
       if (memory.project == project_.id || memory.scope == index::Scope::global) todays_.push_back(memory.value);
     }
@@ -120,7 +118,7 @@ Replay replay_project(index::Store& store, const index::Vocabulary& vocabulary, 
   index::Database& db = store.db();
   auto sources = index::list_sources(db, project.id);
   std::ranges::stable_sort(sources, {}, &index::Source::started);
-  if (std::ranges::none_of(sources, is_conversation)) return {};
+  if (std::ranges::none_of(sources, is_replayed)) return {};
   const auto stored = index::list_memories(db, project.id);
   const auto lessons = lessons_of(db, sources, stored);
 
@@ -128,7 +126,7 @@ Replay replay_project(index::Store& store, const index::Vocabulary& vocabulary, 
   Replayer replayer(store, vocabulary, index::working_location(db, project));
   auto lesson = lessons.begin();
   for (const auto& source : sources) {
-    if (!is_conversation(source)) continue;
+    if (!is_replayed(source)) continue;
     for (; lesson != lessons.end() && lesson->time < source.started; ++lesson) replayer.learn(*lesson);
     replayer.begin(source);
   }

@@ -20,15 +20,11 @@ Strings attribute_lines() {
   return lines;
 }
 
-bool lists(const text::Block& block, const text::BlockItem& item) {
-  return std::ranges::find(block.items, item.content(), &text::BlockItem::content) != block.items.end();
-}
-
 text::Block merge_blocks(const text::Block& base, text::Block ours, const text::Block& theirs) {
   if (ours.title == base.title) ours.title = theirs.title;
-  std::erase_if(ours.items, [&](const text::BlockItem& item) { return lists(base, item) && !lists(theirs, item); });
+  std::erase_if(ours.items, [&](const text::BlockItem& item) { return base.holds(item) && !theirs.holds(item); });
   for (const auto& item : theirs.items) {
-    if (lists(base, item) || lists(ours, item)) continue;
+    if (base.holds(item) || ours.holds(item)) continue;
     auto place = std::ranges::find(ours.items, item.heading, &text::BlockItem::heading);
     if (place == ours.items.end() && item.heading.empty()) place = ours.items.begin();
     while (place != ours.items.end() && place->heading == item.heading && place->text < item.text) ++place;
@@ -76,7 +72,7 @@ bool merge_instruction_files(const Path& base, const Path& ours, const Path& the
 }
 
 void register_merge_drivers(const index::Location& location) {
-  const auto checkout = repository_of(location);
+  const auto checkout = Checkout::at(location.checkout);
   if (!checkout) return;
   const std::string driver =
       fmt::format("if [ -x {0} ]; then {0} %O %A %B; else git merge-file -L ours -L base -L theirs %A %O %B; fi",
@@ -89,7 +85,7 @@ void register_merge_drivers(const index::Location& location) {
 }
 
 void unregister_merge_drivers(const index::Location& location) {
-  const auto checkout = repository_of(location);
+  const auto checkout = Checkout::at(location.checkout);
   if (checkout && checkout->git({"config", "--local", "--remove-section", "merge.cm-block"})) {
     set_attributes(*checkout, false);
   }

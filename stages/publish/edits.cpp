@@ -19,11 +19,6 @@
 namespace cm::publish {
 namespace {
 
-bool holds(const text::Block& block, const text::BlockItem& item) {
-  const std::string content = item.content();
-  return std::ranges::any_of(block.items, [&](const text::BlockItem& other) { return other.content() == content; });
-}
-
 // At least `edit_likeness` if one line can pass for an edit of the other.
 constexpr double edit_likeness = 0.4;
 double likeness(const text::BlockItem& a, const text::BlockItem& b) {
@@ -44,7 +39,7 @@ void settle_intent(Snapshot& snapshot, const std::optional<text::Block>& found) 
     snapshot.block = *snapshot.intended;
   } else if (found) {
     std::erase_if(snapshot.block.items,
-                  [&](const auto& item) { return !holds(*snapshot.intended, item) && !holds(*found, item); });
+                  [&](const auto& item) { return !snapshot.intended->holds(item) && !found->holds(item); });
   }
   snapshot.intended.reset();
 }
@@ -85,8 +80,7 @@ class Absorber {
       gone_.erase(same);
     }
     for (text::BlockItem* item : fresh) take_in(*item);
-    if (trace_.cause == Cause::git)
-      std::erase_if(gone_, [&](const auto& old) { return !holds(trace_.committed, old); });
+    if (trace_.cause == Cause::git) std::erase_if(gone_, [&](const auto& old) { return !trace_.committed.holds(old); });
     for (text::BlockItem* item : moved) {
       if (auto memory = index::find_memory(store_.db(), item->id)) pin(*memory, *item, "moved");
     }
@@ -113,7 +107,7 @@ class Absorber {
     // A colleague's line in a shared file is theirs, even where we have learnt the same. One of ours that a stash
     // brings back is still personal.
     const bool by_person = trace_.cause == Cause::person && !snapshot_.is_first_sight;
-    const bool is_for_all = by_person || holds(trace_.committed, item);
+    const bool is_for_all = by_person || trace_.committed.holds(item);
     if (known && audience_.scope == index::Scope::team && known->scope != index::Scope::team && is_for_all)
       known.reset();
     // The same words under a second heading stay as the person's own text.
@@ -129,7 +123,7 @@ class Absorber {
       if ((is_edit && !is_ours) || (trace_.cause == Cause::unclear && is_rewording && known->standing.pinned)) {
         pin(*known, item, is_rewording ? "edited" : "added");
       }
-    } else if (trace_.cause == Cause::person || (trace_.cause == Cause::git && !holds(trace_.committed, item))) {
+    } else if (trace_.cause == Cause::person || (trace_.cause == Cause::git && !trace_.committed.holds(item))) {
       adopt(item);
     }
   }
@@ -227,19 +221,19 @@ Strings absorb_commit(index::Store& store, const index::Location& location, cons
   Snapshot before{.file = snapshot.file, .is_first_sight = true};
   std::vector<text::BlockItem> removed;
   for (const auto& item : snapshot.block.items) {
-    if (!commit.from_our_file && !holds(commit.before, item)) continue;
+    if (!commit.from_our_file && !commit.before.holds(item)) continue;
     before.block.items.push_back(item);
-    if (!holds(commit.after, item)) removed.push_back(item);
+    if (!commit.after.holds(item)) removed.push_back(item);
   }
   text::Block after = commit.after;
   std::erase_if(after.items, [&](const text::BlockItem& item) {
-    if (holds(before.block, item)) return false;
+    if (before.block.holds(item)) return false;
     const auto is_like = [&](const text::BlockItem& old) { return likeness(old, item) >= edit_likeness; };
-    return holds(commit.before, item) || holds(snapshot.block, item) ||
-           !(holds(found, item) || std::ranges::any_of(removed, is_like));
+    return commit.before.holds(item) || snapshot.block.holds(item) ||
+           !(found.holds(item) || std::ranges::any_of(removed, is_like));
   });
   Strings notes = Absorber(store, location, audience, before, after, {}).absorb();
-  std::erase_if(snapshot.block.items, [&](const text::BlockItem& item) { return holds(before.block, item); });
+  std::erase_if(snapshot.block.items, [&](const text::BlockItem& item) { return before.block.holds(item); });
   std::ranges::move(after.items, std::back_inserter(snapshot.block.items));
   return notes;
 }

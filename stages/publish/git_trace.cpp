@@ -4,6 +4,7 @@
 
 #include "base/git.h"
 #include "base/hash.h"
+#include "base/lists.h"
 
 namespace cm::publish {
 namespace {
@@ -29,7 +30,7 @@ Strings moves_since(const Checkout& checkout, const GitMark& since) {
   // The count is off once git has expired old entries.
   const bool count_holds = added >= 0 && added < std::ssize(moves) && is_last_seen(*(moves.begin() + added));
   moves.erase(count_holds ? moves.begin() + added : std::ranges::find_if(moves, is_last_seen), moves.end());
-  if (moves.size() > most_moves) moves.resize(most_moves);
+  keep_first(moves, most_moves);
   std::ranges::reverse(moves);
   return moves;
 }
@@ -44,7 +45,7 @@ GitMark git_mark(const Path& file) {
   const auto checkout = Checkout::containing(real_path(file).parent_path());
   if (!checkout) return {};
   const Strings moves = moves_of(*checkout);
-  return {std::string(trim(checkout->git({"rev-parse", "-q", "--verify", "HEAD"}).value_or(""))), std::ssize(moves),
+  return {checkout->git_line({"rev-parse", "-q", "--verify", "HEAD"}), std::ssize(moves),
           moves.empty() ? "" : hash_hex(moves.front()), stashes_of(*checkout)};
 }
 

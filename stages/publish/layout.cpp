@@ -16,9 +16,7 @@ constexpr std::string_view pointer_start = "More notes, to open when a task touc
 constexpr std::string_view withdrawal_start = "- Disregard this line, which only an old branch still has: ";
 
 std::string heading_of(index::Category category) {
-  std::string name(category == index::Category::api ? "API" : name_of(category));
-  if (name.front() >= 'a') name.front() = static_cast<char>(name.front() - 'a' + 'A');
-  return "### " + name;
+  return "### " + capitalised(std::string(category == index::Category::api ? "API" : name_of(category)));
 }
 
 // What has no heading comes first, then the categories, then a person's own headings.
@@ -108,6 +106,10 @@ Layout fill(const std::vector<index::Memory>& ranked, const text::Block& current
 }
 
 }  // namespace
+
+Budget budget_of(const Settings& settings) {
+  return {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
+}
 
 bool is_notice(const text::BlockItem& item) {
   return item.text.starts_with(pointer_start) || item.text.starts_with(withdrawal_start);

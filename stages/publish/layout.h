@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/settings.h"
 #include "index/records.h"
 #include "text/block.h"
 
@@ -25,6 +26,8 @@ struct Budget {
   std::int64_t bytes = std::numeric_limits<std::int32_t>::max();
   bool points_to_topics = false;
 };
+
+Budget budget_of(const Settings& settings);
 
 struct Layout {
   text::Block block;

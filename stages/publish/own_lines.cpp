@@ -21,7 +21,7 @@ std::string date_key(const OwnLine& line) {
 
 Time last_changed(const Path& file) {
   const auto stamp = stamp_of(file);
-  return stamp ? std::min(now(), stamp->modified_ns / 1'000'000) : now();
+  return stamp ? std::min(now(), stamp->modified()) : now();
 }
 
 // By line number. A line that is not committed has the present time.

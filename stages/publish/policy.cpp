@@ -12,9 +12,7 @@ namespace cm::publish {
 namespace {
 
 bool others_commit(const Checkout& checkout) {
-  const auto configured = [&](const char* key) {
-    return ascii_lower(trim(checkout.git({"config", key}).value_or("")));
-  };
+  const auto configured = [&](const char* key) { return ascii_lower(checkout.git_line({"config", key})); };
   const std::string own_email = configured("user.email");
   const std::string own_name = configured("user.name");
   const std::string authors = ascii_lower(
@@ -29,22 +27,11 @@ bool others_commit(const Checkout& checkout) {
   return others.size() > (own_email.empty() && checkout.remote().empty() ? 1 : 0);
 }
 
-bool has_a_team(index::Store& store, const index::Location& location) {
-  return is_file(team_file_of(location)) ||
-         std::ranges::any_of(index::list_memories(store.db(), location.project.id), [](const index::Memory& memory) {
-           return memory.scope == index::Scope::team && memory.is_active();
-         });
-}
-
 // A file of any other name is the user's, and not ours to hide from git.
 bool has_private_name(const Path& file) {
   const std::string name = file.filename();
   return name.ends_with(".local.md") || name.starts_with("cm-") ||
          file.parent_path().filename() == Path(index::topic_folder).filename();
-}
-
-bool ignores(const Checkout& checkout, const Path& file) {
-  return checkout.git({"check-ignore", "-q", "--no-index", "--", file.string()}).has_value();
 }
 
 bool has_commits_we_lack(const Checkout& checkout, const Strings& branches, const Path& file) {
@@ -56,10 +43,10 @@ bool has_commits_we_lack(const Checkout& checkout, const Strings& branches, cons
 
 // The local one, or empty.
 std::string default_branch_of(const Checkout& checkout) {
-  const std::string origins(
-      trim(checkout.git({"symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD"}).value_or("")));
+  Strings names{checkout.origins_default_branch()};
+  names.insert(names.end(), usual_default_branches.begin(), usual_default_branches.end());
   const std::string listed = checkout.git({"for-each-ref", "--format=%(refname)", "refs/heads"}).value_or("");
-  for (const auto& name : Strings{origins.substr(origins.find('/') + 1), "main", "master", "trunk"}) {
+  for (const auto& name : names) {
     if (contains(listed, fmt::format("refs/heads/{}\n", name))) return "refs/heads/" + name;
   }
   return {};
@@ -67,15 +54,16 @@ std::string default_branch_of(const Checkout& checkout) {
 
 }  // namespace
 
-std::optional<Checkout> repository_of(const index::Location& location) {
-  auto checkout = Checkout::containing(location.checkout);
-  return checkout && checkout->root == location.checkout ? checkout : std::nullopt;
+bool has_team_lines(index::Store& store, const index::Location& location) {
+  return std::ranges::any_of(index::list_memories(store.db(), location.project.id), [](const index::Memory& memory) {
+    return memory.scope == index::Scope::team && memory.is_active();
+  });
 }
 
 void require_writable_place(index::Store& store, const index::Location& location, const Path& file) {
   const Path real = real_path(file);
   for (const auto& allowed : store.settings.list("publish.allow_outside")) {
-    if (real_path(store.places.expand(allowed)) == real) return;
+    if (store.places.resolve(allowed) == real) return;
   }
   // A repository's own settings and links come from strangers, and git runs what is in its folder.
   if (!is_within(real, location.checkout) || is_within(real, location.checkout / ".git")) {
@@ -85,11 +73,12 @@ void require_writable_place(index::Store& store, const index::Location& location
 }
 
 Policy::Policy(index::Store& store, const index::Location& location)
-    : root_(location.checkout), repository_(repository_of(location)) {
+    : root_(location.checkout), repository_(Checkout::at(location.checkout)) {
   if (!repository_) return;
   const auto shallow = repository_->git({"rev-parse", "--is-shallow-repository"});
   if (shallow) {
-    is_shared_ = trim(*shallow) == "true" || has_a_team(store, location) || others_commit(*repository_);
+    is_shared_ = trim(*shallow) == "true" || is_file(team_file_of(location)) || has_team_lines(store, location) ||
+                 others_commit(*repository_);
     return;
   }
   // A git that refuses to answer must not pass for one that says no.
@@ -113,7 +102,7 @@ Policy::Exposure Policy::exposure_of(const Path& file) {
   // Outside the checkout only what the user has allowed is written at all.
   if (!repository_ || !is_within(real, root_)) return known->second = Exposure::ignored;
   if (repository_->tracks(real)) return Exposure::open;
-  if (ignores(*repository_, real)) return known->second = Exposure::ignored;
+  if (repository_->has_rule_to_ignore(real)) return known->second = Exposure::ignored;
   // What matches now is a "!" pattern, which outranks the list that we could add to.
   const bool is_let_in = repository_->git({"check-ignore", "-v", "--no-index", "--", real.string()}).has_value();
   const bool is_in_submodule = Checkout::containing(real.parent_path()).value_or(*repository_).root != root_;
@@ -130,7 +119,8 @@ void Policy::prepare(index::Scope scope, const Path& file) {
   text::TextFile text(read_if_exists(list).value_or(""));
   text.replace(text.size(), 0, {"/" + real.lexically_relative(root_).string()});
   write_file(list, text.bytes());
-  if (!ignores(*repository_, real)) fail("git does not ignore {}, so no personal line is written there", real.string());
+  if (!repository_->has_rule_to_ignore(real))
+    fail("git does not ignore {}, so no personal line is written there", real.string());
   exposures_[real] = Exposure::ignored;
 }
 
@@ -140,7 +130,7 @@ const Policy::Elsewhere& Policy::elsewhere(const Path& file) {
   Elsewhere& found = known->second;
   if (!is_new || !repository_ || !has_commits_we_lack(*repository_, {"--branches", "--remotes"}, real)) return found;
   if (!repository_->tracks(real)) {
-    found.is_only_there = !ignores(*repository_, real);
+    found.is_only_there = !repository_->has_rule_to_ignore(real);
   } else if (const std::string branch = default_branch_of(*repository_);
              !branch.empty() && has_commits_we_lack(*repository_, {branch}, real)) {
     found.newer = repository_->file_at(branch, real).value_or("");

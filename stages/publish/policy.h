@@ -10,8 +10,7 @@
 
 namespace cm::publish {
 
-// Nothing unless the checkout is the root of a git working tree.
-std::optional<Checkout> repository_of(const index::Location& location);
+bool has_team_lines(index::Store& store, const index::Location& location);
 
 // Throws if the file, through a link or a setting, lies outside the checkout and the user has not allowed that.
 void require_writable_place(index::Store& store, const index::Location& location, const Path& file);

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/hash.h"
+#include "base/strings.h"
 #include "index/backups.h"
 #include "index/memories.h"
 #include "index/privacy.h"
@@ -22,10 +23,6 @@ namespace cm::publish {
 namespace {
 
 constexpr std::string_view errors_state = "publishing_errors";
-
-Budget budget_of(const Settings& settings) {
-  return {settings.integer("publish.max_lines"), settings.integer("publish.max_bytes")};
-}
 
 bool is_publishable(const index::Memory& memory) {
   return memory.is_active() && memory.scope != index::Scope::session;
@@ -214,7 +211,7 @@ class CheckoutPages {
   Path rule_file(const index::Memory& memory) const {
     std::string slug;
     for (const char c : ascii_lower(memory.paths.front()).substr(0, 40)) {
-      const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+      const bool is_plain = is_lower(c) || is_digit(c);
       if (is_plain || (!slug.empty() && slug.back() != '-')) slug += is_plain ? c : '-';
     }
     if (!slug.empty() && slug.back() != '-') slug += '-';

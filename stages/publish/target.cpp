@@ -26,7 +26,7 @@ std::string without_block(const Path& file) {
   return text::try_find_block(bytes) ? text::with_block(file, bytes, std::nullopt) : bytes;
 }
 
-// Whether a file has words of its own, beside our block. An empty one does not count for Claude Code either.
+// Whether a file has words of its own, beside our block. An empty one does not count for an agent either.
 bool is_hand_written(const Path& file) {
   return !trim(without_bom(without_block(file))).empty();
 }
@@ -101,12 +101,6 @@ Path usual_file(index::Store& store, const Path& root) {
     if (may_hold_block(store, root, imported) && holds_block(imported)) return imported;
   }
   return file;
-}
-
-bool has_team_lines(index::Store& store, const index::Location& location) {
-  return std::ranges::any_of(index::list_memories(store.db(), location.project.id), [](const index::Memory& memory) {
-    return memory.scope == index::Scope::team && memory.is_active();
-  });
 }
 
 // Tries sets of files on the model of what agents load.

@@ -58,9 +58,7 @@ bool take_line(std::string_view text, std::int64_t number, TeamLines& lines) {
 }  // namespace
 
 std::string wording_id(std::string_view value) {
-  std::string wording = fold(text::publishable_value(value));
-  if (wording.ends_with('.')) wording.pop_back();
-  return hash_hex(wording, 12);
+  return hash_hex(without_full_stop(fold(text::publishable_value(value))), 12);
 }
 
 TeamLines TeamLines::parse(std::string_view text) {

@@ -69,7 +69,7 @@ class TeamReader {
     const auto mark = lines_.retired.find(wording);
     const bool meant = mark == lines_.retired.end() ? was_deleted(*memory) : mark->second >= line.time;
     if (meant || !has_own_evidence(db_, *memory)) index::note_absence(db_, {memory->id, index::Reason::off_branch});
-    const bool was_live = memory->is_active() || memory->status() == index::Status::pending;
+    const bool was_live = memory->is_live();
     if (meant && was_live) notes_.push_back("Forgot, as it was removed from the team file: " + memory->value);
     return meant && was_live;
   }

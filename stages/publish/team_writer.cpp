@@ -65,7 +65,7 @@ std::string in_style_of(std::string_view file, std::string_view text) {
 
 void warn_if_ignored(const index::Location& location, const Path& file) {
   const auto checkout = Checkout::containing(location.checkout);
-  if (checkout && checkout->git({"check-ignore", "-q", "--", file})) {
+  if (checkout && checkout->ignores(file)) {
     warn(fmt::format("git ignores {}; share it with `git add -f`", file.string()));
   }
 }
@@ -99,7 +99,7 @@ std::vector<index::FileChange> write_team_file(index::Store& store, const index:
   if (before != after) changes.push_back({file, before, after});
   // For clones that do not run cm. An existing file is not ours to change.
   const Path attributes = file.parent_path() / ".gitattributes";
-  if (!before && !fs::exists(fs::symlink_status(attributes))) {
+  if (!before && !is_taken(attributes)) {
     changes.push_back({attributes, std::nullopt, fmt::format("/{} merge=union\n", file.filename().string())});
     warn_if_ignored(location, file);
   }

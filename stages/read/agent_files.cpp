@@ -7,6 +7,7 @@
 #include "agents/excerpt.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/lists.h"
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "text/block.h"
@@ -22,14 +23,10 @@ constexpr std::int64_t max_file_bytes = std::int64_t{64} << 20U;
 constexpr size_t max_files = 500;
 constexpr size_t max_memory_bytes = size_t{1} << 20U;
 
-std::vector<Path> sorted_entries(const Path& folder) {
-  std::vector<Path> paths;
-  std::error_code means_none;
-  for (const auto& entry : fs::directory_iterator(folder, means_none)) {
-    if (paths.size() < max_files) paths.push_back(entry.path());
-  }
-  std::sort(paths.begin(), paths.end());
-  return paths;
+std::vector<Path> first_entries(const Path& folder) {
+  const auto entries = entries_of(folder);
+  const auto kept = first_few(entries, max_files);
+  return {kept.begin(), kept.end()};
 }
 
 class AgentFileReading : public agents::Reading {
@@ -45,7 +42,7 @@ class AgentFileReading : public agents::Reading {
     in_block_ = text::block_lines(text_);
     source_.error.clear();
     source_.skipped_lines = 0;
-    source_.ended = stamp_.modified_ns / 1'000'000;
+    source_.ended = stamp_.modified();
   }
 
   // The whole file is read each time, since agents rewrite these. Fingerprints tell which statements are new.
@@ -132,19 +129,19 @@ std::vector<index::Source> find_agent_files(const Places& places, const index::L
                      .project = location.project.id,
                      .file = file,
                      .cwd = location.checkout,
-                     .started = stamp->modified_ns / 1'000'000,
+                     .started = stamp->modified(),
                      .stamp = *stamp});
   };
   add(index::decisions_kind, location.checkout / ".claude/decisions.log");
   const auto add_notes = [&](const Path& folder, bool is_users_own) {
-    for (const Path& file : sorted_entries(folder)) {
+    for (const Path& file : first_entries(folder)) {
       if (file.extension() == ".md") add(index::memory_kind, file, is_users_own);
     }
   };
   for (const agents::Agent& agent : agents::all_agents()) {
     if (const auto own_folder = agent.loading.memory_folder) add_notes(own_folder(places, location.checkout), true);
     for (const auto& name : agent.loading.subagent_memory) {
-      for (const Path& folder : sorted_entries(location.checkout / name)) add_notes(folder, false);
+      for (const Path& folder : first_entries(location.checkout / name)) add_notes(folder, false);
     }
   }
   return found;
@@ -156,8 +153,7 @@ std::unique_ptr<agents::Reading> open_agent_file(const index::Source& source, co
 
 void drop_echoes(index::Database& db, index::RowId project, std::vector<index::Turn>& turns) {
   if (turns.empty()) return;
-  std::vector<index::Memory> memories = index::list_memories(db, project);
-  for (index::Memory& global : index::global_memories(db)) memories.push_back(std::move(global));
+  std::vector<index::Memory> memories = index::memories_with_global(db, project);
   std::erase_if(memories, [](const index::Memory& memory) { return memory.status() == index::Status::pending; });
   std::erase_if(turns, [&](const index::Turn& turn) {
     return std::any_of(memories.begin(), memories.end(), [&](const index::Memory& memory) {

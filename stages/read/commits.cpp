@@ -8,6 +8,7 @@
 #include "agents/typed_text.h"
 #include "base/error.h"
 #include "base/git_log.h"
+#include "base/lists.h"
 #include "base/unicode.h"
 
 namespace cm::read {
@@ -84,7 +85,7 @@ class CommitReading : public agents::Reading {
     std::erase_if(
         paths, [&](std::string_view path) { return path.empty() || rules_.excludes((source_.cwd / path).native()); });
     std::stable_partition(paths.begin(), paths.end(), agents::is_telling_file);
-    paths.resize(std::min(paths.size(), max_paths));
+    keep_first(paths, max_paths);
 
     Strings arguments{"--unified=0", "--no-prefix", hash, "--"};
     const size_t fixed = arguments.size();
@@ -110,12 +111,12 @@ std::optional<FileStamp> history_stamp(const index::Location& location) {
 }
 
 std::vector<index::Source> find_commits(const index::Location& location, std::int64_t count) {
-  const auto checkout = Checkout::containing(location.checkout);
-  if (count <= 0 || !checkout || checkout->root != location.checkout) return {};
+  const auto checkout = Checkout::at(location.checkout);
+  if (count <= 0 || !checkout) return {};
   auto commits = commits_of(*checkout, {.limit = count}).value_or(std::vector<Commit>());
   if (commits.empty()) return {};
   std::ranges::reverse(commits);
-  const std::string own_address = ascii_lower(trim(checkout->git({"config", "user.email"}).value_or("")));
+  const std::string own_address = ascii_lower(checkout->git_line({"config", "user.email"}));
 
   std::vector<index::Source> found;
   for (const auto& commit : commits) {

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "index/note_catalogue.h"
+#include "index/purge.h"
 #include "index/sources.h"
 #include "text/decoding.h"
 
@@ -20,8 +21,7 @@ index::Section section_of(const text::Passage& passage) {
 std::span<const text::Passage> passages_named(const text::Article& article, std::string_view name,
                                               const std::string& note) {
   const auto& all = article.passages;
-  std::string_view id = trim(name);
-  if (id.ends_with('.')) id.remove_suffix(1);
+  const std::string_view id = without_full_stop(trim(name));
   auto first = std::ranges::find(all, id, &text::Passage::id);
   if (first == all.end()) {
     first = std::ranges::find_if(all, [wanted = text::slug_of(name)](const text::Passage& passage) {
@@ -87,7 +87,7 @@ ReadResult read_note(index::Store& store, const PendingSource& pending) {
                      .time = source.started != 0 ? source.started : source.ended,
                      .text = passage.markdown,
                      .detail = passage.depth == 0 ? source.title : passage.title};
-    if (index::add_turn(store.db(), turn)) ++result.new_turns;
+    index::add_turn(store.db(), turn);
   }
   index::save_source(store.db(), source);
   transaction.commit();

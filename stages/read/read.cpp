@@ -7,7 +7,9 @@
 #include "agents/transcript.h"
 #include "base/error.h"
 #include "base/job_queue.h"
+#include "base/lists.h"
 #include "index/database.h"
+#include "index/purge.h"
 #include "index/sources.h"
 #include "stages/read/agent_files.h"
 #include "stages/read/commits.h"
@@ -58,8 +60,7 @@ class Job {
       batch = {.source = source};
       batch.source.stamp = {};
       // A file that was deleted since the survey has nothing more to give.
-      std::error_code means_gone;
-      batch.source.error = fs::exists(fs::symlink_status(source.file, means_gone)) ? error.what() : "";
+      batch.source.error = is_taken(source.file) ? error.what() : "";
     }
     if (batch.is_last) reading_.reset();
   }
@@ -110,7 +111,7 @@ void store_batch(index::Store& store, index::Privacy& privacy, const PendingSour
   store_visits(store, privacy, batch, result.visits);
   index::save_source(db, source);
   if (batch.heard_again) classify_again(db, source.id, *batch.heard_again);
-  result.new_turns += index::add_turns(db, source.id, batch.turns);
+  index::add_turns(db, source.id, batch.turns);
   for (const index::Turn& turn : batch.turns) {
     if (turn.is_typed() && text::takes_back_last_message(turn.text))
       index::purge_exchange_before(db, {.source = source.id, .line = turn.line});
@@ -216,7 +217,7 @@ std::vector<index::Source> latest_conversations(index::Store& store, const index
   }
   std::ranges::stable_sort(latest, std::greater(),
                            [](const index::Source& source) { return source.stamp.modified_ns; });
-  latest.resize(std::min(latest.size(), most));
+  keep_first(latest, most);
   return latest;
 }
 

@@ -54,7 +54,6 @@ std::string nothing_found_message(const Survey& survey);
 
 struct ReadResult {
   index::Source source;  // as now stored, with `error` or `hidden` set if that is how it went
-  std::int64_t new_turns = 0;
   std::int64_t skipped_lines = 0;
   std::int64_t bytes = 0;
   std::map<std::string, index::Source> visits;  // to other projects; each gets a result of its own

@@ -44,8 +44,8 @@ std::string render_turn(const index::Source& source, const index::Turn& turn) {
   if (turn.outcome != index::Outcome::none) result.append(" ").append(name_of(turn.outcome));
 
   std::string_view text = turn.text;
-  const bool is_path = turn.kind == index::TurnKind::read || turn.kind == index::TurnKind::write;
-  if (is_path && text.starts_with(source.cwd.native() + "/")) text.remove_prefix(source.cwd.native().size() + 1);
+  if (turn.is_of_a_file() && text.starts_with(source.cwd.native() + "/"))
+    text.remove_prefix(source.cwd.native().size() + 1);
   std::string_view lead = ": ";
   for (const auto line : split_lines(text)) {
     if (trim(line).empty()) continue;

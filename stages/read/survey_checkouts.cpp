@@ -59,7 +59,7 @@ void survey_checkouts(Worklist& list) {
   if (selection) {
     all.push_back(*selection);
   } else {
-    for (const index::Project& project : index::all_projects(db)) all.push_back(index::working_location(db, project));
+    std::ranges::move(index::working_locations(db), std::back_inserter(all));
   }
   for (const auto& pending : list.survey.pending) all.push_back(pending.location);
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/job_queue.h"
+#include "index/purge.h"
 #include "index/sources.h"
 #include "stages/read/worklist.h"
 

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/resources.h"
 #include "base/unicode.h"
-#include "index/table_rows.h"
+#include "index/foreign_tables.h"
 #include "stages/read/cell_values.h"
 #include "stages/read/csv.h"
 #include "text/article.h"
@@ -86,21 +86,19 @@ Table csv_table(const Path& file, const ImportHints& hints) {
 }
 
 Table sqlite_table(const Path& file, const ImportHints& hints) {
-  const Strings names = index::foreign_table_names(file);
+  index::ForeignTables tables(file);
+  const Strings names = tables.names();
   if (!hints.table.empty() && !contains(names, hints.table)) {
     fail("{} has no table \"{}\", only {}", file.string(), hints.table, join(names, ", "));
   }
   Strings fitting = hints.table.empty() ? names : Strings{hints.table};
-  const auto columns_of = [&](const auto& name) {
-    return columns_among(index::foreign_column_names(file, name), hints);
-  };
+  const auto columns_of = [&](const auto& name) { return columns_among(tables.columns_of(name), hints); };
   std::erase_if(fitting, [&](const auto& name) { return columns_of(name).empty(); });
   if (fitting.empty()) fail("{}: no table has {}", file.string(), what_is_needed);
   if (fitting.size() > 1) fail("{}: choose one of {} with --table", file.string(), join(fitting, ", "));
   const std::string& name = fitting.front();
-  Table table{fmt::format("{}, table {}, row", file.string(), name), index::foreign_column_names(file, name),
-              columns_of(name)};
-  for (auto& cells : index::foreign_rows(file, name)) table.rows.push_back({table.rows.size() + 1, std::move(cells)});
+  Table table{fmt::format("{}, table {}, row", file.string(), name), tables.columns_of(name), columns_of(name)};
+  for (auto& cells : tables.rows_of(name)) table.rows.push_back({table.rows.size() + 1, std::move(cells)});
   return table;
 }
 

@@ -26,7 +26,7 @@ std::vector<index::Write> writes_to(index::Store& store, const Path& path, const
   const bool is_inside = is_within(file, location.checkout) && file != location.checkout;
   const Path part = is_inside ? file.lexically_relative(location.checkout) : file;
   std::vector<Path> places{file};
-  for (const Path& checkout : index::checkouts_of(db, location.project.id)) places.push_back(checkout / part);
+  for (const auto& checkout : index::roots_of(db, location.project.id)) places.push_back(checkout / part);
 
   std::vector<index::Write> writes = searched_writes(part);
   std::erase_if(writes, [&](const index::Write& write) {

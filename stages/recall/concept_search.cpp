@@ -42,13 +42,8 @@ class Pattern {
 };
 
 std::vector<index::Memory> living_memories(index::Database& db, std::optional<index::RowId> project) {
-  auto memories = index::list_memories(db, project);
-  for (auto& memory : index::global_memories(db)) {
-    if (project && memory.project != *project) memories.push_back(std::move(memory));
-  }
-  std::erase_if(memories, [](const index::Memory& memory) {
-    return memory.status() != index::Status::active && memory.status() != index::Status::pending;
-  });
+  auto memories = index::memories_with_global(db, project);
+  std::erase_if(memories, std::not_fn(&index::Memory::is_live));
   return memories;
 }
 

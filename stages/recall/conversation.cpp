@@ -32,7 +32,7 @@ std::string tool_line(const index::Source& source, const index::Turn& turn) {
   if (!is_command && what.starts_with(source.cwd.native() + "/")) what.remove_prefix(source.cwd.native().size() + 1);
   const char* verb = turn.kind == index::TurnKind::write ? "Wrote" : "Read";
   std::string line = fmt::format("- {} {}", is_command ? "Ran" : verb, code_span(what));
-  if (turn.outcome == index::Outcome::failed || turn.outcome == index::Outcome::refused) {
+  if (turn.went_wrong()) {
     line += fmt::format(" ({})", name_of(turn.outcome));
   }
   if (is_command && !turn.detail.empty()) line += ": " + code_span(turn.detail);
@@ -98,8 +98,7 @@ std::string as_markdown(index::Database& db, const index::Source& source, const 
       text += fmt::format("\n## {}\n", speaker);
       is_in_list = false;
     }
-    const bool is_tool = turn.kind == index::TurnKind::command || turn.kind == index::TurnKind::write ||
-                         turn.kind == index::TurnKind::read;
+    const bool is_tool = turn.kind == index::TurnKind::command || turn.is_of_a_file();
     if (!is_tool || !is_in_list) text += "\n";
     text += is_tool ? tool_line(source, turn) : message_of(turn);
     is_in_list = is_tool;

@@ -24,9 +24,8 @@ std::string heading_of(const index::Source& source) {
 }
 
 std::string label_of(const index::Turn& turn) {
-  const bool went_wrong = turn.outcome == index::Outcome::failed || turn.outcome == index::Outcome::refused;
   return fmt::format("[{}] {}{}, line {}", turn_name(turn.id), name_of(turn.kind),
-                     went_wrong ? fmt::format(" ({})", name_of(turn.outcome)) : "", turn.line);
+                     turn.went_wrong() ? fmt::format(" ({})", name_of(turn.outcome)) : "", turn.line);
 }
 
 std::string turn_in_context(index::Database& db, const index::Turn& wanted, size_t around) {

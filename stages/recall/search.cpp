@@ -7,6 +7,7 @@
 #include <tuple>
 #include "agents/agent.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/process.h"
 #include "index/entries.h"
 #include "index/memories.h"
@@ -34,7 +35,7 @@ bool is_in_time(const Search& search, Time first, Time last) {
 bool may_be_wanted(const Search& search, const index::IndexedSource& source, const Ranked& ranked) {
   if (!search.kind) return true;
   if (ranked.ordinal == Ranked::entry) return search.kind == HitKind::entry;
-  return search.kind == (source.kind == "note" ? HitKind::note : HitKind::turn);
+  return search.kind == (source.kind == index::note_kind ? HitKind::note : HitKind::turn);
 }
 
 // The first `limit` hits that `make` gives for the candidates, in their order. One conversation gets only its share of
@@ -104,7 +105,7 @@ std::string describe_conversation(const Hit& best, const std::vector<Hit>& hits)
     }
     if (hit.changed.empty()) continue;
     Strings files = hit.changed;
-    files.resize(std::min(files.size(), most_files));
+    keep_first(files, most_files);
     if (hit.changed.size() > most_files) files.push_back(fmt::format("{} more", hit.changed.size() - most_files));
     text += fmt::format("    changed {}\n", one_line(join(files, ", ")));
   }
@@ -117,7 +118,7 @@ void count_as_used(const index::Store& store, const std::vector<Hit>& hits) {
   Strings used;
   for (const auto& hit : hits) {
     const std::string& id = hit.kind == HitKind::memory ? hit.id : hit.source;
-    if (!contains(used, id)) used.push_back(id);
+    add_once(used, id);
   }
   index::note_use(store.places.data, used, index::Use::hit);
 }
@@ -293,7 +294,7 @@ std::vector<Hit> Searcher::ranked_hits(const Search& search, const Query& query)
     hits.insert(hits.begin(), memories.begin(), memories.end());
     std::ranges::stable_sort(hits, std::greater(), &Hit::score);
   }
-  hits.resize(std::min(hits.size(), search.limit));
+  keep_first(hits, search.limit);
   return hits;
 }
 
@@ -317,7 +318,7 @@ std::vector<Hit> Searcher::request_hits(const Search& search) {
       Hit& hit = found->second;
       if (is_new) hit = request != nullptr ? turn_hit(db, conversation, *request) : turn_hit(db, *source, *turn);
       const Path file = is_within(write.file, source->cwd) ? write.file.lexically_relative(source->cwd) : write.file;
-      if (!contains(hit.changed, file.native())) hit.changed.push_back(file.native());
+      add_once(hit.changed, file.native());
     }
   }
   std::vector<Hit> hits;

@@ -145,7 +145,7 @@ std::string tally(const std::vector<MemoryEvent>& events) {
 }
 
 Json to_json(const MemoryEvent& event) {
-  return Json::object({{"run", event.run.id == 0 ? Json() : Json(event.run.id)},
+  return Json::object({{"run", index::number_or_null(event.run.id)},
                        {"time", index::time_json(event.run.time)},
                        {"command", event.run.command},
                        {"what", event.what},
@@ -161,21 +161,20 @@ Json to_json(index::Database& db, const index::RunRecord& run) {
     return Json::object(
         {{"file", change.file.native()}, {"diff", unified_diff(change.file.native(), change.before, change.after)}});
   };
-  return Json::object(
-      {{"id", run.id},
-       {"time", index::time_json(run.time)},
-       {"command", run.command},
-       {"title", title_of(db, run)},
-       {"undoes", run.undoes == 0 ? Json() : Json(run.undoes)},
-       {"undone_by", run.undone_by == 0 ? Json() : Json(run.undone_by)},
-       {"changes", Json::array_of(events_of_run(db, run), [](const auto& event) { return to_json(event); })},
-       {"files", Json::array_of(index::file_changes_of(db, run.id), file_json)}});
+  return Json::object({{"id", run.id},
+                       {"time", index::time_json(run.time)},
+                       {"command", run.command},
+                       {"title", title_of(db, run)},
+                       {"undoes", index::number_or_null(run.undoes)},
+                       {"undone_by", index::number_or_null(run.undone_by)},
+                       {"changes", Json::array_of(events_of_run(db, run))},
+                       {"files", Json::array_of(index::file_changes_of(db, run.id), file_json)}});
 }
 
 bool concerns(index::Database& db, const index::RunRecord& run, const index::Location& location) {
   bool names_a_project = false;
   for (const auto& change : index::row_changes_of(db, run.id)) {
-    const Json& row = change.after.is_null() ? change.before : change.after;
+    const Json& row = change.latest();
     const auto source =
         row["project"].is_null() ? index::find_source(db, row["source"].text(row["id"].text())) : std::nullopt;
     if (!source && row["project"].is_null()) continue;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "index/ideas.h"
 #include "index/memories.h"
 #include "index/record_json.h"
@@ -40,8 +41,7 @@ ReviewItem ignored_item(IgnoredRule ignored) {
                                           .instruction = {rule.line.file, rule.line.statement.line, rule.text},
                                           .confidence = 1}},
                   .evidence = ignored.lapses.repeats};
-  const std::span breaches(ignored.lapses.breaches);
-  std::ranges::copy(breaches.last(std::min(breaches.size(), most_breaches_shown)), std::back_inserter(item.evidence));
+  std::ranges::copy(last_few(ignored.lapses.breaches, most_breaches_shown), std::back_inserter(item.evidence));
   std::ranges::stable_sort(item.evidence, {}, &index::Evidence::time);
   item.memory.standing.stated = item.evidence.back().time;
   item.ignored = std::move(ignored);
@@ -98,7 +98,7 @@ Json to_json(index::Database& db, const ReviewItem& item) {
       .set("memory", index::text_or_null(rule.memory ? rule.memory->id : ""))
       .set("repeats", lapses.repeats.size())
       .set("breaches", lapses.breaches.size())
-      .set("remedies", Json::array_of(remedies, [](const Remedy& remedy) { return to_json(remedy); }));
+      .set("remedies", Json::array_of(remedies));
 }
 
 std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::RowId> project) {
@@ -135,7 +135,7 @@ std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::R
 std::vector<ReviewItem> inbox(index::Store& store, std::optional<index::RowId> project, size_t most) {
   std::vector<ReviewItem> rows = review_queue(store, project);
   std::erase_if(rows, [](const ReviewItem& item) { return item.needs_no_row; });
-  rows.resize(std::min(rows.size(), most));
+  keep_first(rows, most);
   return rows;
 }
 

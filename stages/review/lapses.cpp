@@ -61,12 +61,10 @@ Lapses between(const Lapses& lapses, Time from, Time until) {
 }
 
 std::vector<index::Location> locations_of(index::Database& db, std::optional<index::RowId> project) {
-  std::vector<index::Location> locations;
-  for (const auto& known : index::all_projects(db)) {
-    if (project && known.id != *project) continue;
-    index::Location location = index::working_location(db, known);
-    if (is_folder(location.checkout)) locations.push_back(std::move(location));
-  }
+  std::vector<index::Location> locations = index::working_locations(db);
+  std::erase_if(locations, [&](const index::Location& location) {
+    return (project && location.project.id != *project) || !is_folder(location.checkout);
+  });
   return locations;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "index/record_json.h"
 #include "text/cues.h"
 #include "text/publishable.h"
@@ -85,7 +86,7 @@ std::vector<Remedy> remedies_for(const LoadedRule& rule, const Lapses& lapses, R
 }
 
 std::span<const index::Evidence> examples_of(const Remedy& remedy) {
-  return std::span(remedy.firings).last(std::min(remedy.firings.size(), examples_shown));
+  return last_few(remedy.firings, examples_shown);
 }
 
 std::string describe(const Remedy& remedy) {
@@ -99,12 +100,11 @@ std::string describe(const Remedy& remedy) {
 }
 
 Json to_json(const Remedy& remedy) {
-  const auto as_json = [](const auto& record) { return index::to_json(record); };
   return Json::object({{"kind", name_of(remedy.kind)},
                        {"text", describe(remedy)},
-                       {"checks", Json::array_of(remedy.checks, as_json)},
+                       {"checks", Json::array_of(remedy.checks)},
                        {"fired", remedy.firings.size()},
-                       {"examples", Json::array_of(examples_of(remedy), as_json)},
+                       {"examples", Json::array_of(examples_of(remedy))},
                        {"wording", index::text_or_null(remedy.wording)},
                        {"paths", remedy.paths}});
 }

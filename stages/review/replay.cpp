@@ -20,10 +20,6 @@ bool ends_turn(std::span<const index::Turn> acts, size_t at, const std::string& 
          (at + 1 == acts.size() || acts[at + 1].kind == index::TurnKind::prompt);
 }
 
-bool went_through(const index::Turn& act) {
-  return act.outcome != index::Outcome::failed && act.outcome != index::Outcome::refused;
-}
-
 bool was_asked_for(const index::Check& check, std::string_view prompt) {
   return check.kind == index::CheckKind::deny_command &&
          contains(" " + replace_all(one_line(prompt), "`", " ") + " ", " run " + check.command + " ");
@@ -98,11 +94,11 @@ void Replay::replay(const index::Source& conversation, std::span<const index::Ch
     if (fired.empty()) {
       // The end of a long command is not stored, and may be what was required.
       if (act.kind == index::TurnKind::command && contains(act.text, "…")) watch.forgive();
-      if (act.kind == index::TurnKind::write && !went_through(act)) watch = before;
+      if (act.kind == index::TurnKind::write && act.went_wrong()) watch = before;
       continue;
     }
     const index::Check& check = *fired.front();
-    const bool was_stopped = check.added != 0 && check.added <= act.time && !went_through(act);
+    const bool was_stopped = check.added != 0 && check.added <= act.time && act.went_wrong();
     if (was_stopped && check.kind == index::CheckKind::before_commit) watch = before;
     const std::string shown = act.kind == index::TurnKind::command ? act.text
                               : act.kind == index::TurnKind::write ? "edited " + act.text

@@ -63,7 +63,7 @@ std::optional<std::string> with_own_line_back(const index::FileChange& change,
 std::vector<index::Location> touched_by(index::Database& db, index::RowId run) {
   std::set<index::RowId> projects;
   for (const auto& change : index::row_changes_of(db, run)) {
-    const Json& row = change.after.is_null() ? change.before : change.after;
+    const Json& row = change.latest();
     const auto memory = index::find_memory(db, row["memory"].text());
     projects.insert(memory ? memory->project : row["project"].integer());
   }
@@ -95,7 +95,7 @@ Statuses statuses_before(const std::vector<index::RowChange>& changes) {
 void revert_rows(index::Database& db, std::vector<index::RowChange> changes, const Statuses& before) {
   std::ranges::reverse(changes);
   for (const auto& change : changes) {
-    const Json& row = change.after.is_null() ? change.before : change.after;
+    const Json& row = change.latest();
     const auto memory = before.find(row["memory"].text());
     const bool is_of_new = memory != before.end() && !memory->second;
     if (change.table == "memories" && change.before.is_null()) continue;
@@ -148,7 +148,7 @@ void take_back(index::Store& store, const index::RunRecord& run, const std::vect
   revert_rows(db, changes, before);
   std::set<index::RowId> projects;
   for (const auto& change : changes) {
-    const Json& row = change.after.is_null() ? change.before : change.after;
+    const Json& row = change.latest();
     if (const auto memory = index::find_memory(db, row["memory"].text(change.row))) projects.insert(memory->project);
   }
   for (const index::RowId project : projects) gate::settle(store, project);

@@ -14,6 +14,7 @@
 #include "stages/dream/rules/statement_finder.h"
 #include "stages/gate/compare.h"
 #include "stages/model/model.h"
+#include "stages/model/reply_json.h"
 #include "stages/read/usage_import.h"
 #include "text/article.h"
 #include "text/block.h"

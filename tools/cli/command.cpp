@@ -37,7 +37,7 @@ std::string Arguments::one_of(const std::string& name, const Strings& choices) c
 }
 
 index::Location Arguments::location(index::Store& store) const {
-  return index::ProjectFinder(store).locate(real_path(store.places.expand(text("--project", "."))));
+  return index::ProjectFinder(store).locate(store.places.resolve(text("--project", ".")));
 }
 
 std::optional<index::Location> Arguments::selection(index::Store& store) const {
@@ -46,8 +46,7 @@ std::optional<index::Location> Arguments::selection(index::Store& store) const {
 }
 
 std::optional<index::RowId> Arguments::selected_project(index::Store& store) const {
-  if (has("--all")) return std::nullopt;
-  return location(store).project.id;
+  return index::project_of(selection(store));
 }
 
 Registration::Registration(Command (*describe)()) noexcept {

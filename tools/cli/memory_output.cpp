@@ -8,17 +8,13 @@
 #include "tools/cli/output.h"
 
 namespace cm::cli {
-namespace {
-
-std::string diff_of(const index::FileChange& change) {
-  return unified_diff(short_path(change.file), change.before, change.after);
-}
-
-}  // namespace
-
 Json memory_json(index::Database& db, const index::Memory& memory) {
   return to_json(memory, index::find_project(db, memory.project).value_or(index::Project()),
                  index::evidence_of(db, memory.id));
+}
+
+std::string diff_of(const index::FileChange& change) {
+  return unified_diff(short_path(change.file), change.before, change.after);
 }
 
 void print_memory(const index::Memory& memory) {

@@ -16,6 +16,7 @@ namespace cm::cli {
 Json memory_json(index::Database& db, const index::Memory& memory);
 void print_memory(const index::Memory& memory);
 void print_evidence(const index::Evidence& evidence);
+std::string diff_of(const index::FileChange& change);
 
 // Exit::refused if the gate stopped it.
 Exit print_admitted(const gate::Admitted& admitted, bool json);

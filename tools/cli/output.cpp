@@ -22,10 +22,30 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::optional<char> read_key() {
+  termios usual{};
+  tcgetattr(STDIN_FILENO, &usual);
+  termios raw = usual;
+  // Ctrl-C comes as a key, so that the terminal is always put back.
+  raw.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO | ISIG);
+  raw.c_cc[VMIN] = 1;
+  raw.c_cc[VTIME] = 0;
+  tcsetattr(STDIN_FILENO, TCSANOW, &raw);
+  std::fflush(stdout);
+  char key = 0;
+  const bool got_one = read(STDIN_FILENO, &key, 1) == 1;
+  tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+  return got_one && key != '\x03' && key != '\x04' ? std::optional(key) : std::nullopt;
+}
+
 }  // namespace
 
 void print_line(std::string_view line) {
   fmt::print("{}\n", printable(line));
+}
+
+void print_lines(std::string_view text) {
+  for (const auto line : split_lines(text)) print_line(line);
 }
 
 void print_json(const Json& json) {
@@ -64,20 +84,10 @@ bool is_interactive() {
   return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
 }
 
-std::optional<char> read_key() {
-  termios usual{};
-  tcgetattr(STDIN_FILENO, &usual);
-  termios raw = usual;
-  // Ctrl-C comes as a key, so that the terminal is always put back.
-  raw.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO | ISIG);
-  raw.c_cc[VMIN] = 1;
-  raw.c_cc[VTIME] = 0;
-  tcsetattr(STDIN_FILENO, TCSANOW, &raw);
-  std::fflush(stdout);
-  char key = 0;
-  const bool got_one = read(STDIN_FILENO, &key, 1) == 1;
-  tcsetattr(STDIN_FILENO, TCSANOW, &usual);
-  return got_one && key != '\x03' && key != '\x04' ? std::optional(key) : std::nullopt;
+std::optional<char> read_key_among(std::string_view keys) {
+  std::optional<char> key = read_key();
+  while (key && keys.find(*key) == std::string_view::npos) key = read_key();
+  return key;
 }
 
 std::string read_typed_line() {

@@ -14,6 +14,7 @@ namespace cm::cli {
 
 // One line for people. Control characters, which stored text could use to drive the terminal, are left out.
 void print_line(std::string_view line);
+void print_lines(std::string_view text);
 
 template <typename... Args>
 void say(fmt::format_string<Args...> format, Args&&... args) {
@@ -46,8 +47,8 @@ class ProgressLine {
 // Whether a person is there to answer: standard input and output are both a terminal.
 bool is_interactive();
 
-// One key, without waiting for Enter. Nothing at the end of input or on Ctrl-C.
-std::optional<char> read_key();
+// The first of `keys` to be pressed, without waiting for Enter. Nothing at the end of input or on Ctrl-C.
+std::optional<char> read_key_among(std::string_view keys);
 // Empty at the end of input.
 std::string read_typed_line();
 

@@ -13,31 +13,6 @@ namespace {
 constexpr int silence_ms = 300;
 constexpr size_t largest_payload = size_t{64} << 20U;
 
-class ObjectEnd {
- public:
-  // Whether the outermost object has closed, with these further bytes.
-  bool is_in(std::string_view bytes) {
-    for (const char c : bytes) {
-      if (escaped_) {
-        escaped_ = false;
-      } else if (quoted_) {
-        escaped_ = c == '\\';
-        quoted_ = c != '"';
-      } else {
-        quoted_ = c == '"';
-        if (c == '{') ++depth_;
-        if (c == '}' && --depth_ == 0) return true;
-      }
-    }
-    return false;
-  }
-
- private:
-  int depth_ = 0;
-  bool quoted_ = false;
-  bool escaped_ = false;
-};
-
 const agents::Agent* sender_of(std::string_view event, const Json& payload) {
   for (const agents::Agent& agent : agents::all_agents()) {
     if (agent.hooks.sent != nullptr && agent.hooks.sent(event, payload)) return &agent;
@@ -45,7 +20,7 @@ const agents::Agent* sender_of(std::string_view event, const Json& payload) {
   return &agents::lead_agent();
 }
 
-// Gemini puts earlier hooks' context in front of the prompt, and editors the name of the open file.
+// An agent may put earlier hooks' context in front of the prompt, and editors the name of the open file.
 std::string typed_part(std::string_view prompt) {
   for (prompt = trim(prompt); prompt.starts_with('<'); prompt = trim(prompt)) {
     const std::string closing = "</" + std::string(prompt.substr(1, prompt.find_first_of("> ") - 1)) + ">";
@@ -99,7 +74,7 @@ HookCall read_call(std::string event, const agents::Agent* agent, const Json& pa
 
 std::string read_payload() {
   std::string payload;
-  ObjectEnd end;
+  JsonEnd end;
   std::array<char, 16384> buffer;
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
   while (payload.size() < largest_payload && poll(&input, 1, silence_ms) > 0) {
@@ -107,7 +82,7 @@ std::string read_payload() {
     if (size <= 0) break;
     const std::string_view bytes(buffer.data(), static_cast<size_t>(size));
     payload += bytes;
-    if (end.is_in(bytes)) break;
+    if (end.find_in(bytes) > 0) break;
   }
   return payload;
 }

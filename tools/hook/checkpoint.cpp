@@ -62,9 +62,7 @@ Strings decisions_in(const Turns& turns, const std::string& goal) {
 Strings files_in(const Turns& turns, const Path& checkout) {
   Strings files;
   for (const auto& turn : turns) {
-    if (turn.kind != index::TurnKind::write || turn.outcome == index::Outcome::failed ||
-        turn.outcome == index::Outcome::refused)
-      continue;
+    if (turn.kind != index::TurnKind::write || turn.went_wrong()) continue;
     const Path file = turn.text;
     files.push_back(
         brief(is_within(file, checkout) ? file.lexically_relative(checkout).native() : turn.text, short_bytes / 2));
@@ -146,8 +144,7 @@ std::string branch_at(const Path& folder) {
   constexpr std::string_view lead = "ref: refs/heads/";
   const auto checkout = Checkout::containing(folder);
   if (!checkout) return {};
-  if (is_folder(checkout->git_folder / "reftable"))
-    return std::string(trim(checkout->git({"branch", "--show-current"}).value_or("")));
+  if (is_folder(checkout->git_folder / "reftable")) return checkout->git_line({"branch", "--show-current"});
   const std::string head = read_if_exists(checkout->git_folder / "HEAD").value_or("");
   return head.starts_with(lead) ? std::string(trim(std::string_view(head).substr(lead.size()))) : "";
 }

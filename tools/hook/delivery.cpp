@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "base/strings.h"
 #include "text/block.h"
 
 namespace cm::hook {
@@ -13,7 +14,7 @@ std::string letters_of(std::string_view text) {
   letters.reserve(text.size());
   for (const char c : text) {
     if (is_upper(c)) letters.push_back(static_cast<char>(c - 'A' + 'a'));
-    if (is_lower(c) || is_digit(c) || static_cast<unsigned char>(c) >= 0x80) letters.push_back(c);
+    if (is_lower(c) || is_digit(c) || !is_ascii(c)) letters.push_back(c);
   }
   return letters;
 }

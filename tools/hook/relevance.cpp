@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/resources.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "text/markdown.h"
 #include "text/search_terms.h"
@@ -27,10 +28,6 @@ constexpr double usual_prompt_terms = 6;
 constexpr double usual_memory_bytes = 120;
 constexpr double few_memories = 3;
 constexpr double share_of_best = 0.7;
-
-bool is_ascii_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-}
 
 bool is_hiragana(std::string_view word) {
   const char32_t code_point = take_code_point(word);
@@ -62,7 +59,7 @@ std::string subject_of(std::string_view prompt) {
 bool is_in_compound(std::string_view text, std::string_view word) {
   const auto joins = [&](size_t at, size_t next) {
     return at < text.size() && next < text.size() && (text[at] == '-' || text[at] == '_') &&
-           is_ascii_word_character(text[next]);
+           is_alphanumeric(text[next]);
   };
   const auto start = static_cast<size_t>(word.data() - text.data());
   return joins(start - 1, start - 2) || joins(start + word.size(), start + word.size() + 1);
@@ -199,7 +196,7 @@ double strength_of(const Prompt& prompt, const index::MemoryLine& memory, const 
 // As a whole path, and not as the start or the end of a longer one.
 bool names_path(std::string_view text, std::string_view path) {
   const auto is_name = [&](size_t at) {
-    return at < text.size() && (is_ascii_word_character(text[at]) || text[at] == '_' || text[at] == '-');
+    return at < text.size() && (is_alphanumeric(text[at]) || text[at] == '_' || text[at] == '-');
   };
   const auto goes_on = [&](size_t at, size_t next) {
     return at < text.size() && (text[at] == '/' || text[at] == '.') && is_name(next);
@@ -250,7 +247,7 @@ std::vector<const index::MemoryLine*> bearing_on_prompt(const std::vector<index:
 bool names_file(std::string_view text, std::string_view file) {
   const std::string_view name = file.substr(file.rfind('/') + 1);
   // A bare lower-case word, such as the script "build", is most likely just a word.
-  const bool is_telling = contains(name, ".") || (!name.empty() && name.front() >= 'A' && name.front() <= 'Z');
+  const bool is_telling = contains(name, ".") || (!name.empty() && is_upper(name.front()));
   if ((is_telling && names_path(text, name)) || (name != file && names_path(text, file))) return true;
   for (size_t slash = file.find('/'); slash != std::string_view::npos; slash = file.find('/', slash + 1)) {
     if (names_path(text, file.substr(0, slash + 1))) return true;

@@ -12,7 +12,7 @@
 #include "tools/hook/checkpoint.h"
 #include "tools/hook/delivery.h"
 #include "tools/hook/enforce.h"
-#include "tools/hook/errands.h"
+#include "tools/hook/profile.h"
 #include "tools/hook/relevance.h"
 
 namespace cm::hook {
@@ -22,8 +22,8 @@ constexpr size_t most_memories_at_once = 3;
 constexpr Time store_patience = 100;
 constexpr Time checkpoint_patience = 700;
 constexpr Time offered_for = 14 * one_day;
-constexpr size_t most_block_bytes =
-    5500;  // Claude Code cuts a hook's context at 10,000 characters, checkpoint included
+// An agent may cut a hook's context at 10,000 characters, checkpoint included.
+constexpr size_t most_block_bytes = 5500;
 
 // What one conversation has been given: a line for each memory, with the tokens that it took from the budget.
 class Given {

@@ -84,7 +84,7 @@ void Traces::remove_old_files() const {
 std::optional<Time> age_of(const Path& file) {
   const auto stamp = stamp_of(file);
   if (!stamp) return std::nullopt;
-  return now() - stamp->modified_ns / 1'000'000;
+  return now() - stamp->modified();
 }
 
 void start_detached(Strings arguments, const Descriptor& input, const Path& log) {

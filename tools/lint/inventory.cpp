@@ -9,6 +9,7 @@
 #include "base/resources.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "text/captures.h"
 
 namespace cm::lint {
 namespace {
@@ -61,8 +62,7 @@ bool add_targets(const std::string& text, std::set<std::string>& names) {
   static const RE2 open_ended(R"((?m)^(?:-?include |mod |%\s*:|\.DEFAULT:|\$\(eval|[\w-]*\$[({][^:=\n]*:[^=]))");
   static const RE2 heads(R"((?m)^(?:alias )?@?([\w][^:\n]*):)");
   if (RE2::PartialMatch(text, open_ended)) return false;
-  re2::StringPiece rest(text);
-  for (std::string head; RE2::FindAndConsume(&rest, heads, &head);) {
+  for (const auto& head : text::captures(text, heads)) {
     for (const auto name : split(head, ' ')) names.emplace(name);
   }
   return true;
@@ -114,8 +114,7 @@ Loss Inventory::loss_of(const std::string& written, const Path& folder) {
   const bool fits_here = named.has_parent_path() && in_either([&](const Path& whole) { return has_kin(whole); });
   if (!was_here && !fits_here && !has_tail(deleted_files(), path)) return Loss::none;
   if (!checkout_) return Loss::likely;
-  if (in_either([&](const Path& whole) { return checkout_->git({"check-ignore", "--", whole}).has_value(); }))
-    return Loss::none;
+  if (in_either([&](const Path& whole) { return checkout_->ignores(whole); })) return Loss::none;
   if (was_here) return Loss::certain;
   // A program that names the file may write it, or look for it on other people's machines.
   return checkout_->git(in_code({"grep", "-qIFw", "--untracked", "-e", named.filename()})) ? Loss::none : Loss::likely;

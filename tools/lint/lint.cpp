@@ -192,8 +192,7 @@ Json to_json(const LintFinding& finding) {
                             {"message", finding.message},
                             {"fixable", finding.repair.has_value() || finding.has_proposal()}});
   if (!finding.saving) return json;
-  const auto receipt = [](const index::Evidence& seen) { return index::to_json(seen); };
-  return json.set("tokens", finding.saving->tokens).set("evidence", Json::array_of(finding.saving->evidence, receipt));
+  return json.set("tokens", finding.saving->tokens).set("evidence", Json::array_of(finding.saving->evidence));
 }
 
 }  // namespace cm::lint

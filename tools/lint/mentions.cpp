@@ -7,17 +7,11 @@
 
 #include "base/resources.h"
 #include "base/unicode.h"
+#include "text/captures.h"
 #include "tools/lint/inventory.h"
 
 namespace cm::lint {
 namespace {
-
-Strings captures(std::string_view text, const RE2& pattern) {
-  Strings found;
-  re2::StringPiece rest(text.data(), text.size());
-  for (std::string capture; RE2::FindAndConsume(&rest, pattern, &capture);) found.push_back(capture);
-  return found;
-}
 
 RE2 cues_of(std::string_view list) {
   return {R"((?i)(?:^|\PL)(?:)" + join(list_resource(list), "|") + R"()(?:\PL|$))"};
@@ -70,7 +64,7 @@ std::vector<Mention> mentions_in(std::string_view markdown) {
 
 Strings code_in(const text::Statement& statement) {
   static const RE2 span("`([^`]+)`");
-  return statement.kind == text::StatementKind::code ? Strings{statement.text} : captures(statement.text, span);
+  return statement.kind == text::StatementKind::code ? Strings{statement.text} : text::captures(statement.text, span);
 }
 
 Strings paths_in(const text::Statement& statement) {
@@ -79,7 +73,7 @@ Strings paths_in(const text::Statement& statement) {
   static const RE2 script_call(R"(^(?:\$ )?(?:(?:bash|sh|python3?|node) |\./)([\w./-]+/[\w.-]+)(?:\s|$))");
   static const RE2 placeholder(R"((?i)(?:^|[/_.-])(?:)" + join(list_resource("data/lint/placeholders.txt"), "|") +
                                R"()(?:[/_.-]|$)|\.\.\.)");
-  Strings words = statement.kind == text::StatementKind::code ? Strings() : captures(statement.text, link);
+  Strings words = statement.kind == text::StatementKind::code ? Strings() : text::captures(statement.text, link);
   for (const auto& code : code_in(statement)) {
     std::string script;
     if (RE2::PartialMatch(code, script_call, &script)) words.push_back(script);
@@ -105,7 +99,7 @@ Strings symbols_in(const text::Statement& statement) {
     std::string name;
     std::string call;
     if (!RE2::FullMatch(code, reference, &name, &call) || (call.empty() && has_file_extension(name))) continue;
-    const Strings parts = captures(name, part);
+    const Strings parts = text::captures(name, part);
     for (const auto& word : parts) {
       const bool is_called = !call.empty() && parts.size() == 1;
       if (is_called || RE2::PartialMatch(word, coined)) symbols.push_back(word);

@@ -183,7 +183,7 @@ class NeedChecker {
     const std::string text = join(lines_at(file, passage.span), "\n") + "\n";
     // A path rule is loaded when a file there is read, which is too late for a ban on going there.
     if (RE2::PartialMatch(text, keeps_out) || !text::imports_of(text).empty()) return false;
-    const auto opens = [&](const index::Turn& turn) { return is_file_turn(turn) && turn.text.starts_with(folder); };
+    const auto opens = [&](const index::Turn& turn) { return turn.is_of_a_file() && turn.text.starts_with(folder); };
     auto saving = saving_of(estimate_tokens(text), opens);
     if (!saving) return false;
     Strings commands;
@@ -226,7 +226,7 @@ class NeedChecker {
     name.pop_back();
     const Path rule = scope_.checkout / lead.writing.rules_folder / (name + ".md");
     const auto checkout = Checkout::containing(scope_.checkout);
-    const auto is_ignored = [&](const Path& path) { return checkout && checkout->git({"check-ignore", "--", path}); };
+    const auto is_ignored = [&](const Path& path) { return checkout && checkout->ignores(path); };
     if (!is_within(real_path(rule), scope_.checkout) || is_ignored(rule) != is_ignored(file.file)) return {};
 
     const std::string binding = agents::binding_to_paths({folder + "**"});

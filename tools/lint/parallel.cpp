@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/resources.h"
+#include "text/captures.h"
 #include "text/markdown.h"
 
 namespace cm::lint {
@@ -13,11 +14,8 @@ namespace {
 
 std::set<std::string> words_of_title(std::string_view title) {
   static const RE2 word(R"((\pL[\pL\d]*))");
-  const std::string lower = ascii_lower(title);
-  std::set<std::string> words;
-  std::string found;
-  for (re2::StringPiece rest(lower); RE2::FindAndConsume(&rest, word, &found);) words.insert(found);
-  return words;
+  const Strings words = text::captures(ascii_lower(title), word);
+  return {words.begin(), words.end()};
 }
 
 bool is_general_word(const std::string& word) {

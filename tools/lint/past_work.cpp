@@ -23,7 +23,7 @@ PastWork::PastWork(const LintScope& scope) {
     for (auto& part : parts) {
       part.turns = index::turns_of(db, part.source.id);
       for (auto& turn : part.turns) {
-        if (!is_file_turn(turn)) continue;
+        if (!turn.is_of_a_file()) continue;
         const auto root = std::ranges::find_if(roots, [&](const auto& one) { return is_within(turn.text, one); });
         if (root == roots.end()) continue;
         turn.text = Path(turn.text).lexically_relative(*root);

@@ -28,8 +28,4 @@ class PastWork {
   std::vector<std::vector<Part>> conversations_;
 };
 
-inline bool is_file_turn(const index::Turn& turn) {
-  return turn.kind == index::TurnKind::read || turn.kind == index::TurnKind::write;
-}
-
 }  // namespace cm::lint

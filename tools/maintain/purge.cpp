@@ -76,9 +76,7 @@ Strings texts_of(index::Database& db, const index::Memory& memory) {
   for (const auto& piece : index::evidence_of(db, memory.id)) texts.push_back(piece.quote);
   // A quote such as "yes, do that" is in many turns that have nothing to do with it.
   std::erase_if(texts, [&](const auto& text) { return text != memory.value && text.size() < shortest_quote; });
-  for (auto& text : texts) {
-    if (text.ends_with('.')) text.pop_back();
-  }
+  for (auto& text : texts) text.resize(without_full_stop(text).size());
   return texts;
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "index/backups.h"
 #include "index/privacy.h"
+#include "index/purge.h"
 #include "index/recovery.h"
 #include "index/runs.h"
 #include "stages/night/night.h"
@@ -48,7 +49,7 @@ Strings apply_ledger_to(const Path& database, const Path& ledger, Repair& repair
 Strings restore_files(const Places& places, Repair& repair) {
   const Path work = repair_folder(places);
   make_private_folder(work);
-  const auto lock = FileLock::wait_for(places.data / "store.lock");
+  const auto lock = FileLock::wait_for(places.lock_file());
   if (is_file(index::ledger_file(places)) && !is_file(work / "ledger.db")) {
     fs::copy(index::ledger_file(places), work / "copy", fs::copy_options::overwrite_existing);
     fs::rename(work / "copy", work / "ledger.db");
@@ -67,9 +68,8 @@ Strings restore_files(const Places& places, Repair& repair) {
 
 // Of the projects that the store knows: repairing is no reason to index others.
 void read_again(index::Store& store) {
-  const std::vector<index::Project> known = index::all_projects(store.db());
-  for (const auto& project : known) {
-    const read::Survey survey = read::survey_sources(store, index::working_location(store.db(), project), 0);
+  for (const auto& location : index::working_locations(store.db())) {
+    const read::Survey survey = read::survey_sources(store, location, 0);
     read::read_sources(store, survey.pending, [](const read::ReadResult& /*result*/) { return true; });
   }
   index::relink_evidence(store.db());

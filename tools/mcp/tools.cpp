@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "index/checkpoints.h"
 #include "index/memories.h"
 #include "index/privacy.h"
@@ -61,11 +62,11 @@ std::string pull_tool(const Call& call) {
 std::string concepts_tool(const Call& call) {
   const index::Vocabulary vocabulary(call.store.db());
   auto found = recall::find_concepts(call.store.db(), vocabulary, call.filled_text("pattern"), call.selected_project());
-  found.resize(std::min(found.size(), most_listed));
+  keep_first(found, most_listed);
   Strings lines;
   for (auto& uses : found) {
     const size_t sources = uses.sources.size();
-    uses.sources.resize(std::min(sources, most_listed));
+    keep_first(uses.sources, most_listed);
     lines.push_back(to_json(uses).set("source_count", sources).dump());
   }
   return lines.empty() ? "No source or memory covers that. `search` looks at every word." : join(lines, "\n");
@@ -198,7 +199,7 @@ constexpr std::array tools{
 
 // Opening the store would wait for as long as a dream takes.
 void wait_for_other_writers(const StopIfCancelled& stop_if_cancelled) {
-  const Path lock = Places::from_environment().data / "store.lock";
+  const Path lock = Places::from_environment().lock_file();
   const Time deadline = now() + writers_patience;
   while (is_file(lock) && !FileLock::try_to_take(lock)) {
     stop_if_cancelled();

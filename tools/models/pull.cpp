@@ -10,6 +10,7 @@
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "index/embeddings/encoder.h"
+#include "index/record_json.h"
 #include "text/phrases.h"
 #include "tools/models/hub.h"
 
@@ -22,23 +23,6 @@ constexpr Time installer_timeout = 20 * one_minute;
 
 // A file of the model, by its path in the repository; nothing if it has none.
 using ModelSource = std::function<std::optional<Path>(const std::string&)>;
-
-// A folder that is removed, with all in it, however the work ends.
-class Scratch {
- public:
-  explicit Scratch(Path folder) : path(std::move(folder)) {
-    fs::remove_all(path);
-    fs::create_directories(path);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  Path path;
-};
 
 Json json_in(const ModelSource& source, const std::string& name) {
   const auto file = source(name);
@@ -117,7 +101,7 @@ std::optional<embeddings::LocalModel> sound_copy(const index::Store& store, cons
 
 embeddings::LocalModel pull_model(const index::Store& store, const std::string& wanted,
                                   const embeddings::GoOn& progress) {
-  const Path given = wanted.empty() ? Path() : real_path(store.places.expand(wanted));
+  const Path given = wanted.empty() ? Path() : store.places.resolve(wanted);
   // A folder that merely has a short name's name is not a model.
   const bool is_local = is_folder(given) && (contains(wanted, "/") || is_file(given / embeddings::tokenizer_file_name));
   const std::string name = is_local ? given.string() : hub_name(wanted);
@@ -130,9 +114,9 @@ embeddings::LocalModel pull_model(const index::Store& store, const std::string& 
   const bool is_users_folder = !store.settings.text("embeddings.folder").empty();
   if (is_users_folder && fs::exists(target) && !is_file(target / embeddings::manifest_name))
     fail("{} is in the way, and is no model that cm pulled", target.string());
-  const Scratch scratch(target.parent_path() / ".partial");
-  const auto hub = is_local ? std::nullopt : std::optional(HubModel(name, scratch.path / "fetched", progress));
-  embeddings::LocalModel model{.name = name, .folder = scratch.path / "model"};
+  const ScratchFolder scratch(target.parent_path() / ".partial");
+  const auto hub = is_local ? std::nullopt : std::optional(HubModel(name, scratch / "fetched", progress));
+  embeddings::LocalModel model{.name = name, .folder = scratch / "model"};
   assemble(
       [&](const std::string& file) -> std::optional<Path> {
         if (hub ? !hub->has(file) : !is_file(given / file)) return std::nullopt;
@@ -175,7 +159,7 @@ embeddings::Runtime install_runtime(const Places& places, const embeddings::GoOn
 void save_setting(index::Store& store, std::string_view key, const std::string& value) {
   if (store.settings.text(key) == value) return;
   const Path file = store.places.config_file();
-  save_setting(file, setting_spec(key), value.empty() ? Json() : Json(value));
+  save_setting(file, setting_spec(key), index::text_or_null(value));
   store.settings.override_with(key, value);
 }
 

@@ -98,13 +98,11 @@ std::string end_marker(std::string_view name) {
 }
 
 Json to_json(const Region& region) {
-  return Json::object(
-      {{"name", region.name}, {"items", Json::array_of(region.items, [](const Item& item) { return to_json(item); })}});
+  return Json::object({{"name", region.name}, {"items", Json::array_of(region.items)}});
 }
 
 Json to_json(const Document& document) {
-  return Json::object(
-      {{"regions", Json::array_of(document.regions(), [](const Region& one) { return to_json(one); })}});
+  return Json::object({{"regions", Json::array_of(document.regions())}});
 }
 
 }  // namespace cm::regions

@@ -14,7 +14,7 @@
 
 namespace cm::regions {
 
-// CLAUDE.md, unless the project has only an AGENTS.md, which a new CLAUDE.md would hide from Claude Code.
+// The first of the lead agent's files that the project has, since a new one could hide it.
 Path main_instruction_file(const Path& checkout);
 
 // Throws, naming the file and line, if the document's markers do not pair up.

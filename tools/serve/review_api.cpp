@@ -1,6 +1,7 @@
 // The inbox, runs, routines and receipts, and the decisions that `cm review`, `routines` and `undo` make.
 #include <algorithm>
 
+#include "base/lists.h"
 #include "index/memories.h"
 #include "stages/mine/routine_skill.h"
 #include "stages/mine/routines.h"
@@ -32,9 +33,7 @@ Json row_json(index::Database& db, const review::ReviewItem& item) {
 Json run_json(index::Database& db, const index::RunRecord& run) {
   std::vector<review::MemoryEvent> events = review::events_of_run(db, run);
   const size_t unpublished = std::erase_if(events, std::mem_fn(&review::MemoryEvent::is_of_the_pool));
-  return review::to_json(db, run)
-      .set("changes", Json::array_of(events, [](const auto& event) { return to_json(event); }))
-      .set("unpublished", unpublished);
+  return review::to_json(db, run).set("changes", Json::array_of(events)).set("unpublished", unpublished);
 }
 
 Json overview(const ApiCall& call) {
@@ -80,7 +79,7 @@ Json conversations_around(index::Database& db, const std::vector<index::Evidence
       return piece.turn != 0 ? turn.id == piece.turn : turn.line == piece.line;
     });
   };
-  return Json::array_of(std::span(evidence).first(std::min(evidence.size(), conversations_shown)), around);
+  return Json::array_of(first_few(evidence, conversations_shown), around);
 }
 
 Json receipt(const ApiCall& call) {

@@ -10,7 +10,7 @@ namespace {
 Json search_history(const ApiCall& call) {
   recall::Search search{.query = call.text("query"), .project = call.location.project.id};
   recall::read_filters(search, call.body);
-  return Json::array_of(recall::Searcher(call.store).find(search), [](const recall::Hit& hit) { return to_json(hit); });
+  return Json::array_of(recall::Searcher(call.store).find(search));
 }
 
 Json turns_around_hit(const ApiCall& call) {

@@ -16,7 +16,7 @@
 namespace cm::setup {
 namespace {
 
-// Codex warns at each start of a longer one for the end of a conversation.
+// An agent may warn at each start of a longer one for the end of a conversation.
 Time timeout_at(agents::Moment moment) {
   return (moment == agents::Moment::end ? 3 : 5) * one_second;
 }
@@ -53,6 +53,11 @@ Json toml_server_in(const Part& part, std::string_view text) {
   return {};
 }
 
+// Whether a server's command is ours. Other products install a `cm` too.
+bool is_our_server(std::string_view command) {
+  return command.ends_with("/cm-mcp");
+}
+
 bool is_our_handler(const Json& handler) {
   static const RE2 ours(R"(/cm-hook'? \w+ --agent \w+$)");
   return RE2::PartialMatch(handler["command"].text(), ours);
@@ -64,8 +69,8 @@ bool calls_cm_hook(const Json& group) {
                              [](const Json& handler) { return RE2::PartialMatch(handler["command"].text(), call); });
 }
 
-// An event's matcher groups with ours in the place that it had, or without it if `wanted` is null. Codex ties its
-// trust in a hook to that place.
+// An event's matcher groups with ours in the place that it had, or without it if `wanted` is null. An agent may tie
+// its trust in a hook to that place.
 Json with_group(const Json& groups, Json wanted) {
   Json result = Json::array();
   for (Json group : groups.items()) {
@@ -133,6 +138,14 @@ std::string plugin_text(const agents::Agent& agent) {
                                     {"env", server["env"].is_null() ? Json::object() : server["env"]}});
   return replace_all(built_in_resource("agents/plugin_start.js"), "WIRING", wiring.dump(2))
       .append(built_in_resource(fmt::format("agents/{}/plugin.js", agent.name)));
+}
+
+// An empty file reads as an empty object, and comments as white space. Throws for anything but an object.
+Json parse_agent_settings(const Path& file, std::string_view text) {
+  if (trim(without_bom(text)).empty()) return Json::object();
+  Json settings = Json::parse(agents::without_json_comments(text), file.string());
+  if (!settings.is_object()) fail("{}: the settings are not a JSON object", file.string());
+  return settings;
 }
 
 std::string rewired(const Part& part, const Json& groups, const Json& server, const std::string& text) {
@@ -219,17 +232,6 @@ std::string with_toml_server(const Part& part, const std::string& text) {
 std::string without_toml_server(const Part& part, const std::string& text) {
   if (!is_our_server(toml_server_in(part, text)["command"].text())) return text;
   return with_toml_table(part.file, text, toml_server_key(), {});
-}
-
-bool is_our_server(std::string_view command) {
-  return command.ends_with("/cm-mcp");
-}
-
-Json parse_agent_settings(const Path& file, std::string_view text) {
-  if (trim(without_bom(text)).empty()) return Json::object();
-  Json settings = Json::parse(agents::without_json_comments(text), file.string());
-  if (!settings.is_object()) fail("{}: the settings are not a JSON object", file.string());
-  return settings;
 }
 
 std::string with_wiring(const Part& part, const std::string& text) {

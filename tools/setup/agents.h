@@ -26,12 +26,6 @@ std::string without_toml_server(const Part& part, const std::string& text);
 
 inline constexpr std::string_view server_name = "cm";
 
-// Whether a server's command is ours. Other products install a `cm` too.
-bool is_our_server(std::string_view command);
-
-// An empty file reads as an empty object, and comments as white space. Throws for anything but an object.
-Json parse_agent_settings(const Path& file, std::string_view text);
-
 std::string with_wiring(const Part& part, const std::string& text);
 std::string without_wiring(const Part& part, const std::string& text);
 

@@ -49,14 +49,14 @@ void write_git_hook(const Step& step) {
   const Path& hook = step.part.file;
   const Path aside = set_aside_name(hook);
   if (!step.removes && must_set_aside(hook)) {
-    if (fs::exists(fs::symlink_status(aside))) fail("cannot move {} aside: {} exists", hook.string(), aside.string());
+    if (is_taken(aside)) fail("cannot move {} aside: {} exists", hook.string(), aside.string());
     fs::rename(hook, aside);
     swap_or_fail(hook, std::nullopt, step.after);
   } else {
     swap_or_fail(hook, step.before, step.after);
   }
   if (!step.removes) fs::permissions(hook, fs::perms::owner_exec, fs::perm_options::add);
-  if (!step.after && fs::exists(fs::symlink_status(aside))) fs::rename(aside, hook);
+  if (!step.after && is_taken(aside)) fs::rename(aside, hook);
 }
 
 }  // namespace
@@ -210,9 +210,7 @@ std::vector<index::FileChange> plan_block_removal(index::Store& store) {
 
 void remove_blocks(index::Store& store, const std::vector<index::FileChange>& changes) {
   for (const auto& change : changes) {
-    if (!swap_file(change.file, change.before, change.after)) {
-      fail("{} changed just now; run the command again", change.file.string());
-    }
+    swap_or_fail(change.file, change.before, change.after);
     index::log_file_change(store.db(), change);
   }
 }

@@ -15,18 +15,7 @@ constexpr std::string_view white_space = " \t\r\n";
 // The offset after the value that starts at `at`. The text is known to be valid, so this only matches brackets.
 size_t end_of_value(std::string_view text, size_t at) {
   if (!contains("\"{[", text.substr(at, 1))) return std::min(text.find_first_of(",]} \t\r\n", at), text.size());
-  int depth = 0;
-  do {
-    if (text[at] == '"') {
-      for (++at; text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-    } else if (text[at] == '{' || text[at] == '[') {
-      ++depth;
-    } else if (text[at] == '}' || text[at] == ']') {
-      --depth;
-    }
-    ++at;
-  } while (depth > 0);
-  return at;
+  return at + JsonEnd().find_in(text.substr(at));
 }
 
 struct Element {

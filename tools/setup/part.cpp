@@ -24,6 +24,16 @@ std::string with_cron_line(const std::string& crontab, const std::string& line) 
   return others + (others.empty() || others.ends_with('\n') ? "" : "\n") + line + "\n";
 }
 
+std::string with_git_hook(const Part& part, const std::string& script) {
+  const bool sets_aside = must_set_aside(part.file);
+  std::string edited = script.empty() || sets_aside ? std::string(shell_header) + "\n" : script;
+  std::string lines = part.text + "\n";
+  if (sets_aside || is_file(set_aside_name(part.file))) {
+    lines += fmt::format("[ ! -x \"{0}\" ] || \"{0}\" \"$@\"{1}\n", set_aside_name("$0").string(), line_tag);
+  }
+  return edited.insert(edited.find('\n') + 1, lines);
+}
+
 }  // namespace
 
 std::string with_part(const Part& part, const Content& content) {
@@ -96,16 +106,6 @@ bool must_set_aside(const Path& hook) {
 
 Path set_aside_name(const Path& hook) {
   return hook.string() + ".before-cm";
-}
-
-std::string with_git_hook(const Part& part, const std::string& script) {
-  const bool sets_aside = must_set_aside(part.file);
-  std::string edited = script.empty() || sets_aside ? std::string(shell_header) + "\n" : script;
-  std::string lines = part.text + "\n";
-  if (sets_aside || is_file(set_aside_name(part.file))) {
-    lines += fmt::format("[ ! -x \"{0}\" ] || \"{0}\" \"$@\"{1}\n", set_aside_name("$0").string(), line_tag);
-  }
-  return edited.insert(edited.find('\n') + 1, lines);
 }
 
 }  // namespace cm::setup

@@ -55,6 +55,4 @@ Part git_hook_part(const Path& folder, const std::string& command);
 bool must_set_aside(const Path& hook);
 Path set_aside_name(const Path& hook);
 
-std::string with_git_hook(const Part& part, const std::string& script);
-
 }  // namespace cm::setup

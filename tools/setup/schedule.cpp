@@ -31,9 +31,7 @@ std::string launchd_domain() {
 // A scheduler's own PATH lacks the agent that may do the dreaming, and the node that it may need.
 Variables nightly_variables() {
   Strings folders;
-  const auto add = [&](const std::string& folder) {
-    if (!contains(folders, folder)) folders.push_back(folder);
-  };
+  const auto add = [&](const std::string& folder) { add_once(folders, folder); };
   add(our_program("cm-dispatcher").parent_path());
   Strings programs = agents::wired_names();
   programs.insert(programs.end(), {"node", "git"});

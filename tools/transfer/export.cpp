@@ -29,7 +29,7 @@ bool belongs_to(const Json& row, index::RowId project, const std::set<std::strin
 void export_store(index::Store& store, std::optional<index::RowId> project,
                   const std::function<void(const Json&)>& write) {
   index::Database& db = store.db();
-  const index::ReadView one_moment(db);
+  const auto one_moment = db.hold_still();
   write(Json::object({{"type", "cm-export"}, {"format", archive_format}, {"home", store.places.home.native()}}));
   for (const auto& known : index::all_projects(db)) {
     if (!project || known.id == *project) write(archived(known));

@@ -7,6 +7,7 @@
 #include "index/entries.h"
 #include "index/ideas.h"
 #include "index/privacy.h"
+#include "index/purge.h"
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/table_rows.h"

@@ -104,9 +104,8 @@ void import_memories(index::Store& store, const index::Vocabulary& vocabulary, c
   for (const auto& record : records) {
     const index::Memory ours = index::find_memory(db, ids[record.memory.id]).value_or(index::Memory());
     const auto was = before.find(ours.id);
-    const bool is_live = ours.is_active() || ours.status() == index::Status::pending;
     if (was != before.end()) {
-      ++(was->second <= index::Status::pending && !is_live ? counts.retired : counts.known);
+      ++(was->second <= index::Status::pending && !ours.is_live() ? counts.retired : counts.known);
     } else if (ours.standing.reason == index::Reason::repeats_line) {
       ++counts.blocked;
     } else {

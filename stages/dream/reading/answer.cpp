@@ -21,10 +21,6 @@ constexpr double sure_confidence = 0.9;
 constexpr double likely_confidence = 0.6;
 constexpr std::int64_t least_conversations_of_a_routine = 2;
 
-bool is_by_rules(const index::Entry& entry) {
-  return entry.author == index::Entry().author;
-}
-
 // Checks each fact, and admits those that pass together.
 class Facts {
  public:
@@ -156,7 +152,7 @@ void write_entry(index::Store& store, dream::EntryWriter& writer, const index::S
   if (entry.data_points.empty()) entry.data_points = base.data_points;
   if (entry.sections.empty()) entry.sections = base.sections;
   for (auto& memory :
-       std::exchange(entry.memories, is_by_rules(base) ? std::vector<index::Candidate>() : base.memories)) {
+       std::exchange(entry.memories, base.is_by_rules() ? std::vector<index::Candidate>() : base.memories)) {
     if (std::ranges::count(entry.memories, memory.value, &index::Candidate::value) == 0)
       entry.memories.push_back(std::move(memory));
   }

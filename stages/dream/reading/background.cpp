@@ -61,14 +61,11 @@ bool is_from_the_rules_alone(index::Database& db, const index::Memory& memory,
 }
 
 std::vector<index::Memory> known_memories(index::Database& db, index::RowId project) {
-  std::vector<index::Memory> memories = index::list_memories(db, project);
-  for (auto& memory : index::global_memories(db)) {
-    if (memory.project != project && memory.is_active()) memories.push_back(std::move(memory));
-  }
+  std::vector<index::Memory> memories = index::memories_with_global(db, project);
   std::erase_if(memories, [&](const index::Memory& memory) {
+    if (memory.project != project && !memory.is_active()) return true;
     if (memory.status() == index::Status::forgotten) return false;
-    return (!memory.is_active() && memory.status() != index::Status::pending) ||
-           memory.standing.reason == index::Reason::sensitive ||
+    return !memory.is_live() || memory.standing.reason == index::Reason::sensitive ||
            is_from_the_rules_alone(db, memory, index::evidence_of(db, memory.id));
   });
   return memories;

@@ -3,6 +3,7 @@
 
 #include "agents/agent.h"
 #include "index/model_ledger.h"
+#include "index/record_json.h"
 #include "stages/dream/reading/model_run.h"
 #include "stages/model/model.h"
 
@@ -45,14 +46,14 @@ Strings describe(const ModelReport& report) {
 }
 
 Json to_json(const ModelReport& report) {
-  return Json::object({{"backend", report.model.empty() ? Json() : Json(report.model)},
+  return Json::object({{"backend", index::text_or_null(report.model)},
                        {"estimate", report.is_estimate},
                        {"sources", report.sources},
                        {"calls", report.calls},
                        {"tokens", report.tokens},
                        {"refused", report.refused},
                        {"waiting", report.waiting},
-                       {"problem", report.problem.empty() ? Json() : Json(report.problem)}});
+                       {"problem", index::text_or_null(report.problem)}});
 }
 
 ModelStatus model_status(index::Store& store, std::optional<index::RowId> project) {

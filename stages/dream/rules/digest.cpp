@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "base/lists.h"
 #include "base/unicode.h"
 #include "stages/dream/rules/statement_finder.h"
 #include "stages/dream/rules/wording.h"
@@ -130,7 +131,7 @@ std::string subject_of(const index::Vocabulary& vocabulary, const index::Source&
   Strings titles;
   if (!trim(source.title).empty()) titles.push_back(shorten(one_line(source.title), longest_subject));
   if (!titles.empty() && !is_upkeep(titles.front())) return titles.front();
-  for (const auto& section : sections.first(std::min(early, sections.size()))) titles.push_back(section.title);
+  for (const auto& section : first_few(sections, early)) titles.push_back(section.title);
   const auto telling = std::ranges::find_if(titles, [&](const std::string& title) {
     return !is_upkeep(title) && (text::names_a_subject(title) || !vocabulary.concepts_in(title).empty());
   });
@@ -235,7 +236,7 @@ std::string short_slug_of(std::string title) {
   for (const auto word : split(whole, '-')) {
     if (!text::has_cue("slug_filler", word)) words.push_back(shorten(word, longest_word));
   }
-  words.resize(std::min<size_t>(words.size(), text::is_english(title) ? 5 : 3));
+  keep_first(words, text::is_english(title) ? 5 : 3);
   return text::slug_of(join(words, "-"));
 }
 

@@ -46,7 +46,7 @@ void store_dreamt(index::Store& store, dream::EntryWriter& writer, Dreamt dreamt
   if (dreamt.digest) {
     const auto earlier = index::find_entry(store.db(), source.id);
     writer.write(source, rated_entry(store, source, std::move(*dreamt.digest)));
-    if (earlier && earlier->author != index::Entry().author) restore_judgement(store.db(), *earlier);
+    if (earlier && !earlier->is_by_rules()) restore_judgement(store.db(), *earlier);
   }
   source.extractor = dream::rules_version;
   source.dreamt_to = dreamt.last_turn;

@@ -13,9 +13,9 @@ namespace {
 using Extractor = Candidates (*)(const index::Source&, std::span<const index::Turn>);
 
 std::vector<Extractor> extractors_for(const index::Source& source) {
-  if (source.kind == "commit") return {extract_commit_messages, extract_structure};
-  if (source.kind == "decisions") return {extract_logged_decisions};
-  if (source.kind == "memory") return {extract_agent_memory};
+  if (source.kind == index::commit_kind) return {extract_commit_messages, extract_structure};
+  if (source.kind == index::decisions_kind) return {extract_logged_decisions};
+  if (source.kind == index::memory_kind) return {extract_agent_memory};
   return {extract_statements,    extract_corrections,      extract_accepted_proposals,
           extract_command_fixes, extract_working_commands, extract_structure};
 }

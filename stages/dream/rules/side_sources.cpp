@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "stages/dream/rules/extractors.h"
 #include "stages/dream/rules/statement_finder.h"
 #include "stages/dream/rules/wording.h"
@@ -105,7 +106,7 @@ Candidates extract_commit_messages(const index::Source& source, std::span<const 
     // Bodies are wrapped. The copy has the same offsets, so a quote can be taken from the original.
     std::string body(message.substr(std::min(message.find('\n'), message.size())));
     for (size_t at = 1; at + 1 < body.size(); ++at) {
-      const bool wraps = body[at - 1] != '\n' && std::isalpha(static_cast<unsigned char>(body[at + 1])) != 0;
+      const bool wraps = body[at - 1] != '\n' && is_letter(body[at + 1]);
       if (body[at] == '\n' && wraps) body[at] = ' ';
     }
     const std::string_view original = message.substr(message.size() - body.size());

@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "base/lists.h"
 #include "stages/dream/rules/extractors.h"
 #include "stages/dream/rules/framing.h"
 #include "stages/dream/rules/orders.h"
@@ -225,7 +226,7 @@ std::optional<index::Candidate> slip_corrected_by(const index::Turn& turn, const
                                                   Candidates& candidates, index::RowId previous_turn) {
   if (candidates.empty() || candidates.back().evidence.turn != previous_turn) return std::nullopt;
   const auto sentences = text::typed_sentences(turn.text);
-  const auto opening = std::span(sentences).first(std::min<size_t>(sentences.size(), 2));
+  const auto opening = first_few(sentences, 2);
   const auto correction = std::ranges::find_if(opening, [](const text::Sentence& sentence) {
     return text::has_cue("slip", sentence.text) || text::has_cue("takes_it_back", sentence.text) ||
            text::has_cue("disowning", sentence.text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/lists.h"
 #include "stages/dream/rules/extractors.h"
 #include "text/cues.h"
 
@@ -78,7 +79,7 @@ void merge_items(Summary& summary, std::vector<Item> items) {
 
 std::string value_of(const Summary& summary) {
   Strings shown;
-  for (const auto& [name, value] : std::span(summary.items).first(std::min(summary.items.size(), most_items))) {
+  for (const auto& [name, value] : first_few(summary.items, most_items)) {
     shown.push_back(value.empty() ? fmt::format("`{}`", name) : fmt::format("`{}: {}`", name, value));
   }
   const size_t more = summary.items.size() - shown.size();

@@ -8,6 +8,7 @@
 
 #include <utility>
 #include "base/job_queue.h"
+#include "base/lists.h"
 #include "index/entries.h"
 #include "index/importance.h"
 #include "index/sources.h"
@@ -243,7 +244,7 @@ class ProjectSubjects {
   // It brings up a subject that the vocabulary knows, or that the project keeps coming back to.
   bool is_novel(size_t place) const {
     const std::span tags(sources_[place].tags);
-    return std::ranges::any_of(tags.first(std::min(tags.size(), leading_subjects)), [&](const Tag& tag) {
+    return std::ranges::any_of(first_few(tags, leading_subjects), [&](const Tag& tag) {
       const Subject& subject = subjects_.at(tag.key);
       return subject.first_source == place && (subject.is_known() || subject.sources > 3);
     });

@@ -114,9 +114,7 @@ TEST(Regions, MatchingJsonGivesItsRegionsInItsOrderAndKeepsTheTextAroundThem) {
       return apply_operation(before, Json::object({{"action", "match"}, {"data", data}}), {});
     };
     std::vector<Region> regions = document.regions();
-    const auto as_json = [&] {
-      return Json::object({{"regions", Json::array_of(regions, [](const Region& one) { return to_json(one); })}});
-    };
+    const auto as_json = [&] { return Json::object({{"regions", Json::array_of(regions)}}); };
     regions[generator.below(3)].name = "renamed";
     ASSERT_EQ(matched(matched(text, as_json()), to_json(document)), text);
 

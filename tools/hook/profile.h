@@ -1,4 +1,3 @@
-// What cm-hook asks `cm` to do for it.
 #pragma once
 
 #include "base/json.h"
@@ -20,10 +19,6 @@ struct Profile {
 };
 
 Profile make_profile(index::Store& store, const index::Location& location);
-
-// Stores the checkpoint of a transcript, if one is given, under the name by which hooks know its conversation. Then, if
-// `may_dream`, the settings ask for it and none was started lately, starts `cm dream --all`.
-void follow_up(const Path& transcript, const std::string& source, bool may_dream);
 
 Json to_json(const Profile& profile);
 
