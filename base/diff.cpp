@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <memory>
 
 #include "base/error.h"
 #include "base/process.h"

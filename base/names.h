@@ -1,7 +1,6 @@
 #pragma once
 // Enums that are stored or printed by name.
 
-#include <array>
 #include <optional>
 #include <string_view>
 

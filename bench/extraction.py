@@ -3,7 +3,6 @@
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import tempfile
@@ -11,20 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from extraction_scoring import HELD_OUT, PUBLISHED, WITH_POOL, LabelledTurn, labelled_turns, report
-
-ROOT = Path(__file__).resolve().parents[1]
+from sandboxed import BINARY, cleared_environment
 
 
 def run_cm(home: str, data: Path, *words: str) -> list[dict[str, Any]]:
-    binary = Path(os.environ.get("CM_BUILD", ROOT / "build")).resolve() / "bin" / "cm"
-    environment = {
-        "PATH": "/usr/bin:/bin",
-        "HOME": home,
-        "CM_HOME": home,
-        "CLAUDE_CONFIG_DIR": str(data / "claude"),
-        "CODEX_HOME": str(data / "codex"),
-    }
-    command = [str(binary), *words, "--all", "--json"]
+    environment = cleared_environment(Path(home), Path(home), data)
+    command = [str(BINARY), *words, "--all", "--json"]
     output = subprocess.run(command, cwd=home, env=environment, stdout=subprocess.PIPE, encoding="utf-8", check=True)
     return [json.loads(line) for line in output.stdout.split("\n") if line]
 

@@ -5,14 +5,15 @@ FOLDER holds files/ and gate-cases.jsonl, whose rows have file, candidate, expec
 """
 
 import argparse
+import functools
 import json
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from model_choice import HELP, borrow_model
+from sandboxed import output_of
 
 Row = dict[str, Any]
 
@@ -33,19 +34,7 @@ def judge(cases: list[Row], folder: Path, program: Path, embeddings: Path | None
     with tempfile.TemporaryDirectory() as name:
         home = Path(name).resolve()
         borrow_model(embeddings, home / "cm")
-        env = {
-            "PATH": "/usr/bin:/bin",
-            "HOME": str(home),
-            "CM_HOME": str(home / "cm"),
-            "CLAUDE_CONFIG_DIR": str(home / ".claude"),
-            "CODEX_HOME": str(home / ".codex"),
-        }
-
-        def cm(*words: str, stdin: str = "") -> str:
-            return subprocess.run(
-                [str(program), *words], input=stdin, env=env, cwd=home, stdout=subprocess.PIPE, text=True, check=True
-            ).stdout
-
+        cm = functools.partial(output_of, program, home)
         cm("config", "set", "gate.managed_instructions", str(home / "managed.md"))
         for file in {case["file"] for case in cases}:
             (home / file).mkdir()

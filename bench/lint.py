@@ -15,7 +15,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-CM = Path(os.environ.get("CM_BUILD", Path(__file__).resolve().parents[1] / "build")).resolve() / "bin/cm"
+from sandboxed import BINARY
+
 VERDICTS = {"duplicate-rule": "duplicate", "contradiction": "conflict"}
 
 
@@ -23,14 +24,14 @@ def run(home: Path, folder: Path, *command: str | Path) -> bytes:
     places = {name: str(home) for name in ("HOME", "CM_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
     (home / "config.toml").write_text('[gate]\nmanaged_instructions = "~/none"\n')
     result = subprocess.run(command, cwd=folder, env=places | {"PATH": os.environ["PATH"]}, capture_output=True)
-    if result.returncode > (command[0] == CM):
+    if result.returncode > (command[0] == BINARY):
         sys.exit(result.stderr.decode())
     return result.stdout
 
 
 def lint(home: Path, text: str) -> list[dict[str, Any]]:
     (home / "CLAUDE.md").write_text(text, encoding="utf-8")
-    return [json.loads(line) for line in run(home, home, CM, "lint", "CLAUDE.md", "--json").splitlines()]
+    return [json.loads(line) for line in run(home, home, BINARY, "lint", "CLAUDE.md", "--json").splitlines()]
 
 
 def lint_releases(home: Path, old: Path, new: Path) -> None:
@@ -40,7 +41,7 @@ def lint_releases(home: Path, old: Path, new: Path) -> None:
 
     def report(title: str) -> None:
         print(f"== {title}")
-        for line in run(home, checkout, CM, "lint", "--json").splitlines():
+        for line in run(home, checkout, BINARY, "lint", "--json").splitlines():
             found = json.loads(line)
             print(f"{Path(found['file']).relative_to(checkout)}:{found['line']}: {found['rule']}: {found['message']}")
 

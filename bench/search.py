@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from model_choice import HELP, borrow_model
+from sandboxed import cleared_environment
 
 Row = dict[str, Any]
 
@@ -21,13 +22,7 @@ Row = dict[str, Any]
 def environment(home: Path, transcripts: Path) -> dict[str, str]:
     (home / "cm").mkdir(exist_ok=True)
     (home / "cm/config.toml").write_text('[gate]\nmanaged_instructions = "~/managed.md"\n')
-    return {
-        "PATH": "/usr/bin:/bin",
-        "HOME": str(home),
-        "CM_HOME": str(home / "cm"),
-        "CLAUDE_CONFIG_DIR": str(transcripts / "claude"),
-        "CODEX_HOME": str(transcripts / "codex"),
-    }
+    return cleared_environment(home, home / "cm", transcripts)
 
 
 def run(command: list[str], env: dict[str, str], stdin: str = "", check: bool = True) -> str:

@@ -9,13 +9,13 @@ import argparse
 import json
 import re
 import statistics
-import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
 from model_choice import HELP, borrow_model
+from sandboxed import output_of
 
 Row = dict[str, Any]
 Results = list[tuple[Row, Row]]
@@ -33,17 +33,7 @@ class Writer:
         self.home = home
 
     def cm(self, *words: str, stdin: str = "") -> str:
-        env = {
-            "PATH": "/usr/bin:/bin",
-            "HOME": str(self.home),
-            "CM_HOME": str(self.home / "cm"),
-            "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
-            "CODEX_HOME": str(self.home / ".codex"),
-        }
-        command = [str(self.program), *words]
-        return subprocess.run(
-            command, input=stdin, env=env, cwd=self.home, stdout=subprocess.PIPE, encoding="utf-8", check=True
-        ).stdout
+        return output_of(self.program, self.home, *words, stdin=stdin)
 
     def judge(self, cases: list[Row]) -> Results:
         questions = [json.dumps({"text": case["title"], "angle": case["angle"], "kind": "topic"}) for case in cases]

@@ -1,10 +1,8 @@
 // What models have cost and read. None of it is logged, so `cm undo` neither refunds a call nor repeats it.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "index/database.h"
 

@@ -3,15 +3,8 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <set>
 
-#include "base/error.h"
 #include "base/git.h"
-#include "base/hash.h"
-#include "index/backups.h"
-#include "index/recovery.h"
-#include "index/scrub.h"
-#include "index/sources.h"
 
 namespace cm::index {
 namespace {

@@ -1,8 +1,6 @@
 // Carries what the store holds along when projects are joined, split or moved.
 #pragma once
 
-#include <vector>
-
 #include "index/projects.h"
 
 namespace cm::index {

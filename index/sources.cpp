@@ -5,10 +5,7 @@
 #include <map>
 
 #include "base/error.h"
-#include "index/memories.h"
-#include "index/recovery.h"
 #include "index/retention.h"
-#include "index/scrub.h"
 #include "text/cues.h"
 
 namespace cm::index {

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-#include <memory>
-
 #include "base/error.h"
 #include "base/unicode.h"
 

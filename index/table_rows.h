@@ -4,10 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/files.h"
-#include "base/strings.h"
 #include "index/database.h"
 
 namespace cm::index {

@@ -12,7 +12,6 @@
 #include "text/markdown.h"
 #include "text/prose.h"
 #include "text/redact.h"
-#include "text/statements.h"
 
 namespace cm::text {
 namespace {

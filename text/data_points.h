@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/strings.h"
-
 namespace cm::text {
 
 struct DataPoint {

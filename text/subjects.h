@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "text/words.h"
-
 namespace cm::text {
 
 // The same for "Z-Wave" and "zwave", and for "BaseLock" and "base locks".

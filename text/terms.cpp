@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "base/resources.h"
-#include "base/unicode.h"
 
 namespace cm::text {
 namespace {

@@ -1,7 +1,6 @@
 #include "text/word_breaks.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 #include <unicode/ubrk.h>
 #include <unicode/utext.h>
 

@@ -4,7 +4,6 @@
 #include "base/places.h"
 #include "base/settings.h"
 #include "base/toml.h"
-#include "index/privacy.h"
 #include "index/purge.h"
 #include "stages/model/backend.h"
 #include "tools/cli/command.h"

@@ -1,7 +1,6 @@
 // The commands that make and fill a draft.
 #include "stages/mine/drafts.h"
 #include "base/error.h"
-#include "index/privacy.h"
 #include "index/purge.h"
 #include "index/runs.h"
 #include "stages/mine/model_draft.h"

@@ -1,6 +1,5 @@
 // What runs have changed, and taking that back.
 #include "stages/review/history.h"
-#include "base/diff.h"
 #include "base/error.h"
 #include "stages/review/undo.h"
 #include "tools/cli/command.h"

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "base/process.h"
 #include "base/programs.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"

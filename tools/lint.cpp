@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/diff.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/runs.h"

@@ -3,10 +3,10 @@
 
 #include "base/error.h"
 #include "base/lists.h"
+#include "base/unicode.h"
 #include "index/memories.h"
 #include "index/record_json.h"
 #include "stages/gate/standing.h"
-#include "stages/review/by_hand.h"
 #include "stages/review/decisions.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"

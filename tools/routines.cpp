@@ -1,8 +1,6 @@
 // What a person keeps asking for, and making a skill of it.
 #include "stages/mine/routines.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/unicode.h"
 #include "index/runs.h"

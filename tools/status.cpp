@@ -1,7 +1,6 @@
 // How the store stands, and how the last night went.
 #include <algorithm>
 
-#include <span>
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/unicode.h"
@@ -9,7 +8,6 @@
 #include "index/record_json.h"
 #include "index/sources.h"
 #include "index/usage.h"
-#include "stages/dream/rules/rules.h"
 #include "stages/night/night.h"
 #include "stages/publish/target.h"
 #include "stages/read/read.h"

@@ -3,7 +3,6 @@
 #include "stages/publish/block_merge.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
-#include "tools/setup/agents.h"
 #include "tools/setup/installer.h"
 
 namespace cm::cli {

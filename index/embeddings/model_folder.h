@@ -1,7 +1,6 @@
 // A model as `cm models pull` leaves it: model.onnx, tokenizer.json, and a manifest that says how to use them.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "index/embeddings/runtime.h"
 #include "index/embeddings/tokenizer.h"

@@ -1,6 +1,5 @@
 #include "index/embeddings/vectors.h"
 
-#include <fmt/format.h>
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/resources.h"
 #include "base/strings.h"

@@ -1,10 +1,6 @@
 // The one path by which an entry is stored, whether rules, a model or an agent made it.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <vector>
-
 #include "stages/gate/admission.h"
 
 namespace cm::dream {

@@ -6,10 +6,8 @@
 #include <map>
 #include <set>
 
-#include "base/unicode.h"
 #include "text/cues.h"
 #include "text/data_points.h"
-#include "text/statements.h"
 
 namespace cm::dream {
 namespace {

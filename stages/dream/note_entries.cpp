@@ -2,9 +2,7 @@
 
 #include <set>
 
-#include "base/error.h"
 #include "index/entries.h"
-#include "index/usage.h"
 #include "stages/dream/note_digest.h"
 #include "stages/dream/note_importance.h"
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <optional>
 #include <set>
 
 #include "stages/dream/entry_writer.h"

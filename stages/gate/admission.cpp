@@ -138,8 +138,7 @@ std::vector<Admitted> admit(index::Store& store, const index::Vocabulary& vocabu
   index::Database& db = store.db();
   index::Transaction transaction(db);
   std::map<std::string, index::Status> before;
-  for (const auto& memory : index::list_memories(db, location.project.id)) before[memory.id] = memory.status();
-  for (const auto& memory : index::global_memories(db)) before[memory.id] = memory.status();
+  for (const auto& memory : index::memories_with_global(db, location.project.id)) before[memory.id] = memory.status();
   std::vector<Admitted> results;
   std::optional<Gate> gate;
   for (const auto& candidate : candidates) {

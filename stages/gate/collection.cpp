@@ -1,9 +1,6 @@
 #include "stages/gate/collection.h"
 
 #include <algorithm>
-#include <set>
-
-#include "base/unicode.h"
 
 namespace cm::gate {
 namespace {

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <unordered_map>
 #include <unordered_set>
 
 #include <algorithm>
@@ -160,10 +159,7 @@ Gate::Gate(index::Store& store, const index::Vocabulary& vocabulary, const index
   const auto meaning = embeddings::Meaning::open(store, location.project.id);
   state_->instructions.consult(meaning);
   state_->memories.consult(meaning);
-  auto stored = index::list_memories(store.db(), location.project.id);
-  for (auto& memory : index::global_memories(store.db())) {
-    if (memory.project != location.project.id) stored.push_back(std::move(memory));
-  }
+  auto stored = index::memories_with_global(store.db(), location.project.id);
   // Ties among equally close memories must not fall by the order of reading.
   std::ranges::sort(stored, {}, &index::Memory::id);
   for (const auto& memory : stored) {

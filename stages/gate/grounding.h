@@ -1,7 +1,6 @@
 // Ties a memory from outside to the words that a person typed, so that no model or agent can invent one.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>

@@ -5,10 +5,10 @@
 
 #include "base/error.h"
 #include "base/resources.h"
+#include "base/strings.h"
 #include "index/records.h"
 #include "stages/gate/claim.h"
 #include "text/phrases.h"
-#include "base/strings.h"
 
 namespace cm::gate {
 namespace {

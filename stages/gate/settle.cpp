@@ -7,7 +7,6 @@
 
 #include "base/hash.h"
 #include "base/job_queue.h"
-#include "base/resources.h"
 #include "index/memories.h"
 #include "index/model_ledger.h"
 #include "index/sources.h"
@@ -238,8 +237,7 @@ void decide(index::Store& store, index::RowId project, std::vector<index::Decisi
   index::Database& db = store.db();
   const index::Vocabulary vocabulary(db);
   Gate gate(store, vocabulary, index::working_location(db, project));
-  std::vector<index::Memory> published = index::list_memories(db, project);
-  std::ranges::move(index::global_memories(db), std::back_inserter(published));
+  std::vector<index::Memory> published = index::memories_with_global(db, project);
   std::erase_if(published, [&](const index::Memory& memory) {
     return !memory.is_active() || std::ranges::count(decisions, memory.id, &index::Decision::memory) > 0;
   });

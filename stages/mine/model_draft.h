@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "index/projects.h"
 #include "stages/model/model.h"
 
 namespace cm::mine {

@@ -1,7 +1,6 @@
 #include "stages/mine/routines.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/hash.h"
 #include "index/record_json.h"

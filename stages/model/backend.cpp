@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "agents/agent.h"
-#include "base/places.h"
 #include "base/process.h"
 
 namespace cm::model {

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <thread>
 
-#include "base/hash.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "stages/model/reply_json.h"

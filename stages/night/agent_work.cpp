@@ -1,7 +1,5 @@
 #include "stages/night/agent_work.h"
 
-#include <algorithm>
-
 #include "agents/agent.h"
 #include "base/error.h"
 #include "base/hash.h"

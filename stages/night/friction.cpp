@@ -5,7 +5,6 @@
 
 #include "base/unicode.h"
 #include "index/sources.h"
-#include "stages/dream/rules/extractors.h"
 #include "stages/dream/rules/rules.h"
 #include "stages/gate/collection.h"
 #include "stages/publish/layout.h"

@@ -1,7 +1,6 @@
 #include "stages/night/replay.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/unicode.h"
 #include "index/memories.h"

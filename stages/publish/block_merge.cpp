@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/git.h"
 #include "base/programs.h"
-#include "stages/publish/target.h"
 #include "text/block.h"
 #include "text/text_file.h"
 

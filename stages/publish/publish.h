@@ -21,6 +21,9 @@ struct Publication {
   Strings notes;
   std::string skipped;  // why this is no time to write
   std::string error;    // why a file was left alone; the others may have been written
+
+  // Why the files may not show what the store holds; empty if they do.
+  const std::string& problem() const { return error.empty() ? skipped : error; }
 };
 
 // Takes a person's edits into the store and writes nothing. Call it before learning anything, so that the gate knows

@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "base/hash.h"
 #include "base/unicode.h"

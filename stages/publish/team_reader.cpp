@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/error.h"
 #include "base/git.h"
 #include "index/memories.h"
 #include "stages/gate/admission.h"
-#include "stages/publish/target.h"
 #include "stages/publish/team_file.h"
 #include "stages/publish/team_lines.h"
 #include "text/decoding.h"

@@ -6,7 +6,6 @@
 #include "index/scrub.h"
 #include "stages/publish/block_merge.h"
 #include "stages/publish/snapshot.h"
-#include "stages/publish/target.h"
 #include "stages/publish/team_file.h"
 #include "stages/publish/team_lines.h"
 

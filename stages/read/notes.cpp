@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/unicode.h"
 #include "index/note_catalogue.h"
 #include "index/purge.h"
 #include "index/sources.h"

@@ -8,7 +8,6 @@
 #include "index/sources.h"
 #include "index/turn_revisions.h"
 #include "stages/read/templates.h"
-#include "text/quote.h"
 
 namespace cm::read {
 namespace {

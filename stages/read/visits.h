@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <vector>
 
 #include "agents/transcript.h"
 #include "index/privacy.h"

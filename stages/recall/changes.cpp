@@ -5,7 +5,6 @@
 
 #include "base/unicode.h"
 #include "index/projects.h"
-#include "index/sources.h"
 
 namespace cm::recall {
 

@@ -2,7 +2,6 @@
 
 #include "agents/agent.h"
 #include "agents/bundle.h"
-#include "base/error.h"
 #include "base/process.h"
 #include "base/unicode.h"
 #include "index/entries.h"

@@ -10,7 +10,6 @@
 #include "index/memories.h"
 #include "index/privacy.h"
 #include "stages/gate/label.h"
-#include "stages/publish/target.h"
 #include "text/publishable.h"
 #include "text/terms.h"
 

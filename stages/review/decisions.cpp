@@ -123,8 +123,7 @@ index::Memory reject(index::Store& store, const ReviewItem& item) {
 
 index::Memory bring_back(index::Store& store, Outcome& outcome) {
   index::Memory memory = outcome.was.memory;
-  if (memory.is_live())
-    fail("\"{}\" is {}, so there is nothing to restore", memory.value, name_of(memory.status()));
+  if (memory.is_live()) fail("\"{}\" is {}, so there is nothing to restore", memory.value, name_of(memory.status()));
   if (memory.standing.reason != index::Reason::rejected) return accept(store, outcome, "", false);
   require_person(store);
   decide_on(store, memory, index::Deed::undo);

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "index/memories.h"
-#include "index/vocabulary.h"
 #include "stages/gate/compare.h"
 #include "stages/gate/standing.h"
 #include "stages/review/recurrence.h"

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/unicode.h"
 #include "index/sources.h"
 #include "text/prose.h"
 #include "text/terms.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "index/database.h"
 #include "index/tfidf.h"

@@ -13,7 +13,6 @@
 #include "index/vocabulary.h"
 #include "stages/dream/rules/statement_finder.h"
 #include "stages/gate/compare.h"
-#include "stages/model/model.h"
 #include "stages/model/reply_json.h"
 #include "stages/read/usage_import.h"
 #include "text/article.h"

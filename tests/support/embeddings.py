@@ -5,10 +5,11 @@ import json
 import os
 import threading
 import zlib
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from support.json_handler import JsonHandler
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -84,15 +85,7 @@ def bag_of_words(text):
     return vector
 
 
-class Handler(BaseHTTPRequestHandler):
-    def answer(self, status, body, headers=None, drops=False):
-        content = body if isinstance(body, bytes) else json.dumps(body).encode()
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(content)} | (headers or {})).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(content[: len(content) // 2] if drops else content)
-
+class Handler(JsonHandler):
     def send_file(self, content):
         mishap = self.server.mishaps.pop(0) if self.server.mishaps else None
         if self.server.token and self.headers["Authorization"] != f"Bearer {self.server.token}":
@@ -127,10 +120,7 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(200, {"sha": "c0ffee"})
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = self.read_json()
         self.server.requests.append((self.path, self.headers, body))
         rows = [{"index": index, "embedding": bag_of_words(text)} for index, text in enumerate(body["input"])]
         self.answer(*(self.server.reply or (200, {"data": rows[::-1]})))
-
-    def log_message(self, *arguments):
-        pass

@@ -26,6 +26,10 @@ def context(user, event, **fields):
     return reply["hookSpecificOutput"]["additionalContext"]
 
 
+def is_denied(user, command):
+    return fire(user, "PreToolUse", tool_name="Bash", tool_input={"command": command}) is not None
+
+
 def prompt(user, text, **fields):
     return context(user, "UserPromptSubmit", prompt=text, **fields)
 

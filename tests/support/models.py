@@ -5,7 +5,9 @@ import re
 import socket
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
+
+from support.json_handler import JsonHandler
 
 # The rules find nothing in this turn, so the memory can come only from a model.
 ASIDE = "could you check why the invoice totals differ? amounts travel as integer cents between the services"
@@ -94,9 +96,9 @@ class Server:
     def handler(self):
         server = self
 
-        class Handler(BaseHTTPRequestHandler):
+        class Handler(JsonHandler):
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                body = self.read_json()
                 server.requests.append({"path": self.path, "headers": self.headers, "body": body})
                 reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
                 reply = reply(body) if callable(reply) else reply
@@ -107,16 +109,5 @@ class Server:
                     self.connection.shutdown(socket.SHUT_RDWR)
                 else:
                     self.answer(*reply)
-
-            def answer(self, status, body, headers=None):
-                content = (body if isinstance(body, str) else json.dumps(body)).encode()
-                self.send_response(status)
-                for name, value in ({"Content-Length": len(content)} | (headers or {})).items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(content)
-
-            def log_message(self, *_):
-                pass
 
         return Handler

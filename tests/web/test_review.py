@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.conversation import Conversation
 from support.editor_page import expect, reload
-from support.hooks import fire
+from support.hooks import is_denied
 
 PNPM = "Use pnpm, never npm."
 STAGING = "The staging database listens on port 5544."
@@ -365,9 +365,6 @@ def test_the_nights_conflicts_duplicates_and_diff(shop, visit):
 
 
 def test_an_ignored_rule_shows_its_lapses_and_takes_a_remedy(user, visit):
-    def is_denied():
-        return fire(user, "PreToolUse", tool_name="Bash", tool_input={"command": "npm ci"}) is not None
-
     user.write("CLAUDE.md", f"- {PNPM}\n")
     os.utime(user.claude_md, (user.clock.timestamp(),) * 2)
     Conversation(user).says("Add zod.").runs("npm install zod").says("No, always use pnpm, never npm.")
@@ -381,10 +378,10 @@ def test_an_ignored_rule_shows_its_lapses_and_takes_a_remedy(user, visit):
     page.keyboard.press("a")
     expect(row).to_contain_text("A hook checks it")
     expect(receipt).to_contain_text("broken 1 time")
-    assert is_denied()
+    assert is_denied(user, "npm ci")
     page.keyboard.press("u")
     expect(page.get_by_role("status")).to_have_text("Undone")
-    assert not is_denied()
+    assert not is_denied(user, "npm ci")
 
     user.cm("review", "reject", rule["id"])
     row.get_by_role("button", name="Sharpen it").click()

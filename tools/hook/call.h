@@ -9,7 +9,6 @@
 #include "agents/agent.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "base/strings.h"
 
 namespace cm::hook {
 

@@ -1,11 +1,6 @@
 #include "tools/hook/reply.h"
 
-#include <algorithm>
-#include <memory>
-
-#include "base/error.h"
 #include "base/unicode.h"
-#include "index/memories.h"
 #include "index/projects.h"
 #include "index/usage.h"
 #include "index/watch.h"

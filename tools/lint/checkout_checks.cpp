@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "base/error.h"
 #include "tools/lint/checks.h"
 #include "tools/lint/inventory.h"
 #include "tools/lint/mentions.h"

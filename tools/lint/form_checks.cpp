@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "text/decoding.h"

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/error.h"
 #include "base/resources.h"
 #include "base/unicode.h"
 #include "stages/publish/own_lines.h"

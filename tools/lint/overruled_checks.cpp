@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/error.h"
 #include "base/unicode.h"
 #include "index/memories.h"
 #include "stages/gate/gate.h"

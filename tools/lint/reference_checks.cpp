@@ -1,9 +1,7 @@
 // References that are repeated, lead nowhere, or lead round in a circle.
 #include <algorithm>
 #include <map>
-#include <set>
 
-#include "base/error.h"
 #include "text/markdown.h"
 #include "tools/lint/checks.h"
 #include "tools/lint/inventory.h"

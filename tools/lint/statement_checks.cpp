@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/error.h"
 #include "base/unicode.h"
 #include "index/tfidf.h"
 #include "text/redact.h"

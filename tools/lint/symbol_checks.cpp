@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "base/error.h"
 #include "tools/lint/checks.h"
 #include "tools/lint/inventory.h"
 #include "tools/lint/mentions.h"

@@ -50,8 +50,7 @@ void unpublish(index::Store& store, const index::TextPattern& pattern) {
   }
   for (auto& [project, purged] : decisions) gate::decide(store, project, std::move(purged));
   for (const auto& publication : publish::publish(store, std::nullopt, publish::OldBranch::rewrite)) {
-    const std::string& reason = publication.error.empty() ? publication.skipped : publication.error;
-    if (!reason.empty()) warn("a block may still hold the text: " + reason);
+    if (!publication.problem().empty()) warn("a block may still hold the text: " + publication.problem());
     if (is_file(publication.target) && pattern.occurs_in(read_file(publication.target)))
       warn(publication.target.string() + " still holds the text, where it is not cm's to change");
   }

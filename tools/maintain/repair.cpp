@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "index/backups.h"
-#include "index/privacy.h"
 #include "index/purge.h"
 #include "index/recovery.h"
 #include "index/runs.h"

@@ -87,8 +87,7 @@ Json published(const Call& call, const index::Memory& memory, Json result) {
   Strings problems;
   for (const auto& publication : publish::publish(call.store, review::reach_of(call.store, memory, call.location))) {
     for (const auto& change : publication.changes) files.push_back(change.file);
-    if (!publication.skipped.empty()) problems.push_back(publication.skipped);
-    if (!publication.error.empty()) problems.push_back(publication.error);
+    if (!publication.problem().empty()) problems.push_back(publication.problem());
   }
   if (!problems.empty()) result.set("problems", problems);
   return result.set("files_changed", files);

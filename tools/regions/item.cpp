@@ -1,6 +1,5 @@
 #include "tools/regions/item.h"
 
-#include <algorithm>
 #include <map>
 
 #include "base/error.h"

@@ -9,8 +9,7 @@ namespace {
 
 std::vector<Path> known_checkouts(index::Store& store, const Path& start) {
   std::vector<Path> checkouts;
-  for (const auto& project : index::all_projects(store.db())) {
-    const Path checkout = index::working_location(store.db(), project).checkout;
+  for (const auto& [project, checkout] : index::working_locations(store.db())) {
     if (checkout != start && checkout.is_absolute()) checkouts.push_back(checkout);
   }
   std::ranges::sort(checkouts);

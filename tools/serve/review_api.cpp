@@ -96,9 +96,7 @@ Json receipt(const ApiCall& call) {
 Json problems_of(const std::vector<publish::Publication>& publications) {
   Strings problems;
   for (const auto& publication : publications) {
-    for (const auto& problem : {publication.error, publication.skipped}) {
-      if (!problem.empty()) problems.push_back(problem);
-    }
+    if (!publication.problem().empty()) problems.push_back(publication.problem());
   }
   return Json::object({{"problems", problems}});
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/unicode.h"
 #include "index/entries.h"
 #include "index/memories.h"
 #include "index/routines.h"

@@ -1,7 +1,6 @@
 #include "stages/dream/reading/background.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 

@@ -2,8 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "base/unicode.h"
 #include "text/quote.h"
 

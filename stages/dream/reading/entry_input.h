@@ -1,7 +1,6 @@
 // Checks an entry that comes from outside: from a script, an agent or a model.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "index/records.h"

@@ -1,7 +1,6 @@
 // What people are told of the model's work.
 #include <map>
 
-#include "agents/agent.h"
 #include "index/model_ledger.h"
 #include "index/record_json.h"
 #include "stages/dream/reading/model_run.h"

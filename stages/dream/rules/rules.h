@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "index/importance.h"
-#include "index/projects.h"
 #include "index/vocabulary.h"
 #include "stages/dream/entry_writer.h"
 

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 import pytest
 from support.blocks import memory
 from support.conversation import Conversation
-from support.hooks import fire
+from support.hooks import is_denied
 from support.models import Program, answer
 from support.user import BIN
 
@@ -40,10 +40,6 @@ def dreamt(user):
 
 def measured(user):
     return [row for row in user.rows("report") if row["what"] == "measured"]
-
-
-def is_denied(user, command):
-    return fire(user, "PreToolUse", tool_name="Bash", tool_input={"command": command}) is not None
 
 
 def test_only_repeats_since_the_line_was_there_count_whatever_changes_the_file_later(user):

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <random>
 
-#include "base/error.h"
 #include "text/markdown.h"
 #include "tools/regions/operations.h"
 #include "tools/regions/region_edits.h"
