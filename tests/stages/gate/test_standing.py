@@ -113,8 +113,10 @@ def test_people_are_shown_and_told_of_ten(user):
     assert user.cm("review").stdout.count("1 conversation") == 10
     assert user.cm("review", "--limit", "11").stdout.count("1 conversation") == 11
     assert user.rows("status")[0]["inbox"] == 10
+    user.says("Add a footer to the basket page.")  # a dream with nothing new does not rank the inbox
     for command in ("status", "report", "dream"):
-        assert "10 " in user.cm(command).stdout and f"{len(ideas)} p" not in user.cm(command).stdout
+        shown = user.cm(command).stdout
+        assert "10 " in shown and f"{len(ideas)} p" not in shown
 
 
 ANIMALS = "otter heron badger lynx marten osprey beaver falcon weasel bison gecko walrus".split()  # noqa: SIM905
