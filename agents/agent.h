@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,7 +30,10 @@ struct Launch {
   Path folder;   // the checkout, or one below it
   Path managed;  // stands for the file that an administrator provides, unless it is empty
   Supposed supposed;
+  // Shared with its copies, since trying plans asks for the same ones hundreds of times.
+  std::shared_ptr<std::map<std::string, Path>> real_paths = std::make_shared<std::map<std::string, Path>>();
 
+  const Path& real(const Path& file) const;
   // Null if the file is as it is on disk.
   const std::optional<std::string>* supposed_text(const Path& file) const;
   bool has(const Path& file) const;

@@ -146,7 +146,7 @@ class Finder {
 
   void add_rules(const Agent& agent, const Path& folder, std::string_view suffix, const Strings& paths) {
     for (const auto& [file, text] : launch_.supposed) {
-      if (file.parent_path() == real_path(folder)) add(agent, {.file = file, .reason = LoadReason::rule});
+      if (file.parent_path() == launch_.real(folder)) add(agent, {.file = file, .reason = LoadReason::rule});
     }
     if (!is_folder(folder) || !rule_folders_.emplace(real_path(folder), agent.name).second) return;
     for (const auto& entry : entries_of(folder)) {
@@ -206,7 +206,7 @@ class Finder {
 
   void add(const Agent& agent, InstructionFile found) {
     if (!launch_.has(found.file)) return;
-    const Path real = real_path(found.file);
+    const Path& real = launch_.real(found.file);
     const bool is_new = !index_of_.contains(real);
     if (is_new) {
       if (!read(agent, found) || passes_over(agent, found)) return;
@@ -256,8 +256,14 @@ void warn_of(const std::set<std::string>& problems) {
 
 }  // namespace
 
+const Path& Launch::real(const Path& file) const {
+  Path& known = (*real_paths)[file.native()];
+  if (known.empty()) known = real_path(file);
+  return known;
+}
+
 const std::optional<std::string>* Launch::supposed_text(const Path& file) const {
-  const auto found = supposed.empty() ? supposed.end() : supposed.find(real_path(file));
+  const auto found = supposed.empty() ? supposed.end() : supposed.find(real(file));
   return found == supposed.end() ? nullptr : &found->second;
 }
 

@@ -1,6 +1,7 @@
 #include "stages/publish/publish.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -248,30 +249,38 @@ class CheckoutPages {
       return memory.scope == index::Scope::team ? memory.standing.pinned || (is_main && !memory.standing.reviewed)
                                                 : is_main || memory.standing.reviewed;
     });
-    if (memories.empty()) return;
-    const std::string state = "compared:" + location_.checkout.string();
-    std::string inputs = gate::gate_inputs(store_, location_);
-    for (const auto& memory : memories) inputs += memory.value;
-    if (index::load_state(store_.db(), state).text() == hash_hex(inputs)) return;
-    const index::Vocabulary vocabulary(store_.db());
-    gate::Gate gate(store_, vocabulary, location_);
-    for (const auto& memory : memories) {
-      if (!gate.check_instructions(memory).allows()) redundant_.insert(memory.id);
-    }
-    if (redundant_.empty()) index::save_state(store_.db(), state, hash_hex(inputs));
+    check_unless_unchanged("compared:", memories, [&](const index::Memory& memory, const gate::Judgement& judgement) {
+      return !judgement.allows() && redundant_.insert(memory.id).second;
+    });
   }
 
   // A line that one agent's own files have is for the others alone. The hooks must know that too.
   void check_each_agent() {
     if (!targets_.serves_several) return;
+    std::vector<index::Memory> memories = candidates();
+    std::erase_if(memories,
+                  [](const index::Memory& memory) { return memory.standing.pinned || is_path_bound(memory); });
+    const auto is_known_to_some = [&](const index::Memory& memory, const gate::Judgement& judgement) {
+      if (judgement.known_to.empty() || judgement.verdict == index::Verdict::duplicate) return false;
+      known_to_[memory.value] = judgement.known_to;
+      return true;
+    };
+    check_unless_unchanged("compared_by_agent:", memories, is_known_to_some);
+  }
+
+  // Loading the gate would be most of a quiet night, so a check that found nothing is not repeated on the same inputs.
+  void check_unless_unchanged(std::string_view name, const std::vector<index::Memory>& memories,
+                              const std::function<bool(const index::Memory&, const gate::Judgement&)>& finds) {
+    if (memories.empty()) return;
+    const std::string state = fmt::format("{}{}", name, location_.checkout.string());
+    std::string inputs = gate::gate_inputs(store_, location_);
+    for (const auto& memory : memories) inputs += memory.value;
+    if (index::load_state(store_.db(), state).text() == hash_hex(inputs)) return;
     const index::Vocabulary vocabulary(store_.db());
     gate::Gate gate(store_, vocabulary, location_);
-    for (const auto& memory : candidates()) {
-      if (memory.standing.pinned || is_path_bound(memory)) continue;
-      const gate::Judgement judgement = gate.check_instructions(memory);
-      if (judgement.known_to.empty() || judgement.verdict == index::Verdict::duplicate) continue;
-      known_to_[memory.value] = judgement.known_to;
-    }
+    bool found = false;
+    for (const auto& memory : memories) found = finds(memory, gate.check_instructions(memory)) || found;
+    if (!found) index::save_state(store_.db(), state, hash_hex(inputs));
   }
 
   std::vector<index::Memory> write_chosen(const Page& page, const Budget& budget,
@@ -422,15 +431,16 @@ Strings absorb_all_edits(index::Store& store, const std::optional<index::Locatio
 std::vector<Publication> publish(index::Store& store, const std::optional<index::Location>& selection,
                                  OldBranch old_branch) {
   std::set<index::RowId> noted;
+  std::set<index::RowId> visited;
+  bool visits_siblings = false;
   for (const auto& location : index::enrolled_locations(store.db())) {
     const index::RowId project = location.project.id;
     if ((!selection || selection->project.id == project) && noted.insert(project).second)
       note_line_dates(store, index::working_location(store.db(), project));
+    if ((!selection || goes_with(*selection, location)) && !visited.insert(project).second) visits_siblings = true;
   }
   // A deletion in one working tree must be known before another is written.
-  const auto is_visited = [&](const index::Location& other) { return !selection || goes_with(*selection, other); };
-  const bool is_one = selection && std::ranges::count_if(index::enrolled_locations(store.db()), is_visited) < 2;
-  const Strings notes = is_one ? Strings() : absorb_all_edits(store, selection);
+  const Strings notes = visits_siblings ? absorb_all_edits(store, selection) : Strings();
   std::vector<Publication> reports =
       visit(store, selection, old_branch == OldBranch::leave ? Step::write : Step::write_old_branches_too);
   if (!reports.empty()) reports.front().notes.insert(reports.front().notes.begin(), notes.begin(), notes.end());

@@ -1,6 +1,7 @@
 #include "stages/publish/target.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "agents/context.h"
@@ -135,10 +136,10 @@ class Planner {
   const std::vector<const agents::Agent*>& used() const { return used_; }
 
   // For the team's file, which has a block whatever is chosen here.
-  void keep_block_in(const Path& file) { suppose(launch_, file, "- A line of the team's."); }
+  void keep_block_in(const Path& file) { take_for_granted(file, "- A line of the team's."); }
   // For the files of the enclosing checkout.
   void inherit(const Files& files) {
-    for (const Path& file : files) suppose(launch_, file, trial_line);
+    for (const Path& file : files) take_for_granted(file, trial_line);
   }
 
   // Those of the agents in use that load the block of `file`, with blocks in `others` too.
@@ -156,10 +157,9 @@ class Planner {
   bool hides(const Files& before, const Files& after) const {
     const auto loses = [&](const agents::Agent* agent) {
       std::set<std::string> kept;
-      for (const auto& found : agents::files_loaded_by(*agent, with_blocks_in(after)))
-        kept.insert(real_path(found.file));
-      return std::ranges::any_of(agents::files_loaded_by(*agent, with_blocks_in(before)), [&](const auto& found) {
-        return !kept.contains(real_path(found.file)) && !trim(found.content).empty();
+      for (const auto& found : loaded_by(agent, after)) kept.insert(launch_.real(found.file));
+      return std::ranges::any_of(loaded_by(agent, before), [&](const auto& found) {
+        return !kept.contains(launch_.real(found.file)) && !trim(found.content).empty();
       });
     };
     // A copy that is skipped is not lost, and agents that skip copies hide nothing else.
@@ -191,10 +191,8 @@ class Planner {
   }
 
   bool reaches_anyone(const Files& files) const {
-    const agents::Launch launch = with_blocks_in(files);
-    return std::ranges::any_of(used_, [&](const agents::Agent* agent) {
-      return copies_in(agents::files_loaded_by(*agent, launch), trial_line) > 0;
-    });
+    return std::ranges::any_of(
+        used_, [&](const agents::Agent* agent) { return copies_in(loaded_by(agent, files), trial_line) > 0; });
   }
 
  private:
@@ -219,13 +217,24 @@ class Planner {
   static void suppose(agents::Launch& launch, const Path& file, std::string_view line) {
     // One that is no text is refused by name when it is written, which tells more than going round it.
     const std::string bytes = without_block(file);
-    launch.supposed[real_path(file)] = fmt::format("{}\n{}\n", text::is_editable_text(bytes) ? bytes : "", line);
+    launch.supposed[launch.real(file)] = fmt::format("{}\n{}\n", text::is_editable_text(bytes) ? bytes : "", line);
   }
 
   agents::Launch with_blocks_in(const Files& files) const {
     agents::Launch launch = launch_;
     for (const Path& file : files) suppose(launch, file, trial_line);
     return launch;
+  }
+
+  void take_for_granted(const Path& file, std::string_view line) {
+    suppose(launch_, file, line);
+    trials_.clear();
+  }
+
+  const std::vector<agents::InstructionFile>& loaded_by(const agents::Agent* agent, const Files& with_blocks) const {
+    const auto [trial, is_new] = trials_.try_emplace({agent, with_blocks});
+    if (is_new) trial->second = agents::files_loaded_by(*agent, with_blocks_in(with_blocks));
+    return trial->second;
   }
 
   static int copies_in(const std::vector<agents::InstructionFile>& files, std::string_view line) {
@@ -238,10 +247,9 @@ class Planner {
 
   // Lower is better. A hook is worse than a file, since it may not be trusted yet; twice is worse, and never the worst.
   std::tuple<int, size_t, std::ptrdiff_t, std::ptrdiff_t, std::ptrdiff_t> rank_of(const Files& files) const {
-    const agents::Launch launch = with_blocks_in(files);
     int harm = 0;
     for (const agents::Agent* agent : used_) {
-      const int copies = copies_in(agents::files_loaded_by(*agent, launch), trial_line);
+      const int copies = copies_in(loaded_by(agent, files), trial_line);
       harm += copies == 1 ? 0 : copies > 1 ? 10 : hooked_.contains(agent) ? 1 : 100;
     }
     // One file is as good as none, or a working tree would lose a block that is checked in.
@@ -255,6 +263,7 @@ class Planner {
   std::vector<const agents::Agent*> used_;
   std::set<const agents::Agent*> hooked_;
   Files candidates_;  // in order of preference
+  mutable std::map<std::pair<const agents::Agent*, Files>, std::vector<agents::InstructionFile>> trials_;
 };
 
 // The first that git ignores and that takes nothing away from an agent, or else the first that git ignores.
