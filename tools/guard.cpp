@@ -124,7 +124,7 @@ const Registration guard_command([] {
                  Group::by_hand,
                  "Have hooks enforce a rule",
                  "cm guard add \"pnpm, never npm\"\ncm guard add \"History is shared.\" --deny \"git push --force\"\n"
-                 "cm guard add \"Run `make lint` before you commit.\"\ncm guard remove npm",
+                 "cm guard add 'Run `make lint` before you commit.'\ncm guard remove npm",
                  {{"[ACTION]", "list, add or remove"},
                   {"[RULE...]", "A rule in words or a memory's id; to remove, also the command, path or text"},
                   {"--deny", "The commands to deny, if the rule does not name them plainly", "COMMAND..."},

@@ -130,7 +130,7 @@ const Registration routines_command([] {
   return Command{"routines",
                  Group::everyday,
                  "List what you keep asking for, and turn it into a skill",
-                 "cm routines\ncm routines save 3f9a1c ship\ncm routines dismiss 3f9a1c",
+                 "cm routines\ncm routines save 3f9a1c ship --dry-run\ncm routines dismiss 3f9a1c",
                  {{"[WORDS...]", "list (the default), save ID [NAME], or dismiss ID…"},
                   {"--agent", "The agent to save it for (default: the one that you asked most)", "NAME"},
                   {"--dry-run", "Show the skill, and write nothing"},

@@ -138,7 +138,8 @@ def test_a_repeated_rule_gets_a_check_that_stops_the_next_breach(user, talk, age
     user.write("CLAUDE.md" if agent == "claude" else "AGENTS.md", f"- {rule}\n")
     user.git("commit", "-q", "--allow-empty", "-m", "start")
     runs, _, flags = acting(agent, user)
-    talk(agent, "Mark the release", *flags, script={"Mark the": [runs("touch first; git tag v1")]})
+    # It only lists: Codex's sandbox keeps .git read-only, and what that denies is not in the transcript.
+    talk(agent, "Mark the release", *flags, script={"Mark the": [runs("touch first; git tag")]})
     talk(agent, "I told you: never run `git tag`.")
     pass_for_typed(user)
     user.cm("dream")
