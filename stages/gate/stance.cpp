@@ -14,6 +14,7 @@ namespace {
 enum class Role {
   denies,
   negates,
+  keeps_out,
   instead,
   instead_before,
   not_before,
@@ -39,6 +40,7 @@ enum class Role {
 constexpr auto names_of(Role /*tag*/) {
   return std::to_array<std::string_view>({"denies",
                                           "not",
+                                          "keeps_out",
                                           "instead",
                                           "instead_before",
                                           "not_before",
@@ -216,6 +218,18 @@ class StanceReader {
     return has_object ? phrase_start(verb) : verb;
   }
 
+  // "Keep secrets out of the logs" is "never put secrets in the logs".
+  bool keep_out(size_t first) {
+    const auto clause = words_.subspan(clause_.start, first - clause_.start);
+    const auto verb = std::ranges::find(clause, "keep", &text::Word::text);
+    if (verb == clause.end()) return false;
+    const auto at = clause_.start + static_cast<size_t>(verb - clause.begin());
+    result_[at].is_cue = true;
+    flip(at, first);
+    clause_.negated = !clause_.negated;
+    return true;
+  }
+
   void apply(Role role, size_t first, size_t end) {
     const Clause before = clause_;
     bool is_cue = true;
@@ -228,6 +242,9 @@ class StanceReader {
       case Role::leaves:
         clause_.negated = true;
         clause_.leaving = role == Role::leaves;
+        break;
+      case Role::keeps_out:
+        is_cue = keep_out(first);
         break;
       case Role::instead:
       case Role::without:

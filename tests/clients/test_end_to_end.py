@@ -207,4 +207,4 @@ def test_a_dream_inside_the_agent_uses_the_model_that_is_running(user, clients, 
         calls = [{"tool": "exec", "input": line} for line in code]
         exchange = clients.codex("$cm-dream", script={"cm-dream": calls})
     assert ASIDE in exchange.sent and "Read them all before you answer" in exchange.sent
-    assert CENTS in user.claude_md.read_text()
+    assert CENTS in (user.claude_md if client == "claude" else user.project / "AGENTS.md").read_text()

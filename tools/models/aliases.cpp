@@ -50,7 +50,7 @@ std::vector<AliasProposal> propose_aliases(index::Store& store, std::optional<in
     const Strings own = text::terms_of(names[index]);
     const Strings other = text::terms_of(names[nearest]);
     if (is_part_of(own, other) != is_part_of(other, own)) continue;
-    if (gate::compare_statements(reader, names[index], names[nearest]).differs) continue;
+    if (gate::compare_statements(reader, names[index], names[nearest]).relation == index::Verdict::conflict) continue;
     proposals.push_back({names[index], names[nearest], closeness});
   }
   std::ranges::stable_sort(proposals, std::greater(), &AliasProposal::closeness);
