@@ -177,6 +177,8 @@ void consult_gate(std::vector<Case>& cases, const Circumstances& circumstances, 
     if (!(jobs.empty() ? examine(known, place_of, circumstances, gate, location) : jobs.take())) continue;
     if (known.objection && known.objection->reason == index::Reason::repeats_line) continue;
     if (!has_worked(known)) continue;
+    // An agent's habit overturns no line, so there is nothing to decide.
+    if (known.objection) known.objection->reason = index::Reason::purpose_served;
     if (!served) served = purposes_served(gate.instruction_lines());
     if (const auto line = served->find(known.purpose); line != served->end()) {
       known.objection = {index::Reason::purpose_served, line->second};
