@@ -43,6 +43,13 @@ const Purpose* purpose_of_command(std::string_view command) {
   return found == purposes.end() || text::has_cue("idle_flag", command) ? nullptr : found;
 }
 
+std::string_view program_named_in(std::string_view line) {
+  const auto parts = split(line, '`');
+  const auto words = split(parts.size() > 1 ? parts[1] : "", ' ');
+  const auto program = std::ranges::find_if(words, [](std::string_view word) { return !contains(word, "="); });
+  return program == words.end() ? "" : *program;
+}
+
 std::string purpose_of(const Case& known) {
   const bool was_observed = std::ranges::any_of(known.sightings, [](const index::Evidence& seen) {
     return seen.grade == index::Grade::works || seen.grade == index::Grade::fix;

@@ -25,6 +25,9 @@ inline constexpr std::array<Purpose, 5> purposes{{{"test_command", "test command
 // What a command does for the whole project, if it is one of those.
 const Purpose* purpose_of_command(std::string_view command);
 
+// The program of the first command in backticks.
+std::string_view program_named_in(std::string_view line);
+
 // The key of the purpose for which a memory names a command; empty if it names none.
 std::string purpose_of(const Case& known);
 // By key, the first line that names a command for each purpose, for the whole project or a part of it.

@@ -140,6 +140,17 @@ bool has_worked(const Case& known) {
   });
 }
 
+// `npm test` shares no word with "Use pnpm", so the gate is asked about the command's program too.
+void check_program(Case& known, const std::map<std::string, size_t>& place_of, Gate& gate) {
+  const std::string choice = fmt::format("Use {}.", program_named_in(known.memory.value));
+  for (const auto& match : gate.ties_of(choice, known.memory.id)) {
+    if (match.tie == Tie::opposes) known.links.push_back({place_of.at(match.id), Tie::differs});
+  }
+  const Judgement judgement = gate.check_instructions(choice);
+  if (const Match* match = instruction_match(judgement, index::Verdict::conflict); match != nullptr && !known.objection)
+    known.objection = {index::Reason::contradicts_line, line_of(*match)};
+}
+
 // Changes only that case. Returns false if it is not in the running.
 bool examine(Case& known, const std::map<std::string, size_t>& place_of, const Circumstances& circumstances, Gate& gate,
              const index::Location& location) {
@@ -160,6 +171,7 @@ bool examine(Case& known, const std::map<std::string, size_t>& place_of, const C
   known.is_sensitive = may_give_away(known.memory);
   known.purpose = purpose_of(known);
   known.objection = objection_to(known, gate, location);
+  if (has_worked(known)) check_program(known, place_of, gate);
   return true;
 }
 

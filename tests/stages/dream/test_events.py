@@ -72,6 +72,28 @@ def test_commands_that_succeed_twice_are_published(chat, learnt):
     }
 
 
+@pytest.mark.parametrize("line", ["Run the tests with `make test`.", "Use pnpm, never npm.", "We use yarn."])
+def test_a_working_command_yields_to_a_written_line_and_needs_no_decision(user, chat, learnt, line):
+    user.write("CLAUDE.md", f"- {line}\n")
+    chat.runs("npm test").runs("npm test")
+    assert set(learnt().values()) <= {"blocked"}
+
+
+@pytest.mark.parametrize("order_comes_first", [True, False])
+def test_a_working_command_yields_to_an_order_about_its_program(user, chat, learnt, order_comes_first):
+    steps = [lambda: user.says("Always use pnpm."), lambda: chat.runs("npm test").runs("npm test")]
+    for step in steps if order_comes_first else reversed(steps):
+        step()
+        user.cm("dream")
+    assert user.values() == ["Use pnpm."]
+
+
+def test_a_working_command_of_the_chosen_program_is_published(user, chat, learnt):
+    user.write("CLAUDE.md", "- Use pnpm, never npm.\n")
+    chat.runs("pnpm test").runs("pnpm test").runs("make lint").runs("make lint")
+    assert learnt() == {"Run the tests with `pnpm test`.": "active", "Lint with `make lint`.": "active"}
+
+
 def test_one_success_waits_for_others(user, chat, learnt):
     chat.runs("cargo test")
     assert learnt() == {"Run the tests with `cargo test`.": "pending"}
