@@ -4,6 +4,8 @@
 
 #include "base/unicode.h"
 #include "index/tfidf.h"
+#include "text/cues.h"
+#include "text/prose.h"
 #include "text/redact.h"
 #include "tools/lint/checks.h"
 #include "tools/lint/parallel.h"
@@ -27,8 +29,25 @@ bool may_be_a_rule(const text::Statement& statement) {
   if (statement.kind == text::StatementKind::code || statement.kind == text::StatementKind::table_row) return false;
   const std::string text = replace_all(statement.text, "*", "");
   const bool is_one_word = !contains(text, " ") && !contains(text, "。") && text.size() < longest_quote / 4;
-  const bool is_reference = !contains(text, " ") && (text.starts_with('@') || text.starts_with('`'));
+  const bool is_link = text.starts_with('[') && contains(text, "](");
+  const bool is_reference = is_link || (!contains(text, " ") && (text.starts_with('@') || text.starts_with('`')));
   return !text.ends_with(':') && !text.ends_with("：") && !is_one_word && !is_reference;
+}
+
+// It names or describes something, and is neither a sentence nor an order.
+bool is_caption(const text::Statement& statement) {
+  const std::string text = replace_all(statement.text, "*", "");
+  if (!text::is_english(text) || text.ends_with('.')) return false;
+  const auto words = split(text, ' ');
+  // "Update (UserUpdate)" opens with no verb.
+  if (words.size() < 2 || words[1].starts_with('(') || words[0].ends_with(':')) return true;
+  return !text::has_cue("imperative", text) && !text::has_cue("absolute", text) &&
+         !text::has_cue("negation", text::spanning(words[0], words[1]));
+}
+
+// An overview and a reference section list the same things for good reasons.
+bool are_two_captions(const PlacedRule& a, const PlacedRule& b) {
+  return a.statement.text != b.statement.text && is_caption(a.statement) && is_caption(b.statement);
 }
 
 bool are_neighbours(const PlacedRule& a, const PlacedRule& b) {
@@ -83,7 +102,8 @@ class RuleBook {
         const index::Verdict relation = relation_between(rule, other);
         // A rule for some paths is there to overrule the general one.
         if (relation == index::Verdict::conflict && rule.file->on_demand != other.file->on_demand) continue;
-        if (relation == index::Verdict::duplicate && are_built_alike(rule, other)) continue;
+        if (relation == index::Verdict::duplicate && (are_built_alike(rule, other) || are_two_captions(rule, other)))
+          continue;
         if (reported.insert(relation).second) findings.push_back(finding_for(rule, other, relation));
       }
     }

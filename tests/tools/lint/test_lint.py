@@ -141,6 +141,30 @@ def test_titles_values_and_lines_built_alike_are_no_findings(user):
     assert rules_in(user, "- エラーの文は、原因を明確にすること\n- エラーの文は、原因を具体的にすること\n") == []
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_reported"),
+    [
+        ("Follow the guidelines in RELEASE.md.", "[RELEASE.md](RELEASE.md) - Release guidelines", False),
+        (
+            "Preview builds for each branch without extra servers",
+            "**Preview builds**: each branch without extra servers",
+            False,
+        ),
+        ("Update ({Order}Update)", "Update: {Order}Update", False),
+        (
+            "Don't commit generated API clients to the repository",
+            "Do not commit generated API clients to the repository",
+            True,
+        ),
+        ("Two spaces for YAML indentation", "Two spaces for YAML indentation", True),
+    ],
+)
+def test_captions_and_links_repeat_no_rule(user, first, second, is_reported):
+    user.write("RELEASE.md", "")
+    found = rules_in(user, f"## Overview\n- {first}\n## Notes\n- {second}\n")
+    assert found == [(4, "duplicate-rule")] * is_reported
+
+
 def test_paths_and_scripts_that_are_gone(user):
     user.git("init", "-q")
     user.write("src/app/main.ts", "")
