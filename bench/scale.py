@@ -84,7 +84,7 @@ class Machine:
         cost = self.dream("--all")
         if self.output("list-needs-dreaming", "--all", "--count-only") != "0\n":
             sys.exit("the first dream left sources pending")
-        if not (self.projects[0] / "CLAUDE.md").exists():
+        if not any(self.projects[0].glob("*.md")):
             sys.exit("the first dream published nothing")
         return cost
 

@@ -18,7 +18,7 @@ constexpr double least_of_the_centre = 0.6;
 constexpr double alike_centres = 0.5;
 constexpr double most_shared_turns = 0.4;
 // Three conversations that agree closely, or more that agree loosely.
-constexpr double least_strength = 1.8;
+constexpr double least_strength = 1.1;
 // What is asked within a day or two may be one piece of work, so it counts for less.
 constexpr size_t fewest_days = 3;
 constexpr double weight_of_a_burst = 0.7;
