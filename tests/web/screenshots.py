@@ -47,7 +47,7 @@ def save_views(browser, url, folder, name, look):
             page.locator("main > .review").wait_for()
             if name != "empty":
                 save_search(page, folder / f"{name}-search-{look}.png")
-                page.get_by_role("complementary", name="Receipt").locator("blockquote").first.wait_for(state="attached")
+                page.locator(".receipt:not([aria-busy])").wait_for(state="attached")
         else:
             page.set_viewport_size({"width": width, "height": 2 * height})
             page.get_by_role("button", name="Run the backtest").click()
