@@ -15,12 +15,18 @@ std::optional<Path> path_in(const Path& file, std::string_view prefix = {}) {
   return real_path(file.parent_path() / trim(std::string_view(content).substr(prefix.size())));
 }
 
+// An agent's sandbox puts an empty `.git` in each folder that a command may write to, /tmp among them, while it runs.
+bool is_git_folder(const Path& path) {
+  std::error_code error;
+  return is_folder(path) && !fs::is_empty(path, error) && error != std::errc::no_such_file_or_directory;
+}
+
 }  // namespace
 
 std::optional<Checkout> Checkout::containing(const Path& folder) {
   for (Path root = real_path(folder);; root = root.parent_path()) {
     const Path dot_git = root / ".git";
-    if (const auto own = is_folder(dot_git) ? dot_git : path_in(dot_git, "gitdir:")) {
+    if (const auto own = is_git_folder(dot_git) ? dot_git : path_in(dot_git, "gitdir:")) {
       return Checkout{root, *own, path_in(*own / "commondir").value_or(*own)};
     }
     if (root == root.parent_path()) return std::nullopt;

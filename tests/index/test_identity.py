@@ -206,6 +206,16 @@ def test_a_visit_to_an_excluded_repository_is_not_stored(user):
     assert b"quokka" not in stored_bytes(user)
 
 
+@pytest.mark.parametrize("place", [".", "a", "b/src"])
+def test_an_empty_git_folder_as_a_sandbox_leaves_is_no_repository(user, place):
+    world = World(user).play("mkdir a; init b; mkdir b/src; say a pnpm; say b main; dream a; dream b")
+    (user.home / place / ".git").mkdir()
+    world.play("dream a; dream b/src")
+    assert user.values(cwd=user.home / "a") == ["Use pnpm, never npm."]
+    assert user.values(cwd=user.home / "b/src") == [RULES["main"]]
+    assert len(user.rows("projects")) == 2
+
+
 def test_the_command_lists_and_refuses(user):
     World(user).play("clone a; clone b; dream a; dream b; init c; dream c")
     assert [len(row["folders"]) for row in user.rows("projects")] == [2, 1]
