@@ -122,8 +122,9 @@ void add_published_lines(index::Database& db, const std::vector<index::FileChang
 }
 
 // Withdrawing a run's decisions does not take back what it learnt. That takes decisions of the undo's own, one kind at
-// a time, since a line that goes to the inbox makes room for the one that it had replaced.
-void decide_back(index::Store& store, const index::RunRecord& run, const Statuses& before, index::Deed deed) {
+// a time, since a line that goes to the inbox makes room for the one that it had replaced. Those that it decides on
+// leave `before`; gives whether there were any.
+bool decide_back(index::Store& store, const index::RunRecord& run, Statuses& before, index::Deed deed) {
   index::Database& db = store.db();
   std::map<index::RowId, std::vector<index::Decision>> decisions;
   for (const auto& [id, was] : before) {
@@ -137,7 +138,11 @@ void decide_back(index::Store& store, const index::RunRecord& run, const Statuse
                             : was_active && !memory->is_active() && !(other && other->is_active());
     if (is_due) decisions[memory->project].push_back({id, deed, 0, std::to_string(run.id)});
   }
-  for (auto& [project, made] : decisions) gate::decide(store, project, std::move(made));
+  for (auto& [project, made] : decisions) {
+    for (const auto& decision : made) before.erase(decision.memory);
+    gate::decide(store, project, std::move(made));
+  }
+  return !decisions.empty();
 }
 
 void take_back(index::Store& store, const index::RunRecord& run, const std::vector<index::FileChange>& files,
@@ -157,7 +162,9 @@ void take_back(index::Store& store, const index::RunRecord& run, const std::vect
   if (changes.empty()) {
     for (const auto& location : locations) add_published_lines(db, files, location.project.id, before);
   }
-  decide_back(store, run, before, index::Deed::undo);
+  // A line that leaves may make room for a runner-up of the same night.
+  while (decide_back(store, run, before, index::Deed::undo)) {
+  }
   decide_back(store, run, before, index::Deed::restore);
 }
 

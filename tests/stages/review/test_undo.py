@@ -1,4 +1,5 @@
 from support.blocks import FACTS, bullets, delete_line, memory, publish, replace
+from support.conversation import Conversation
 
 
 def test_undoing_a_dream_restores_the_bytes_and_is_not_redone(user):
@@ -83,3 +84,18 @@ def test_the_log_the_report_and_why_tell_what_happened(user):
     assert "contradicted by the newer" in user.cm("report").stdout
     history = user.rows("why", memory(user, "never pnpm")["id"])[0]["history"]
     assert [event["what"] for event in history] == ["learnt", "superseded"]
+
+
+def test_undoing_a_night_publishes_none_of_its_runners_up(user):
+    user.says("Always indent with tabs.")
+    user.says("From now on indent with spaces.")
+    for command in ("make test", "make test", "cargo test", "go test ./..."):
+        Conversation(user).says("Carry on with the cart.").runs(command).runs(command)
+    user.cm("dream")
+    published = user.claude_md.read_bytes()
+    assert len(user.values()) == 2
+    user.cm("undo")
+    user.cm("dream")
+    assert user.values() == [] and not user.claude_md.exists()
+    user.cm("undo", next(run["id"] for run in user.rows("log") if run["undoes"]))
+    assert user.claude_md.read_bytes() == published
