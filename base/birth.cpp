@@ -19,7 +19,7 @@ Birth birth_of(const Path& folder) {
   const auto inode = facts.stx_ino;
   const auto made = facts.stx_btime;
 #endif
-  return {fmt::format("{}.{}:{}", made.tv_sec, made.tv_nsec, inode),
+  return {fmt::format("{}.{:09}:{}", made.tv_sec, made.tv_nsec, inode),
           made.tv_sec * one_second + made.tv_nsec / 1'000'000};
 }
 

@@ -9,7 +9,8 @@
 namespace cm {
 
 struct Birth {
-  std::string mark;  // empty if the folder is gone, or its file system does not say
+  // Sorts by age. Empty if the folder is gone, or its file system does not say.
+  std::string mark;
   Time time = 0;
 };
 
