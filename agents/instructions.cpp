@@ -148,7 +148,7 @@ class Finder {
     for (const auto& [file, text] : launch_.supposed) {
       if (file.parent_path() == launch_.real(folder)) add(agent, {.file = file, .reason = LoadReason::rule});
     }
-    if (!is_folder(folder) || !rule_folders_.emplace(real_path(folder), agent.name).second) return;
+    if (!is_folder(folder) || !rule_folders_.emplace(launch_.real(folder), agent.name).second) return;
     for (const auto& entry : entries_of(folder)) {
       if (entry.path().native().ends_with(suffix))
         add(agent, {.file = entry.path(), .reason = LoadReason::rule, .paths = paths});
@@ -195,7 +195,7 @@ class Finder {
     if (agents_.size() > 1) return false;
     std::string obstacle;
     if (found.depth > 0 && in_project_ && agent.loading.import_obstacle != nullptr)
-      obstacle = agent.loading.import_obstacle(launch_, real_path(found.file));
+      obstacle = agent.loading.import_obstacle(launch_, launch_.real(found.file));
     if (is_excluded(agent, found)) obstacle = "its settings exclude it";
     const auto same = std::ranges::find(files_, found.content, &InstructionFile::content);
     if (found.depth == 0 && agent.loading.skips_copies && same != files_.end() && same->depth == 0)

@@ -146,8 +146,9 @@ void check_program(Case& known, const std::map<std::string, size_t>& place_of, G
   for (const auto& match : gate.ties_of(choice, known.memory.id)) {
     if (match.tie == Tie::opposes) known.links.push_back({place_of.at(match.id), Tie::differs});
   }
+  if (known.objection) return;
   const Judgement judgement = gate.check_instructions(choice);
-  if (const Match* match = instruction_match(judgement, index::Verdict::conflict); match != nullptr && !known.objection)
+  if (const Match* match = instruction_match(judgement, index::Verdict::conflict))
     known.objection = {index::Reason::contradicts_line, line_of(*match)};
 }
 

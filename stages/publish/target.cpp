@@ -207,11 +207,11 @@ class Planner {
 
   // Plans start from the files as they would be without us. Even an empty one may hide another.
   void consider(const Path& file) {
-    if (launch_.supposed.contains(real_path(file))) return;
+    if (launch_.supposed.contains(launch_.real(file))) return;
     candidates_.push_back(file);
     const bool stays = is_file(file) && (!holds_block(file) || is_hand_written(file) ||
                                          !snapshot_of(db_, launch_.checkout, file).preamble);
-    launch_.supposed[real_path(file)] = stays ? std::optional(without_block(file)) : std::nullopt;
+    launch_.supposed[launch_.real(file)] = stays ? std::optional(without_block(file)) : std::nullopt;
   }
 
   static void suppose(agents::Launch& launch, const Path& file, std::string_view line) {

@@ -77,8 +77,7 @@ class ProjectSubjects {
 
   // Oldest first.
   void add(const index::Source& source, index::Entry stored) {
-    const bool is_conversation =
-        source.kind != index::commit_kind && source.kind != index::decisions_kind && source.kind != index::memory_kind;
+    const bool is_conversation = source.is_conversation();
     std::vector<index::Turn> turns = index::typed_turns_of(db_, source.id);
     if (turns.empty() && !is_conversation) turns = index::turns_of(db_, source.id);
     const bool has_turns = !turns.empty() || index::has_turns(db_, source.id);
