@@ -1,9 +1,9 @@
 // The frame of the page, and which view fills it.
 import { call } from "./common/api.js";
+import { ignoreSecondClicks, watchPresses } from "./common/clicks.js";
 import { fill, h } from "./common/dom.js";
 import { messageOf } from "./common/format.js";
 import { currentRoute, linkTo } from "./common/route.js";
-import { ignoreSecondClicks } from "./common/second_clicks.js";
 import { emptyState, iconButton, showError, toasts } from "./common/widgets.js";
 import { editorView } from "./editor/view.js";
 import { picturesView } from "./pictures/view.js";
@@ -71,6 +71,7 @@ function failure(error) {
 
 setTheme(localStorage.getItem("theme") ?? "");
 document.body.append(bar, main, toasts);
+watchPresses();
 ignoreSecondClicks(".bar, .tools");
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();

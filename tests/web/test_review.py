@@ -27,9 +27,15 @@ FACTS = [
 HOSTILE = "<img src=x onerror=\"document.title='ran'\"><script>document.title='ran'</script>"
 
 
+def ends_in(page, outcome):
+    """The page says so at once, and then reads its lists again and replaces every row."""
+    expect(page.get_by_role("status")).to_have_text(outcome)
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
 def decide(page, scope, name, outcome):
     scope.get_by_role("button", name=name, exact=True).first.click()
-    expect(page.get_by_role("status")).to_have_text(outcome)
+    ends_in(page, outcome)
 
 
 def open_receipt(page, words):
@@ -95,7 +101,7 @@ def test_the_whole_review_works_from_the_keyboard(user, visit):
     expect(row_of(page, fourth)).to_be_focused()
     assert user.values() == sorted([first, "Answer review requests within a day."])
     page.keyboard.press("u")
-    expect(page.get_by_role("status")).to_have_text("Undone")
+    ends_in(page, "Undone")
     assert (user.values(), user.values("forgotten")) == ([first], [second])
     assert user.values("pending") == sorted([third, fourth])
 
@@ -174,7 +180,7 @@ def test_quick_undos_take_back_the_last_decisions_in_turn(user, visit):
     page = visit("review")
     expect(row_of(page, first)).to_be_visible()
     page.keyboard.type("arauu")
-    expect(page.get_by_role("status")).to_have_text("Undone")
+    ends_in(page, "Undone")
     expect(row_of(page, second).get_by_role("button", name="Reject")).to_be_visible()
     assert (user.values(), user.values("pending")) == ([first], sorted([second, third]))
 
@@ -287,6 +293,23 @@ def test_a_second_click_decides_nothing(user, visit):
     assert len(user.values("forgotten")) == len(user.values("pending")) == 1
 
 
+def test_a_click_counts_though_a_reply_comes_between_press_and_release(user, visit):
+    suggest(user, PNPM, STAGING)
+    page = visit("review")
+    held = []
+    page.route("**/api/decide", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/decide"):
+        row_of(page, "pnpm").get_by_role("button", name="Accept").click()
+    row_of(page, "staging").get_by_role("button", name="Reject").hover()
+    page.mouse.down()
+    with page.expect_request_finished(lambda request: request.url.endswith("/api/decide")):
+        held[0].continue_()
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+    page.mouse.up()
+    ends_in(page, "Rejected")
+    assert (user.values(), user.values("forgotten")) == ([PNPM], [STAGING])
+
+
 def test_the_night_can_be_undone_after_many_decisions_and_cut_lists_say_so(user, visit):
     user.says("Always use pnpm here, never npm.")
     user.cm("dream")
@@ -318,7 +341,7 @@ def test_the_place_the_filter_and_the_focus_stay(user, visit):
     page.keyboard.type("invoices")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("f")
-    expect(page.get_by_role("status")).to_have_text("Forgotten")
+    ends_in(page, "Forgotten")
     expect(page.get_by_label("Filter memories")).to_have_value("invoices")
     expect(page.locator(".memory")).to_be_focused()
     assert user.values("forgotten") == ["Invoices are numbered without gaps."]
@@ -380,7 +403,7 @@ def test_an_ignored_rule_shows_its_lapses_and_takes_a_remedy(user, visit):
     expect(receipt).to_contain_text("broken 1 time")
     assert is_denied(user, "npm ci")
     page.keyboard.press("u")
-    expect(page.get_by_role("status")).to_have_text("Undone")
+    ends_in(page, "Undone")
     assert not is_denied(user, "npm ci")
 
     user.cm("review", "reject", rule["id"])

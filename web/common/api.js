@@ -1,3 +1,5 @@
+import { clickIsOver } from "./clicks.js";
+
 const token = new URLSearchParams(location.search).get("token");
 
 /** The server has stopped, or another start of it has the port. */
@@ -20,6 +22,7 @@ export async function call(name, body = {}) {
   if (response.status === 401) throw new Unreachable("The server was started again, with a new address.");
   if (response.status === 413) throw new Error("That is too large to send.");
   const reply = await response.json();
+  await clickIsOver; // A reply leads to a redraw.
   if (!response.ok) throw new Error(reply.error);
   return reply;
 }

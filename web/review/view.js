@@ -59,6 +59,7 @@ function listsOf(desk) {
     const switcher = choices("Show", Object.keys(tabs), tab, draw);
     [...switcher.children].forEach((choice, index) => choice.setAttribute("aria-keyshortcuts", String(index + 1)));
     fill(head, switcher, keyHints());
+    body.setAttribute("aria-busy", String(desk.busy.size > 0));
     const panels = tabs[tab]();
     if (panels[0] !== body.firstChild) fill(body, ...panels);
   }
