@@ -218,6 +218,23 @@ def test_a_new_wording_outlives_a_reload(user, visit):
     assert user.values() == ["Use pnpm 9, never npm."]
 
 
+def test_escape_asks_before_it_discards_typing(user, visit):
+    suggest(user, PNPM)
+    page = visit("review")
+    edit = row_of(page, "pnpm").get_by_role("button", name="Edit")
+    edit.click()
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    edit.click()
+    page.get_by_label("Wording").fill("Use pnpm 9, never npm.")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("alert")).to_contain_text("Esc again")
+    expect(page.get_by_label("Wording")).to_have_value("Use pnpm 9, never npm.")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    assert user.values("pending") == [PNPM]
+
+
 def test_an_edit_over_the_limit_is_refused_and_the_typing_stays(user, visit):
     suggest(user, PNPM)
     page = visit("review")

@@ -84,9 +84,17 @@ export function openDialog(title, content, actions = []) {
 export function keepTyping(dialog, owner, subject, typed = {}) {
   const fields = /** @type {NodeListOf<HTMLInputElement>} */ (dialog.querySelectorAll("[name]"));
   for (const control of fields) control.value = typed[control.name] ?? control.value;
+  let escapeAsks = Object.keys(typed).length > 0;
+  dialog.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing || !escapeAsks) return;
+    event.preventDefault();
+    escapeAsks = false;
+    dialog.querySelector(".problem")?.replaceChildren("Press Esc again to discard what you typed.");
+  });
   dialog.addEventListener("input", (event) => {
     const { name, value } = /** @type {HTMLInputElement} */ (event.target);
     typed[name] = value;
+    escapeAsks = true;
     sessionStorage.setItem(`form:${owner}`, JSON.stringify({ subject, typed }));
   });
   dialog.addEventListener("close", () => sessionStorage.removeItem(`form:${owner}`));
