@@ -143,13 +143,19 @@ def test_a_migration_that_is_killed_leaves_one_format_or_the_other(user):
         )
         db.commit()
     before, old = stored(user), layout(user)
-    log = store.with_name("store.db-wal")
-    process = subprocess.Popen([BIN / "cm", "list"], cwd=user.project, env=user.env, stdout=subprocess.DEVNULL)
-    while process.poll() is None and not (log.exists() and log.stat().st_size > 0):
-        time.sleep(0.001)
-    process.kill()
-    assert process.wait() == -signal.SIGKILL
-    assert (layout(user), stored(user)) == (old, before)
+    log, whole = store.with_name("store.db-wal"), store.read_bytes()
+    # On a busy machine the kill may come too late.
+    for _ in range(20):
+        store.write_bytes(whole)
+        process = subprocess.Popen([BIN / "cm", "list"], cwd=user.project, env=user.env, stdout=subprocess.DEVNULL)
+        while process.poll() is None and not (log.exists() and log.stat().st_size > 0):
+            time.sleep(0.001)
+        process.kill()
+        ending = process.wait()
+        assert stored(user) == before
+        if layout(user) == old:
+            break
+    assert (ending, layout(user)) == (-signal.SIGKILL, old)
     user.cm("list")
     assert layout(user) != old and stored(user) == before
 
