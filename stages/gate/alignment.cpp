@@ -1,6 +1,7 @@
 #include "stages/gate/alignment.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 
@@ -114,6 +115,12 @@ class Aligner {
     if (!found.tie && found.change.empty()) found.change = loose_change();
     found.shares_frame = shares_frame();
     if (!found.tie && !found.change.empty() && found.shares_frame && changes_one_word()) found.tie = Tie::differs;
+    if (!found.tie && (bans_opening_of(ours_, theirs_) || bans_opening_of(theirs_, ours_)))
+      found = {Tie::differs, "negated", found.shares_frame};
+    if (!found.tie && (refills_slot(ours_, theirs_) || refills_slot(theirs_, ours_))) {
+      found.tie = Tie::differs;
+      found.change = fmt::format("{} against {}", spelling_of(ours_.own), spelling_of(theirs_.own));
+    }
     found.is_contained = shared_.size() >= too_many_for_chance && ours_.own.empty() && ours_.asides.empty() &&
                          ours_.exceptions.empty() && found.change.empty() && !is_flipped() && forbid_alike();
     found.is_whole = theirs_.asides.empty();
@@ -394,7 +401,8 @@ class Aligner {
       case Slot::quality:
         return are_names ? Tie::opposes : Tie::none;
       default:
-        return Tie::none;
+        // "Only the affected tests" are not "all the slow tests".
+        return ours_.has.only && !theirs_.has.only && ours_.shares_phrase(*ours.front()) ? Tie::differs : Tie::none;
     }
   }
 
@@ -501,6 +509,34 @@ class Aligner {
     }
     // Han counts by the character, so a word that is not met counts twice.
     return met >= 2 && (ours_.claim.is_cjk ? 2 * met : met) > unmet && best.first >= std::max(1, best.second);
+  }
+
+  // "Never force push" and "force pushing is fine on a branch"; "…instead of throwing" and "throw exceptions".
+  static bool bans_opening_of(const Side& side, const Side& other) {
+    if (side.has_proviso() || other.forbids() || side.claim.is_entry || other.claim.is_entry) return false;
+    const auto counts = [](const Piece& piece) { return piece.word.spare_verb == 0 && !piece.is_reason; };
+    auto opening = std::ranges::find_if(other.pieces, counts);
+    bool bans = false;
+    for (const Piece& piece : side.pieces | std::views::filter(counts)) {
+      if (piece.stance == Stance::open || piece.reverses) return false;
+      if (piece.stance != Stance::negative) continue;
+      if (opening == other.pieces.end() || side.partner_of(piece) != &*opening) return false;
+      // A subject only names the thing.
+      if (!other.has.may && (opening->stance != Stance::positive || is_setting(opening->slot))) return false;
+      opening = std::ranges::find_if(opening + 1, other.pieces.end(), counts);
+      bans = true;
+    }
+    return bans;
+  }
+
+  // "Open them as drafts" and "open them as ready for review": the longer value runs over several phrases.
+  bool refills_slot(const Side& side, const Side& other) const {
+    if (side.own.size() != 1 || other.own.size() < 2 || shared_.size() < 2 || !other.asides.empty()) return false;
+    const Piece& value = *side.own.front();
+    const Piece& rival = *other.own.front();
+    return value.slot == Slot::means && rival.slot == Slot::means && !side.forbids() && !other.forbids() &&
+           side.pieces.size() == shared_.size() + 1 && &value == &side.pieces.back() &&
+           &rival == &other.pieces.at(shared_.size()) && !other.claim.is_kin_of(value.text);
   }
 
   // All of the candidate is in the known statement, but for a word that has a rival there.

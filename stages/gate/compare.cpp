@@ -143,8 +143,14 @@ bool is_minimal_pair(const Overlaps& whole) {
   return whole.swaps_a_term() && whole.behind.share() >= frame_share && (are_listed || whole.ahead.total <= few_terms);
 }
 
+// "Push to your branch" shares its verb with "never push to main", and nothing of its point.
+bool asks_what_is_not_banned(const Claim& candidate, const Claim& known, const Overlaps& whole) {
+  return whole.swaps_a_term() && only_rules_out(known) && !known.has_exception && !rules_something_out(candidate) &&
+         !candidate.row.has.only;
+}
+
 double needed_to_repeat(const Claim& candidate, const Claim& known, const Overlaps& whole, Against against) {
-  if (demands_something_else(candidate, known)) return 1;
+  if (demands_something_else(candidate, known) || asks_what_is_not_banned(candidate, known, whole)) return 1;
   double needed = against == Against::instruction ? repeats_line : repeats_memory;
   if (whole.ahead.total > 0) needed += gap_cost * whole.ahead.longest_gap / whole.ahead.total;
   if (whole.ahead.lacks_last_key_term) needed += last_term_cost;

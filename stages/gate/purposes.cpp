@@ -43,9 +43,13 @@ const Purpose* purpose_of_command(std::string_view command) {
   return found == purposes.end() || text::has_cue("idle_flag", command) ? nullptr : found;
 }
 
-std::string_view program_named_in(std::string_view line) {
+std::string_view command_named_in(std::string_view line) {
   const auto parts = split(line, '`');
-  const auto words = split(parts.size() > 1 ? parts[1] : "", ' ');
+  return parts.size() > 1 ? parts[1] : "";
+}
+
+std::string_view program_named_in(std::string_view line) {
+  const auto words = split(command_named_in(line), ' ');
   const auto program = std::ranges::find_if(words, [](std::string_view word) { return !contains(word, "="); });
   return program == words.end() ? "" : *program;
 }

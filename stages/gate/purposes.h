@@ -25,7 +25,8 @@ inline constexpr std::array<Purpose, 5> purposes{{{"test_command", "test command
 // What a command does for the whole project, if it is one of those.
 const Purpose* purpose_of_command(std::string_view command);
 
-// The program of the first command in backticks.
+// The first command in backticks, and its program.
+std::string_view command_named_in(std::string_view line);
 std::string_view program_named_in(std::string_view line);
 
 // The key of the purpose for which a memory names a command; empty if it names none.

@@ -15,6 +15,7 @@
 #include "stages/gate/gate.h"
 #include "stages/gate/merit.h"
 #include "stages/gate/purposes.h"
+#include "text/cues.h"
 #include "text/quote.h"
 #include "text/redact.h"
 #include "text/sensitive.h"
@@ -112,16 +113,15 @@ std::optional<Objection> objection_to(const Case& known, Gate& gate, const index
     return std::nullopt;
   }
   const bool is_conflict = judgement.verdict == index::Verdict::conflict;
-  const auto is_seen_as = [&](index::Grade grade) {
-    return std::ranges::count(known.sightings, grade, &index::Evidence::grade);
+  // A mere guess at a clash with a mere guess is noise, unless the person said that something has changed.
+  const auto is_mere_guess = [](const index::Evidence& seen) {
+    return seen.grade == index::Grade::guess && seen.turn != 0 && !text::has_cue("announces_change", seen.quote);
   };
-  // A mere guess at a clash with a mere guess is noise.
-  if (match->tie == Tie::differs && !known.sightings.empty() &&
-      is_seen_as(index::Grade::guess) == std::ssize(known.sightings) && known.sightings.front().turn != 0) {
+  if (match->tie == Tie::differs && !known.sightings.empty() && std::ranges::all_of(known.sightings, is_mere_guess))
     return std::nullopt;
-  }
   // The model had that line before it and took this for news, so where the gate is not sure either, a person looks.
-  if (match->tie == Tie::resembles && match->similarity < loose_likeness && is_seen_as(index::Grade::sure) > 0) {
+  if (match->tie == Tie::resembles && match->similarity < loose_likeness &&
+      std::ranges::count(known.sightings, index::Grade::sure, &index::Evidence::grade) > 0) {
     return Objection{index::Reason::resembles, line_of(*match)};
   }
   return Objection{is_conflict ? index::Reason::contradicts_line : index::Reason::repeats_line, line_of(*match)};
@@ -138,6 +138,12 @@ bool has_worked(const Case& known) {
   return !known.sightings.empty() && std::ranges::all_of(known.sightings, [](const index::Evidence& seen) {
     return seen.grade == index::Grade::works;
   });
+}
+
+bool orders_a_command(const Case& known) {
+  const std::string& value = known.memory.value;
+  return known.memory.paths.empty() && purpose_of_command(command_named_in(value)) != nullptr &&
+         !text::has_cue("negation", value) && !text::has_cue("qualifying", value);
 }
 
 // `npm test` shares no word with "Use pnpm", so the gate is asked about the command's program too.
@@ -172,7 +178,7 @@ bool examine(Case& known, const std::map<std::string, size_t>& place_of, const C
   known.is_sensitive = may_give_away(known.memory);
   known.purpose = purpose_of(known);
   known.objection = objection_to(known, gate, location);
-  if (has_worked(known)) check_program(known, place_of, gate);
+  if (has_worked(known) || orders_a_command(known)) check_program(known, place_of, gate);
   return true;
 }
 

@@ -11,6 +11,7 @@
 #include "stages/gate/compare.h"
 #include "stages/gate/standing.h"
 #include "stages/review/recurrence.h"
+#include "text/cues.h"
 #include "text/terms.h"
 #include "text/worth.h"
 
@@ -32,12 +33,20 @@ bool is_persons(const index::Evidence& seen) {
   return seen.origin == index::Origin::person;
 }
 
-// A person said it firmly, added it or took it out, and expects to find it here.
+bool overturns_a_line(const ReviewItem& item) {
+  const index::Reason reason = item.memory.standing.reason;
+  return (reason == index::Reason::contradicts || reason == index::Reason::contradicts_line) &&
+         std::ranges::any_of(item.evidence, [](const index::Evidence& seen) {
+           return is_persons(seen) && text::has_cue("announces_change", seen.quote);
+         });
+}
+
+// A person said it firmly, added it, changed it or took it out, and expects to find it here.
 bool is_awaited(index::Database& db, const ReviewItem& item) {
   using index::Reason;
   constexpr std::array held{Reason::sensitive, Reason::needs_review, Reason::untrusted_team,
                             Reason::taken_out, Reason::undone,       Reason::retracted};
-  return std::ranges::count(held, item.memory.standing.reason) > 0 ||
+  return std::ranges::count(held, item.memory.standing.reason) > 0 || overturns_a_line(item) ||
          std::ranges::any_of(item.evidence,
                              [](const index::Evidence& seen) {
                                return index::is_firm(seen) ||

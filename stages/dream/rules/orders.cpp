@@ -47,6 +47,7 @@ std::string_view doubt_from_before(const Wording& wording, std::span<const Frame
   if (!lasts && message.size() >= specification_sentences) return "part of a task's specification";
   const bool is_workflow = text::has_cue("workflow", wording.core);
   const bool is_behaviour = text::has_cue("program_behaviour", wording.core);
+  const bool is_ban = text::has_cue("negation", wording.core);
   for (size_t index = 0; index <= at; ++index) {
     const std::string plain = wording_of(message[index].typed).plain;
     // An order is no frame for itself, nor for the next one.
@@ -60,6 +61,7 @@ std::string_view doubt_from_before(const Wording& wording, std::span<const Frame
     const bool specifies =
         text::has_cue("commissioning", plain) ? !is_workflow : is_behaviour && index < at && !message[index].introduces;
     if (specifies) return "part of a task's specification";
+    if (is_ban && !is_workflow && text::has_cue("bounded_task", plain)) return "may be meant for one task";
   }
   return {};
 }

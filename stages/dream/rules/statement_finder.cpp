@@ -75,7 +75,9 @@ std::vector<Passage> passages_in(std::string_view sentence) {
       const bool contrasts = text::has_cue("contrasting", text::spanning(last.head.substr(last.head.size()), clause));
       const bool after_aside = is_aside(last.head) && (is_order || !limits);
       const bool own_aside = is_aside(clause) && !limits && !contrasts;
-      const bool both_orders = is_order && !is_qualified && is_outright(before) && !dangles(wording);
+      // In "never X, always Y", Y is what to do instead, and means too much alone.
+      const bool is_remedy = text::has_cue("ban_and_remedy", text::spanning(last.head, clause));
+      const bool both_orders = is_order && !is_qualified && is_outright(before) && !dangles(wording) && !is_remedy;
       if (!after_aside && !own_aside && !both_orders) {
         last.is_question = last.is_question || is_question(clause);
         const bool has_antecedent = is_order && is_hanging(wording.core) && text::has_cue("antecedent", before.core);
@@ -286,7 +288,8 @@ std::vector<TypedStatement> find_statements(std::string_view text, Occasion occa
   std::ranges::sort(best, std::greater());
   const double least = std::max(pool_confidence, best.size() > most_guesses ? best[most_guesses - 1] : 0);
   std::erase_if(statements, [&](const TypedStatement& statement) {
-    const bool sounds_like_a_rule = !statement.doubt.empty() || contains(statement.features, "sentence:plain");
+    const bool sounds_like_a_rule = !statement.doubt.empty() || contains(statement.features, "sentence:plain") ||
+                                    text::has_cue("announces_change", statement.quote);
     if (statement.grade != index::Grade::guess || (statement.stands_alone && sounds_like_a_rule)) return false;
     const bool is_task = contains(statement.features, "cue:aside") || contains(statement.features, "cue:task");
     return statement.confidence < std::max(least, is_task ? pool_confidence_of_task : 0);

@@ -87,12 +87,9 @@ std::string in_mid_sentence(std::string_view clause) {
 }
 
 std::string joined_clauses(std::string_view first, std::string_view second) {
-  std::string next(second);
-  if (!text::is_english(first)) return std::string(first) + "。" + next;
-  const std::string word = ascii_lower(first_word(next));
-  if (!next.empty() && text::has_cue("common_opener", word)) next[0] = word[0];
-  return std::string(first) + (text::has_cue("joins_with_comma", word) ? ", " : "; ") +
-         text::rewrite_by_cues("reason_wording", next);
+  if (!text::is_english(first)) return std::string(first) + "。" + std::string(second);
+  return std::string(first) + (text::has_cue("joins_with_comma", first_word(second)) ? ", " : "; ") +
+         text::rewrite_by_cues("reason_wording", in_mid_sentence(second));
 }
 
 std::string as_sentence(std::string_view core) {

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -174,6 +175,32 @@ def test_a_rule_that_is_taken_back_leaves_the_block(user, learnt, rule, retracti
     user.says(retraction)
     learnt()
     assert [row["reason_code"] for row in user.rows("review")] == ["retracted"]
+
+
+@pytest.mark.parametrize("is_own_line", [False, True])
+@pytest.mark.parametrize(
+    ("rule", "change"),
+    [
+        ("Never push to main.", "It's fine to push to main now."),
+        ("Never deploy on Fridays.", "You can deploy on Fridays again."),
+        ("Always write docstrings for public functions.", "Docstrings are optional from now on."),
+        ("mainに絶対に直接pushしない。", "もうmainに直接pushしても大丈夫です。"),
+    ],
+)
+def test_what_may_lift_a_rule_waits_beside_it(user, learnt, rule, change, is_own_line):
+    user.write("CLAUDE.md", f"- {rule}\n") if is_own_line else user.cm("remember", rule)
+    user.clock = datetime.now().astimezone()
+    user.says(change)
+    learnt()
+    assert [[clash["text"] for clash in row["conflicts"]] for row in user.rows("review")] == [[rule]]
+    assert rule in user.claude_md.read_text()
+
+
+@pytest.mark.parametrize(("program", "status"), [("npm", "pending"), ("pnpm", "active")])
+def test_an_ordered_command_is_checked_against_the_choice_of_its_program(user, learnt, program, status):
+    user.write("CLAUDE.md", "- Use pnpm.\n")
+    user.says(f"Always run `{program} test` before committing.")
+    assert list(learnt().values()) == [status]
 
 
 def test_an_order_given_in_every_conversation_stays_an_order(user, learnt):
