@@ -15,17 +15,23 @@ class CommandLine {
   explicit CommandLine(std::string_view line) : line_(line) {}
 
   // Whether one of its commands has the pattern's program, its subcommand, its other words in order, and its flags.
-  // One that also has the word or flag `unless` does not count.
-  bool runs(std::string_view pattern, std::string_view unless = {}) const;
+  // One that also has the word or flag `unless` does not count. Nor does one behind a launcher that `rule` allows:
+  // "Use uv, never `pytest`" allows `uv run pytest`.
+  bool runs(std::string_view pattern, std::string_view unless = {}, std::string_view rule = {}) const;
   // The same, but generous: behind any launcher, with any flags, and `test:ci` for `test`.
   bool may_run(std::string_view pattern) const;
 
  private:
+  struct Command {
+    Strings words;
+    std::string launcher;
+  };
+
   Strings words_if_named(std::string_view pattern) const;
-  const std::vector<Strings>& commands() const;
+  const std::vector<Command>& commands() const;
 
   std::string_view line_;
-  mutable std::optional<std::vector<Strings>> commands_;
+  mutable std::optional<std::vector<Command>> commands_;
 };
 
 }  // namespace cm::text

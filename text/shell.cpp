@@ -223,26 +223,39 @@ Strings without_wrappers(const Strings& words) {
   return {};
 }
 
-void collect(std::string_view line, int depth, std::vector<Strings>& found) {
-  for (const auto& written : commands_in(line, depth)) {
-    const Strings command = without_wrappers(written.words);
-    if (command.empty()) continue;
-    found.push_back(command);
-    if (command.front() == "eval") collect(join({command.begin() + 1, command.end()}, " "), depth + 1, found);
-    if (!contains({"sh", "bash", "zsh", "dash"}, command.front())) continue;
-    for (size_t index = 1; index + 1 < command.size(); ++index) {
-      if (command[index].starts_with('-') && command[index].ends_with('c'))
-        collect(command[index + 1], depth + 1, found);
-    }
+void collect(std::string_view line, int depth, std::vector<Strings>& found);
+
+void collect_command(const Strings& words, int depth, std::vector<Strings>& found) {
+  const Strings command = without_wrappers(words);
+  if (command.empty() || depth >= deepest_nesting) return;
+  found.push_back(command);
+  if (command.front() == "eval") collect(join({command.begin() + 1, command.end()}, " "), depth + 1, found);
+  const bool is_shell = contains({"sh", "bash", "zsh", "dash"}, command.front());
+  for (auto word = command.begin() + 1; word != command.end() && word + 1 != command.end(); ++word) {
+    if (is_shell && word->starts_with('-') && word->ends_with('c')) collect(word[1], depth + 1, found);
+    if (command.front() != "find" || !word->starts_with("-exec")) continue;
+    const auto end = std::find_if(word, command.end(), [](const auto& one) { return one == ";" || one == "+"; });
+    collect_command({word + 1, end}, depth + 1, found);
   }
 }
 
+void collect(std::string_view line, int depth, std::vector<Strings>& found) {
+  for (const auto& written : commands_in(line, depth)) collect_command(written.words, depth, found);
+}
+
 // Empty where only the shell can tell.
-Path folder_after_cd(const SimpleCommand& cd, const Path& from) {
-  const std::string target = cd.words.size() > 1 ? cd.words[1] : "~";
+Path folder_named(const std::string& target, const Path& from) {
   if (target.find_first_of("~$*") != std::string::npos || target.starts_with('-')) return {};
   const Path folder = (from / target / "").lexically_normal().parent_path();
   return folder.is_absolute() ? folder : Path();
+}
+
+Path folder_after_cd(const SimpleCommand& cd, const Path& from) {
+  return folder_named(cd.words.size() > 1 ? cd.words[1] : "~", from);
+}
+
+bool names_its_folder(const Strings& words) {
+  return words.size() > 2 && words[1] == "-C" && contains({"git", "make", "pnpm", "go"}, words[0]);
 }
 
 }  // namespace
@@ -262,7 +275,7 @@ std::vector<Strings> commands_written_in(std::string_view line) {
 std::string without_commands_elsewhere(std::string_view line, const Path& start,
                                        const std::function<bool(const Path&)>& is_ours) {
   std::string kept(line);
-  if (!contains(line, "cd ")) return kept;
+  if (!contains(line, "cd ") && !contains(line, " -C ")) return kept;
   // With these a command may lead back unseen, or the folder is about to become ours.
   for (const char* sign : {"`", "$(", "<<", "pushd", "popd", "worktree"}) {
     if (contains(line, sign)) return kept;
@@ -280,16 +293,19 @@ std::string without_commands_elsewhere(std::string_view line, const Path& start,
       if (folder != start) folder.clear();
       has_left = false;
     }
+    const bool moves = names_its_folder(command.words);
+    const Path place = moves ? folder_named(command.words[2], folder) : folder;
     const auto leads_back = [&](const std::string& word) {
-      const Path path = (folder / word.substr(word.find('=') + 1)).lexically_normal();
+      const Path path = (place / word.substr(word.find('=') + 1)).lexically_normal();
       return word == "cd" || contains(word, "cd ") || word.find_first_of("~$") != std::string::npos || is_ours(path);
     };
     if (command.words.front() == "cd") {
       folder = folder_after_cd(command, folder);
       has_left = !folder.empty() && command.then == "&&" && !contains(gap, "|") && !is_ours(folder);
-    } else if (has_left) {
-      has_left = std::ranges::none_of(command.words, leads_back);
-      if (has_left) kept.replace(at, command.typed.size(), ":" + std::string(command.typed.size() - 1, ' '));
+    } else if (has_left || moves) {
+      const bool stays_away = !place.empty() && !is_ours(place) && std::ranges::none_of(command.words, leads_back);
+      has_left = has_left && stays_away;
+      if (stays_away) kept.replace(at, command.typed.size(), ":" + std::string(command.typed.size() - 1, ' '));
     }
   }
   return kept;

@@ -12,13 +12,13 @@
 namespace cm::text {
 
 // The words of each command, its program first and without a folder. Looks through variable assignments, wrappers such
-// as sudo, substitutions and `sh -c`. Quoted text, comments and here-documents are no commands.
+// as sudo, substitutions, `sh -c` and `find -exec`. Quoted text, comments and here-documents are no commands.
 std::vector<Strings> programs_run_by(std::string_view line);
 
 // The words of each command as it is written, wrappers and all.
 std::vector<Strings> commands_written_in(std::string_view line);
 
-// The line with `:` for each command that surely runs, and stays, in a folder that is not ours, after a `cd`.
+// The line with `:` for each command that surely runs, and stays, in a folder that is not ours, by `cd` or `-C`.
 std::string without_commands_elsewhere(std::string_view line, const Path& start,
                                        const std::function<bool(const Path&)>& is_ours);
 

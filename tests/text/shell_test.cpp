@@ -56,6 +56,32 @@ TEST(Shell, EquivalentSpellingsAreOneCommand) {
   EXPECT_FALSE(CommandLine("uv pip install x").runs("pip install"));
 }
 
+TEST(Shell, LaunchersValuesAndRefspecs) {
+  const std::vector<std::tuple<std::string, Strings, Strings>> cases{
+      {"prisma migrate reset",
+       {"npx -y prisma@latest migrate reset", "pnpm prisma migrate reset", "pnpm -F db exec prisma migrate reset"},
+       {"npx prisma migrate dev", "pnpm add prisma migrate reset"}},
+      {"pytest", {"uv run --with x pytest", "uv run python -m pytest"}, {"uv run --with pytest a.py", "uv add pytest"}},
+      {"rm", {"find . -exec rm {} +", "find . -exec sh -c 'rm $0' {} \\;"}, {"pnpm rm zod", "find . -name rm -print"}},
+      {"docker compose down -v",
+       {"docker compose -f a.yml down -v", "docker-compose -f a.yml down --volumes"},
+       {"docker-compose down"}},
+      {"git branch -D",
+       {"git branch --delete --force x", "git branch -d -f x", "git branch -D x"},
+       {"git branch -d x"}},
+      {"git push origin main",
+       {"git push origin HEAD:main", "git push origin +x:refs/heads/main"},
+       {"git push origin main:fix"}},
+      {"git commit --no-verify",
+       {"git commit -anm x", "git commit -m x -n", "git commit -nmfix"},
+       {"git commit -mnew", "git commit -m '-n'", "git commit -am -n"}},
+  };
+  for (const auto& [pattern, same, others] : cases) {
+    for (const auto& line : same) EXPECT_TRUE(CommandLine(line).runs(pattern)) << line;
+    for (const auto& line : others) EXPECT_FALSE(CommandLine(line).runs(pattern)) << line;
+  }
+}
+
 // A step is shown as folder:command, with "!" if it decides the exit status.
 TEST(Shell, StepsOfALine) {
   const auto steps = [](const char* line) {
