@@ -127,7 +127,14 @@ void count_as_used(const index::Store& store, const std::vector<Hit>& hits) {
 
 void read_filters(Search& search, const Json& request) {
   const auto given = [&](std::string_view name) { return !request[name].is_null(); };
-  if (given("agent")) search.agent = ascii_lower(request["agent"].text());
+  if (given("agent")) {
+    search.agent = ascii_lower(request["agent"].text());
+    Strings kinds = agents::agent_names();
+    for (const auto kind : {index::note_kind, index::commit_kind, index::decisions_kind, index::memory_kind})
+      kinds.emplace_back(kind);
+    if (!search.agent.empty() && !contains(kinds, search.agent))
+      fail("agent must be one of {}, not \"{}\"", join(kinds, ", "), search.agent);
+  }
   if (given("since")) search.since = text::parse_period(request["since"].text(), "since", now()).since;
   if (given("until")) search.until = text::parse_period(request["until"].text(), "until", now()).until;
   if (given("file")) {

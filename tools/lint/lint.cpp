@@ -28,16 +28,6 @@ void add_with_imports(LintScope& scope, agents::InstructionFile found) {
   }
 }
 
-std::vector<LintRule> ignored_rules(const Settings& settings) {
-  std::vector<LintRule> rules;
-  for (const auto& name : settings.list("lint.ignore")) {
-    const auto rule = from_name<LintRule>(name);
-    if (!rule) fail("lint.ignore names \"{}\"; the rules are {}", name, join(all_names<LintRule>(), ", "));
-    rules.push_back(*rule);
-  }
-  return rules;
-}
-
 // A reference, or a bullet whose first line is one.
 regions::Item with_path(regions::Item item, const std::string& path) {
   const size_t first = item.is_reference() ? 0 : item.content.find('@');
@@ -79,7 +69,7 @@ FileList texts_of(const LintScope& scope, const Path& only = {}) {
 }
 
 LintFindings to_report(const LintScope& scope, LintFindings findings) {
-  auto ignored = ignored_rules(scope.settings);
+  auto ignored = rules_named(scope.settings.list("lint.ignore"));
   // A repository cannot hide its secrets from whoever checks it.
   if (!contains(scope.store.settings.list("lint.ignore"), "secret")) std::erase(ignored, LintRule::secret);
   std::erase_if(findings, [&](const LintFinding& found) { return std::ranges::count(ignored, found.rule) > 0; });
@@ -91,6 +81,16 @@ LintFindings to_report(const LintScope& scope, LintFindings findings) {
 }
 
 }  // namespace
+
+std::vector<LintRule> rules_named(const Strings& names) {
+  std::vector<LintRule> rules;
+  for (const auto& name : names) {
+    const auto rule = from_name<LintRule>(name);
+    if (!rule) fail("lint.ignore names \"{}\"; the rules are {}", name, join(all_names<LintRule>(), ", "));
+    rules.push_back(*rule);
+  }
+  return rules;
+}
 
 LintScope LintScope::of_project(index::Store& store, const index::Location& location) {
   return {store, location.checkout, store.settings.for_project(location.checkout), location.project,

@@ -41,6 +41,9 @@ constexpr auto names_of(LintRule /*tag*/) {
        "memory-length",       "encoding",         "overruled",       "one-folder",     "long-import"});
 }
 
+// Those of the setting lint.ignore. Throws for an unknown name.
+std::vector<LintRule> rules_named(const Strings& names);
+
 // A change inside a region, which needs no question.
 struct LintRepair {
   enum class Kind { remove_item, set_path, tidy };

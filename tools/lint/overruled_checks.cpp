@@ -13,6 +13,7 @@
 #include "text/redact.h"
 #include "tools/lint/checks.h"
 #include "tools/lint/own_lines.h"
+#include "tools/lint/rule_pair.h"
 
 namespace cm::lint {
 namespace {
@@ -54,6 +55,8 @@ LastWords last_words_in(const LintScope& scope) {
   index::Database& db = scope.store.db();
   const index::Vocabulary vocabulary(db);
   gate::Gate gate(scope.store, vocabulary, {scope.project, scope.checkout});
+  const auto reader = gate::ClaimReader::shared(vocabulary);
+  const auto read = [&](const std::string& text) { return WrittenRule::read(*reader, {.text = text}); };
   LastWords words;
   for (const auto& memory : index::list_memories(db, scope.project.id)) {
     const bool is_put_away = memory.status() == index::Status::forgotten || memory.status() == index::Status::stale ||
@@ -69,7 +72,10 @@ LastWords last_words_in(const LintScope& scope) {
     const bool takes_back = seen->grade == index::Grade::retraction;
     for (const auto& line : gate.check_instructions(memory.value).matches) {
       if (line.tie == gate::Tie::repeats) note(line, takes_back);
-      if (line.tie == gate::Tie::opposes && !takes_back) note(line, true);
+      const bool opposes = line.tie == gate::Tie::opposes ||
+                           (line.tie == gate::Tie::differs &&
+                            literal_relation(read(memory.value), read(line.text)) == index::Verdict::conflict);
+      if (opposes && !takes_back) note(line, true);
     }
     for (const auto& line : gate.instruction_lines()) {
       if (takes_back && demands_on_an_occasion(line.text, memory.value)) note(line, true);

@@ -127,8 +127,12 @@ std::optional<size_t> left_besides_rival(const gate::Claim& claim, const gate::C
     return term->stance == gate::Stance::positive && !other.allows(term->text) && chooses_rival_of(other, *term);
   };
   if (std::ranges::none_of(core_of(claim), is_rival)) return std::nullopt;
+  // In "tabs in Go files" the language is where the choice holds, and no choice itself.
+  const auto is_choice = [&](const gate::ClaimTerm* term) {
+    return is_rival(term) && std::ranges::none_of(term->families, &gate::Family::is_scope);
+  };
   Terms left = left_over(claim, other);
-  std::erase_if(left, is_rival);
+  if (std::erase_if(left, is_choice) == 0) std::erase_if(left, is_rival);
   return left.size();
 }
 

@@ -191,6 +191,7 @@ def test_dates_in_the_query_and_filters(user):
     assert found("deploy", "--since", "2d") == [sessions["now"]]
     assert found("deploy", "--since", f"{march:%Y-%m-%d}", "--until", f"{march:%Y-%m-%d}") == [sessions["march"]]
     assert found("deploy", "--agent", "codex") == []
+    assert "claude" in user.cm("search", "deploy", "--agent", "cladue", code=2).stderr
     assert len(found("deploy", "--agent", "claude", "--limit", "2")) == 2
     assert [hit["source"] for hit in user.rows("search", "last March")] == [sessions["march"]]
     assert "soonish" in user.cm("search", "deploy", "--since", "soonish", code=2).stderr

@@ -89,6 +89,8 @@ def test_markers_fences_and_encodings(user):
         ("Unit tests are written with Vitest.", "Write the unit tests for new code in Jest.", "contradiction"),
         ("The request timeout is 30 seconds.", "The upload timeout is 60 seconds.", None),
         ("Generated files omit the licence header.", "Generated files do not have a licence header.", "duplicate-rule"),
+        ("Use tabs in Go files.", "Use spaces in Python files.", None),
+        ("Use tabs in Go files.", "Use spaces in Go files.", "contradiction"),
         ("Use pnpm.", "Use npm to publish the legacy widget.", None),
         ("**Frontend**: Use pnpm.", "**Backend**: Use npm.", None),
         ("`tool report` - Show the report", "`tool report --json` - Show the report as JSON", None),
@@ -208,7 +210,9 @@ def test_sizes_and_their_settings(user):
     user.cm("config", "set", "lint.max_bytes", "20000")
     user.cm("config", "add", "lint.ignore", "memory-length")
     assert findings(user) == []
-    user.cm("config", "add", "lint.ignore", "typo")
+    assert "the rules are" in user.cm("config", "set", "lint.ignore", "typo", code=2).stderr
+    assert findings(user) == []
+    user.write(".claude/cm.toml", '[lint]\nignore = ["typo"]\n')
     assert "the rules are" in user.cm("lint", code=2).stderr
 
 

@@ -222,3 +222,10 @@ def test_a_long_import_that_seldom_comes_up_is_read_on_demand(user):
         Conversation(user).says(f"next ticket {number}").runs("grep -r round_cents .").writes("api/main.py", "")
     user.cm("dream")
     assert savings(user) == []
+
+
+def test_a_line_whose_tool_was_replaced_and_banned_is_overruled(user):
+    start(user, "- Use npm for installs.\n")
+    user.says("From now on use pnpm for installs, never npm.")
+    user.cm("dream")
+    assert [row["rule"] for row in savings(user)] == ["overruled"]
