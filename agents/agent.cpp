@@ -1,7 +1,6 @@
 #include "agents/agent.h"
 
 #include <algorithm>
-#include <set>
 
 #include "agents/claude/claude.h"
 #include "agents/codex/codex.h"
@@ -160,16 +159,10 @@ std::vector<FileEdit> edits_in_fields(std::string_view tool, const Json& input) 
   if (tool.starts_with("mcp_")) return {};
   std::vector<FileEdit> edits;
   for (const Json& edit : input["edits"].is_array() ? input["edits"].items() : std::vector{input}) {
-    for (const char* field : {"content", "new_string", "new_source"}) {
+    for (const std::string_view field : {"content", "new_string", "new_source"}) {
       if (!edit[field].is_text()) continue;
-      const std::string before = edit["old_string"].text();
-      const std::string after = edit[field].text();
-      const auto old_lines = split_lines(before);
-      const std::set<std::string_view> kept(old_lines.begin(), old_lines.end());
-      edits.push_back({input["file_path"].text(input["notebook_path"].text())});
-      for (const auto line : split_lines(after)) {
-        if (!kept.contains(line)) edits.back().added.append(line).append("\n");
-      }
+      edits.push_back({input["file_path"].text(input["notebook_path"].text()), edit[field].text(),
+                       edit["old_string"].text(), field == "content"});
     }
   }
   return edits;

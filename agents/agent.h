@@ -94,7 +94,9 @@ struct HookEvent {
 // What a tool is about to write to one file.
 struct FileEdit {
   std::string file;
-  std::string added;  // the lines that it did not replace with themselves
+  std::string added;
+  std::string removed;
+  bool replaces_file = false;  // so all that is in it now is removed
 };
 
 struct Hooks {

@@ -36,6 +36,49 @@ std::vector<std::pair<std::string, std::string_view>> all_cues(std::string_view 
   return found;
 }
 
+struct Forbidden {
+  std::string command;
+  size_t at = 0;  // in the rule
+};
+
+// To deny `pytest` under "never `pytest`; use `python -m pytest`" would leave the agent no way.
+std::vector<Forbidden> without_those_advised(const std::vector<Forbidden>& commands, std::string_view rule) {
+  std::vector<Forbidden> kept = commands;
+  for (const auto& found : all_cues("advised_command", rule)) {
+    if (std::ranges::count(commands, found.first, &Forbidden::command) > 0) continue;
+    const text::CommandLine advised(found.first);
+    std::erase_if(kept, [&](const Forbidden& one) { return advised.runs(one.command, {}, rule); });
+  }
+  return kept;
+}
+
+// The commands that a rule speaks against, on whatever condition: "npm" and "yarn" in "pnpm, never npm or yarn".
+std::vector<Forbidden> commands_forbidden_by(std::string_view rule) {
+  static const RE2 cue("(?i)(?:" + join(list_resource("data/search/guard_cues.txt"), "|") + ") ");
+  static const RE2 quoted("`([^`]+)`");
+  static const RE2 bare(R"(([a-z](?:[\w+/-]|\.\w)*(?: (?:[\w+/=-]|\.\w)+)*))");
+  static const RE2 further(",? (?:or|nor) ");
+  std::vector<Forbidden> commands;
+  for (re2::StringPiece rest(rule); RE2::FindAndConsume(&rest, cue);) {
+    do {
+      std::string command;
+      size_t at = rule.size() - rest.size();
+      if (re2::StringPiece ahead = rest; RE2::Consume(&ahead, bare, &command)) {
+        command = command_at_start(command);
+        const bool is_verb =
+            text::has_cue("verb_follows", rule.substr(0, at)) && !text::has_cue("program_in_prose", command);
+        if (is_verb) break;
+        rest.remove_prefix(command.size());
+      } else if (RE2::Consume(&rest, quoted, &command)) {
+        ++at;
+      }
+      if (!command.empty() && std::ranges::count(commands, command, &Forbidden::command) == 0)
+        commands.push_back({command, at});
+    } while (RE2::Consume(&rest, further));
+  }
+  return without_those_advised(commands, rule);
+}
+
 Strings paths_named_in(std::string_view rule) {
   const auto kind = text::find_cue("changed_files", rule);
   if (!kind) return {};
@@ -48,27 +91,66 @@ std::vector<Check> requirements_in(std::string_view rule, CheckKind kind) {
   const Strings paths = paths_named_in(rule);
   if (text::has_cue("loose_requirement", rule) || (paths.empty() && text::has_cue("limited_requirement", rule)))
     return {};
-  const Strings forbidden = commands_forbidden_by(rule);
+  const std::vector<Forbidden> forbidden = commands_forbidden_by(rule);
   std::vector<Check> checks;
   for (const auto& [commands, rest] : all_cues("required_command", rule)) {
     const std::string steps = replace_all(commands, "&&", ";");
     for (const auto step : split(steps, ';')) {
       if (text::has_cue("program_in_code", trim(step)) && !trim(step).starts_with("git commit") &&
-          !contains(forbidden, trim(step)))
+          std::ranges::count(forbidden, trim(step), &Forbidden::command) == 0)
         checks.push_back({.kind = kind, .command = std::string(trim(step)), .paths = paths});
     }
   }
   return checks;
 }
 
-std::vector<Check> denied_commands_in(std::string_view rule) {
+// "in `web/`", "on Fridays" or "for the backend", which limit a ban.
+bool names_a_setting(std::string_view words) {
+  static const RE2 everywhere(R"((?i)\bin (?:this|our|the) (?:repo\w*|project|codebase))");
+  static const RE2 setting(R"((?i)(?:^|\s)(?:(?:in|on|under|within|outside|against) \S|)"
+                           R"(for (?:the )?(?:\S*/|front-?end|back-?end|server|client|web|docs|legacy|scripts)))");
+  std::string text(words);
+  RE2::GlobalReplace(&text, everywhere, "");
+  return RE2::PartialMatch(text, setting);
+}
+
+// Whether nothing limits the ban of what stands between these two parts of a rule.
+bool is_outright(std::string_view lead, std::string_view rest) {
+  static const RE2 alternatives(R"(^`?(,? n?or (?:`[^`]*`|[^.;:,`])*|, `[^.;:]*))");
+  if (const size_t stop = lead.rfind(". "); stop != std::string_view::npos) lead.remove_prefix(stop + 1);
+  std::string further;
+  RE2::PartialMatch(rest, alternatives, &further);
+  return text::has_cue("ban_ends", rest) && !names_a_setting(lead) && !names_a_setting(further);
+}
+
+std::vector<Check> flagged_code_in(std::string_view rule) {
+  static const RE2 anywhere(R"(^ in (?:the |our |any |committed |new )?code\b)");
+  static const RE2 in_paths(R"(^ (?:in|under) `(?:\./)?([^` ]*[/*][^` ]*)`)");
   std::vector<Check> checks;
-  for (const auto& named : commands_forbidden_by(rule)) {
-    const bool is_code = contains(rule, "`" + named + "`");
-    const std::string command = is_code ? named : text::rewrite_by_cues("bare_command", named);
-    const std::string_view rest =
-        rule.substr(std::min(rule.rfind(command), rule.size() - command.size()) + command.size());
-    if (text::has_cue(is_code ? "program_in_code" : "program_in_prose", command) && text::has_cue("ban_ends", rest))
+  for (const auto& [code, after] : all_cues("forbidden_code", rule)) {
+    re2::StringPiece rest(after);
+    std::string path;
+    if (!RE2::Consume(&rest, anywhere)) RE2::Consume(&rest, in_paths, &path);
+    if (text::has_cue("program_in_code", code) ||
+        !is_outright(rule.substr(0, rule.size() - after.size()), {rest.data(), rest.size()}))
+      continue;
+    checks.push_back({.kind = CheckKind::flag_edit,
+                      .paths = path.empty() ? Strings() : Strings{path},
+                      .text = text::rewrite_by_cues("code_start", code)});
+  }
+  return checks;
+}
+
+std::vector<Check> denied_commands_in(std::string_view rule, Programs programs) {
+  Strings code;
+  for (const auto& found : all_cues("forbidden_code", rule)) code.push_back(found.first);
+  std::vector<Check> checks;
+  for (const auto& [named, at] : commands_forbidden_by(rule)) {
+    const bool is_quoted = rule[at - 1] == '`';
+    const std::string command = is_quoted ? named : text::rewrite_by_cues("bare_command", named);
+    const bool is_program = text::has_cue(is_quoted ? "program_in_code" : "program_in_prose", command) ||
+                            (programs == Programs::any && !contains(code, named));
+    if (is_program && is_outright(rule.substr(0, at), rule.substr(at + command.size())))
       checks.push_back({.command = command});
   }
   return checks;
@@ -94,70 +176,34 @@ std::vector<Check> rival_installs_of(const std::string& chosen, std::string_view
   return checks;
 }
 
-std::vector<Check> bans_in(std::string_view rule, const Strings& other_rules) {
-  std::vector<Check> checks = denied_commands_in(rule);
+std::vector<Check> bans_in(std::string_view rule, const Strings& other_rules, Programs programs) {
+  std::vector<Check> checks = denied_commands_in(rule, programs);
   if (const auto chosen = checks.empty() ? text::find_cue("chosen_installer", rule) : std::nullopt)
     checks = rival_installs_of(ascii_lower(chosen->first_group()), rule, other_rules);
   for (auto [path, rest] : all_cues("protected_path", rule)) {
     if (path.starts_with("./")) path.erase(0, 2);
     // A name alone holds in every folder.
     const bool is_bare_name = !contains(path, "/") && !path.starts_with('*');
-    if (text::has_cue("ban_ends", rest))
+    if (is_outright("", rest))
       checks.push_back(
           {.kind = CheckKind::deny_edit, .paths = is_bare_name ? Strings{path, "*/" + path} : Strings{path}});
   }
-  for (const auto& [code, rest] : all_cues("forbidden_code", rule)) {
-    if (!text::has_cue("program_in_code", code))
-      checks.push_back({.kind = CheckKind::flag_edit, .text = text::rewrite_by_cues("code_start", code)});
-  }
+  std::ranges::move(flagged_code_in(rule), std::back_inserter(checks));
   return checks;
-}
-
-// To deny `pytest` under "never `pytest`; use `python -m pytest`" would leave the agent no way.
-Strings without_those_advised(const Strings& commands, std::string_view rule) {
-  Strings kept = commands;
-  for (const auto& found : all_cues("advised_command", rule)) {
-    if (contains(commands, found.first)) continue;
-    const text::CommandLine advised(found.first);
-    std::erase_if(kept, [&](const std::string& command) { return advised.runs(command); });
-  }
-  return kept;
 }
 
 }  // namespace
 
-Strings commands_forbidden_by(std::string_view rule) {
-  static const RE2 cue("(?i)(?:" + join(list_resource("data/search/guard_cues.txt"), "|") + ") ");
-  static const RE2 quoted("`([^`]+)`");
-  static const RE2 bare(R"(([a-z](?:[\w+/-]|\.\w)*(?: (?:[\w+/=-]|\.\w)+)*))");
-  static const RE2 further(",? (?:or|nor) ");
-  const std::string text = one_line(rule);
-  Strings commands;
-  for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, cue);) {
-    do {
-      std::string command;
-      if (re2::StringPiece ahead = rest; RE2::Consume(&ahead, bare, &command)) {
-        const std::string_view lead(text.data(), text.size() - rest.size());
-        command = command_at_start(command);
-        const bool is_verb = text::has_cue("verb_follows", lead) && !text::has_cue("program_in_prose", command);
-        if (is_verb) break;
-        rest.remove_prefix(command.size());
-      } else {
-        RE2::Consume(&rest, quoted, &command);
-      }
-      if (!command.empty() && !contains(commands, command)) commands.push_back(command);
-    } while (RE2::Consume(&rest, further));
-  }
-  return without_those_advised(commands, text);
-}
-
-std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules) {
-  const std::string plain = text::rewrite_by_cues("plain_rule", one_line(rule));
+std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules, Programs programs) {
+  std::string plain = text::rewrite_by_cues("plain_rule", one_line(rule));
+  if (plain.starts_with("No `")) plain.replace(0, 2, "Never use");
   if (text::has_cue("banning_label", plain) && commands_forbidden_by(plain).empty()) return {};
   if (text::has_cue("before_commit", plain)) return requirements_in(plain, CheckKind::before_commit);
   if (text::has_cue("before_stop", plain)) return requirements_in(plain, CheckKind::before_stop);
   if (text::has_cue("limited_ban", plain)) return {};
-  return bans_in(plain, other_rules);
+  std::vector<Check> checks = bans_in(plain, other_rules, programs);
+  for (Check& check : checks) check.rule = rule;
+  return checks;
 }
 
 bool has_lapsed(const Check& check) {

@@ -8,12 +8,13 @@
 
 namespace cm::index {
 
-// The commands that a rule speaks against, on whatever condition: "npm" and "yarn" in "pnpm, never npm or yarn".
-Strings commands_forbidden_by(std::string_view rule);
+// A person who asks for a guard gets one also for a program that we do not know.
+enum class Programs { known, any };
 
 // Only those whose firing is a breach beyond doubt, so none for a rule with a condition that a hook cannot see. Picking
 // a package manager rules out its rivals, but for those that `other_rules` name.
-std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules = {});
+std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules = {},
+                             Programs programs = Programs::known);
 
 // Whether the line that it enforces has left its file, and no other line there asks for the same. It reads the file.
 bool has_lapsed(const Check& check);

@@ -11,11 +11,33 @@ bool is_requirement(const Check& check) {
   return check.kind == CheckKind::before_commit || check.kind == CheckKind::before_stop;
 }
 
-bool counts_for(const Check& check, const Watch::Edit& edit) {
-  if (!contains(edit.added, check.text)) return false;
+// "any" is not in "company".
+int whole_words_in(std::string_view text, std::string_view words) {
+  const auto is_wordy = [](char c) { return is_alphanumeric(c) || c == '_'; };
+  const auto splits_a_word = [&](size_t at) {
+    return at > 0 && at < text.size() && is_wordy(text[at - 1]) && is_wordy(text[at]);
+  };
+  int count = 0;
+  for (size_t at = text.find(words); at != std::string_view::npos; at = text.find(words, at + 1)) {
+    if (!splits_a_word(at) && !splits_a_word(at + words.size())) ++count;
+  }
+  return count;
+}
+
+bool watches_file(const Check& check, const Watch::Edit& edit) {
   if (!check.paths.empty()) return covers_file(check.paths, edit.file);
   if (check.kind == CheckKind::deny_edit) return true;
   return !edit.file.ends_with(".md") && !edit.file.ends_with(".mdx") && !edit.file.ends_with(".rst");
+}
+
+bool counts_for(const Check& check, std::span<const Watch::Edit> made) {
+  int rise = 0;
+  for (const Watch::Edit& edit : made) {
+    if (!watches_file(check, edit)) continue;
+    if (check.text.empty()) return true;
+    rise += whole_words_in(edit.added, check.text) - whole_words_in(edit.removed, check.text);
+  }
+  return rise > 0;
 }
 
 // Without FNM_PATHNAME a star also crosses folders. Each "**/" and "{a,b}" multiplies the work, so few are followed.
@@ -46,7 +68,8 @@ Watch::Fired Watch::command(const text::CommandLine& whole, const text::CommandL
   const auto line_for = [&](const Check& check) -> auto& { return check.project == 0 ? whole : in_project; };
   Fired fired;
   for (const Check& check : checks_) {
-    if (check.kind == CheckKind::deny_command && line_for(check).runs(check.command, check.text)) return {&check};
+    if (check.kind == CheckKind::deny_command && line_for(check).runs(check.command, check.text, check.rule))
+      return {&check};
   }
   Fired met;
   for (const Check& check : checks_) {
@@ -72,7 +95,7 @@ Watch::Fired Watch::edits(std::span<const Edit> made) {
   Strings owed;
   for (const Check& check : checks_) {
     if (check.kind == CheckKind::deny_command || check.kind == CheckKind::remind) continue;
-    if (std::ranges::none_of(made, [&](const Edit& edit) { return counts_for(check, edit); })) continue;
+    if (!counts_for(check, made)) continue;
     if (check.kind == CheckKind::deny_edit) denying.push_back(&check);
     if (check.kind == CheckKind::flag_edit) flagging.push_back(&check);
     if (is_requirement(check)) owed.push_back(check.id);

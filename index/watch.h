@@ -21,6 +21,7 @@ class Watch {
   struct Edit {
     std::string file;  // relative to the checkout
     std::string added;
+    std::string removed;
   };
 
   // `checks` must outlive it. `marked` is what marked() gave earlier in the conversation.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "agents/context.h"
 #include "base/error.h"
 #include "index/memories.h"
 #include "index/rule_checks.h"
@@ -7,6 +8,7 @@
 #include "stages/review/by_hand.h"
 #include "stages/review/replay.h"
 #include "text/redact.h"
+#include "text/shell.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 
@@ -39,31 +41,32 @@ Strings paths_given(const Arguments& arguments, const Path& checkout) {
   return paths;
 }
 
+// Each part of "make lint && make test" may be run by itself.
+Strings parts_of(const std::string& line, const Path& checkout) {
+  Strings parts;
+  for (const auto& step : text::steps_of(line, checkout)) parts.emplace_back(step.typed);
+  return parts.empty() ? Strings{line} : parts;
+}
+
 std::vector<index::Check> checks_given(const Arguments& arguments, const Path& checkout) {
   using enum index::CheckKind;
   const Strings paths = paths_given(arguments, checkout);
   const std::string added = join(values_of(arguments, "--adding"), " ");
   std::vector<index::Check> checks;
   for (const auto& [flag, kind] : {std::pair{"--before-commit", before_commit}, {"--before-stop", before_stop}}) {
-    for (const auto& command : values_of(arguments, flag))
-      checks.push_back({.kind = kind, .command = command, .paths = paths, .text = added});
+    for (const auto& line : values_of(arguments, flag)) {
+      for (const auto& command : parts_of(line, checkout))
+        checks.push_back({.kind = kind, .command = command, .paths = paths, .text = added});
+    }
   }
   const bool is_of_edits = checks.empty() && (!paths.empty() || !added.empty());
   if (arguments.has("--flag") && !is_of_edits) fail("--flag is for a check of edits: give --paths or --adding");
   if (is_of_edits)
     checks.push_back({.kind = arguments.has("--flag") ? flag_edit : deny_edit, .paths = paths, .text = added});
-  for (const auto& command : values_of(arguments, "--deny")) checks.push_back({.command = command});
-  return checks;
-}
-
-// A person who asks for a guard gets one also for a program that we do not know, and whatever the rule's conditions.
-std::vector<index::Check> checks_meant_by(const std::string& rule) {
-  std::vector<index::Check> checks = index::checks_in(rule);
-  const Strings commands = index::commands_forbidden_by(rule);
-  const auto is_denial = [](const index::Check& check) { return check.kind == index::CheckKind::deny_command; };
-  if (commands.empty() || !std::ranges::all_of(checks, is_denial)) return checks;
-  checks.clear();
-  for (const auto& command : commands) checks.push_back({.command = command});
+  for (const auto& command : values_of(arguments, "--deny")) {
+    if (text::commands_written_in(command).size() > 1) fail("--deny takes single commands, not \"{}\"", command);
+    checks.push_back({.command = command});
+  }
   return checks;
 }
 
@@ -74,14 +77,21 @@ void add(const Arguments& arguments, index::Store& store, const std::string& nam
   if (memory && project != 0) project = memory->scope == index::Scope::global ? 0 : memory->project;
   const std::string rule = memory ? memory->value : one_line(text::redact(name));
   std::vector<index::Check> checks = checks_given(arguments, arguments.location(store).checkout);
-  if (checks.empty()) checks = checks_meant_by(rule);
-  if (checks.empty()) fail("cannot tell which command \"{}\" forbids; name it with --deny", rule);
+  if (checks.empty()) checks = index::checks_in(rule, {}, index::Programs::any);
+  if (checks.empty()) {
+    fail(
+        "cannot tell what \"{}\" requires or forbids without exception; name a command to require with "
+        "--before-commit or --before-stop, one to deny with --deny, or edits with --paths or --adding",
+        rule);
+  }
+  const bool is_hooked = std::ranges::any_of(
+      agents::all_agents(), [&](const agents::Agent& agent) { return agents::is_hooked(store.places, agent); });
   for (auto& check : checks) {
     check.project = project;
     check.rule = rule;
     check.memory = memory ? memory->id : "";
     index::save_check(store.db(), check);
-    show(arguments, "Now", check);
+    show(arguments, is_hooked ? "Now" : "No agent has the hooks yet. After `cm install` it", check);
   }
   if (arguments.json()) return;
   review::Replay replay(store.db(), arguments.location(store).project.id);
@@ -105,6 +115,7 @@ Exit guard_main(const Arguments& arguments) {
   const std::string subject(trim(arguments.text("RULE")));
   if (action != "list" && subject.empty()) fail("`cm guard {}` needs a rule or a memory's id", action);
   index::Store store(action == "list" ? index::Access::read : index::Access::append);
+  arguments.known_location(store);
   if (action == "list") {
     auto checks = index::list_checks(store.db(), arguments.selected_project(store));
     std::erase_if(checks, index::has_lapsed);

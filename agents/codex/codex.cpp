@@ -69,6 +69,7 @@ std::vector<FileEdit> edits_of(std::string_view tool, const Json& input) {
     if (line.starts_with("*** ") && label_end != std::string_view::npos)
       edits.push_back({std::string(trim(line.substr(label_end + 2)))});
     if (line.starts_with('+') && !edits.empty()) edits.back().added.append(line.substr(1)).append("\n");
+    if (line.starts_with('-') && !edits.empty()) edits.back().removed.append(line.substr(1)).append("\n");
   }
   return edits;
 }
