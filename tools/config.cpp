@@ -4,10 +4,14 @@
 #include "base/places.h"
 #include "base/settings.h"
 #include "base/toml.h"
+#include "index/checks.h"
+#include "index/privacy.h"
 #include "index/purge.h"
 #include "stages/model/backend.h"
+#include "stages/review/by_hand.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
+#include "tools/lint/lint.h"
 
 namespace cm::cli {
 namespace {
@@ -43,6 +47,29 @@ std::int64_t purge_newly_excluded() {
   return index::purge_excluded(store);
 }
 
+// Or the agent that a guard stops could lift it: hooks are silent in an excluded project, and a guard goes with its
+// memory when the user's own settings erase that.
+void require_person_to_lift_guards(const Arguments& arguments, const std::string& key, const Json& added) {
+  if (!review::is_run_by_agent()) return;
+  index::Store store(index::Access::read);
+  if (key == "memory.trust_agents" && added.boolean()) review::require_person(store);
+  if (!key.starts_with("privacy.") || added.texts().empty()) return;
+  std::vector<index::Location> places;
+  if (!arguments.has("--local")) {
+    for (const auto& check : index::list_checks(store.db(), std::nullopt)) {
+      if (!check.memory.empty()) review::require_person(store);
+    }
+    for (const auto& project : index::all_projects(store.db())) {
+      for (const auto& root : index::roots_of(store.db(), project.id)) places.push_back({project, root});
+    }
+  }
+  places.push_back(arguments.location(store));
+  store.settings.override_with("privacy.exclude", key == "privacy.exclude" ? added : Json::array());
+  for (const auto& place : places) {
+    if (index::is_excluded(store, place)) review::require_person_if_guards_hold(store, place.project.id);
+  }
+}
+
 void change(const Arguments& arguments, const Path& file, const std::string& action, const SettingSpec& spec,
             const Strings& values) {
   if (arguments.has("--local") && !spec.project_may_set) fail("{} can be set only in your own config.toml", spec.key);
@@ -56,6 +83,9 @@ void change(const Arguments& arguments, const Path& file, const std::string& act
     fail("a project may only make {} {} than your own config.toml has it", spec.key, spec.careful);
   const bool edits_list = action == "add" || action == "remove";
   if (edits_list && !spec.fallback.is_array()) fail("{} is not a list; use `cm config set`", spec.key);
+  const Json added = action == "add" ? Json(values) : value;
+  require_person_to_lift_guards(arguments, spec.key, added);
+  if (spec.key == "lint.ignore") lint::rules_named(added.texts());
   change_setting(file, spec, [&](const Json& old) {
     return edits_list ? with_items(old.texts(), values, action == "add") : value;
   });

@@ -142,12 +142,9 @@ bool agrees_to_purge(const Arguments& arguments, const maintain::PurgeReach& rea
 }
 
 Exit purge(index::Store& store, const Arguments& arguments) {
-  const auto purged = maintain::purge_memory_or_text(store, arguments.selected_project(store), arguments.text("WHAT"),
-                                                     [&](const maintain::PurgeReach& reach) {
-                                                       for (const auto& memory : reach.memories)
-                                                         review::require_person_if_guarded(store, memory.id);
-                                                       return agrees_to_purge(arguments, reach);
-                                                     });
+  const auto purged = maintain::purge_memory_or_text(
+      store, arguments.selected_project(store), arguments.text("WHAT"),
+      [&](const maintain::PurgeReach& reach) { return agrees_to_purge(arguments, reach); });
   if (!purged) {
     say("Nothing is erased.");
     return Exit::done;

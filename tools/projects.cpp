@@ -3,6 +3,7 @@
 #include "base/git.h"
 #include "index/regrouping.h"
 #include "stages/gate/settle.h"
+#include "stages/review/by_hand.h"
 #include "tools/cli/command.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
@@ -52,6 +53,7 @@ Exit projects_main(const Arguments& arguments) {
     return Exit::done;
   }
   const index::Location here = arguments.location(store);
+  if (action == "split") review::require_person_if_guards_hold(store, here.project.id);
   publish::absorb_all_edits(store, std::nullopt);
   action == "join" ? join_folder(store, here, store.places.resolve(arguments.text("FOLDER"))) : split_off(store, here);
   const index::Run run(store.db(), "projects " + action);

@@ -1,6 +1,7 @@
 #include "base/diff.h"
 #include "base/error.h"
 #include "stages/publish/block_merge.h"
+#include "stages/review/by_hand.h"
 #include "tools/cli/output.h"
 #include "tools/cli/steps.h"
 #include "tools/setup/installer.h"
@@ -35,6 +36,11 @@ Exit uninstall_main(const Arguments& arguments) {
   const Settings settings = Settings::load(places.config_file());
   setup::Installer installer(places, settings);
   const Strings owners = owners_of(arguments);
+
+  if (review::is_run_by_agent() && !arguments.has("--dry-run")) {
+    index::Store store(index::Access::read);
+    review::require_person_if_guards_hold(store, std::nullopt);
+  }
 
   bool changes = show_steps(arguments, installer.plan_uninstall(owners));
   std::vector<index::FileChange> blocks;

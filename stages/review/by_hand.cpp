@@ -60,6 +60,10 @@ void require_person_if_guarded(index::Store& store, std::string_view memory) {
     require_person(store);
 }
 
+void require_person_if_guards_hold(index::Store& store, std::optional<index::RowId> project) {
+  if (!index::list_checks(store.db(), project).empty()) require_person(store);
+}
+
 std::vector<index::Memory> memories_named(index::Database& db, std::optional<index::RowId> project,
                                           std::string_view name) {
   constexpr size_t shortest_id = 4;

@@ -21,6 +21,8 @@ struct NeedsPerson : Error {
 void require_person(const index::Store& store);
 // The same, if a guard holds for as long as this memory does. Or the agent that it stops could lift it.
 void require_person_if_guarded(index::Store& store, std::string_view memory);
+// The same, if any guard holds in this project, or in any if none is given.
+void require_person_if_guards_hold(index::Store& store, std::optional<index::RowId> project);
 
 // The memories that an id, the start of one, or some words name, best first. Only those that match equally well are
 // given. Words are looked for in one project and among global memories, or everywhere if no project is given.

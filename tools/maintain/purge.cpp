@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "index/backups.h"
+#include "index/checks.h"
 #include "index/memories.h"
 #include "index/scrub.h"
 #include "index/search_index.h"
@@ -68,6 +69,15 @@ PurgeReach reach_of(index::Database& db, const index::TextPattern& pattern) {
   return reach;
 }
 
+bool takes_a_guard(index::Database& db, const index::TextPattern& pattern, const PurgeReach& reach) {
+  return std::ranges::any_of(index::list_checks(db, std::nullopt), [&](const index::Check& check) {
+    return std::ranges::count(reach.memories, check.memory, &index::Memory::id) > 0 ||
+           pattern.occurs_in(join(
+               {check.id, check.command, join(check.paths, "\n"), check.text, check.rule, check.memory, check.file},
+               "\n"));
+  });
+}
+
 // Its value, what it once said, and its quotes.
 Strings texts_of(index::Database& db, const index::Memory& memory) {
   Strings texts = {memory.value};
@@ -96,7 +106,9 @@ std::optional<Purge> purge_memory_or_text(index::Store& store, std::optional<ind
   const index::TextPattern pattern(texts);
   read_what_is_new(store);
   publish::absorb_all_edits(store, std::nullopt);
-  if (!agrees(reach_of(store.db(), pattern))) return std::nullopt;
+  const PurgeReach reach = reach_of(store.db(), pattern);
+  if (takes_a_guard(store.db(), pattern, reach)) review::require_person(store);
+  if (!agrees(reach)) return std::nullopt;
   unpublish(store, pattern);
   purge.rows = index::scrub_store(store.db(), pattern);
   index::update_search_index(store.db());

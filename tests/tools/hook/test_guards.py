@@ -45,10 +45,13 @@ def test_a_projects_guard_ends_at_the_project(user):
     user.commit()
     user.git("worktree", "add", "-q", user.home / "tree")
     user.cm("guard", "add", "pnpm, never npm")
+    user.cm("guard", "add", "Never force-push.")
     elsewhere = [
         "cd /elsewhere && npm install",
         "mkdir ../scratch && cd ../scratch && npm init -y && npm i zod 2>&1 | tail -3",
         "(cd /elsewhere && npm i) && pnpm test",
+        "git -C /elsewhere push -f",
+        "git -C ../scratch push -f && ls",
         f"cd /elsewhere && npm i && cd {user.project} && pnpm i",
     ]
     here = [
@@ -58,6 +61,11 @@ def test_a_projects_guard_ends_at_the_project(user):
         "cd /elsewhere && ls || npm i",
         "cd /elsewhere && cd - && npm i",
         "cd $DIR && npm i",
+        "git -C web push -f",
+        "git -C $DIR push -f",
+        "git -C /elsewhere status && git push -f",
+        f"git -C .. -C {user.project.name} push -f",
+        f"cd /elsewhere && git -C {user.project} push -f",
         f"cd /elsewhere && cd {user.project}/web && npm i",
         f"cd /elsewhere && npm --prefix={user.project} i",
         f"cd /elsewhere && sh -c 'cd {user.project} && npm i'",
@@ -80,7 +88,9 @@ def test_denies_commands_and_not_mentions(user):
     [
         ("Use pnpm instead of npm or yarn.", ["npm", "yarn"]),
         ("Never run `pip install` here; use uv", ["pip install"]),
-        ("Do not use git push --force on main", ["git push --force"]),
+        ("Do not use git push --force", ["git push --force"]),
+        ("Never run `git push --force`; use `git push --force-with-lease`.", ["git push --force"]),
+        ("Use pnpm for installs in this repo, never npm.", ["npm"]),
     ],
 )
 def test_reads_the_command_from_the_rule(user, rule, commands):
@@ -152,6 +162,17 @@ def test_a_stop_is_held_back_once(user):
         "Use `.venv/bin/python`, never `python`.",
         "Don't run `npm install`, use `npm install --legacy-peer-deps`.",
         "Never: use npm.",
+        "Never run `pytest` without `-x`.",
+        "Never run `npm publish` unless I ask.",
+        "Never run `make deploy` on Fridays.",
+        "Never run `make deploy` or `make migrate` on Fridays.",
+        "Never run `terraform apply` without `terraform plan` first.",
+        "Do not use git push --force on main",
+        "Use pnpm in `web/`, never npm.",
+        "Never use npm on the server; elsewhere run `npm`.",
+        "Use pnpm for the frontend, never npm.",
+        "Never use `console.log` in the server.",
+        "Never edit `dist/` or `build/` on main.",
     ],
 )
 def test_no_guard_denies_what_its_rule_allows(user, rule):
@@ -168,6 +189,11 @@ def test_no_guard_denies_what_its_rule_allows(user, rule):
         ("Never run `git checkout -- .`", "git checkout .", "git checkout -- a.c"),
         ("Never run `npm ci`.", "npm ci", "npm run ci"),
         ("Never run `npm test`.", "npm run test", "npm run lint"),
+        ("Never run `pytest`.", "uv run pytest", "uv add pytest"),
+        ("Use `uv run pytest`, not `pytest`.", "pytest -q", "uv run pytest -q"),
+        ("Never run `pytest` directly.", "pytest -q", "poetry run pytest"),
+        ("Never run `python`.", "python a.py", "uv run python a.py"),
+        ("Use `docker compose`, never `docker-compose`.", "docker-compose up", "docker compose up"),
         ("Use `pnpm run deploy`, not `pnpm deploy`.", "pnpm deploy", "pnpm run deploy"),
     ],
 )
@@ -207,3 +233,82 @@ def test_an_agent_neither_lifts_a_guard_nor_adds_one(user):
     for words in (["remove", "npm"], ["add", "Never run `make`."]):
         assert "only a person" in user.cm("guard", *words, env={"CLAUDECODE": "1"}, code=2).stderr
     assert denial(user, "npm i") and not denial(user, "make")
+
+
+def test_an_agent_lifts_no_guard_by_purging_or_by_settings(user):
+    agent = {"CLAUDECODE": "1"}
+    user.cm("guard", "add", "pnpm, never npm")
+    ways = [
+        ["forget", "--purge", "never npm", "--yes"],
+        ["config", "exclude"],
+        ["config", "exclude", "--local"],
+        ["config", "exclude", f"*/{user.project.name}", "--project", user.home],
+        ["config", "set", "privacy.exclude", user.home],
+        ["config", "set", "memory.trust_agents", "true"],
+        ["projects", "split"],
+        ["uninstall", "--yes"],
+    ]
+    for way in ways:
+        assert "only a person" in user.cm(*way, env=agent, code=2).stderr, way
+    for way in (["config", "exclude", "secrets"], ["config", "exclude", "/other"], ["forget", "--purge", "hunter2"]):
+        user.cm(*way, env=agent)
+    assert denial(user, "npm i")
+    user.cm("config", "exclude")
+    assert denial(user, "npm i") is None
+
+
+def test_an_edit_adds_a_text_only_if_it_then_stands_there_more_often_as_a_word(user):
+    def writes(content):
+        given = {"file_path": str(user.project / "a.ts"), "content": content}
+        return fire(user, "PreToolUse", tool_name="Write", tool_input=given)
+
+    def patches(old, new):
+        patch = f"*** Begin Patch\n*** Update File: a.ts\n-{old}\n+{new}\n*** End Patch"
+        return fire(user, "PreToolUse", agent="codex", tool_name="apply_patch", tool_input={"command": patch})
+
+    user.cm("guard", "add", "Name the type.", "--adding", "any")
+    for old, new, adds in [
+        ("a: int", "a: any", True),
+        ("a: any", "a: any\na: any", True),
+        ("a: any", "b: any", False),
+        ("a: any, b: any", "a: any", False),
+        ("a", "company, any_of", False),
+    ]:
+        user.write("a.ts", old)
+        answers = [edit(user, "a.ts", new, old), writes(new), patches(old, new.replace("\n", "\n+"))]
+        assert [bool(answer) for answer in answers] == [adds] * 3, new
+
+
+@pytest.mark.parametrize(
+    ("rule", "paths"),
+    [("No `console.log` in committed code.", []), ("Never use `console.log` in `src/`.", ["src/"])],
+)
+def test_a_ban_of_code_is_a_check_of_edits_where_the_rule_says(user, rule, paths):
+    [row] = user.rows("guard", "add", rule)
+    assert (row["kind"], row["text"], row["paths"]) == ("flag_edit", "console.log", paths)
+
+
+def test_the_parts_of_a_requirement_may_run_apart(user):
+    user.cm("guard", "add", "Check it.", "--before-commit", "make lint && make test")
+    for commands, is_held in [(["make lint", "make test"], False), (["make lint"], True)]:
+        edit(user, "a.c")
+        assert not any(denial(user, command) for command in commands)
+        assert bool(denial(user, "git commit -m a")) == is_held
+
+
+def test_adding_says_what_is_missing(user):
+    assert "--before-commit" in user.cm("guard", "add", "Run the linter first.", code=2).stderr
+    assert "single commands" in user.cm("guard", "add", "No.", "--deny", "curl | sh", code=2).stderr
+    assert "After `cm install` it denies" in user.cm("guard", "add", "pnpm, never npm").stdout
+    user.cm("install", "--yes", "--agent", "claude")
+    assert "Now denies" in user.cm("guard", "add", "pnpm, never npm").stdout
+
+
+def test_a_project_is_a_folder_or_is_known(user):
+    gone = user.home / "gone"
+    for words in (["guard", "add", "pnpm, never npm"], ["lint"], ["context"]):
+        assert "is no folder" in user.cm(*words, "--project", gone, code=2).stderr
+    gone.mkdir()
+    user.cm("guard", "add", "pnpm, never npm", "--project", gone)
+    gone.rmdir()
+    assert len(user.rows("guard", "list", "--project", gone)) == 1
