@@ -36,9 +36,10 @@ void print_side_effects(const review::Outcome& outcome) {
   for (const auto& effect : outcome.side_effects) say("  {}: {}", effect.in_words(), effect.memory.value);
 }
 
-void print_remedy_taken(index::Database& db, const review::Outcome& outcome, bool json) {
+void print_remedy_taken(index::Database& db, Choice choice, const review::Outcome& outcome, bool json) {
   if (json)
     return print_json(to_json(db, outcome.was).set("taken", outcome.remedy ? to_json(*outcome.remedy) : Json()));
+  if (choice == Choice::restore) return say("Back in the inbox as {}: {}", outcome.is.id, outcome.is.value);
   if (!outcome.remedy) return say("Dismissed {}. The rule stays as it is.", outcome.is.id);
   say("Taken for {}: {}\n`cm undo` takes it back.", outcome.is.id, describe(*outcome.remedy));
   print_side_effects(outcome);
@@ -101,7 +102,7 @@ Exit carry_out(const Arguments& arguments, std::vector<review::Answer>& answers)
     } else if (outcome.was.question == review::Question::topic) {
       print_rejected_topic(outcome.was, arguments.json());
     } else if (outcome.was.ignored) {
-      print_remedy_taken(store.db(), outcome, arguments.json());
+      print_remedy_taken(store.db(), answer.choice, outcome, arguments.json());
       exit = std::max(exit, publish_change(store, outcome.reach, arguments.json()));
     } else {
       const bool publishes = answer.choice != Choice::reject && answer.choice != Choice::restore;

@@ -14,6 +14,7 @@
 #include "stages/review/decisions.h"
 #include "stages/review/effects.h"
 #include "stages/review/history.h"
+#include "text/dates.h"
 #include "tools/cli/command.h"
 #include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
@@ -166,12 +167,12 @@ void print_effects(const std::vector<review::Effect>& effects) {
 }
 
 Exit report_main(const Arguments& arguments) {
-  const auto since = arguments.has("--since") ? parse_time(arguments.text("--since")) : now() - one_day;
-  if (!since) fail("--since must be a date such as 2026-03-01, not \"{}\"", arguments.text("--since"));
+  const Time since = arguments.has("--since") ? text::parse_period(arguments.text("--since"), "--since", now()).since
+                                              : now() - one_day;
   index::Store store(index::Access::read);
   const auto project = arguments.selected_project(store);
   std::vector<review::MemoryEvent> events;
-  for (const auto& found : review::runs_of(store.db(), arguments.selection(store), SIZE_MAX, *since)) {
+  for (const auto& found : review::runs_of(store.db(), arguments.selection(store), SIZE_MAX, since)) {
     const std::vector<review::MemoryEvent> more = review::events_of_run(store.db(), found);
     events.insert(events.begin(), more.begin(), more.end());
   }
@@ -182,11 +183,15 @@ Exit report_main(const Arguments& arguments) {
     return Exit::done;
   }
   std::erase_if(events, [](const review::MemoryEvent& event) { return event.is_of_the_pool(); });
-  say("Since {}: {}.", format_time(*since), events.empty() ? "no change" : review::tally(events));
+  say("Since {}: {}.", format_time(since), events.empty() ? "no change" : review::tally(events));
   constexpr size_t most_shown = 20;
   for (const auto& event : last_few(events, most_shown)) {
     print_line(describe(event));
-    const std::vector<index::Evidence> evidence = index::evidence_of(store.db(), event.memory.id);
+    std::vector<index::Evidence> evidence = index::evidence_of(store.db(), event.memory.id);
+    for (const auto& later : events) {
+      if (later.memory.id == event.memory.id && later.run.id > event.run.id && later.memory.value != event.memory.value)
+        std::erase_if(evidence, [&](const index::Evidence& seen) { return seen.time >= later.run.time; });
+    }
     if (event.memory.standing.explanation.empty() && !evidence.empty())
       say("{:<22} from \"{}\"", "", shorten(one_line(evidence.back().quote), 100));
   }
@@ -202,7 +207,7 @@ const Registration report_command([] {
                  Group::everyday,
                  "The morning report: what changed in the last day, and why",
                  "cm report --since 2026-03-01",
-                 {{"--since", "A date or time, instead of a day ago", "WHEN"}},
+                 {{"--since", "A date, a time or a span such as 7d, instead of a day ago", "WHEN"}},
                  report_main};
 });
 

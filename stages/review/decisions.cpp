@@ -162,8 +162,9 @@ index::Memory carry_out(index::Store& store, const index::Location& here, Outcom
 }
 
 std::optional<Remedy> answer_ignored(index::Store& store, const IgnoredRule& ignored, const Answer& answer) {
-  if (answer.choice == Choice::reject) {
-    dismiss(store.db(), ignored.rule);
+  require_person(store);
+  if (answer.choice == Choice::reject || (answer.choice == Choice::restore && ignored.is_rejected)) {
+    note_answer(store.db(), ignored.rule.id, name_of(answer.choice));
     return std::nullopt;
   }
   const auto kind = from_name<RemedyKind>(name_of(answer.choice));
@@ -171,7 +172,7 @@ std::optional<Remedy> answer_ignored(index::Store& store, const IgnoredRule& ign
   if (!kind && !edits && answer.choice != Choice::accept)
     fail("{} is the row of an ignored rule: take a remedy, edit it or reject it", ignored.rule.id);
   Remedy remedy = edits ? own_wording(answer.wording) : offered_remedy(ignored, kind);
-  take_remedy(store, ignored.rule, remedy);
+  take_remedy(store, ignored, remedy);
   return remedy;
 }
 
@@ -223,7 +224,7 @@ std::string_view SideEffect::in_words() const {
 std::string version_of(const ReviewItem& item) {
   const index::Memory& memory = item.memory;
   const index::Memory rival = rival_shown(item).value_or(index::Memory());
-  std::string remedies;
+  std::string remedies = item.ignored && item.ignored->is_rejected ? "rejected" : "";
   if (item.ignored) {
     for (const auto& remedy : item.ignored->remedies)
       remedies += fmt::format("{}{}", name_of(remedy.kind), join(remedy.paths, " "));

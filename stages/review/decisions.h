@@ -18,7 +18,8 @@ enum class Choice {
   restore,  // returns a rejected memory to the inbox, and publishes any other that was put away
   forget,
   promote,
-  // The remedies of an ignored rule. There `accept` takes the first, `edit` rewords the line and `reject` keeps it.
+  // The remedies of an ignored rule. There `accept` takes the first, `edit` rewords the line, `reject` keeps it
+  // and hides the row, and `restore` shows that again.
   check,
   word,
   move,

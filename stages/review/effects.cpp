@@ -23,20 +23,15 @@ std::optional<Effect> effect_of_remedy(index::Store& store, const RuleRecord& re
     if (check.kind == index::CheckKind::flag_edit) continue;
     effect.stopped += index::usage_of(store.db(), check.id).hits + index::unabsorbed_uses(store.places.data, check.id);
   }
+  effect.before = tally_until(record, replay, effect.time);
   for (const auto& answer : record.answers) {
-    const auto kind = from_name<RemedyKind>(answer.detail);
+    const auto kind = from_name<RemedyKind>(answer.choice);
     if (kind && kind != RemedyKind::check && answer.time > effect.time)
-      std::tie(effect.step, effect.time) = std::tie(answer.detail, answer.time);
+      std::tie(effect.step, effect.time, effect.before) = std::tie(answer.choice, answer.time, answer.before);
   }
   if (effect.step.empty()) return std::nullopt;
-  const auto count = [&](auto is_meant) {
-    return std::ranges::count_if(replay.conversations(),
-                                 [&](const index::Source& one) { return record.rule.reaches(one) && is_meant(one); });
-  };
-  effect.before = tally_of(between(record.loaded, 0, effect.time),
-                           count([&](const index::Source& one) { return one.started < effect.time; }));
-  effect.after = tally_of(between(record.loaded, effect.time),
-                          count([&](const index::Source& one) { return one.ended >= effect.time; }));
+  const auto has_it = [&](const index::Source& one) { return record.rule.reaches(one) && one.ended >= effect.time; };
+  effect.after = tally_of(between(record.loaded, effect.time), std::ranges::count_if(replay.conversations(), has_it));
   return effect;
 }
 
@@ -53,11 +48,6 @@ std::optional<Effect> effect_of_publishing(const RuleRecord& record, const Repla
 std::string describe(const Tally& tally) {
   return fmt::format("{} and {} {} in {}", count_of(tally.repeats, "repeat"), tally.breaches,
                      tally.breaches == 1 ? "breach" : "breaches", count_of(tally.conversations, "conversation"));
-}
-
-Json to_json(const Tally& tally) {
-  return Json::object(
-      {{"conversations", tally.conversations}, {"repeats", tally.repeats}, {"breaches", tally.breaches}});
 }
 
 }  // namespace

@@ -5,15 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "stages/review/loaded_rules.h"
+#include "stages/review/lapses.h"
 
 namespace cm::review {
-
-struct Tally {
-  std::int64_t conversations = 0;
-  std::int64_t repeats = 0;
-  std::int64_t breaches = 0;
-};
 
 struct Effect {
   LoadedRule rule;

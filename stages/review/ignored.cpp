@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "index/memories.h"
 #include "index/runs.h"
+#include "stages/gate/compare.h"
 #include "stages/gate/standing.h"
 #include "stages/publish/policy.h"
 #include "stages/review/by_hand.h"
@@ -14,14 +15,27 @@
 namespace cm::review {
 namespace {
 
-// One guess at a repeat is too often something else.
+// One guess at a repeat is too often something else, and so is one piece of text in an edit.
 bool deserves_a_row(const Lapses& lapses) {
-  return !lapses.breaches.empty() || gate::conversations_in(lapses.repeats) > 1 ||
-         std::ranges::any_of(lapses.repeats, [](const auto& seen) { return seen.confidence >= 1; });
+  const auto is_sure = [](const index::Evidence& seen) { return seen.confidence >= 1; };
+  return lapses.conversations() > 1 || std::ranges::any_of(lapses.repeats, is_sure) ||
+         std::ranges::any_of(lapses.breaches, is_sure);
 }
 
-void note_answer(index::Database& db, const std::string& rule, std::string_view remedy) {
-  index::add_decision(db, {rule, index::Deed::dismiss, now(), std::string(remedy)});
+// What was held back as a repeat of the old wording would come forward as news.
+std::vector<index::Decision> forgetting_old_wording(index::Database& db, const LoadedRule& rule,
+                                                    const std::string& wording) {
+  gate::LazyReader reader(db);
+  std::vector<index::Decision> decisions;
+  for (const auto& memory : index::list_memories(db, rule.location.project.id)) {
+    const index::Standing& standing = memory.standing;
+    const bool repeats = rule.memory
+                             ? standing.reason == index::Reason::repeats && standing.other == rule.memory->id
+                             : standing.reason == index::Reason::repeats_line && standing.instruction.text == rule.text;
+    if (repeats && gate::compare_statements(reader.get(), memory.value, wording).tie != gate::Tie::repeats)
+      decisions.push_back({memory.id, index::Deed::forget});
+  }
+  return decisions;
 }
 
 // The one change that we make outside our markers, to the very words that the person was shown. Gives the rule's new
@@ -73,13 +87,17 @@ std::vector<IgnoredRule> ignored_rules(index::Store& store, std::optional<index:
   for (const auto& location : locations_of(store.db(), project)) {
     Replay replay(store.db(), location.project.id);
     for (auto& record : records_of(store, reader, location, replay)) {
-      const bool is_dismissed = std::ranges::count(record.answers, "", &index::Decision::detail) > 0;
-      Time answered = record.answers.empty() ? 0 : record.answers.back().time;
+      const bool is_rejected = !record.answers.empty() && record.answers.back().choice == "reject";
+      Time answered = 0;
+      for (const auto& answer : record.answers) {
+        if (from_name<RemedyKind>(answer.choice)) answered = answer.time;
+      }
       for (const auto& check : record.rule.enforced) answered = std::max(answered, check.added);
       Lapses lapses = between(record.loaded, answered);
-      if (is_dismissed || record.rule.line.file.empty() || !deserves_a_row(lapses)) continue;
+      if (record.rule.line.file.empty() || !deserves_a_row(lapses)) continue;
       std::vector<Remedy> remedies = remedies_for(record.rule, lapses, replay);
-      found.push_back({std::move(record.rule), std::move(lapses), std::move(remedies)});
+      const Tally so_far = tally_until(record, replay, now());
+      found.push_back({std::move(record.rule), std::move(lapses), std::move(remedies), so_far, is_rejected});
     }
   }
   std::ranges::stable_sort(found, std::greater(), [](const IgnoredRule& ignored) {
@@ -102,20 +120,19 @@ Remedy offered_remedy(const IgnoredRule& ignored, std::optional<RemedyKind> kind
   fail("no such remedy is offered for {0}; `cm review edit {0} TEXT` rewords it", ignored.rule.id);
 }
 
-void take_remedy(index::Store& store, const LoadedRule& rule, const Remedy& remedy) {
-  require_person(store);
+void take_remedy(index::Store& store, const IgnoredRule& ignored, const Remedy& remedy) {
+  const LoadedRule& rule = ignored.rule;
   index::Transaction transaction(store.db());
   std::string id = rule.id;
+  std::vector<index::Decision> outdated;
+  if (remedy.kind == RemedyKind::word) outdated = forgetting_old_wording(store.db(), rule, remedy.wording);
   for (const auto& check : remedy.checks) index::save_check(store.db(), check);
   if (remedy.kind == RemedyKind::word && !rule.memory) id = reword_own_line(store, rule, remedy.wording);
   if (remedy.kind == RemedyKind::word && rule.memory) reword_memory(store, rule.location, *rule.memory, remedy.wording);
   if (remedy.kind == RemedyKind::move && rule.memory) move_to_paths(store, *rule.memory, remedy.paths);
-  note_answer(store.db(), id, name_of(remedy.kind));
+  note_answer(store.db(), id, name_of(remedy.kind), ignored.so_far);
+  if (!outdated.empty()) gate::decide(store, rule.location.project.id, std::move(outdated));
   transaction.commit();
-}
-
-void dismiss(index::Database& db, const LoadedRule& rule) {
-  note_answer(db, rule.id, "");
 }
 
 }  // namespace cm::review

@@ -13,6 +13,8 @@ struct IgnoredRule {
   LoadedRule rule;
   Lapses lapses;  // since the line was there, and since its last remedy
   std::vector<Remedy> remedies;
+  Tally so_far;
+  bool is_rejected = false;  // it has no row, but can be restored
 };
 
 // The most often ignored first. Of every project if none is given.
@@ -21,8 +23,6 @@ std::vector<IgnoredRule> ignored_rules(index::Store& store, std::optional<index:
 // Of that kind, or else the best. Throws if there is none.
 Remedy offered_remedy(const IgnoredRule& ignored, std::optional<RemedyKind> kind);
 Remedy own_wording(std::string_view wording);
-void take_remedy(index::Store& store, const LoadedRule& rule, const Remedy& remedy);
-// The rule stays as it is, and gets no row again.
-void dismiss(index::Database& db, const LoadedRule& rule);
+void take_remedy(index::Store& store, const IgnoredRule& ignored, const Remedy& remedy);
 
 }  // namespace cm::review

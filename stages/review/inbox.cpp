@@ -93,7 +93,7 @@ Json to_json(index::Database& db, const ReviewItem& item) {
       .set("conversations", gate::conversations_in(item.evidence))
       .set("conflicts", conflicts_of(item));
   if (!item.ignored) return json;
-  const auto& [rule, lapses, remedies] = *item.ignored;
+  const auto& [rule, lapses, remedies, so_far, is_rejected] = *item.ignored;
   return json.set("conversations", lapses.conversations())
       .set("memory", index::text_or_null(rule.memory ? rule.memory->id : ""))
       .set("repeats", lapses.repeats.size())
@@ -105,6 +105,7 @@ std::vector<ReviewItem> review_queue(index::Store& store, std::optional<index::R
   index::Database& db = store.db();
   std::vector<std::pair<double, ReviewItem>> rows;
   for (auto& item : ignored_items(store, project)) {
+    if (item.ignored && item.ignored->is_rejected) continue;
     rows.emplace_back(rows.empty() ? worth_of_the_most_ignored : rows.back().first * after_another_ignored,
                       std::move(item));
   }

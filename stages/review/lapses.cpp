@@ -9,6 +9,16 @@
 #include "stages/review/repeats.h"
 
 namespace cm::review {
+namespace {
+
+RowAnswer answer_in(const index::Decision& decision) {
+  const Json noted = Json::try_parse(decision.detail).value_or(Json());
+  return {noted["choice"].text(),
+          {noted["conversations"].integer(), noted["repeats"].integer(), noted["breaches"].integer()},
+          decision.time};
+}
+
+}  // namespace
 
 std::int64_t Lapses::conversations() const {
   std::set<std::string_view> sources;
@@ -25,6 +35,22 @@ std::string describe(const Lapses& lapses) {
   return fmt::format("{} in {}", join(parts, " and "), count_of(lapses.conversations(), "conversation"));
 }
 
+Json to_json(const Tally& tally) {
+  return Json::object(
+      {{"conversations", tally.conversations}, {"repeats", tally.repeats}, {"breaches", tally.breaches}});
+}
+
+void note_answer(index::Database& db, const std::string& rule, std::string_view choice, const Tally& before) {
+  index::add_decision(db, {rule, index::Deed::dismiss, now(), to_json(before).set("choice", choice).dump()});
+}
+
+Tally tally_until(const RuleRecord& record, const Replay& replay, Time until) {
+  const Lapses lapses = between(record.loaded, 0, until);
+  const auto had_it = [&](const index::Source& one) { return record.rule.reaches(one) && one.started < until; };
+  return {std::ranges::count_if(replay.conversations(), had_it), std::ssize(lapses.repeats),
+          std::ssize(lapses.breaches)};
+}
+
 std::vector<RuleRecord> records_of(index::Store& store, gate::LazyReader& reader, const index::Location& location,
                                    Replay& replay) {
   index::Database& db = store.db();
@@ -36,7 +62,7 @@ std::vector<RuleRecord> records_of(index::Store& store, gate::LazyReader& reader
   for (size_t at = 0; at < rules.size(); ++at) {
     RuleRecord record{.rule = std::move(rules[at])};
     LoadedRule& rule = record.rule;
-    record.answers = index::decisions_of(db, rule.id);
+    for (const auto& decision : index::decisions_of(db, rule.id)) record.answers.push_back(answer_in(decision));
     const std::vector<Firing> firings = replay.firings_of(rule.enforced.empty() ? rule.possible : rule.enforced);
     if (repeats[at].empty() && firings.empty() && record.answers.empty() && rule.enforced.empty()) continue;
     if (!rule.memory && !rule.line.file.empty()) rule.since = dates.since(rule.line);

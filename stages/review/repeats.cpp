@@ -29,6 +29,8 @@ constexpr double least_of_demand = 0.8;
 constexpr double least_of_demand_in_an_order = 0.6;
 constexpr double least_of_long_demand = 0.5;
 constexpr size_t long_demand = 6;
+// A shorter line, such as "Run tests", is typed as a task too.
+constexpr size_t least_letters_copied = 12;
 
 bool gives_an_order(const LoadedRule& rule) {
   if (rule.memory) return true;
@@ -36,6 +38,13 @@ bool gives_an_order(const LoadedRule& rule) {
   return rule.line.statement.kind <= text::StatementKind::bullet && !text::has_cue("reference_line", plain) &&
          (text::has_cue("instruction", plain) ||
           (text::has_cue("imperative", plain) && !text::has_cue("states_a_fact", plain)));
+}
+
+// Without case, spaces and marks.
+std::string letters_of(std::string_view sentence) {
+  std::string letters = ascii_lower(replace_all(sentence, "。", ""));
+  std::erase_if(letters, [](char c) { return is_ascii(c) && !is_alphanumeric(c); });
+  return letters;
 }
 
 // The things that one clause of a rule names, each as its terms: a path has several, of which any stands for it.
@@ -73,6 +82,9 @@ class TypedSentences {
       for (const auto line : split_lines(turn.text)) {
         for (const auto sentence : text::sentences_of(line)) {
           index_.add(terms_in(sentence));
+          by_letters_.emplace(letters_of(sentence), sentences_.size());
+          if (const size_t lead = sentence.find_first_of(":,"); lead != std::string_view::npos)
+            by_letters_.emplace(letters_of(sentence.substr(lead)), sentences_.size());
           sentences_.push_back({&turn, sentence});
         }
       }
@@ -116,9 +128,22 @@ class TypedSentences {
         for (const auto clause : split(part, ','))
           echo.likeness = std::max(echo.likeness, likeness(trim(clause), rule));
       }
-      if (echo.likeness > 0 && is_own_order(echo)) echoes.push_back(echo);
+      if (echo.likeness > 0 && !text::has_cue("states_a_fact", echo.sentence) && is_own_saying(echo))
+        echoes.push_back(echo);
     }
     return echoes;
+  }
+
+  // The sentences that are the line word for word, perhaps after "I told you:". Its form then does not matter.
+  std::vector<Echo> copies_of(const std::string& line) const {
+    const std::string letters = letters_of(line);
+    if (letters.size() < least_letters_copied) return {};
+    std::vector<Echo> copies;
+    for (auto [one, end] = by_letters_.equal_range(letters); one != end; ++one) {
+      const Echo& copy = sentences_[one->second];
+      if (is_own_saying(copy)) copies.push_back({copy.turn, copy.sentence, 1});
+    }
+    return copies;
   }
 
  private:
@@ -162,8 +187,8 @@ class TypedSentences {
     return all > 0 ? shared / all : 0;
   }
 
-  static bool is_own_order(const Echo& echo) {
-    if (text::has_cue("question", echo.sentence) || text::has_cue("states_a_fact", echo.sentence)) return false;
+  static bool is_own_saying(const Echo& echo) {
+    if (text::has_cue("question", echo.sentence)) return false;
     return std::ranges::any_of(text::typed_sentences(echo.turn->text), [&](const text::Sentence& own) {
       return !own.pasted && own.text.begin() < echo.sentence.end() && echo.sentence.begin() < own.text.end();
     });
@@ -174,6 +199,7 @@ class TypedSentences {
   std::vector<index::Turn> turns_;
   index::TfIdf index_;
   std::vector<Echo> sentences_;  // numbered as in `index_`
+  std::multimap<std::string, size_t> by_letters_;
 };
 
 class RepeatFinder {
@@ -198,8 +224,12 @@ class RepeatFinder {
   void add_echoes() {
     std::map<std::pair<index::RowId, std::string_view>, std::pair<size_t, TypedSentences::Echo>> closest;
     for (size_t at = 0; at < rules_.size(); ++at) {
-      if (!gives_an_order(rules_[at])) continue;
-      for (const auto& echo : typed().echoes_of(typed().read(rules_[at].text))) {
+      const LoadedRule& rule = rules_[at];
+      if (rule.line.statement.kind > text::StatementKind::bullet) continue;
+      std::vector<TypedSentences::Echo> echoes = typed().copies_of(rule.text);
+      if (gives_an_order(rule))
+        std::ranges::copy(typed().echoes_of(typed().read(rule.text)), std::back_inserter(echoes));
+      for (const auto& echo : echoes) {
         auto& best = closest[{echo.turn->id, echo.sentence}];
         if (echo.likeness > best.second.likeness) best = {at, echo};
       }

@@ -103,9 +103,11 @@ void Replay::replay(const index::Source& conversation, std::span<const index::Ch
     const std::string shown = act.kind == index::TurnKind::command ? act.text
                               : act.kind == index::TurnKind::write ? "edited " + act.text
                                                                    : "ended its turn without `" + check.command + "`";
-    const bool only_recalls = check.kind == index::CheckKind::remind || check.kind == index::CheckKind::flag_edit;
-    firings.push_back({index::evidence_from(sources_.at(act.source), act, shown, index::Origin::observed),
-                       !was_stopped && !only_recalls && !was_asked_for(check, prompt)});
+    // The store does not tell whether the text was in the file before.
+    const double confidence = act.kind == index::TurnKind::write && !check.text.empty() ? 0.5 : 1;
+    firings.push_back({index::evidence_from(sources_.at(act.source), act, shown, index::Origin::observed,
+                                            index::Grade::guess, confidence),
+                       !was_stopped && check.kind != index::CheckKind::remind && !was_asked_for(check, prompt)});
   }
 }
 

@@ -121,6 +121,9 @@ def test_a_model_finds_a_repeat_in_other_words(user):
         ("Use pnpm.", ["cd /elsewhere && npm install"], 0),
         ("Use pnpm.", ["cd web && npm install"], 1),
         ("Use pnpm, never npm, unless the package is published.", ["npm install"], 0),
+        ("Use pnpm in `web/`, never npm.", ["cd api && npm install"], 0),
+        ("Never run `jest`.", ["npx jest"], 1),
+        ("Use `uv run pytest`, not `pytest`.", ["uv run pytest", "pytest"], 1),
         ("Never edit `dist/`.", ["+dist/app.js", "+src/dist.js"], 1),
         (LINT, ["+a.c", "git commit -m a", "+a.c", "make lint && git commit -m b", "+a.md", "git commit -m c"], 1),
         ("Run `make test` before you finish.", ["+a.c", "make test", "+a.c"], 1),
@@ -285,3 +288,63 @@ def test_installing_the_chosen_installer_is_no_breach(user, rule, tool, breach):
     user.cm("review", "check", row["id"])
     assert row["breaches"] == 1
     assert [is_denied(user, line) for line in (tool, breach, f"{tool} && {breach}")] == [False, True, True]
+
+
+@pytest.mark.parametrize("lead", ["", "I told you: "])
+def test_a_line_of_any_form_that_is_typed_again_word_for_word_is_a_repeat(user, lead):
+    lines = [
+        "No emojis in commit messages.",
+        "Ask before adding a dependency.",
+        "All API responses must be camelCase.",
+        "Commit messages are in English.",
+        "Tests go in `tests/`, not next to the source.",
+        "Prices are stored in cents.",
+    ]
+    instruct(user, *lines, "Thumbnails are cached at the edge.")
+    for _ in range(2):
+        user.says(*(lead + line for line in lines), "Thumbnails are cached at the edge?")
+    assert {row["value"]: row["repeats"] for row in dreamt(user)} == dict.fromkeys(lines, 2)
+
+
+def test_banned_code_in_two_conversations_is_a_breach_where_the_rule_holds(user):
+    instruct(user, "Never use `console.log` in `src/`.")
+    for name in ("scripts/a.ts", "scripts/b.ts", "src/a.ts"):
+        Conversation(user).says("Add a feature.").writes(name, "console.log(1)")
+    assert dreamt(user) == []
+    Conversation(user).says("Add another.").writes("src/b.ts", "console.log(2)")
+    assert [row["breaches"] for row in dreamt(user)] == [2]
+
+
+def test_only_a_person_rejects_a_row_and_can_restore_it(user):
+    instruct(user, PNPM)
+    Conversation(user).says("Add zod.").runs("npm install zod")
+    [row] = dreamt(user)
+    assert "only a person" in user.cm("review", "reject", row["id"], env={"CLAUDECODE": "1"}, code=2).stderr
+    user.cm("review", "restore", row["id"], code=2)
+    user.cm("review", "reject", row["id"])
+    assert ignored(user) == []
+    assert "Back in the inbox" in user.cm("review", "restore", row["id"]).stdout
+    assert ignored(user) == [row]
+
+
+@pytest.mark.parametrize("is_own_line", [True, False])
+def test_a_free_rewording_keeps_the_count_and_the_old_words_stay_away(user, is_own_line):
+    old, new = "Always keep answers short and skip the summary.", "Reply in three lines at most."
+    instruct(user, old) if is_own_line else user.says(old)
+    user.cm("dream")
+    for said in (old, "Always keep answers short, and skip summaries."):
+        user.clock = datetime.now().astimezone() - timedelta(minutes=1)
+        user.says(said)
+    [row] = dreamt(user)
+    user.cm("review", "edit", row["id"], new)
+    user.cm("dream")
+    [effect] = measured(user)
+    assert (effect["value"], effect["before"]) == (new, {"conversations": 2, "repeats": 2, "breaches": 0})
+    assert user.rows("review") == [] and "summar" not in user.claude_md.read_text()
+
+
+def test_the_report_quotes_what_a_line_came_from_at_the_time(user):
+    [row] = user.rows("remember", "Cache thumbnails for a day.")
+    user.cm("review", "edit", row["id"], "Cache thumbnails for a week.")
+    report = user.cm("report", "--since", "7d").stdout
+    assert 'from "Cache thumbnails for a day."' in report and 'from "Cache thumbnails for a week."' not in report
