@@ -117,6 +117,8 @@ class Aligner {
     if (!found.tie && !found.change.empty() && found.shares_frame && changes_one_word()) found.tie = Tie::differs;
     if (!found.tie && (bans_opening_of(ours_, theirs_) || bans_opening_of(theirs_, ours_)))
       found = {Tie::differs, "negated", found.shares_frame};
+    if (found.tie < Tie::differs && (waives_asking(ours_, theirs_) || waives_asking(theirs_, ours_)))
+      found = {Tie::differs, "asking against automatically", found.shares_frame};
     if (!found.tie && (refills_slot(ours_, theirs_) || refills_slot(theirs_, ours_))) {
       found.tie = Tie::differs;
       found.change = fmt::format("{} against {}", spelling_of(ours_.own), spelling_of(theirs_.own));
@@ -331,6 +333,14 @@ class Aligner {
     return side.any([&](const Piece& piece) { return piece.word.*kind; });
   }
 
+  // What is "in English" may be "in full sentences" too, and only another language changes it.
+  static bool adds_to_language(const Piece& piece, const Side& other) {
+    const std::string language = index::Vocabulary::term_of("language");
+    const auto is_of_languages = [&](const Family* family) { return family->uses == Strings{language}; };
+    return std::ranges::any_of(piece.families, is_of_languages) && !other.claim.has(language) &&
+           !has_any(other.own, &Piece::is_name);
+  }
+
   // "In", "on" and "to" name either the one place of a thing, or one of the places where a rule holds.
   Tie tie_of_places(bool are_rivals) const {
     const auto is_chosen = [](const Piece& piece) { return piece.slot == Slot::chosen; };
@@ -339,11 +349,15 @@ class Aligner {
         ours_.has.copula || has_verb(ours_, &WordClass::is_placing) || has_verb(theirs_, &WordClass::is_placing);
     if (!places && has_verb(ours_, &WordClass::is_adding)) return Tie::none;
     if (are_scopes()) return !places ? Tie::none : are_rivals ? Tie::opposes : Tie::differs;
-    // "In English" and "in lower case" are values of two kinds.
     const Piece& ours = *ours_.own.back();
     const Piece& theirs = *theirs_.own.back();
-    const bool are_of_two_kinds = ours.is_name != theirs.is_name && ours.families.empty() != theirs.families.empty();
-    return places && !are_of_two_kinds ? Tie::opposes : Tie::differs;
+    if (!are_rivals && (adds_to_language(ours, theirs_) || adds_to_language(theirs, ours_))) return Tie::none;
+    // "In TypeScript" and "in the AAA style" are values of two kinds.
+    const bool is_one_listed = ours.families.empty() != theirs.families.empty();
+    const bool are_of_two_kinds = ours.is_name != theirs.is_name
+                                      ? !ours.families.empty() || !theirs.families.empty()
+                                      : is_one_listed && ours_.spare.size() != theirs_.spare.size();
+    return places && (are_rivals || !are_of_two_kinds) ? Tie::opposes : Tie::differs;
   }
 
   Tie tie_of_choices(bool are_names) const {
@@ -531,12 +545,21 @@ class Aligner {
 
   // "Open them as drafts" and "open them as ready for review": the longer value runs over several phrases.
   bool refills_slot(const Side& side, const Side& other) const {
-    if (side.own.size() != 1 || other.own.size() < 2 || shared_.size() < 2 || !other.asides.empty()) return false;
-    const Piece& value = *side.own.front();
-    const Piece& rival = *other.own.front();
+    if (side.pieces.size() != 3 || other.pieces.size() <= 3 || !other.asides.empty()) return false;
+    const Piece& value = side.pieces[2];
+    const Piece& rival = other.pieces[2];
     return value.slot == Slot::means && rival.slot == Slot::means && !side.forbids() && !other.forbids() &&
-           side.pieces.size() == shared_.size() + 1 && &value == &side.pieces.back() &&
-           &rival == &other.pieces.at(shared_.size()) && !other.claim.is_kin_of(value.text);
+           side.partner_of(side.pieces[1]) == &other.pieces[1] && side.partner_of(value) == nullptr &&
+           (side.partner_of(side.pieces[0]) != nullptr || side.pieces[0].word.spare_verb != 0) && !side.own.empty() &&
+           !other.own.empty() && !other.claim.is_kin_of(value.text);
+  }
+
+  // "Never push without asking" and "push automatically".
+  bool waives_asking(const Side& side, const Side& other) const {
+    const auto asks = [](const Side& one) { return one.claim.has(index::Vocabulary::term_of("permission")); };
+    return asks(side) && !asks(other) && !other.forbids() && !shared_.empty() &&
+           other.claim.has_as(index::Vocabulary::term_of("automatic"), Stance::positive) &&
+           other.partner_of(other.pieces.front()) != nullptr;
   }
 
   // All of the candidate is in the known statement, but for a word that has a rival there.

@@ -43,6 +43,8 @@ std::string_view doubt_in_words(const Wording& wording) {
 
 std::string_view doubt_from_before(const Wording& wording, std::span<const FramedSentence> message, size_t at) {
   const FramedSentence& own = message[at];
+  if (at > 0 && !own.is_item && text::has_cue("may_point_back", wording.core))
+    return "needs its conversation to be understood";
   const bool lasts = (own.frame == Frame::rules && own.is_item) || text::has_cue("lasting_order", own.typed);
   if (!lasts && message.size() >= specification_sentences) return "part of a task's specification";
   const bool is_workflow = text::has_cue("workflow", wording.core);
