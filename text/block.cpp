@@ -72,7 +72,10 @@ Block read_items(const TextFile& text, const std::vector<bool>& in_code, const M
     } else {
       const bool is_indented = line.starts_with(' ') || line.starts_with('\t');
       const bool is_bullet = !in_code[index] && bullet_width(line) > 0;
-      if (last != nullptr && (is_indented || (blanks == 0 && !is_bullet && bullet_width(last->text) == 0))) {
+      // A wrapped bullet needs no indent, but a fence, a quotation or a comment ends it.
+      const bool is_prose = !in_code[index] && !line.starts_with('>') && !line.starts_with("<!--");
+      const bool runs_on = blanks == 0 && !is_bullet;
+      if (last != nullptr && (is_indented || (runs_on && (is_prose || bullet_width(last->text) == 0)))) {
         last->text += std::string(blanks + 1, '\n') + line;
       } else {
         block.items.push_back({heading, line});

@@ -124,18 +124,28 @@ struct Gate::State {
   void add_instructions(const std::vector<index::Memory>& stored) {
     std::unordered_set<std::string> known;
     for (const auto& file : all_files()) {
+      const auto is_known = [&](std::string_view text) {
+        if (known.empty()) known = wordings_of(stored);
+        return points_to_topics(text) || known.contains(bare_words(text)) ||
+               known.contains(bare_words(without_key(text)));
+      };
       std::set<std::int64_t> ours;
       const auto written = split_lines(file.content);
       const auto in_block = text::block_lines(file.content);
       for (size_t index = 0; index < in_block.size(); ++index) {
-        if (!in_block[index]) continue;
-        const std::string_view line = written[index];
-        if (known.empty()) known = wordings_of(stored);
-        if (points_to_topics(line) || known.contains(bare_words(line)) || known.contains(bare_words(without_key(line))))
-          ours.insert(static_cast<std::int64_t>(index + 1));
+        if (in_block[index] && is_known(written[index])) ours.insert(static_cast<std::int64_t>(index + 1));
       }
       const auto statements = text::statements_of(file.content);
-      const auto is_ours = [&](const text::Statement& statement) { return ours.contains(statement.line); };
+      // A formatter may have wrapped a line.
+      std::map<size_t, std::string> paragraphs;
+      for (const auto& statement : statements) {
+        const auto index = static_cast<size_t>(statement.line - 1);
+        if (index < in_block.size() && in_block[index]) paragraphs[statement.paragraph] += statement.text + " ";
+      }
+      const auto is_ours = [&](const text::Statement& statement) {
+        const auto whole = paragraphs.find(statement.paragraph);
+        return ours.contains(statement.line) || (whole != paragraphs.end() && is_known(whole->second));
+      };
       instructions.add_file(file.file, statements, is_ours);
       for (const auto& statement : statements) {
         if (!file.on_demand && !is_ours(statement)) lines.push_back({file.file, statement.line, statement.text});

@@ -44,6 +44,21 @@ void settle_intent(Snapshot& snapshot, const std::optional<text::Block>& found) 
   snapshot.intended.reset();
 }
 
+// What a person types right below a whole line of ours is a line of its own, and not the rest of a wrapped one.
+void part_added_lines(text::Block& block, const text::Block& before) {
+  for (auto item = block.items.begin(); item != block.items.end(); ++item) {
+    for (size_t end = item->text.find('\n'); end != std::string::npos; end = item->text.find('\n', end + 1)) {
+      const text::BlockItem start{.text = item->text.substr(0, end)};
+      const text::BlockItem rest{.heading = item->heading, .text = item->text.substr(end + 1)};
+      if (start.key().empty() || rest.text.find_first_not_of(" \t\n") != 0) continue;
+      if (!before.holds(start) || before.holds(*item)) continue;
+      item->text = start.text;
+      item = std::prev(block.items.insert(std::next(item), rest));
+      break;
+    }
+  }
+}
+
 // A colleague's line may reach the block some commits before it reaches the team file, and so the store.
 void identify_team_lines(index::Database& db, index::RowId project, text::Block& block) {
   for (auto& item : block.items) {
@@ -245,6 +260,7 @@ Strings absorb_edits(index::Store& store, const index::Location& location, const
   if (!found && snapshot.is_first_sight) return {};
   settle_intent(snapshot, found);
   text::Block block = found.value_or(text::Block());
+  part_added_lines(block, snapshot.block);
   Strings notes;
   const index::Run run(store.db(), "edits in " + snapshot.file.string());
   index::Transaction transaction(store.db());

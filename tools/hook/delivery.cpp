@@ -48,10 +48,9 @@ std::vector<index::MemoryLine> Delivery::missing(Time sessions_since) const {
     if (agents::is_bound_to_paths(text)) continue;
     const auto lines = split_lines(without_bom(text));
     const auto in_block = text::block_lines(text);
-    for (size_t at = 0; at < lines.size(); ++at) {
-      const std::string letters = in_block[at] ? letters_of(lines[at]) : "";
-      if (!contains(letters_, letters)) unloaded += letters + "\n";
-    }
+    std::string letters;  // as one, since a line may be wrapped
+    for (size_t at = 0; at < lines.size(); ++at) letters += in_block[at] ? letters_of(lines[at]) : "";
+    if (!contains(letters_, letters)) unloaded += letters + "\n";
   }
   if (unloaded.empty() && by_hand_.empty()) return {};
   std::vector<index::MemoryLine> memories = index::active_memory_lines(db_, project_, sessions_since);

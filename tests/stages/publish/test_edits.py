@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from support.blocks import END, FACTS, bullets, delete_line, memory, publish, replace
 
@@ -55,6 +57,34 @@ def test_a_formatter_pins_nothing_and_is_not_fought(user):
     user.cm("publish")
     assert user.claude_md.read_bytes() == formatted
     assert not any(row["pinned"] for row in user.rows("list"))
+
+
+@pytest.mark.parametrize("indent", ["  ", ""])
+@pytest.mark.parametrize("width", [45, 80])
+def test_a_wrapped_line_is_the_same_line(user, indent, width):
+    rules = [
+        "Never run the migration scripts against the production database unless the release manager agrees.",
+        "Never log customer email addresses in the checkout service.",
+    ]
+    user.says(*rules)
+    user.cm("dream")
+    lines = user.claude_md.read_text().splitlines()
+    user.write("CLAUDE.md", "".join(textwrap.fill(line, width, subsequent_indent=indent) + "\n" for line in lines))
+    user.says("Never commit directly to main.")
+    user.cm("dream")
+    user.cm("dream")
+    assert user.values() == user.values("all") == sorted([*rules, "Never commit directly to main."])
+    assert all(rule in " ".join(user.claude_md.read_text().split()) for rule in rules)
+    assert not any(row["pinned"] for row in user.rows("list"))
+
+
+def test_a_plain_line_right_below_a_bullet_is_a_line_of_its_own(user):
+    publish(user, FACTS[0])
+    replace(user.claude_md, END, f"Lunch is at noon.\n{END}")
+    user.cm("publish")
+    publish(user, FACTS[1])
+    assert user.values() == user.values("all") == sorted([*FACTS[:2], "Lunch is at noon."])
+    assert user.claude_md.read_text().count("Lunch is at noon.") == 1
 
 
 def test_a_missing_block_forgets_nothing(user):
