@@ -97,13 +97,18 @@ Path project_settings_file(const Path& root) {
 Settings Settings::load(const Path& file) {
   Settings settings;
   if (const auto text = read_if_exists(file)) settings.values_ = values_in(*text, file);
+  // The defaults would store what the missing file excludes.
+  for (const Path& path : {file, file.parent_path()}) {
+    if (is_taken(path) && !stamp_of(path))
+      fail("{} is a link to {}, which does not exist; mend or remove it", path.string(), real_path(path).string());
+  }
   return settings;
 }
 
 Settings Settings::for_project(const Path& root) const {
   Settings merged = *this;
   const Path file = project_settings_file(root);
-  if (root.empty() || !is_file(file)) return merged;
+  if (root.empty() || !is_taken(file) || is_folder(file)) return merged;
   for (auto [key, own] : load(file).values_) {
     if (!setting_spec(key).project_may_set) {
       warn(fmt::format("{}: {} is ignored: only your own config.toml may set it", file.string(), key));

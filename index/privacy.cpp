@@ -1,10 +1,13 @@
 #include "index/privacy.h"
 
 #include <fnmatch.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
+#include "base/birth.h"
 #include "base/git.h"
+#include "base/resources.h"
 
 namespace cm::index {
 namespace {
@@ -33,6 +36,41 @@ void add_pattern(Strings& patterns, const std::string& written, const Places& pl
        {path.has_filename() ? path : path.parent_path(), path.is_absolute() ? real_path(path) : path}) {
     add_once(patterns, form.native());
   }
+}
+
+// For each of the user's exclusions, the births of the folders that it has named.
+constexpr const char* excluded_folders_state = "privacy.folders";
+
+// Where the excluded folders are now, if that is beside their old place or above one of `roots`.
+void add_renamed_folders(Strings& patterns, Store& store, const std::vector<Path>& roots) {
+  for (const auto& written : store.settings.list("privacy.exclude")) {
+    const Path old = real_path(store.places.expand(written));
+    Strings births = load_state(store.db(), excluded_folders_state)[written].texts();
+    std::erase(births, birth_of(old).mark);
+    if (births.empty()) continue;
+    const auto look_at = [&](const Path& folder) {
+      if (contains(births, birth_of(folder).mark)) add_once(patterns, folder.native());
+    };
+    for (const auto& entry : entries_of(old.parent_path())) look_at(entry.path());
+    for (Path root : roots) {
+      for (; root.is_absolute() && root != root.parent_path(); root = root.parent_path()) look_at(root);
+    }
+  }
+}
+
+std::string mention_pattern(bool of_exceptions) {
+  constexpr std::string_view label = "unless: ";
+  Strings lines = list_resource("data/read/marker_mentions.txt");
+  std::erase_if(lines, [&](const std::string& line) { return line.starts_with(label) != of_exceptions; });
+  return replace_all(join(lines, "|"), label, "");
+}
+
+bool is_only_mentioned(std::string_view before, std::string_view after) {
+  static const RE2 mention(mention_pattern(false));
+  static const RE2 request(mention_pattern(true));
+  const std::string line =
+      one_line(fmt::format("{}◊{}", before.substr(before.rfind('\n') + 1), after.substr(0, after.find('\n'))));
+  return RE2::PartialMatch(line, mention) && !RE2::PartialMatch(line, request);
 }
 
 }  // namespace
@@ -65,7 +103,8 @@ bool holds_marker(std::string_view typed, std::string_view marker) {
     const size_t end = at + marker.size();
     if (end + 2 > text.size()) break;
     const bool joins_before = is_wordy(marker.front()) && joins(text[at - 1], at < 2 ? ' ' : text[at - 2]);
-    if (!joins_before && !(is_wordy(marker.back()) && joins(text[end], text[end + 1]))) return true;
+    if (joins_before || (is_wordy(marker.back()) && joins(text[end], text[end + 1]))) continue;
+    if (!is_only_mentioned(std::string_view(text).substr(0, at), std::string_view(text).substr(end))) return true;
   }
   return false;
 }
@@ -117,6 +156,7 @@ const PrivacyRules& Privacy::rules_in(const Path& folder, RowId project) {
   for (const auto& marker : store_.settings.list("privacy.markers")) {
     if (!marker.empty()) rules.own_markers.push_back(ascii_lower(marker));
   }
+  add_renamed_folders(rules.excluded, store_, roots);
   rules.folder_is_excluded =
       std::any_of(roots.begin(), roots.end(), [&](const Path& root) { return rules.excludes(root.native()); });
   return rules_[question] = std::move(rules);
@@ -131,6 +171,20 @@ bool Privacy::excludes(const Source& source) {
   const std::string& file = source.file.native();
   const size_t nest = file.rfind("/subagents/");
   return nest != std::string::npos && rules.excludes(file.substr(0, nest) + ".jsonl");
+}
+
+void note_excluded_folders(Store& store) {
+  const Json before = load_state(store.db(), excluded_folders_state);
+  Json noted;
+  for (const auto& written : store.settings.list("privacy.exclude")) {
+    const Path folder = store.places.expand(written);
+    Strings births = before[written].texts();
+    if (const Birth birth = birth_of(folder); folder.is_absolute() && is_folder(folder) && !birth.mark.empty())
+      add_once(births, birth.mark);
+    if (noted.is_null()) noted = Json::object();
+    noted.set(written, births);
+  }
+  if (noted != before) save_state(store.db(), excluded_folders_state, noted);
 }
 
 bool is_excluded(Store& store, const Location& location) {

@@ -54,6 +54,9 @@ class Privacy {
   std::map<std::pair<std::string, RowId>, PrivacyRules> rules_;
 };
 
+// Notes when each excluded folder was made, by which it is known after a rename.
+void note_excluded_folders(Store& store);
+
 bool is_excluded(Store& store, const Location& location);
 
 }  // namespace cm::index

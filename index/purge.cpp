@@ -183,6 +183,8 @@ void hide_source(Store& store, std::string_view id, const Path& file) {
     const auto stored = find_source(db, member);
     const bool learns_file = member == id && !file.empty();
     if (stored && stored->hidden && !learns_file) continue;
+    if (db.integer("SELECT 1 FROM turns WHERE source = ?", member) != 0)
+      warn(fmt::format("{} is private now: its stored text goes, with the memories that rest on it alone", member));
     if (stored) purge_source_text(db, member);
     purged = purged || stored;
     Source hidden{.id = member, .kind = member.substr(0, member.find(':')), .hidden = true};
@@ -198,6 +200,7 @@ void purge_exchange_before(Database& db, const Turn& request) {
   std::vector<Turn> turns = turns_of(db, request.source);
   std::erase_if(turns, [&](const Turn& turn) { return turn.line >= request.line; });
   std::ranges::stable_sort(turns, std::greater(), &Turn::line);
+  if (!turns.empty()) warn(fmt::format("{} asks not to remember a message, so that one goes", request.source));
   for (const Turn& turn : turns) {
     purge_turn(db, turn);
     if (turn.is_typed()) return;
@@ -206,6 +209,7 @@ void purge_exchange_before(Database& db, const Turn& request) {
 
 std::int64_t purge_excluded(Store& store) {
   Database& db = store.db();
+  note_excluded_folders(store);
   Privacy privacy(store, Privacy::Use::erasing);
   for (const auto& project : all_projects(db)) {
     if (privacy.rules_in(project.root, project.id).folder_is_excluded) purge_project(db, project.id);

@@ -42,7 +42,6 @@ Json with_items(const Strings& list, const Strings& items, bool wanted) {
 }
 
 std::int64_t purge_newly_excluded() {
-  if (!is_file(Places::from_environment().store_file())) return 0;
   index::Store store(index::Access::write);
   return index::purge_excluded(store);
 }

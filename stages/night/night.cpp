@@ -84,7 +84,8 @@ void dream_sources(index::Store& store, dream::EntryWriter& writer, const DreamR
 
 DreamReport dream_by_rules(index::Store& store, const DreamRequest& request) {
   DreamReport report;
-  index::purge_excluded(store);
+  if (const std::int64_t count = index::purge_excluded(store); count > 0)
+    warn(fmt::format("your privacy settings take {} out of the store", count_of(count, "source")));
   if (request.selection && index::is_excluded(store, *request.selection)) {
     report.notes.push_back(
         fmt::format("{} is excluded; `cm config include` lets it in again.", request.selection->checkout.string()));

@@ -28,6 +28,13 @@ def test_private_text_is_dropped(user):
         "this one is (cm:private).",
         "これはcm:privateです",
         "oh, <NO-MEMORY> please",
+        "`cm:private`",
+        "`cm:private` what does the deploy do?",
+        "what is the root login cm:private",
+        "can you keep this cm:private?",
+        'this is "cm:private" by the way',
+        "mark the whole chat `cm:private` and go on",
+        "what does cm:private do? anyway: cm:private",
         "<command-message>x</command-message><command-name>/cm:private</command-name>",
     ],
 )
@@ -38,6 +45,26 @@ def test_a_marker_keeps_the_conversation_out(user, marker):
     user.cm("dream")
     assert_nothing_kept(user)
     assert "is private" in user.cm("source-pull", "claude:s", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "grep for `cm:private` in the docs",
+        "what does cm:private do?",
+        "Does cm:private erase the backups too?",
+        'add a test that "cm:private" hides a fork',
+        "the `<no-memory>` marker needs a section",
+        "cm:privateとは何ですか",
+    ],
+)
+def test_a_marker_that_is_only_spoken_of_erases_nothing(user, mention):
+    user.says(RULE, session="s")
+    user.cm("dream")
+    user.says(mention, session="s")
+    user.cm("dream")
+    assert typed(user, "s") == [RULE, mention]
+    assert RULE in user.claude_md.read_text()
 
 
 def test_a_marker_that_was_not_typed_hides_nothing(user):
@@ -54,7 +81,7 @@ def test_a_late_marker_purges_the_conversation_its_forks_and_subagents(user):
     assert "zanzibar" in user.claude_md.read_text()
     late = user.transcript(fork(user, "s", "late")).rename(user.home / "late")
     user.says("cm:private", session="s")
-    user.cm("dream")
+    assert "claude:s is private now" in user.cm("dream").stderr
     late.rename(user.transcript("late"))
     user.cm("dream")
     assert_nothing_kept(user)
@@ -107,6 +134,33 @@ def test_an_excluded_project_is_never_read(user, pattern):
     assert pending(user, "--all") == {}
     user.cm("dream", "--all")
     assert_nothing_kept(user)
+
+
+@pytest.mark.parametrize("name", ["renamed", "far/away"])
+@pytest.mark.parametrize("excluded", ["client", "client/app"])
+def test_an_exclusion_follows_its_folder(user, excluded, name):
+    for folder in ("client/app/src", "far"):
+        (user.home / folder).mkdir(parents=True)
+    user.cm("config", "exclude", user.home / excluded)
+    moved = (user.home / excluded).rename(user.home / name)
+    user.says(RULE, session="s", cwd=next(moved.rglob("src")))
+    user.cm("dream", "--all")
+    assert b"zanzibar" not in stored_bytes(user)
+    user.cm("config", "include", user.home / excluded)
+    assert typed(user, "s") == [RULE]
+
+
+@pytest.mark.parametrize("name", ["cm/config.toml", "shop/.claude/cm.toml"])
+def test_settings_behind_a_dead_link_are_an_error(user, name):
+    user.says(RULE)
+    file = user.home / name
+    file.parent.mkdir(exist_ok=True)
+    file.unlink(missing_ok=True)
+    file.symlink_to(user.home / "unmounted.toml")
+    result = user.cm("dream", code=2)
+    assert f"{file} is a link to" in result.stderr
+    file.unlink()
+    assert b"zanzibar" not in stored_bytes(user)
 
 
 def test_excluding_purges_and_including_reads_again(user):
