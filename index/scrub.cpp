@@ -71,6 +71,35 @@ constexpr std::array worded_columns = {std::pair("sources", "title"), std::pair(
                                        std::pair("sources", "branch"), std::pair("runs", "command"),
                                        std::pair("state", "value")};
 
+// An SQL condition that spares the rows of all projects but `only`.
+std::string rows_in_reach(Database& db, std::string_view table, std::optional<RowId> only) {
+  if (!only) return "true";
+  const std::string others = fmt::format(R"((SELECT id FROM memories WHERE project != {0} AND scope != 'global'
+      UNION SELECT id FROM sources WHERE project != {0} UNION SELECT id FROM ideas WHERE project != {0}))",
+                                         *only);
+  if (table == "row_changes") {
+    return fmt::format(R"(row_id NOT IN {0} AND coalesce({2} 'memory', {2} 'idea', {2} 'source', '') NOT IN {0}
+                          AND (table_name = 'memories' OR coalesce({2} 'project', 0) IN (0, {1})))",
+                       others, *only, "coalesce(after, before) ->>");
+  }
+  if (table == "state") {
+    return fmt::format(R"(NOT EXISTS (SELECT 1 FROM checkouts WHERE project != {}
+                          AND (name GLOB '*:' || project OR substr(name, -length(root)) = root)))",
+                       *only);
+  }
+  if (table == "blocks" || table == "file_changes") {
+    return fmt::format(R"(coalesce((SELECT project FROM checkouts WHERE instr(file, root || '/') = 1
+                                    ORDER BY length(root) DESC), {0}) = {0})",
+                       *only);
+  }
+  const Strings columns = db.columns_of(table);
+  if (table != "memories" && contains(columns, "project")) return fmt::format("project IN (0, {})", *only);
+  for (const char* owner : {"memory", "idea", "source", "id"}) {
+    if (contains(columns, owner)) return fmt::format("{} NOT IN {}", owner, others);
+  }
+  return "true";
+}
+
 std::set<std::string> cells_with(Database& db, std::string_view table, std::string_view column,
                                  const TextPattern& pattern) {
   std::set<std::string> cells;
@@ -84,19 +113,20 @@ std::set<std::string> cells_with(Database& db, std::string_view table, std::stri
   return cells;
 }
 
-std::int64_t scrub_column(Database& db, std::string_view table, std::string_view column, const TextPattern& pattern) {
+std::int64_t scrub_column(Database& db, std::string_view table, std::string_view column, const TextPattern& pattern,
+                          std::optional<RowId> only) {
+  const std::string sql =
+      fmt::format("UPDATE {0} SET {1} = ? WHERE {1} = ? AND {2}", table, column, rows_in_reach(db, table, only));
   std::int64_t rows = 0;
-  for (const auto& cell : cells_with(db, table, column, pattern)) {
-    rows += db.execute(fmt::format("UPDATE {0} SET {1} = ? WHERE {1} = ?", table, column), scrubbed_cell(cell, pattern),
-                       cell);
-  }
+  for (const auto& cell : cells_with(db, table, column, pattern))
+    rows += db.execute(sql, scrubbed_cell(cell, pattern), cell);
   return rows;
 }
 
 // Deleted and put back under the same id, since what is derived from turns is cleared by triggers on deletion.
-std::int64_t rewrite_turns(Database& db, const Rewrite& rewrite) {
+std::int64_t rewrite_turns(Database& db, std::optional<RowId> only, const Rewrite& rewrite) {
   std::int64_t count = 0;
-  for (const auto& source : list_sources(db)) {
+  for (const auto& source : list_sources(db, only)) {
     for (const Turn& turn : turns_of(db, source.id)) {
       const std::string text = rewrite(turn.text);
       const std::string detail = rewrite(turn.detail);
@@ -112,7 +142,8 @@ std::int64_t rewrite_turns(Database& db, const Rewrite& rewrite) {
   return count;
 }
 
-std::int64_t delete_rows(Database& db, const std::string& table, const TextPattern& pattern) {
+std::int64_t delete_rows(Database& db, const std::string& table, const TextPattern& pattern,
+                         std::optional<RowId> only) {
   // Columns that hold one of our own words, never a user's.
   static const Strings coded = {"kind",        "origin", "scope", "category",   "status",
                                 "reason_code", "grade",  "deed",  "table_name", "source"};
@@ -122,7 +153,8 @@ std::int64_t delete_rows(Database& db, const std::string& table, const TextPatte
     if (table == "evidence" && column == "file") continue;
     const auto cells = cells_with(db, table, column, pattern);
     if (cells.empty()) continue;
-    rows += db.execute(fmt::format(R"(DELETE FROM {} WHERE "{}" IN (SELECT value FROM json_each(?)))", table, column),
+    rows += db.execute(fmt::format(R"(DELETE FROM {} WHERE "{}" IN (SELECT value FROM json_each(?)) AND {})", table,
+                                   column, rows_in_reach(db, table, only)),
                        Json(Strings(cells.begin(), cells.end())));
   }
   return rows;
@@ -191,17 +223,17 @@ std::string TextPattern::removed_from(std::string text, std::string_view mark) c
   return text;
 }
 
-std::int64_t scrub_store(Database& db, const TextPattern& pattern) {
+std::int64_t scrub_store(Database& db, const TextPattern& pattern, std::optional<RowId> only) {
   Transaction transaction(db);
-  std::int64_t rows = rewrite_turns(db, [&](const std::string& text) { return pattern.removed_from(text); });
+  std::int64_t rows = rewrite_turns(db, only, [&](const std::string& text) { return pattern.removed_from(text); });
   // A memory whose standing only quotes another line stays.
-  for (const char* column : {"reason", "instruction"}) rows += scrub_column(db, "memories", column, pattern);
+  for (const char* column : {"reason", "instruction"}) rows += scrub_column(db, "memories", column, pattern, only);
   for (const auto& table : ordinary_tables(db)) {
     if (table == "row_changes") db.execute("DELETE FROM evidence WHERE memory NOT IN (SELECT id FROM memories)");
-    rows += delete_rows(db, table, pattern);
+    rows += delete_rows(db, table, pattern, only);
   }
-  for (const auto& [table, column] : worded_columns) rows += scrub_column(db, table, column, pattern);
-  rows += scrub_column(db, "blocks", "state", pattern);
+  for (const auto& [table, column] : worded_columns) rows += scrub_column(db, table, column, pattern, only);
+  rows += scrub_column(db, "blocks", "state", pattern, only);
   set_backups_hold_purged_text(db, true);
   transaction.commit();
   return rows;
@@ -216,7 +248,7 @@ void redact_store_again(Database& db) {
   Transaction transaction(db);
   std::int64_t rows = purge_unwanted_prompts(db);
   std::set<std::string> secrets;
-  rows += rewrite_turns(db, [&](const std::string& text) {
+  rows += rewrite_turns(db, std::nullopt, [&](const std::string& text) {
     std::string clean = text::redact(text);
     if (clean != text) std::ranges::move(text::secrets_in(text), std::inserter(secrets, secrets.end()));
     return clean;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,8 +29,8 @@ class TextPattern {
 };
 
 // Turns and sources lose only the text, so that the transcript is not read again. Any other row that holds it goes.
-// Gives the number of rows.
-std::int64_t scrub_store(Database& db, const TextPattern& pattern);
+// With `only`, what belongs to other projects stays. Gives the number of rows.
+std::int64_t scrub_store(Database& db, const TextPattern& pattern, std::optional<RowId> only);
 
 // Whether the stored text has been through today's patterns for secrets.
 bool is_redaction_current(Database& db);

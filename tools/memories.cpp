@@ -125,26 +125,37 @@ const Registration remember_command([] {
                  remember_main};
 });
 
-bool agrees_to_purge(const Arguments& arguments, const maintain::PurgeReach& reach) {
+bool agrees_to_purge(index::Store& store, const Arguments& arguments, const maintain::PurgeReach& reach) {
   constexpr size_t most_shown = 10;
   constexpr size_t longest_shown = 100;
-  if (arguments.has("--yes") || (reach.memories.empty() && reach.turns.empty())) return true;
-  if (!is_interactive() && reach.memories.size() <= 1 && reach.turns.size() <= 1) return true;
-  const std::string what = fmt::format("{} and the text in {}", count_of(std::ssize(reach.memories), "memory"),
-                                       count_of(std::ssize(reach.turns), "source"));
-  if (!arguments.json()) {
-    std::ranges::for_each(reach.memories, print_memory);
-    for (const auto& turn : first_few(reach.turns, most_shown))
+  std::int64_t memories = 0;
+  std::int64_t sources = 0;
+  for (const auto& [project, hits] : reach) {
+    memories += std::ssize(hits.memories);
+    sources += std::ssize(hits.turns);
+  }
+  if (arguments.has("--yes") || reach.empty()) return true;
+  if (!is_interactive() && memories <= 1 && sources <= 1) return true;
+  for (const auto& [project, hits] : reach) {
+    if (arguments.json()) break;
+    say("{}:", index::find_project(store.db(), project).value_or(index::Project()).root.string());
+    std::ranges::for_each(hits.memories, print_memory);
+    for (const auto& turn : first_few(hits.turns, most_shown))
       say("  {}  {}", turn.source, shorten(one_line(turn.text), longest_shown));
   }
+  const std::string what = fmt::format("{} and the text in {}, in {}", count_of(memories, "memory"),
+                                       count_of(sources, "source"), count_of(std::ssize(reach), "project"));
   if (!is_interactive()) fail("this would erase {}, for good; pass --yes to do that", what);
   return agrees(fmt::format("Erase {}, for good?", what));
 }
 
 Exit purge(index::Store& store, const Arguments& arguments) {
+  const auto project = arguments.selected_project(store);
+  // A secret is one wherever it was typed, so only a project that is named limits the purge.
+  const auto only = arguments.has("--project") ? project : std::nullopt;
   const auto purged = maintain::purge_memory_or_text(
-      store, arguments.selected_project(store), arguments.text("WHAT"),
-      [&](const maintain::PurgeReach& reach) { return agrees_to_purge(arguments, reach); });
+      store, project, only, arguments.text("WHAT"),
+      [&](const maintain::PurgeReach& reach) { return agrees_to_purge(store, arguments, reach); });
   if (!purged) {
     say("Nothing is erased.");
     return Exit::done;
@@ -153,10 +164,12 @@ Exit purge(index::Store& store, const Arguments& arguments) {
   if (arguments.json()) {
     print_json(Json::object({{"id", index::text_or_null(done.memory)}, {"purged_rows", done.rows}}));
   } else if (done.rows == 0) {
-    say("The store does not hold that text.");
+    say("The {} does not hold that text.", only ? "project" : "store");
   } else {
-    say("Purged {} from {} and every backup. The agents' own transcripts and git's history and stashes still have it.",
-        done.memory.empty() ? "the text" : done.memory, count_of(done.rows, "row"));
+    say("Purged {} from {} of {} and every backup. The agents' own transcripts and git's history and stashes still "
+        "have it.",
+        done.memory.empty() ? "the text" : done.memory, count_of(done.rows, "row"),
+        only ? "that project" : "all projects");
   }
   return Exit::done;
 }

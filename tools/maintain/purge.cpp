@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/git.h"
 #include "index/backups.h"
 #include "index/checks.h"
 #include "index/memories.h"
@@ -36,10 +37,18 @@ bool goes(index::Database& db, const index::Memory& memory, const index::TextPat
   return loses_its_receipts || pattern.occurs_in(join({memory.key, memory.value, memory.verbatim}, "\n"));
 }
 
+std::vector<index::Memory> memories_in_reach(index::Database& db, std::optional<index::RowId> only) {
+  std::vector<index::Memory> memories = index::list_memories(db);
+  std::erase_if(memories, [&](const index::Memory& memory) {
+    return only && memory.project != *only && memory.scope != index::Scope::global;
+  });
+  return memories;
+}
+
 // A line left in a block would be taken for a person's own, and stored again.
-void unpublish(index::Store& store, const index::TextPattern& pattern) {
+void unpublish(index::Store& store, const index::TextPattern& pattern, std::optional<index::RowId> only) {
   std::map<index::RowId, std::vector<index::Decision>> decisions;
-  for (index::Memory& memory : index::list_memories(store.db())) {
+  for (index::Memory& memory : memories_in_reach(store.db(), only)) {
     if (pattern.occurs_in(memory.heading)) {
       memory.heading = pattern.removed_from(memory.heading);
       index::save_wording(store.db(), memory);
@@ -52,26 +61,35 @@ void unpublish(index::Store& store, const index::TextPattern& pattern) {
   for (auto& [project, purged] : decisions) gate::decide(store, project, std::move(purged));
   for (const auto& publication : publish::publish(store, std::nullopt, publish::OldBranch::rewrite)) {
     if (!publication.problem().empty()) warn("a block may still hold the text: " + publication.problem());
+    const auto checkout = only ? Checkout::containing(publication.target) : std::nullopt;
+    if (only && index::project_at(store.db(), checkout ? checkout->root : publication.target.parent_path()) != *only)
+      continue;
     if (is_file(publication.target) && pattern.occurs_in(read_file(publication.target)))
       warn(publication.target.string() + " still holds the text, where it is not cm's to change");
   }
 }
 
-PurgeReach reach_of(index::Database& db, const index::TextPattern& pattern) {
-  PurgeReach reach{.memories = index::list_memories(db)};
-  std::erase_if(reach.memories, [&](const index::Memory& memory) { return !goes(db, memory, pattern); });
-  for (const auto& source : index::list_sources(db)) {
+PurgeReach reach_of(index::Database& db, const index::TextPattern& pattern, std::optional<index::RowId> only) {
+  PurgeReach reach;
+  for (const auto& memory : memories_in_reach(db, only)) {
+    if (goes(db, memory, pattern)) reach[memory.project].memories.push_back(memory);
+  }
+  for (const auto& source : index::list_sources(db, only)) {
     const std::vector<index::Turn> turns = index::turns_of(db, source.id);
     const auto first = std::ranges::find_if(
         turns, [&](const index::Turn& turn) { return pattern.occurs_in(turn.text) || pattern.occurs_in(turn.detail); });
-    if (first != turns.end()) reach.turns.push_back(*first);
+    if (first != turns.end()) reach[source.project].turns.push_back(*first);
   }
   return reach;
 }
 
-bool takes_a_guard(index::Database& db, const index::TextPattern& pattern, const PurgeReach& reach) {
-  return std::ranges::any_of(index::list_checks(db, std::nullopt), [&](const index::Check& check) {
-    return std::ranges::count(reach.memories, check.memory, &index::Memory::id) > 0 ||
+bool takes_a_guard(index::Database& db, const index::TextPattern& pattern, std::optional<index::RowId> only,
+                   const PurgeReach& reach) {
+  return std::ranges::any_of(index::list_checks(db, only), [&](const index::Check& check) {
+    const auto has_its_memory = [&](const auto& hits) {
+      return std::ranges::count(hits.second.memories, check.memory, &index::Memory::id) > 0;
+    };
+    return std::ranges::any_of(reach, has_its_memory) ||
            pattern.occurs_in(join(
                {check.id, check.command, join(check.paths, "\n"), check.text, check.rule, check.memory, check.file},
                "\n"));
@@ -92,7 +110,7 @@ Strings texts_of(index::Database& db, const index::Memory& memory) {
 }  // namespace
 
 std::optional<Purge> purge_memory_or_text(index::Store& store, std::optional<index::RowId> project,
-                                          const std::string& words,
+                                          std::optional<index::RowId> only, const std::string& words,
                                           const std::function<bool(const PurgeReach&)>& agrees) {
   if (one_line(words).size() < shortest_text)
     fail("\"{}\" is too short to purge: it would take much else with it", words);
@@ -106,11 +124,11 @@ std::optional<Purge> purge_memory_or_text(index::Store& store, std::optional<ind
   const index::TextPattern pattern(texts);
   read_what_is_new(store);
   publish::absorb_all_edits(store, std::nullopt);
-  const PurgeReach reach = reach_of(store.db(), pattern);
-  if (takes_a_guard(store.db(), pattern, reach)) review::require_person(store);
+  const PurgeReach reach = reach_of(store.db(), pattern, only);
+  if (takes_a_guard(store.db(), pattern, only, reach)) review::require_person(store);
   if (!agrees(reach)) return std::nullopt;
-  unpublish(store, pattern);
-  purge.rows = index::scrub_store(store.db(), pattern);
+  unpublish(store, pattern, only);
+  purge.rows = index::scrub_store(store.db(), pattern, only);
   index::update_search_index(store.db());
   index::erase_old_copies(store);
   return purge;

@@ -121,6 +121,27 @@ def test_more_than_one_memory_or_conversation_wants_a_yes(user, session):
     assert WORD.encode() not in everything_kept(user)
 
 
+def test_a_named_project_limits_the_purge(user, session):
+    other = user.home / "other"
+    other.mkdir()
+    rule = f"Never restart the {WORD} queue."
+    user.says(rule, f"is {WORD} slow?", cwd=other)
+    user.cm("dream", cwd=other)
+    user.cm("guard", "add", "Never wipe.", "--deny", f"{WORD} wipe", cwd=other)
+    preview = user.cm("forget", "--purge", WORD, code=2)
+    assert f"{other}:" in preview.stdout and f"{user.project}:" in preview.stdout and "2 projects" in preview.stderr
+
+    def seen_there():
+        return [user.rows(*words, cwd=other) for words in (["why", "queue"], ["guard", "list"])]
+
+    before = seen_there()
+    assert not user.cm("forget", "--purge", WORD, "--yes", "--project", user.project).stderr
+    assert seen_there() == before and rule in (other / "CLAUDE.md").read_text()
+    assert user.rows("search", WORD, cwd=other) and not user.rows("search", WORD, code=None)
+    user.cm("forget", "--purge", WORD, "--yes", "--project", other)
+    assert WORD.encode() not in everything_kept(user)
+
+
 def test_a_purge_names_the_file_that_still_holds_the_text(user, session):
     user.claude_md.write_text(f"Ask about {WORD}.\n\n{user.claude_md.read_text()}")
     assert "CLAUDE.md still holds the text" in user.cm("forget", "--purge", WORD).stderr
