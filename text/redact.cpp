@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -49,6 +50,7 @@ std::string with_marks(std::string_view text, const std::vector<std::string_view
 }
 
 constexpr std::string_view prose_label = "prose: ";
+constexpr std::string_view odd_label = "odd: ";
 
 std::string harmless_values(bool in_prose) {
   Strings patterns = list_resource("data/read/harmless_values.txt");
@@ -67,7 +69,11 @@ class SecretFinder {
         continue;
       }
       for (const auto& [name, part] : parts) line = replace_all(line, name, part);
-      line.starts_with(prose_label) ? add(line.substr(prose_label.size()), Clue::prose) : add(line, Clue::place);
+      if (line.starts_with(odd_label)) {
+        add(line.substr(odd_label.size()), Clue::odd);
+      } else {
+        line.starts_with(prose_label) ? add(line.substr(prose_label.size()), Clue::prose) : add(line, Clue::place);
+      }
     }
     add(credential_talk(), Clue::talk);
     if (!any_.Compile()) fail("the patterns for secrets are too large");
@@ -87,6 +93,7 @@ class SecretFinder {
       const RE2& harmless = rule.clue == Clue::place ? harmless_ : harmless_in_prose_;
       if (rule.clue != Clue::shape)
         std::erase_if(secrets, [&](std::string_view secret) { return RE2::FullMatch(piece(secret), harmless); });
+      if (rule.clue == Clue::odd) std::erase_if(secrets, std::not_fn(looks_like_password));
       if (secrets.empty()) continue;
       replaced.insert(replaced.end(), secrets.begin(), secrets.end());
       text = with_marks(text, secrets);
@@ -95,7 +102,7 @@ class SecretFinder {
   }
 
  private:
-  enum class Clue { shape, place, prose, talk };
+  enum class Clue { shape, place, prose, odd, talk };
 
   struct Rule {
     std::string source;

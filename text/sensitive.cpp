@@ -148,20 +148,24 @@ std::string credential_talk() {
   return sensitive_pattern("login_talk") + "|" + sensitive_pattern("key_talk");
 }
 
-std::vector<std::string_view> odd_tokens_near_talk(std::string_view text) {
+bool looks_like_password(std::string_view token) {
   static const Tell named_thing("named_thing");
+  return look_of(token) >= TokenLook::guessable && !named_thing.is_in(token);
+}
+
+std::vector<std::string_view> odd_tokens_near_talk(std::string_view text) {
   constexpr size_t reach = 80;
   constexpr size_t shortest_key = 10;
   std::vector<std::string_view> odd;
   for (const auto line : split_lines(text)) {
     if (!talks_of_login(line) && !talks_of_keys(line)) continue;
     for (const auto token : ascii_tokens(line)) {
-      const TokenLook look = look_of(token);
-      if (look < TokenLook::guessable || named_thing.is_in(token)) continue;
+      if (!looks_like_password(token)) continue;
       const auto start = static_cast<size_t>(token.data() - line.data());
       const size_t from = start - std::min(start, reach);
       const std::string_view near = line.substr(from, start - from + token.size() + reach);
-      if (talks_of_login(near) || (look == TokenLook::no_word && token.size() >= shortest_key && talks_of_keys(near)))
+      if (talks_of_login(near) ||
+          (look_of(token) == TokenLook::no_word && token.size() >= shortest_key && talks_of_keys(near)))
         odd.push_back(token);
     }
   }

@@ -16,6 +16,9 @@ std::string credential_talk();
 // The tokens near such talk that look like no word, in order. They point into `text`.
 std::vector<std::string_view> odd_tokens_near_talk(std::string_view text);
 
+// Whether a token that stands where a password could is more like one than like a name.
+bool looks_like_password(std::string_view token);
+
 // "Don't save this, but…"
 bool asks_not_to_be_kept(std::string_view typed);
 

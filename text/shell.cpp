@@ -180,8 +180,9 @@ std::string without_outputs_and_timer(const SimpleCommand& command) {
 
 // A switch, such as CI=1, and the name of another variable give nothing away.
 std::string without_values(std::string_view command) {
-  static const RE2 assignment(R"re((?:^| )(["']?)([A-Za-z_]\w*)=((?:"[^"]*"|'[^']*'|[^\s"'])*))re");
-  static const RE2 plain(R"re([01]?|true|false|"?\$\{?\w+\}?"?)re");
+  static const RE2 assignment(
+      R"re((?:^| )(["']?)([A-Za-z_]\w*|-[PD] ?[A-Za-z_][\w.:-]*)=((?:"[^"]*"|'[^']*'|[^\s"'])*))re");
+  static const RE2 plain(R"re([01]?|true|false|ON|OFF|"?\$\{?\w+\}?"?)re");
   std::string result;
   std::array<re2::StringPiece, 4> found;
   bool leads = true;
@@ -190,9 +191,10 @@ std::string without_values(std::string_view command) {
     size_t end = start + found[3].size();
     if (!found[1].empty()) end = std::min(command.find(found[1][0], start), command.size());
     const std::string_view value = command.substr(start, end - start);
-    // After the program, `count=3` is an argument.
+    // After the program, `count=3` is an argument, and `-Dcount=3` a variable. `-Dtest=` picks the tests to run.
+    const bool is_property = found[2][0] == '-' && found[2] != "-Dtest";
     leads = leads && found[0].data() == command.data();
-    const bool is_variable = leads || std::ranges::none_of(found[2], is_lower);
+    const bool is_variable = leads || is_property || std::ranges::none_of(found[2], is_lower);
     result.append(command.substr(0, start)).append(is_variable && !RE2::FullMatch(value, plain) ? "…" : value);
     command.remove_prefix(end);
   }

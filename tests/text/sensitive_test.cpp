@@ -51,6 +51,8 @@ TEST(Sensitive, ACommandCarriesNoValuesOfVariables) {
                    {"a='two words' B=\"x y\" make", "a=… B=… make"},
                    {"make test SEED=otter -j4", "make test SEED=… -j4"},
                    {"docker run -e 'SEED=two words' shop", "docker run -e 'SEED=…' shop"},
+                   {"./gradlew build -Psigning=otter -Pfast", "./gradlew build -Psigning=… -Pfast"},
+                   {"mvn test -Dsmtp.login=otter -DskipITs=true", "mvn test -Dsmtp.login=… -DskipITs=true"},
                    {"CI=1 SEED=$SEED go test -count=3 --tags=db", "CI=1 SEED=$SEED go test -count=3 --tags=db"},
                });
 }

@@ -36,11 +36,12 @@ def test_a_possible_secret_waits_for_a_person_whoever_proposed_it(user, said):
     assert "marmalade" in user.claude_md.read_text()
 
 
-def test_a_published_command_carries_no_values(user):
+@pytest.mark.parametrize("form", ["SEED={} npm test", "./gradlew build -Psigning={}", "mvn test -DsmtpLogin={}"])
+def test_a_published_command_carries_no_values(user, form):
     for _ in range(2):
-        Conversation(user).says("go").runs("SEED=marmalade npm test").runs("SEED=marmalade npm test")
+        Conversation(user).says("go").runs(form.format("marmalade")).runs(form.format("marmalade"))
     user.cm("dream")
-    assert "`SEED=… npm test`" in user.claude_md.read_text()
+    assert f"`{form.format('…')}`" in user.claude_md.read_text()
 
 
 @pytest.mark.parametrize(
