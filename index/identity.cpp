@@ -29,10 +29,6 @@ struct Tree {
   Birth birth;
 };
 
-Tree tree_of(const Checkout& checkout) {
-  return {checkout.main_root(), checkout, checkout.remote(), birth_of(checkout.common_folder)};
-}
-
 // A working tree as it was last seen.
 struct Seen {
   Path root;
@@ -61,6 +57,52 @@ std::optional<Checkout> still_there(const Seen& seen) {
   auto checkout = Checkout::at(seen.root);
   return checkout && (seen.birth.empty() || birth_of(checkout->common_folder).mark == seen.birth) ? checkout
                                                                                                   : std::nullopt;
+}
+
+// The addresses that `ours` fetches from or pushes to, and `theirs` does not.
+Strings addresses_only_of(const Checkout& ours, const Checkout& theirs) {
+  const auto addresses_of = [](const Checkout& checkout) {
+    const std::string listed = checkout.git_line({"config", "--local", "--get-regexp", R"(^remote\..*\.(push)?url$)"});
+    Strings addresses;
+    for (const auto line : split_lines(listed)) addresses.push_back(normalise_remote(line.substr(line.find(' ') + 1)));
+    return addresses;
+  };
+  Strings own = addresses_of(ours);
+  if (own.size() < 2) return {};
+  for (const auto& address : addresses_of(theirs)) std::erase(own, address);
+  return own;
+}
+
+// Clones of a starter may keep it as their origin. Once two have each added an address, one goes by "origin + address".
+Tree tree_of(Database& db, const Checkout& checkout) {
+  Tree tree{checkout.main_root(), checkout, checkout.remote(), birth_of(checkout.common_folder)};
+  if (tree.remote.empty()) return tree;
+  const std::string extended = tree.remote + " + ";
+  for (const Seen& self : seen_where(db, "instr(remote, ?) = 1 AND birth = ?", extended, tree.birth.mark)) {
+    if (tree.birth.mark.empty() && self.root != tree.root) continue;
+    tree.remote = self.remote;
+    return tree;
+  }
+  for (const Seen& seen : seen_where(db, "remote = ? AND root != ? AND NOT is_linked", tree.remote, tree.root)) {
+    const auto other = still_there(seen);
+    const Strings own = other ? addresses_only_of(checkout, *other) : Strings();
+    if (!other || own.empty() || other->remote() != tree.remote || addresses_only_of(*other, checkout).empty())
+      continue;
+    tree.remote = extended + own.front();
+    break;
+  }
+  return tree;
+}
+
+// A remote's name leaves out the scheme and the port, so two servers may share it. Their histories tell them apart.
+bool are_strangers(const Checkout& a, const Checkout& b) {
+  const Strings address = {"config", "remote.origin.url"};
+  if (a.git(address) == b.git(address)) return false;
+  const auto lacks_start_of = [](const Checkout& one, const Checkout& other) {
+    const std::string start = other.git_line({"rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"});
+    return !start.empty() && !is_file(one.common_folder / "shallow") && !one.git({"cat-file", "-e", start});
+  };
+  return lacks_start_of(a, b) && lacks_start_of(b, a);
 }
 
 // Why HEAD moved, latest first. Each line opens with a tab.
@@ -96,11 +138,13 @@ bool is_same_tree(Database& db, const Seen& seen, const Tree& tree) {
   return seen.remote.empty() && tree.remote.empty() && holds_its_lines(db, seen);
 }
 
-// The project of the clones of a remote, or 0.
-RowId project_of_remote(Database& db, const std::string& remote) {
+// The project of the other clones of the tree's remote, or 0.
+RowId project_of_remote(Database& db, const Tree& tree) {
+  const std::string& remote = tree.remote;
   if (remote.empty()) return 0;
   for (const Seen& seen : seen_where(db, "remote = ? AND NOT is_linked ORDER BY project", remote)) {
     const auto checkout = still_there(seen);
+    if (checkout && tree.repository && are_strangers(*checkout, *tree.repository)) continue;
     if (!checkout || checkout->remote() == remote) return seen.project;
   }
   return db.integer("SELECT id FROM projects WHERE remote = ? AND id NOT IN (SELECT project FROM checkouts)", remote);
@@ -191,7 +235,7 @@ Project identify(Store& store, Tree tree) {
 
   const bool has_new_remote = !self || self->remote != tree.remote;
   const bool leaves = self && has_new_remote && leaves_a_clone(db, *self, tree);
-  const RowId kin = has_new_remote ? project_of_remote(db, tree.remote) : 0;
+  const RowId kin = has_new_remote ? project_of_remote(db, tree) : 0;
   if (store.access() == Access::read) return project_or_new(self && !leaves ? self->project : kin);
 
   Transaction transaction(db);
@@ -222,7 +266,7 @@ void review_clones(Store& store, const Tree& tree) {
   if (store.access() == Access::read || tree.remote.empty()) return;
   for (const Seen& seen :
        seen_where(store.db(), "remote = ? AND root != ? AND NOT is_linked", tree.remote, tree.root)) {
-    if (const auto checkout = still_there(seen)) identify(store, tree_of(*checkout));
+    if (const auto checkout = still_there(seen)) identify(store, tree_of(store.db(), *checkout));
   }
 }
 
@@ -237,7 +281,7 @@ std::optional<Path> owner_by_convention(const Path& folder) {
 }
 
 // Git keeps no record of a removed working tree. It takes two signs: one repository alone has or merged its branch,
-// and the folder is named after that repository or that branch.
+// and the folder is named after that repository or that branch. A squash leaves no branch, so a name of both will do.
 std::optional<Seen> owner_by_branch(Database& db, const Path& folder, const std::string& branch) {
   static const Strings in_any_repository = {"", "HEAD", "main", "master", "trunk", "dev", "develop"};
   if (contains(in_any_repository, branch)) return std::nullopt;
@@ -249,6 +293,7 @@ std::optional<Seen> owner_by_branch(Database& db, const Path& folder, const std:
     const bool is_named = name.starts_with(own) || folder.parent_path().filename().native().starts_with(own);
     const auto checkout = is_named || named_after_branch ? still_there(seen) : std::nullopt;
     if (!checkout) return true;
+    if (named_after_branch && is_named && name != own && is_within(folder, seen.root.parent_path())) return false;
     const auto refs = checkout->git({"for-each-ref", "refs/heads/" + branch, "refs/remotes/*/" + branch});
     return refs.value_or("").empty() && !contains(moves_of_head(*checkout), fmt::format("\tmerge {}: ", branch));
   });
@@ -267,6 +312,24 @@ std::optional<Location> known_location(Database& db, const Path& folder, const P
     if (const auto project = find_project(db, id)) return Location{*project, root};
   }
   return std::nullopt;
+}
+
+// Whether what was written at that time is about something else than the repository that lies at `root` now.
+bool predates_repository(const Path& root, Time written) {
+  const Time made = birth_of(root).time;
+  const auto checkout = written < made ? Checkout::at(root) : std::nullopt;
+  if (!checkout || is_file(checkout->common_folder / "shallow")) return false;
+  // After a new clone, each old conversation asks.
+  thread_local std::map<std::string, Time> limits;
+  const std::string mark = birth_of(checkout->common_folder).mark;
+  if (const auto known = limits.find(mark); known != limits.end()) return written < known->second;
+  const std::string listed = checkout->git_line({"log", "--all", "--max-parents=0", "--format=%at"});
+  if (listed.empty()) return false;
+  Time first = now();
+  for (const auto line : split_lines(listed)) first = std::min(first, parse_integer(line).value_or(0) * one_second);
+  const bool began_here = first + one_second > made && !contains(moves_of_head(*checkout), "\tclone: from ");
+  // A history that came from elsewhere may have begun in an earlier folder, after some days of talk.
+  return written < (limits[mark] = began_here ? made : first - 7 * one_day);
 }
 
 }  // namespace
@@ -298,7 +361,7 @@ Location ProjectFinder::locate_uncached(const Path& folder, const std::string& r
     if (checkout->root != folder) return locate(checkout->root);
     // A linked tree whose repository was moved away.
     if (known && !is_folder(checkout->git_folder)) return *known;
-    const Tree tree = tree_of(*checkout);
+    const Tree tree = tree_of(db, *checkout);
     review_clones(store_, tree);
     return {identify(store_, tree), checkout->root};
   }
@@ -323,6 +386,8 @@ Location ProjectFinder::locate_conversation(const Source& source, std::string_vi
   // It names another remote and is older than this clone, so the folder held a repository that cm never saw there.
   const std::string remote = normalise_remote(remote_hint);
   const std::string& present = location.project.remote;
+  if (remote.empty() && source.project == 0 && predates_repository(location.checkout, last_written))
+    return locate(location.checkout.string() + " (former)");
   if (remote.empty() || present.empty() || remote == present || last_written >= birth_at(location.checkout).time)
     return location;
   const Path name = fmt::format("{} (former {})", location.checkout.string(), Path(remote).filename().string());

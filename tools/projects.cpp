@@ -3,6 +3,7 @@
 #include "base/git.h"
 #include "index/regrouping.h"
 #include "stages/gate/settle.h"
+#include "stages/read/read.h"
 #include "stages/review/by_hand.h"
 #include "tools/cli/command.h"
 #include "tools/cli/memory_output.h"
@@ -24,6 +25,8 @@ void print_project(index::Database& db, const index::Project& project, bool json
 }
 
 void join_folder(index::Store& store, const index::Location& here, const Path& folder) {
+  // The folder may be known only from transcripts that no dream has read.
+  read::survey_sources(store, std::nullopt, 0);
   const size_t known = index::all_projects(store.db()).size();
   index::Transaction transaction(store.db());
   const index::Project other = index::ProjectFinder(store).locate(folder).project;

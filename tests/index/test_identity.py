@@ -1,10 +1,12 @@
 """Which folders are one project. Each case is a story, and then the rules that each folder's block holds."""
 
+import os
 import shutil
+import time
 
 import pytest
 from support.blocks import bullets, memory
-from support.transcripts import Rollout, stored_bytes
+from support.transcripts import Rollout, call, stored_bytes
 
 RULES = {
     "pnpm": "Always use pnpm, never npm.",
@@ -37,6 +39,45 @@ CASES = {
         "say a pnpm; say b main",
         {"a": "pnpm", "b": "main"},
     ),
+    "clones of a starter that each add a remote": (
+        "clone a; clone b; say a pnpm; dream a; say b main; dream b; git a remote add client git@example.com:one/x;"
+        "git b remote add client git@example.com:two/x",
+        {"b": "main", "a": "pnpm"},
+    ),
+    "clones of a starter that each push elsewhere": (
+        "clone a; clone b; git a remote set-url --push origin git@example.com:one/x; say a pnpm; say b main;"
+        "git b remote set-url --push origin git@example.com:two/x",
+        {"a": "pnpm", "b": "main"},
+    ),
+    "clones that each add a remote, joined by hand": (
+        "clone a; clone b; git a remote add x git@example.com:one/x; git b remote add x git@example.com:two/x;"
+        "say a pnpm; say b main; dream a; dream b; cm a projects join ../b",
+        {"a": "pnpm main", "b": "pnpm main"},
+    ),
+    "one clone with a second remote": (
+        "clone a; clone b; git a remote add deploy git@example.com:ops/x; say a pnpm; say b main",
+        {"a": "pnpm main", "b": "pnpm main"},
+    ),
+    "two servers on one host": (
+        "init a; init b; git a remote add origin ssh://git@example.com:2222/app; say a pnpm; say b main;"
+        "git b remote add origin ssh://git@example.com:2223/app",
+        {"a": "pnpm", "b": "main"},
+    ),
+    "one server by two protocols": (
+        "clone a; clone b; git a remote set-url origin ssh://git@example.com:2222/app; say a pnpm; say b main;"
+        "git b remote set-url origin https://example.com/app",
+        {"a": "pnpm main", "b": "pnpm main"},
+    ),
+    "deleted and used again unseen": ("init a; say a pnpm; age 1; remove a; init a; say a main", {"a": "main"}),
+    "deleted unseen, for a clone of a far younger history": (
+        "mkdir a; say a pnpm; age 30; remove a; clone a",
+        {"a": ""},
+    ),
+    "cloned again unseen, after a day of talk before the first commit": (
+        "mkdir a; say a pnpm; age 1; remove a; clone a",
+        {"a": "pnpm"},
+    ),
+    "talk before git init, unseen": ("mkdir a; say a pnpm; init a", {"a": "pnpm"}),
     "a renamed remote": ("clone a; say a pnpm; dream a; remote a new; dream a; clone b; remote b new", {"b": "pnpm"}),
     "a remote renamed in one clone and then in the other": (
         "clone a; clone b; say a pnpm; dream a; say b main; dream b; remote a new; dream a; remote b new; dream b",
@@ -63,6 +104,11 @@ CASES = {
         "git a merge -q fix; git a worktree remove ../fix; git a branch -d fix",
         {"a": "pnpm"},
     ),
+    "a worktree that was squashed, and removed with its branch": (
+        "clone a; git a worktree add -q ../a-fix -b fix; say a-fix pnpm fix; git a worktree remove ../a-fix;"
+        "git a branch -D fix",
+        {"a": "pnpm"},
+    ),
     "a deleted folder with a like name": ("clone a; say a-old pnpm; say a-new main other", {"a": ""}),
     "a deleted folder with a like branch": ("clone a; git a branch fix; say zoo pnpm fix", {"a": ""}),
     "a worktree's path used for another repository": (
@@ -74,6 +120,7 @@ CASES = {
         {"a": "pnpm main", "b": "pnpm main"},
     ),
     "moved by hand": ("init a; say gone pnpm; cm a dream --all; cm a projects join ../gone", {"a": "pnpm"}),
+    "moved by hand before any dream": ("init a; say gone pnpm; cm a projects join ../gone", {"a": "pnpm"}),
     "split by hand": (
         "clone a; clone b; say a pnpm; dream a; say b main; dream b; cm b projects split",
         {"a": "pnpm", "b": "main"},
@@ -141,6 +188,10 @@ class World:
         session = f"{rule}-{name.replace('/', '-')}"
         self.user.append(session, self.user.record(session, "user", RULES[rule], self.home / name, gitBranch=branch))
 
+    def age(self, days):
+        for transcript in self.user.transcript("any").parent.iterdir():
+            os.utime(transcript, (time.time() - int(days) * 86400,) * 2)
+
     def remember(self, name, rule):
         self.cm(name, "remember", RULES[rule])
 
@@ -188,14 +239,27 @@ def test_a_conversation_that_moves_teaches_each_repository_its_own(user):
     world = World(user).play("init a; init b; init a/vendor/lib; mkdir scratch")
     for rule, folder in (("pnpm", "a"), ("main", "b"), ("tabs", "a/vendor/lib")):
         user.says(RULES[rule], session="moving", cwd=user.home / folder)
-    world.play("dream a; dream b")
-    assert (world.block("a"), world.block("b")) == (["pnpm", "tabs"], ["main"])
+    user.says(RULES["spaces"], session="moving", cwd=user.home / "deleted")
+    world.play("dream a; dream b; dream a/vendor/lib")
+    assert (world.block("a"), world.block("b"), world.block("a/vendor/lib")) == (["pnpm"], ["main"], ["tabs"])
     user.says(RULES["emails"], session="moving", cwd=user.home / "b")
     world.play("cm . dream --all")
-    assert (world.block("a"), world.block("b")) == (["pnpm", "tabs"], ["emails", "main"])
+    assert (world.block("a"), world.block("b")) == (["pnpm"], ["emails", "main"])
     user.says("cm:private", session="moving", cwd=user.home / "scratch")
     world.play("cm . dream --all")
     assert world.block("b") == [] and user.rows("list", "--all") == []
+
+
+@pytest.mark.parametrize("folder", ["a/deleted", "scratch", "made", "a-fix"])
+def test_a_conversation_keeps_its_subfolders_scratch_folders_and_worktrees(user, folder):
+    world = World(user).play("init a; mkdir scratch; git a branch fix")
+    user.project = user.home / "a"
+    user.says(RULES["pnpm"], session="s")
+    user.append("s", *call(user, "s", "Bash", {"command": "git worktree add --detach ../made"}))
+    branch = "fix" if folder == "a-fix" else "HEAD"
+    user.append("s", user.record("s", "user", RULES["main"], user.home / folder, gitBranch=branch))
+    world.dream("a")
+    assert world.block("a") == ["main", "pnpm"]
 
 
 def test_a_visit_to_an_excluded_repository_is_not_stored(user):
