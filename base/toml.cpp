@@ -3,6 +3,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <optional>
+#include <tuple>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -61,6 +63,38 @@ size_t offset_of(std::string_view text, toml::source_position position) {
   return text.size() - rest.size();
 }
 
+// Where the comma after an item is, past blanks and comments, if it has one.
+std::optional<size_t> comma_after(std::string_view text, size_t at) {
+  while (text[at = text.find_first_not_of(" \t\r\n", at)] == '#') at = text.find('\n', at);
+  return text[at] == ',' ? std::optional(at) : std::nullopt;
+}
+
+// Item by item, so that the comments and the lines stay.
+std::string edit_list(std::string text, const toml::array& old, const Json& value) {
+  const std::vector<Json> items = value.items();
+  auto wanted = items.begin();
+  std::vector<std::tuple<size_t, size_t, std::string>> edits;  // start, length and replacement, in order
+  for (const toml::node& item : old) {
+    const size_t begin = offset_of(text, item.source().begin);
+    const size_t end = offset_of(text, item.source().end);
+    const auto comma = comma_after(text, end);
+    if (wanted != items.end() && *wanted == json_of_node(item)) {
+      if (++wanted != items.end() && !comma) edits.emplace_back(end, 0, ",");
+      continue;
+    }
+    edits.emplace_back(begin, end - begin, "");
+    if (comma) edits.emplace_back(*comma, 1, "");
+  }
+  const size_t close = offset_of(text, old.source().end) - 1;
+  const std::string line_end = line_end_of(text);
+  std::string added = wanted == items.end() || text[close - 1] == '\n' ? "" : line_end;
+  for (; wanted != items.end(); ++wanted) added += fmt::format("  {},{}", toml_of(*wanted), line_end);
+  text.insert(close, added);
+  std::ranges::reverse(edits);
+  for (const auto& [start, length, replacement] : edits) text.replace(start, length, replacement);
+  return text;
+}
+
 std::string edit_value(const toml::table& parsed, std::string text, const std::string& key, const Json& value) {
   const std::string line_end = line_end_of(text);
   const std::string section = key.substr(0, key.find('.'));
@@ -68,6 +102,8 @@ std::string edit_value(const toml::table& parsed, std::string text, const std::s
   if (const toml::node* old = parsed.at_path(key).node()) {
     const size_t begin = offset_of(text, old->source().begin);
     const size_t end = offset_of(text, old->source().end);
+    if (old->is_array() && value.is_array() && old->source().begin.line != old->source().end.line)
+      return edit_list(std::move(text), *old->as_array(), value);
     if (!value.is_null()) return text.replace(begin, end - begin, written);
     const size_t line_begin = offset_of(text, {old->source().begin.line, 1});
     return text.erase(line_begin, std::min(text.find('\n', end), text.size()) + 1 - line_begin);

@@ -17,18 +17,21 @@ struct TomlEdit {
 };
 
 TEST(Toml, AValueChangesInItsPlace) {
-  for (const auto& [before, value, after] :
-       std::vector<TomlEdit>{{"", 2, "[a]\nb = 2\n"},
-                             {"[a]\nb = 1  # why\n", 2, "[a]\nb = 2  # why\n"},
-                             {"\xEF\xBB\xBF"
-                              "a.b = \"日本\" # why",
-                              "x\"y",
-                              "\xEF\xBB\xBF"
-                              "a.b = \"x\\\"y\" # why"},
-                             {"[a]\r\nc = 1\r\n", true, "[a]\r\nb = true\r\nc = 1\r\n"},
-                             {"a.c = 1", Json::array({"x"}), "a.b = [\"x\"]\na.c = 1\n"},
-                             {"[a]\nb = [\n  1,\n]\nc = 1\n", {}, "[a]\nc = 1\n"},
-                             {"# none\n", {}, "# none\n"}}) {
+  for (const auto& [before, value, after] : std::vector<TomlEdit>{
+           {"", 2, "[a]\nb = 2\n"},
+           {"[a]\nb = 1  # why\n", 2, "[a]\nb = 2  # why\n"},
+           {"\xEF\xBB\xBF"
+            "a.b = \"日本\" # why",
+            "x\"y",
+            "\xEF\xBB\xBF"
+            "a.b = \"x\\\"y\" # why"},
+           {"[a]\r\nc = 1\r\n", true, "[a]\r\nb = true\r\nc = 1\r\n"},
+           {"a.c = 1", Json::array({"x"}), "a.b = [\"x\"]\na.c = 1\n"},
+           {"[a]\nb = [\n  1,\n]\nc = 1\n", {}, "[a]\nc = 1\n"},
+           {"a.b = [\n  1, # x\n]\n", Json::array({1, 2}), "a.b = [\n  1, # x\n  2,\n]\n"},
+           {"a.b = [\r\n  1 # x,\r\n]", Json::array({1, 2}), "a.b = [\r\n  1, # x,\r\n  2,\r\n]"},
+           {"a.b = [1, # x\n  2, # y\n  3]", Json::array({2, 4}), "a.b = [ # x\n  2, # y\n  \n  4,\n]"},
+           {"# none\n", {}, "# none\n"}}) {
     EXPECT_EQ(with_toml_value("f.toml", before, "a.b", value), after);
   }
 }
