@@ -57,8 +57,15 @@ class Replacement {
   }
 
   void commit() {
+    struct stat old{};
+    const bool is_linked = stat(target_.c_str(), &old) == 0 && old.st_nlink > 1;
     if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_to("write", target_);
     committed_ = true;
+    // Writing through it would not be atomic, and would change files that we cannot name, and that others may pull.
+    if (is_linked) {
+      warn(fmt::format("{} had a hard link, whose other name keeps the old text; a symbolic link would last",
+                       target_.string()));
+    }
   }
 
  private:

@@ -14,14 +14,19 @@ namespace {
 bool others_commit(const Checkout& checkout) {
   const auto configured = [&](const char* key) { return ascii_lower(checkout.git_line({"config", key})); };
   const std::string own_email = configured("user.email");
-  const std::string own_name = configured("user.name");
+  // A name is no proof, so a second address is the user's only by their git settings or by the mailmap.
+  const std::string own_name = own_email.empty() ? configured("user.name") : "";
+  const std::string listed = ascii_lower(checkout.git_line({"config", "--get-all", "user.email"}));
+  const std::string mapped = ascii_lower(checkout.git_line({"check-mailmap", "<" + own_email + ">"}));
+  const auto is_own = [&](std::string_view email) {
+    return std::ranges::count(split_lines(listed), email) > 0 || mapped.ends_with(fmt::format("<{}>", email));
+  };
   const std::string authors = ascii_lower(
       checkout.git({"log", "--exclude=refs/stash", "--all", "-n", "5000", "--format=%aE%x09%aN"}).value_or(""));
   std::set<std::string_view> others;
   for (const auto line : split_lines(authors)) {
     const auto fields = split(line, '\t');
-    if (fields.front() != own_email && fields.back() != own_name && !contains(line, "[bot]"))
-      others.insert(fields.front());
+    if (!is_own(fields.front()) && fields.back() != own_name && !contains(line, "[bot]")) others.insert(fields.front());
   }
   // With no identity to go by, the single author of a repository that came from nowhere is taken for the user.
   return others.size() > (own_email.empty() && checkout.remote().empty() ? 1 : 0);

@@ -44,7 +44,7 @@ def test_personal_lines_stay_out_of_a_shared_repository(user, layout):
     assert user.git("status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("sign", ["shallow", "branch", "no identity", "team line"])
+@pytest.mark.parametrize("sign", ["shallow", "branch", "no identity", "team line", "namesake"])
 def test_where_others_might_commit(user, sign):
     origin = user.home / "origin"
     user.git("init", "-q", origin)
@@ -53,6 +53,8 @@ def test_where_others_might_commit(user, sign):
         user.git("checkout", "-qb", "theirs", cwd=origin)
         user.commit(cwd=origin, env=COLLEAGUE)
         user.git("checkout", "-q", "main", cwd=origin)
+    if sign == "namesake":
+        user.commit(cwd=origin, env=COLLEAGUE | {"GIT_AUTHOR_NAME": "dev"})
     if sign == "shallow":
         user.commit(cwd=origin)
     user.git("clone", "-q", *(["--depth", "1"] if sign == "shallow" else []), f"file://{origin}", ".")
@@ -62,6 +64,25 @@ def test_where_others_might_commit(user, sign):
         user.cm("remember", FACTS[1], "--scope", "team")
     publish(user, FACTS[0])
     assert_private(user, FACTS[0])
+
+
+@pytest.mark.parametrize(
+    "sign", ["settings", "<dev@example.com> <work@example.com>", "<work@example.com> <dev@example.com>"]
+)
+def test_one_person_with_two_addresses(user, sign):
+    user.git("init", "-q")
+    user.write("CLAUDE.md", "# Shop\n")
+    user.commit()
+    user.commit(env={"GIT_AUTHOR_EMAIL": "work@example.com"})
+    user.git("config", "user.email", "work@example.com") if sign == "settings" else user.write(".mailmap", sign)
+    publish(user, FACTS[0])
+    assert files_with(user, FACTS[0]) == ["CLAUDE.md"]
+
+
+def test_a_hard_link_carries_no_line_and_is_not_broken_in_silence(user):
+    user.claude_md.hardlink_to(user.write("README.md", "# Shop\n"))
+    assert "had a hard link" in publish(user, FACTS[0]).stderr
+    assert files_with(user, FACTS[0]) == ["CLAUDE.md"]
 
 
 def test_committed_lines_leave_when_a_colleague_arrives(user):
