@@ -329,7 +329,7 @@ bool predates_repository(const Path& root, Time written) {
   for (const auto line : split_lines(listed)) first = std::min(first, parse_integer(line).value_or(0) * one_second);
   const bool began_here = first + one_second > made && !contains(moves_of_head(*checkout), "\tclone: from ");
   // A history that came from elsewhere may have begun in an earlier folder, after some days of talk.
-  return written < (limits[mark] = began_here ? made : first - 7 * one_day);
+  return written < (limits[mark] = first - (began_here ? one_minute : 7 * one_day));
 }
 
 }  // namespace
