@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "base/resources.h"
 #include "base/strings.h"
@@ -54,42 +55,82 @@ bool is_sentences(std::string_view inside) {
   return !trim(inside).starts_with('<') && count_spaces(inside) >= 4 && inside.find_first_of(".\n") != npos;
 }
 
-// Takes off the elements that open a prompt. One with sentences in it and a name in several parts is a wrapper. Any
-// other may have been pasted, so it stays searchable.
-std::string_view unwrap(std::string_view prompt, TypedText& result) {
+struct Element {
+  std::string name;
+  Span span;
+
+  bool has_parts() const { return name.find_first_of("-_") != npos; }
+  bool is_prose() const { return is_sentences(span.inside); }
+  bool is_wrapper() const { return has_parts() && is_prose(); }
+};
+
+// The closed element of any name that `text` starts with, if no other code deals with it.
+std::optional<Element> any_element(std::string_view text) {
   static const RE2 opening(R"(^(<([A-Za-z][\w:-]*)(?:\s[^<>]*|/)?>))");
-  static const RE2 holds_request("(?i)user[-_](?:query|request|message|input|prompt)");
-  static const RE2 names_output(R"(\s*[^\n]*(?:: /|:\\)[^\n]*)");
-  static const RE2 document(R"(</(?:a|p|div|span|li|button)>|\s(?:class=|xmlns))");
   std::string tag;
   std::string name;
-  for (prompt = trim(without_bom(prompt));
-       prompt.starts_with('<') && RE2::PartialMatch(prompt, opening, &tag, &name);) {
-    const Span span = tag.ends_with("/>") ? Span{{}, tag.size()} : element_at(prompt, name, false);
-    if (span.length == 0 || name == "pasted_content" || ascii_lower(name) == "private") break;
-    const std::string_view element = prompt.substr(0, span.length);
+  if (!text.starts_with('<') || !RE2::PartialMatch(text, opening, &tag, &name)) return std::nullopt;
+  const Span span = tag.ends_with("/>") ? Span{{}, tag.size()} : element_at(text, name, false);
+  if (span.length == 0 || name == "pasted_content" || ascii_lower(name) == "private") return std::nullopt;
+  return Element{name, span};
+}
+
+// One with sentences in it and a name in several parts is a wrapper. Any other may have been pasted, so it stays
+// searchable.
+void set_aside(const Element& element, std::string_view text, TypedText& result, bool may_be_pasted = false) {
+  static const RE2 document(R"(</(?:a|p|div|span|li|button)>|\s(?:class=|xmlns))");
+  const std::string_view whole = text.substr(0, element.span.length);
+  result.around.append(whole).append("\n");
+  if (may_be_pasted || !element.is_wrapper() || RE2::PartialMatch(whole, document))
+    result.pasted.append(whole).append("\n");
+}
+
+bool ends_line(std::string_view rest) {
+  return trim(rest.substr(0, rest.find_first_of("\n<"))).empty();
+}
+
+// Takes off the elements that open a prompt.
+std::string_view unwrap(std::string_view prompt, TypedText& result) {
+  static const RE2 holds_request("(?i)user[-_](?:query|request|message|input|prompt)");
+  static const RE2 names_output(R"(\s*[^\n]*(?:: /|:\\)[^\n]*)");
+  prompt = trim(without_bom(prompt));
+  while (const auto element = any_element(prompt)) {
+    const auto& [name, span] = *element;
     std::string_view rest = prompt.substr(span.length);
     const bool is_known = contains(injected_tags(), name);
-    const bool has_parts = name.find_first_of("-_") != npos;
-    const bool is_prose = is_sentences(span.inside);
-    const bool is_wrapper = is_known || (has_parts && is_prose);
-    if (!is_wrapper && !trim(rest.substr(0, rest.find_first_of("\n<"))).empty()) break;
+    if (!is_known && !element->is_wrapper() && !ends_line(rest)) break;
     // People do write a whole prompt as elements with plain names.
-    if (!has_parts && (!is_prose || prompt.ends_with('>') || is_client_message(prompt))) break;
+    const bool is_all_elements = prompt.ends_with('>') && (trim(rest).empty() || trim(rest).starts_with('<'));
+    if (!element->has_parts() && (!element->is_prose() || is_all_elements || is_client_message(prompt))) break;
     if (RE2::FullMatch(name, holds_request)) {
       result.typed.append(span.inside).append("\n");
     } else if (name.ends_with("notification")) {
       re2::StringPiece after(rest);
       while (RE2::Consume(&after, names_output)) rest = {after.data(), after.size()};
     } else if (!is_known) {
-      result.around.append(element).append("\n");
-      const bool is_asked_about = !trim(rest).empty() && !trim(rest).starts_with('<');
-      if (!is_wrapper && (!has_parts || is_asked_about || RE2::PartialMatch(element, document)))
-        result.pasted.append(element).append("\n");
+      set_aside(*element, prompt, result);
     }
     prompt = trim(rest);
   }
   return prompt;
+}
+
+// Takes out an element that follows typed words, unless it is part of their sentence, or of code or a private passage.
+Span later_element(std::string_view text, TypedText& result) {
+  const auto element = any_element(text);
+  if (!element) return {};
+  const std::string_view before = result.typed;
+  const bool stands_apart =
+      trim(before.substr(before.rfind('\n') + 1)).empty() && ends_line(text.substr(element->span.length));
+  // A prompt that starts as markup is written in elements with plain names, or pasted whole.
+  const bool follows_words = !trim(before).empty() && !trim(before).starts_with('<');
+  if (!element->is_wrapper() && !(stands_apart && follows_words)) return {};
+  const std::string lower = ascii_lower(before);
+  if (std::ranges::count(before, '`') % 2 == 1 || lower.rfind("<private") + 1 > lower.rfind("</private") + 1) return {};
+  // Amid words or other markup, even what looks like a wrapper may have been pasted.
+  const std::string_view rest = trim(text.substr(element->span.length));
+  set_aside(*element, text, result, contains(before, "<") || (!rest.empty() && !rest.starts_with('<')));
+  return {{}, element->span.length};
 }
 
 }  // namespace
@@ -99,10 +140,12 @@ TypedText separate_typed(std::string_view prompt) {
   prompt = unwrap(prompt, result);
   // A prompt made of unclosed tags must not cost a search of all the rest for each.
   int searches_left = 200;
+  int tags_left = 1000;
   for (size_t at = prompt.find('<'); at != npos && searches_left > 0; at = prompt.find('<')) {
     result.typed += prompt.substr(0, at);
     prompt.remove_prefix(at);
-    const Span span = foreign_span(prompt, result.typed.empty() || result.typed.ends_with('\n'));
+    Span span = foreign_span(prompt, result.typed.empty() || result.typed.ends_with('\n'));
+    if (span.length == 0 && --tags_left > 0) span = later_element(prompt, result);
     if (span.length == 0 && prompt.size() > 100'000 && is_lower(prompt[1])) --searches_left;
     const bool is_in_code = span.length > 0 && std::ranges::count(result.typed, '`') % 2 == 1;
     if (span.pasted || is_in_code) result.pasted.append(span.inside).append("\n");

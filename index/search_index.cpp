@@ -96,7 +96,9 @@ struct SourceRows {
 
 SourceRows rows_of(Database& db, const IndexedSource& source, RowId after, RowId last) {
   SourceRows found{source, after};
-  Rows rows = db.query("SELECT id, kind, text, detail FROM turns WHERE source = ? AND id > ? AND id <= ? ORDER BY id",
+  // A prompt that was all template keeps that only so that the next one is recognised.
+  Rows rows = db.query(R"(SELECT id, kind, text, iif(origin = 'agent' AND text = '', '', detail) FROM turns
+                          WHERE source = ? AND id > ? AND id <= ? ORDER BY id)",
                        source.id, after, last);
   while (rows.next()) {
     found.last_turn = rows.integer();

@@ -30,14 +30,16 @@ const index::Turn* counterpart(const index::Turn& stored, std::span<const index:
   return found == heard.end() ? nullptr : &*found;
 }
 
-// To the nearest in time that has its words. Returns false if none has them within `leeway`.
+// To the nearest in time that is the same, or has its words within `leeway`. Returns false if there is none.
 bool give_way(index::Database& db, const index::Turn& line, std::span<const index::Turn> turns, Time leeway) {
   const index::Turn* same = nullptr;
+  Time nearest = std::numeric_limits<Time>::max();
   for (const index::Turn& turn : turns) {
     const Time gap = std::abs(turn.time - line.time);
-    if (gap > leeway || turn.id == line.id || !contains(one_line(turn.text), one_line(line.text))) continue;
+    if (gap > nearest || turn.id == line.id) continue;
+    if (gap > leeway ? turn.text != line.text : !contains(one_line(turn.text), one_line(line.text))) continue;
     same = &turn;
-    leeway = gap;
+    nearest = gap;
   }
   if (same == nullptr) return false;
   if (!same->is_rewound() && same->origin == line.origin) index::move_receipts(db, line, *same);
@@ -68,7 +70,7 @@ void classify_again(index::Database& db, std::string_view source, std::span<cons
     }
     if (turn->text != stored.text && is_part_of(turn->text, stored.text))
       index::narrow_turn(db, stored, turn->text, stored.detail);
-    index::attribute_turn(db, stored, turn->origin);
+    if (!stored.text.empty()) index::attribute_turn(db, stored, turn->origin);
     // So that it is known in a fork.
     if (turn->fingerprint != stored.fingerprint) index::set_fingerprint(db, stored, turn->fingerprint);
   }
@@ -89,8 +91,10 @@ Strings weed_out_repeats(index::Database& db, index::RowId project) {
   index::Transaction transaction(db);
   for (const TemplateUse& use : find_templates(prompts)) {
     const index::Turn& turn = prompts[use.prompt];
-    use.own_words.empty() ? index::attribute_turn(db, turn, index::Origin::script)
-                          : index::narrow_turn(db, turn, use.own_words, use.boilerplate);
+    if (!use.boilerplate.empty())
+      index::narrow_turn(db, turn, use.own_words, trim(use.boilerplate + "\n" + turn.detail));
+    if (use.own_words.empty())
+      index::attribute_turn(db, turn, use.boilerplate.empty() ? index::Origin::script : index::Origin::agent);
     changed.insert(turn.source);
   }
 
@@ -103,10 +107,12 @@ Strings weed_out_repeats(index::Database& db, index::RowId project) {
       std::ranges::partition(prompts, [&](const index::Turn& turn) { return !bundled.contains(turn.source); });
   std::ranges::sort(prompts.begin(), lines.begin(), {}, &index::Turn::time);
   constexpr Time leeway = 3 * one_second;
+  // The history has a prompt when it is typed, and a transcript when its turn comes.
+  constexpr Time longest_wait = 30 * one_minute;
   for (const index::Turn& line : lines) {
     const auto first =
         std::ranges::lower_bound(prompts.begin(), lines.begin(), line.time - leeway, {}, &index::Turn::time);
-    const auto end = std::ranges::upper_bound(first, lines.begin(), line.time + leeway, {}, &index::Turn::time);
+    const auto end = std::ranges::upper_bound(first, lines.begin(), line.time + longest_wait, {}, &index::Turn::time);
     if (give_way(db, line, {first, end}, leeway)) changed.insert(line.source);
   }
   transaction.commit();

@@ -11,8 +11,8 @@ namespace cm::read {
 
 struct TemplateUse {
   size_t prompt = 0;
-  std::string own_words;  // before or after the template; empty if it is all there is
-  std::string boilerplate;
+  std::string own_words;    // before or after the template; empty if it is all there is
+  std::string boilerplate;  // empty for a form, in which the two are mixed
 };
 
 // Among those of a project's prompts that are still taken for a person's.

@@ -173,10 +173,11 @@ std::string report_of(std::span<const index::Turn> turns, std::string_view subje
 
 // Where nothing was asked in words, as when a plan is carried out, the work itself must tell.
 std::string subject_of_work(std::span<const index::Turn> turns) {
-  if (turns.empty()) return "Nothing was said";
+  const auto first = std::ranges::find_if(turns, [](const index::Turn& turn) { return !turn.text.empty(); });
+  if (first == turns.end()) return "Nothing was said";
   std::string done = commit_of(turns, "");
   if (done.empty()) done = report_of(turns, "");
-  return done.empty() ? shorten(one_line(turns.front().text), 90) : shorten(done, longest_subject);
+  return done.empty() ? shorten(one_line(first->text), 90) : shorten(done, longest_subject);
 }
 
 // What it was about, the cause that was found, and how it ended.

@@ -331,8 +331,8 @@ def test_a_server_that_ignores_the_schema(night):
     [(status, "the request exceeds the available context size") for status in (400, 500)] + TOO_MUCH_ROOM[-1:],
 )
 def test_an_overflow_is_answered_with_smaller_batches(night, user, server, status, message):
-    for number in range(4):
-        user.says(f"look into report {number}: " + "the totals on this page differ from the export. " * 25)
+    for name in "ABCD":
+        user.says(f"look into report {name}: " + "the totals on this page differ from the export. " * 25)
     read = []
 
     def small_context(body):

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from support.hooks import start
@@ -62,6 +63,15 @@ def test_no_turn_counts_twice(user, first, session):
 
     assert receipts(user) == [(f"claude:{session}", str(user.transcript(session)))]
     assert [text for name in {"a", session} for text in typed(user, f"claude:{name}")] == [RULE]
+
+
+@pytest.mark.parametrize(("minutes", "sightings"), [(5, 1), (600, 2)])
+def test_a_prompt_that_waited_for_its_turn_counts_once_in_a_fork(user, minutes, sightings):
+    history(user, "a", RULE)
+    user.clock += timedelta(minutes=minutes)
+    user.says(RULE, session="its-fork")
+    user.cm("dream")
+    assert len(receipts(user)) == sightings
 
 
 @pytest.mark.parametrize("how", ["marker", "switched off", "folder", "transcript"])

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.transcripts import Rollout, call, pending, turns, typed, write_lines
+from support.transcripts import Rollout, call, pending, stored_bytes, turns, typed, write_lines
 
 RULE = "Always use pnpm, never npm."
 PREAMBLE = "\n".join(f"The workspace tool {name} keeps each task in a folder of its own, " * 2 for name in "ABCDEF")
@@ -27,6 +27,12 @@ def spoken(user, session):
         ("<run-id n='3'/>\n<run-note>You work in a sandbox. Never push.</run-note>\nfix it", ["fix it"]),
         ("<context>You work in a sandbox. Never push.</context>\nfix it", ["fix it"]),
         ("<ide:Note>You work in a sandbox. Never push.</ide:Note>\nfix it", ["fix it"]),
+        ("fix it\n\n<acme-context>\nAlways use the staging bucket.\n</acme-context>", ["fix it"]),
+        ("fix it\r\n<context>Never push.</context>\r\n<run-id n='3'/>", ["fix it"]),
+        ("fix it <run-note>You work in a sandbox. Never push.</run-note>", ["fix it"]),
+        ("fix it\n<run-note>Never push.</run-note>\nand test it", ["fix it\n\n\nand test it"]),
+        ("the <buy-button>Buy</buy-button> is too wide", ["the <buy-button>Buy</buy-button> is too wide"]),
+        ("<context>You work in a sandbox. Never push.</context>\nfix it\n<note>Never ask.</note>", ["fix it"]),
         ("<task>Make the cart a bit faster.</task>", ["<task>Make the cart a bit faster.</task>"]),
         ("Generate a file named AGENTS.md that serves as a contributor guide. Never be long.", []),
         ("<div><b>Buy</b></div>\nwhy is it bold?", ["<div><b>Buy</b></div>\nwhy is it bold?"]),
@@ -46,6 +52,11 @@ def test_only_the_persons_words_are_heard(user, message, words):
         "<bean-list>\n<bean id='zanzibar'/>\n</bean-list>\nwhy does this fail?",
         "<buy-button>Click here to fly to zanzibar</buy-button>\nwhy is it hidden?",
         "<ng-container><p>zanzibar</p></ng-container>",
+        "<mat-card>\n <mat-card-title>zanzibar</mat-card-title>\n</mat-card>",
+        '<uses-permission android:name="zanzibar"/>',
+        "<order_line><sku>zanzibar</sku></order_line>",
+        "why is it blue?\n\n<div>\nAlways fly to zanzibar in the spring.\n</div>",
+        "look:\n<trip-note>Always fly to zanzibar in the spring.</trip-note>\nwhy is it hidden?",
         "<p>Always fly to zanzibar in the spring.</p>\nwhy is it blue?",
         "is this right?\n```\n<user_instructions>zanzibar</user_instructions>\n```",
     ],
@@ -55,6 +66,17 @@ def test_pasted_markup_stays_searchable(user, message):
     user.cm("dream")
     assert user.rows("search", "zanzibar")
     assert user.rows("list", "--status", "all") == []
+
+
+def test_markup_inside_a_private_passage_is_not_kept(user):
+    user.says("fix it <private>\n<sku>zanzibar</sku>\n</private> now")
+    user.cm("dream")
+    assert b"zanzibar" not in stored_bytes(user)
+
+
+def test_records_of_the_clients_state_are_not_reported_as_unread(user):
+    user.append(user.says("hello"), {"type": "agent-setting"}, {"type": "worktree-state"}, {"type": "unheard-of"})
+    assert "Skipped 1 line " in user.cm("dream").stdout
 
 
 def test_words_beside_a_result_from_an_editor_and_from_a_channel(user):
@@ -90,6 +112,30 @@ def test_a_template_is_not_the_persons_even_where_it_was_dreamt_before(user):
         ["and the link"],
     ]
     assert (user.values(), pending(user)) == ([], {})
+
+
+def test_a_prompt_that_is_all_template_is_nowhere(user):
+    for count in (3, 1):
+        for _ in range(count):
+            user.says(f"{PREAMBLE}\n{RULE}", "make the button blue")
+        user.cm("dream")
+        assert user.values("all") == [] and user.rows("search", "workspace") == []
+        assert (
+            "workspace" not in json.dumps(user.rows("entry"))
+            and "workspace tool" not in user.cm("dream-request").stdout
+        )
+
+
+@pytest.mark.parametrize(
+    ("opening", "published"),
+    [("You are in the Acme workspace. Never push to the release branch.", 0), ("Never push to the release branch.", 1)],
+)
+def test_an_opening_of_several_sentences_before_different_tasks_is_a_preamble(user, opening, published):
+    for tasks in (["fix the cart"], ["tidy the footer", "page the list"], ["speed up search"]):
+        sessions = [user.says(f"{opening}\n\n{task}") for task in tasks]
+        user.cm("dream")
+    assert len(user.values()) == published
+    assert spoken(user, sessions[0]) == [f"{opening}\n\n" * published + "speed up search"]
 
 
 def test_a_short_rule_that_is_repeated_is_no_template(user):
