@@ -81,6 +81,37 @@ bool is_pasted(std::string_view text, std::string_view quote) {
   });
 }
 
+// The part with "…" in place of the words that say the value, for and against the same things. Empty if it does not.
+std::string frame_of(const Claim& value, const Claim& part) {
+  size_t first = part.text->size();
+  size_t end = 0;
+  int unsaid = 0;
+  int telling = 0;
+  for (const ClaimTerm& term : value.terms) {
+    const auto echo = std::ranges::find_if(part.terms, [&](const ClaimTerm& other) {
+      return other.text == term.text && (other.stance == term.stance || term.stance == Stance::open);
+    });
+    telling += term.is_key() ? 1 : 0;
+    if (echo == part.terms.end()) {
+      unsaid += term.is_key() ? 1 : 0;
+      continue;
+    }
+    const auto start = static_cast<size_t>(echo->written.data() - part.text->data());
+    first = std::min(first, start);
+    end = std::max(end, start + echo->written.size());
+  }
+  return end == 0 || 4 * unsaid > telling ? "" : part.text->substr(0, first) + "…" + part.text->substr(end);
+}
+
+// "Use redis" from "we stopped using redis", or from "why did you use redis?".
+bool is_disowned(const ClaimReader& reader, const std::string& value, std::string_view clauses) {
+  static const text::Patterns disowned("data/model/disowned.txt");
+  const Claim claim = reader.read(value);
+  auto parts = text::joined_parts_of(clauses);
+  parts.push_back(clauses);
+  return std::ranges::any_of(parts, [&](auto part) { return disowned.match(frame_of(claim, reader.read(part))); });
+}
+
 // Why this one turn cannot stand behind the value, whatever the others say.
 std::string doubt_of_turn(const ClaimReader& reader, const std::string& value, const Citation& cited) {
   static const text::Patterns passing("data/model/passing.txt");
@@ -88,6 +119,7 @@ std::string doubt_of_turn(const ClaimReader& reader, const std::string& value, c
   const std::string_view clauses = whole_clauses(typed, cited.quote);
   if (is_pasted(typed, cited.quote)) return "the quote seems to stand in pasted text";
   if (passing.match(clauses)) return "it was said as a musing, or for one occasion";
+  if (is_disowned(reader, value, clauses)) return "the words around the quote question it, or put it in the past";
   // "Why did you amend?" is a reason never to amend.
   if (text::has_cue("question", whole_sentences(typed, cited.quote))) return {};
   const Comparison both = compare_statements(reader, value, clauses);

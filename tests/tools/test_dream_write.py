@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 from support.models import ASIDE, CENTS, entry, memory
@@ -140,6 +141,14 @@ SUPPORTED = [
     ("", "コミットメッセージは英語で書いてください", "Write commit messages in English."),
     ("", "keep commit messages in English", "コミットメッセージは英語で書く。"),
     ("", "Fehlermeldungen bitte immer auf Deutsch", "Write error messages in German."),
+    ("I ran npm install, though there is a pnpm lock.", "why did you use npm?", "Use pnpm, never npm."),
+    ("", "why did you use npm instead of pnpm?", "Use pnpm instead of npm."),
+    ("", "why didn't you run the linter?", "Run the linter."),
+    ("", "why did you push before running the tests?", "Run the tests before pushing."),
+    ("", "why do I have to tell you to run the linter?", "Run the linter."),
+    ("", "can you open pull requests as drafts?", "Open pull requests as drafts."),
+    ("", "we stopped using redis for the session cache", "The project stopped using redis for the session cache."),
+    ("", "we dropped redis and keep sessions in postgres", "Keep sessions in postgres."),
     ("", "不要手动修改生成的文件", "Do not edit generated files manually."),
 ]
 UNSUPPORTED = [
@@ -175,6 +184,25 @@ def test_a_value_is_published_only_if_the_quote_visibly_supports_it(user, reply,
     write(user, entry(session, memory(value, typed)))
     (stored,) = [row for row in user.rows("list", "--status", "all") if row["value"] == value]
     assert (stored["status"] == "active") == ((reply, typed, value) in SUPPORTED), stored["reason"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("we stopped [using redis for the session cache]", "Use redis for the session cache."),
+        ("we used to [squash commits when merging]", "Squash commits when merging."),
+        ("[using redis for the session cache] was a mistake", "Use Redis for the session cache."),
+        ("why did you [add comments to every function]?", "Add comments to every function."),
+        ("hmm, why didn't you [run the linter]?", "Don't run the linter."),
+        ("who told you to [squash the commits]?", "Always squash commits."),
+        ("should we [cache the totals]?", "Cache the totals."),
+        ("为什么要[给每个函数添加注释]？", "给每个函数添加注释。"),
+    ],
+)
+def test_a_quote_that_is_cut_from_what_disowns_it_waits(user, typed, value):
+    before, quote, after = re.split(r"[][]", typed)
+    write(user, entry(user.says(before + quote + after), memory(value, quote)))
+    assert value in user.values("pending") and user.values() == []
 
 
 @pytest.mark.parametrize("scope", ["team", "global"])
