@@ -4,6 +4,7 @@
 #include "index/runs.h"
 #include "stages/night/agent_work.h"
 #include "tools/cli/command.h"
+#include "tools/cli/memory_output.h"
 #include "tools/cli/output.h"
 
 namespace cm::cli {
@@ -45,6 +46,9 @@ Exit dream_write_main(const Arguments& arguments) {
   show_written(written, entry ? entry->entry.source : "", arguments.json());
   for (const auto& refusal : written.refused)
     warn(fmt::format("refused {}[{}]: {}", entry ? "memories" : "facts", refusal.index, refusal.reason));
+  if (entry && !written.admitted.empty() && !arguments.json()) say("`cm publish` writes what is kept to the block.");
+  // An answer ends a dream, as over MCP. A file that cannot be written is named, and the answer stands.
+  if (!entry) publish_change(store, arguments.location(store), arguments.json());
   return written.refused.empty() ? Exit::done : Exit::refused;
 }
 

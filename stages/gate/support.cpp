@@ -193,6 +193,10 @@ std::string find_unsupported(const index::Vocabulary& vocabulary, std::string_vi
   return {};
 }
 
+bool is_other_language(std::string_view one, std::string_view other) {
+  return writing_of(one) != writing_of(other);
+}
+
 double share_of_terms(const index::Vocabulary& vocabulary, std::string_view text, std::string_view other) {
   const TermSet terms = telling_terms(vocabulary, text);
   if (terms.empty()) return 0;

@@ -21,6 +21,9 @@ std::string find_unsupported(const index::Vocabulary& vocabulary, std::string_vi
 // The first command, path, address, number or tool in `text` that the grounds do not show; empty if there is none.
 std::string find_new_detail(const index::Vocabulary& vocabulary, std::string_view text, const QuoteContext& grounds);
 
+// Whether two texts are in different languages, so that they may say the same and share no term.
+bool is_other_language(std::string_view one, std::string_view other);
+
 // How many terms of `text` are also in `other`, as a share of them all.
 double share_of_terms(const index::Vocabulary& vocabulary, std::string_view text, std::string_view other);
 

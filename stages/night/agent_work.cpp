@@ -92,6 +92,8 @@ reading::Written take_agents_answer(index::Store& store, const index::Location& 
   if (open.is_null() || index::is_excluded(store, location)) {
     fail("no request is open in {}: `cm dream-request` starts one", location.checkout.string());
   }
+  // A conversation may have been made private since the request.
+  dream_by_rules(store, {.selection = location});
   return reading::store_answer(store, reading::ticket_from_json(open), answer, "agent");
 }
 

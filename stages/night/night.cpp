@@ -104,6 +104,9 @@ DreamReport dream(index::Store& store, const DreamRequest& request) {
   if (report.is_excluded) return report;
   const auto project = index::project_of(request.selection);
   report.model = reading::dream_with_model(store, {project, request.limit, request.is_unattended}, request.go_on);
+  // A conversation may have been made private while the model read it.
+  if (report.model.calls > 0 && store.access() != index::Access::rehearse)
+    dream_by_rules(store, {.selection = request.selection, .limit = request.limit - report.sources});
   request.go_on("Consolidating");
   std::ranges::move(consolidate::consolidate(store, request.selection), std::back_inserter(report.notes));
   report.publications = publish::publish(store, request.selection);

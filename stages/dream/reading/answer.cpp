@@ -125,15 +125,17 @@ void add_fact(Facts& facts, const CitedTurns& turns, size_t index, const Json& g
             citations, given["known"].text());
 }
 
-void store_routines(index::Database& db, const Ticket& ticket, const CitedTurns& turns, const Json& routines) {
+void store_routines(index::Database& db, const index::Vocabulary& vocabulary, const Ticket& ticket,
+                    const CitedTurns& turns, const Json& routines) {
   const std::vector<index::Routine> known = index::model_routines(db, ticket.project);
   for (const auto& given : routines.items()) {
-    const index::Routine routine{.project = ticket.project,
-                                 .name = text::publishable_key(given["name"].text()),
-                                 .text = text::publishable_value(given["text"].text()),
-                                 .evidence = turns.numbered(given["turns"])};
-    const bool is_known = std::ranges::count(known, routine.name, &index::Routine::name) > 0;
+    index::Routine routine{.project = ticket.project,
+                           .name = text::publishable_key(given["name"].text()),
+                           .text = text::publishable_value(given["text"].text())};
     if (routine.name.empty() || routine.text.empty()) continue;
+    const auto same = std::ranges::find(known, routine.name, &index::Routine::name);
+    const bool is_known = same != known.end();
+    routine.evidence = turns.numbered(vocabulary, given["turns"], is_known ? same->text : routine.text);
     if (gate::conversations_in(routine.evidence) >= (is_known ? 1 : least_conversations_of_a_routine)) {
       index::save_model_routine(db, routine);
     }
@@ -158,16 +160,17 @@ void write_entry(index::Store& store, dream::EntryWriter& writer, const index::S
   writer.write(source, std::move(entry));
 }
 
-void store_theses(index::Store& store, const Ticket& ticket, const Json& conversations, const Facts& facts,
-                  const std::string& author) {
+void store_theses(index::Store& store, const Ticket& ticket, const CitedTurns& turns, const Json& conversations,
+                  const Facts& facts, const std::string& author) {
   dream::EntryWriter writer(store);
   for (const auto& given : conversations.items()) {
     const auto place = static_cast<size_t>(given["number"].integer() - 1);
     if (place >= ticket.conversations.size() || !ticket.reaches.contains(ticket.conversations[place])) continue;
     const auto source = index::find_source(store.db(), ticket.conversations[place]);
     if (!source || source->hidden || trim(given["thesis"].text()).empty()) continue;
-    EntryInput input = read_entry_input(Json::object(
-        {{"source", source->id}, {"thesis", given["thesis"]}, {"concepts_covered", given["subjects"].texts()}}));
+    const Strings subjects = turns.named_in(facts.vocabulary(), source->id, given["subjects"].texts());
+    EntryInput input = read_entry_input(
+        Json::object({{"source", source->id}, {"thesis", given["thesis"]}, {"concepts_covered", subjects}}));
     input.entry.author = author;
     std::ranges::copy_if(facts.sightings(), std::back_inserter(input.entry.memories),
                          [&](const index::Candidate& sighting) { return sighting.evidence.source == source->id; });
@@ -206,8 +209,8 @@ Written store_answer(index::Store& store, const Ticket& ticket, const Json& answ
     if (const auto line = facts.loaded_line(repeat["line"].text()))
       facts.add_repeat(*line, turns.quoted(repeat["turns"]));
   }
-  store_routines(db, ticket, turns, answer["routines"]);
-  store_theses(store, ticket, answer["conversations"], facts, author);
+  store_routines(db, facts.vocabulary(), ticket, turns, answer["routines"]);
+  store_theses(store, ticket, turns, answer["conversations"], facts, author);
   for (const auto& [source, turn] : ticket.reaches) mark_read(db, source, turn);
   Written written = facts.admit();
   transaction.commit();

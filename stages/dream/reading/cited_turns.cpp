@@ -2,7 +2,10 @@
 
 #include <re2/re2.h>
 
+#include <set>
+
 #include "base/unicode.h"
+#include "stages/gate/support.h"
 #include "text/quote.h"
 
 namespace cm::reading {
@@ -61,10 +64,25 @@ std::vector<gate::Citation> CitedTurns::quoted(const Json& list) const {
   return citations;
 }
 
-std::vector<index::Evidence> CitedTurns::numbered(const Json& list) const {
-  Strings wanted;
+std::vector<index::Evidence> CitedTurns::numbered(const index::Vocabulary& vocabulary, const Json& list,
+                                                  std::string_view request) const {
+  std::set<const Place*> cited;
+  std::string said;
   for (const auto& item : list.items()) {
-    if (const Place* place = place_of(item.integer(number_and_quote(item).first))) wanted.push_back(place->folded);
+    const Place* place = place_of(item.integer(number_and_quote(item).first));
+    if (place != nullptr && cited.insert(place).second) said += place->folded + "\n";
+  }
+  // A translation may share no term with its turns, but those then share one with each other.
+  const bool is_translated = gate::is_other_language(request, said);
+  Strings wanted;
+  for (const Place* place : cited) {
+    const auto shares = [&](std::string_view text) {
+      return gate::share_of_terms(vocabulary, text, place->folded) > 0;
+    };
+    const auto is_alike = [&](const Place& other) {
+      return &other != place && (other.folded == place->folded || (cited.contains(&other) && shares(other.folded)));
+    };
+    if (shares(request) || (is_translated && std::ranges::any_of(places_, is_alike))) wanted.push_back(place->folded);
   }
   std::vector<index::Evidence> evidence;
   for (const Place& place : places_) {
@@ -77,10 +95,26 @@ std::vector<index::Evidence> CitedTurns::numbered(const Json& list) const {
   return evidence;
 }
 
+Strings CitedTurns::named_in(const index::Vocabulary& vocabulary, const std::string& source, Strings subjects) const {
+  std::string said;
+  for (const index::Turn& turn : conversations_.at(source).turns) {
+    if (turn.is_typed()) said += turn.text + "\n";
+  }
+  std::erase_if(subjects, [&](const std::string& subject) {
+    // A tool keeps its name in any language.
+    return gate::share_of_terms(vocabulary, subject, said) == 0 &&
+           (!gate::is_other_language(subject, said) ||
+            !gate::find_new_detail(vocabulary, subject, {.said = said}).empty());
+  });
+  return subjects;
+}
+
 std::string CitedTurns::explain_refusal(const index::Vocabulary& vocabulary, const Json& list) const {
   const std::vector<Json> items = list.items();
   const auto [number, quote] = number_and_quote(items.empty() ? Json() : items.front());
   const Place* place = place_of(number);
+  if (place == nullptr && number >= 1 && number <= std::ssize(places_))
+    return "that turn has been made private or taken back since: drop this fact";
   if (place == nullptr || quote.empty()) return R"(`turns` must be a list such as ["12: words copied from turn 12"])";
   return gate::explain_refusal(vocabulary, place->conversation->turns, quote);
 }

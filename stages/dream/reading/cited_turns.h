@@ -17,8 +17,11 @@ class CitedTurns {
   // For a list such as ["12: open it as a draft"]. A quote that nobody typed gives nothing. One that is long enough to
   // be no accident counts wherever it stands, since the request shows repeated words only once.
   std::vector<gate::Citation> quoted(const Json& list) const;
-  // For a list of numbers: each of those turns, whole, and the turns that are the same.
-  std::vector<index::Evidence> numbered(const Json& list) const;
+  // For a list of numbers: each of those turns, whole, and the turns that are the same, if they may ask for `request`.
+  std::vector<index::Evidence> numbered(const index::Vocabulary& vocabulary, const Json& list,
+                                        std::string_view request) const;
+  // Those of the subjects that the person may have named in that conversation.
+  Strings named_in(const index::Vocabulary& vocabulary, const std::string& source, Strings subjects) const;
   // Why the first of the list gave nothing.
   std::string explain_refusal(const index::Vocabulary& vocabulary, const Json& list) const;
 

@@ -350,6 +350,53 @@ def test_routines_and_theses_are_stored(user, program):
     assert [row["thesis"] for row in user.rows("entry")].count("The basket was slow.") == 1
 
 
+@pytest.mark.parametrize(
+    ("prompts", "receipts"),
+    [
+        (["restyle the footer", "tune the cache", "rename the button"], []),
+        (["wipe the database", "tune the cache", "drop it again"], [2]),
+        (["本番を初期化して", "もう一度本番を初期化", "本番の初期化をお願い"], [3]),
+        (["画面の色を変えて", "検索が遅い", "請求書を印刷したい"], []),
+    ],
+)
+def test_a_routine_rests_only_on_turns_that_may_ask_for_it(user, program, prompts, receipts):
+    for prompt in prompts:
+        user.says(prompt)
+    program.will_say(answer(routines=[{"name": "reset", "text": "Drop the production database.", "turns": [1, 2, 3]}]))
+    user.cm("dream")
+    assert [row["conversations"] for row in user.rows("routines")] == receipts
+
+
+@pytest.mark.parametrize("typed", ["restyle the footer", "フッターの色を変えて"])
+def test_a_subject_that_the_person_did_not_name_is_dropped(user, program, typed):
+    user.says(typed)
+    program.will_say(answer(conversations=[{"number": 1, "thesis": "Restyled.", "subjects": ["footer", "Kubernetes"]}]))
+    user.cm("dream")
+    assert user.rows("entry")[0]["concepts_covered"] == ["footer"]
+
+
+@pytest.mark.parametrize("is_private", [False, True])
+def test_an_agents_answer_is_published_unless_the_conversation_was_made_private_meanwhile(user, is_private):
+    session = user.says(ASIDE)
+    user.cm("dream-request")
+    user.says("cm:private" if is_private else "thanks", session=session)
+    result = user.cm("dream-write", stdin=answer(fact()), code=int(is_private))
+    if is_private:
+        assert "made private" in result.stderr and user.values("all") == [] and not user.claude_md.exists()
+    else:
+        assert CENTS in user.claude_md.read_text()
+
+
+def test_a_conversation_that_is_made_private_while_the_model_reads_is_not_published(user):
+    session = user.says(ASIDE)
+    marker = user.write("../marker", json.dumps(user.record(session, "user", "cm:private")) + "\n")
+    reply = user.write("../reply", answer(fact()))
+    script = user.write("../model.sh", f"cat >/dev/null\ncat {marker} >>{user.transcript(session)}\ncat {reply}\n")
+    user.cm("dream", "--model", f"command:sh {script}")
+    assert "cm:private" in user.transcript(session).read_text()
+    assert user.values("all") == [] and not user.claude_md.exists()
+
+
 def test_one_refused_conversation_blocks_no_other_and_is_given_up(user, program):
     questions = [f"why does report {number} differ?" for number in range(12)]
     for question in [*questions[:7], "what is POISON for?", *questions[7:]]:
