@@ -107,6 +107,10 @@ TypedText SavedPrompts::typed_in(std::string_view message, const Path& folder) {
   return typed;
 }
 
+std::vector<Path> shared_skill_folders(const Places& places, const Path& checkout) {
+  return {checkout / ".agents/skills", places.home / ".agents/skills"};
+}
+
 Path new_skill_file(const Agent& agent, const Places& places, const Path& checkout, const std::string& name) {
   return agent.skill_folders(places, checkout).front() / name / skill_file_name;
 }

@@ -37,6 +37,9 @@ class SavedPrompts {
   std::optional<Strings> prompts_;
 };
 
+// The folders of the Agent Skills convention, which several agents read.
+std::vector<Path> shared_skill_folders(const Places& places, const Path& checkout);
+
 // Where a project's new skill goes, and what that file holds.
 Path new_skill_file(const Agent& agent, const Places& places, const Path& checkout, const std::string& name);
 std::string skill_file_text(const Skill& skill);

@@ -13,9 +13,9 @@
 namespace cm::cli {
 namespace {
 
-// By its name, its id or the start of that.
+// By its name, its id or the start of that. One that was saved for one agent may be wanted for another.
 index::Routine routine_named(index::Store& store, const index::Location& location, const std::string& name) {
-  std::vector<index::Routine> found = mine::routines_of(store, location.project.id);
+  std::vector<index::Routine> found = mine::routines_of(store, location.project.id, mine::Closed::included);
   std::erase_if(found,
                 [&](const index::Routine& routine) { return routine.name != name && !routine.id.starts_with(name); });
   if (found.empty() || name.empty()) fail("there is no routine \"{}\"; `cm routines` lists them", name);

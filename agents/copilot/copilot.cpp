@@ -1,5 +1,7 @@
 #include "agents/copilot/copilot.h"
 
+#include "agents/skills.h"
+
 namespace cm::agents::copilot {
 namespace {
 
@@ -43,6 +45,7 @@ Agent describe() {
                       .import_obstacle = obstacle_outside_project,
                       .repeats_imports = true,
                       .skips_copies = true},
+          .skill_folders = shared_skill_folders,
           .hooks = {.events = {{"SessionStart", Moment::start},
                                {"UserPromptSubmit", Moment::prompt},
                                {"PreToolUse", Moment::before_tool, "Bash|Read|Edit|Write"},

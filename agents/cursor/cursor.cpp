@@ -1,5 +1,7 @@
 #include "agents/cursor/cursor.h"
 
+#include "agents/skills.h"
+
 namespace cm::agents::cursor {
 namespace {
 
@@ -21,7 +23,8 @@ Agent describe() {
           .home = home,
           .resume = "cursor-agent --resume ",
           .can_resume = [](const Path& file) { return file.parent_path().filename() == "agent-transcripts"; },
-          .loading = {.in_folder = in_folder}};
+          .loading = {.in_folder = in_folder},
+          .skill_folders = shared_skill_folders};
 }
 
 }  // namespace cm::agents::cursor

@@ -1,5 +1,7 @@
 #include "agents/gemini/gemini.h"
 
+#include "agents/skills.h"
+
 namespace cm::agents::gemini {
 namespace {
 
@@ -31,10 +33,6 @@ std::vector<Loadable> in_folder(const Launch& launch, const Path& folder, LoadRe
   return where == LoadReason::parent ? std::vector<Loadable>() : files_in(launch, folder, where);
 }
 
-std::vector<Path> skill_folders(const Places& places, const Path& checkout) {
-  return {checkout / ".agents/skills", places.home / ".agents/skills"};
-}
-
 bool sent(std::string_view event, const Json& payload) {
   return event.starts_with("Before") || event.starts_with("After") || payload["timestamp"].is_text() ||
          contains(payload["transcript_path"].text(), "/.gemini/");
@@ -63,7 +61,7 @@ Agent describe() {
                       .import_obstacle = obstacle_outside_project,
                       .repeats_imports = true},
           .writing = {.main_files = {"GEMINI.md"}, .private_files = {"GEMINI.local.md"}},
-          .skill_folders = skill_folders,
+          .skill_folders = shared_skill_folders,
           .hooks = {.events = {{"SessionStart", Moment::start},
                                {"BeforeAgent", Moment::prompt},
                                {"BeforeTool", Moment::before_tool, "run_shell_command|write_file|replace"},

@@ -1,5 +1,7 @@
 #include "agents/opencode/opencode.h"
 
+#include "agents/skills.h"
+
 namespace cm::agents::opencode {
 namespace {
 
@@ -77,6 +79,7 @@ Agent describe() {
           .shell_variables = {"OPENCODE"},
           .resume = "opencode --session ",
           .loading = {.everywhere = everywhere, .in_folder = in_folder, .named = named},
+          .skill_folders = shared_skill_folders,
           .hooks = plugin_hooks(),
           .settings_files = settings_files};
 }

@@ -1,5 +1,7 @@
 #include "agents/pi/pi.h"
 
+#include "agents/skills.h"
+
 namespace cm::agents::pi {
 namespace {
 
@@ -42,6 +44,8 @@ Agent describe() {
           .shell_variables = {"PI_CODING_AGENT"},
           .resume = "pi --session ",
           .loading = {.everywhere = everywhere, .in_folder = in_folder},
+          .skill_folders = shared_skill_folders,
+          .skill_sign = "/skill:",
           .hooks = plugin_hooks(),
           .settings_files = settings_files};
 }

@@ -30,7 +30,7 @@ bool is_closed_by(const index::ClosedRoutine& closed, const index::Routine& rout
 
 }  // namespace
 
-std::vector<index::Routine> routines_of(index::Store& store, index::RowId project) {
+std::vector<index::Routine> routines_of(index::Store& store, index::RowId project, Closed closed) {
   index::Database& db = store.db();
   const index::Vocabulary vocabulary(db);
   std::vector<index::Routine> routines = index::model_routines(db, project);
@@ -47,8 +47,10 @@ std::vector<index::Routine> routines_of(index::Store& store, index::RowId projec
     found.project = project;
     routines.push_back(std::move(found));
   }
-  for (const auto& closed : index::closed_routines(db, project))
-    std::erase_if(routines, [&](const index::Routine& routine) { return is_closed_by(closed, routine); });
+  if (closed == Closed::left_out) {
+    for (const auto& one : index::closed_routines(db, project))
+      std::erase_if(routines, [&](const index::Routine& routine) { return is_closed_by(one, routine); });
+  }
   std::ranges::stable_sort(routines, std::greater(),
                            [](const index::Routine& routine) { return gate::conversations_in(routine.evidence); });
   return routines;

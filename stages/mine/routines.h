@@ -8,9 +8,12 @@
 
 namespace cm::mine {
 
-// Best first, without those that a person has dismissed or saved. A model's stand, and the rules add what they find in
+// Those that a person has dismissed or saved.
+enum class Closed { left_out, included };
+
+// Best first. A model's stand, and the rules add what they find in
 // the latest prompts that no model has read. It writes nothing, and its cost does not grow with the history.
-std::vector<index::Routine> routines_of(index::Store& store, index::RowId project);
+std::vector<index::Routine> routines_of(index::Store& store, index::RowId project, Closed closed = Closed::left_out);
 
 // {id, name, text, conversations, evidence}
 Json routine_json(const index::Routine& routine);

@@ -92,6 +92,14 @@ bool is_usual(size_t count, size_t among) {
   return count >= 2 && 2 * count >= among;
 }
 
+// Two pieces of work may well touch the same file, so a file must come up nearly every time.
+bool is_usual_word(const std::string& word, const CommandRun& run, size_t count, size_t among) {
+  static const RE2 file(R"([\w./-]*\w\.[A-Za-z]\w{0,5})");
+  const bool is_operand =
+      RE2::FullMatch(word, file) && !word.ends_with(split(shape_of(join(run.words, " ")), ' ').back());
+  return is_operand ? count >= 3 && 4 * count >= 3 * among : is_usual(count, among);
+}
+
 // The successful run with the least that is its own, and placeholders for that. Empty if there is none.
 std::string usual_command(const CommandRuns& runs, size_t conversations) {
   std::string best;
@@ -103,7 +111,7 @@ std::string usual_command(const CommandRuns& runs, size_t conversations) {
     bool follows_dropped_flag = false;
     for (const std::string& word : run.words) {
       const auto has_word = [&](const CommandRun& other) { return contains(other.words, word); };
-      const bool stays = is_usual(conversations_with(runs, has_word), conversations);
+      const bool stays = is_usual_word(word, run, conversations_with(runs, has_word), conversations);
       fit += stays ? 1 : -1;
       const std::string shown = stays                                            ? word
                                 : follows_dropped_flag && !word.starts_with('-') ? ""

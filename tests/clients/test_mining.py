@@ -13,6 +13,14 @@ def test_an_agent_loads_a_saved_routine(user, clients, agent, call):
     assert "gh release create v<version>" in getattr(clients, agent)(call).sent
 
 
+@pytest.mark.parametrize(("agent", "trusting"), [("pi", ["--approve"]), ("opencode", []), ("copilot", [])])
+def test_an_agent_is_offered_a_saved_routine(user, clients, agent, trusting):
+    releases(user)
+    user.cm("dream")
+    user.cm("routines", "save", "release-version", "ship", "--agent", agent, "--yes")
+    assert "Use when the user asks for this." in getattr(clients, agent)("hello", *trusting).sent
+
+
 def test_claude_code_may_run_the_commands_of_the_draft_prompt(user, clients, tmp_path):
     explains(user, WEBHOOKS)
     slug = user.rows("mine")[0]["slug"]

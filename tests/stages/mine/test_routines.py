@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from support.blog import releases, runs
+from support.transcripts import write_lines
 from support.user import User
 
 SHIP = [
@@ -126,10 +127,32 @@ def test_steps_recur_succeed_and_hold_nothing_private_or_passing(user):
     assert steps(skill) == ["SITE_PASS=<value> make site", "scripts/upload.sh --quiet --only=<value> <path> <name>"]
 
 
+def test_a_file_is_named_only_if_it_comes_up_nearly_every_time(user):
+    for file in ("cart", "cart", "tax", "menu"):
+        user.clock += timedelta(days=1)
+        runs(user, "commit the release notes", f"git add NOTES.md src/{file}.py")
+    user.cm("dream")
+    (skill,) = user.rows("routines", "save", "commit-release-notes", "--dry-run")
+    assert steps(skill) == ["git add NOTES.md <path>"]
+
+
 def test_another_agent_and_name(user, release):
     user.cm("routines", "save", release["id"], "../up", "--yes", code=2)
     assert "$ship" in user.cm("routines", "save", release["id"], "ship", "--agent", "codex", "--yes").stdout
     assert 'name: "ship"' in (user.project / ".agents/skills/ship/SKILL.md").read_text()
+    user.cm("routines", "save", release["id"], "ship", "--agent", "claude", "--yes")
+    assert (user.project / ".claude/skills/ship/SKILL.md").exists()
+
+
+def test_a_skill_is_for_the_agent_that_was_asked(user):
+    for number, prompt in enumerate(SHIP):
+        time = (user.clock + timedelta(days=number)).isoformat()
+        head = {"type": "session", "version": 3, "id": f"s{number}", "cwd": str(user.project), "timestamp": time}
+        said = {"type": "message", "id": "a", "timestamp": time, "message": {"role": "user", "content": prompt}}
+        write_lines(user.home / f".pi/agent/sessions/shop/{number}.jsonl", [head, said])
+    user.cm("dream")
+    assert "Type /skill:ship" in user.cm("routines", "save", "commit-push-open-pr", "ship", "--yes").stdout
+    assert (user.project / ".agents/skills/ship/SKILL.md").exists()
 
 
 @pytest.mark.parametrize(
