@@ -75,9 +75,12 @@ size_t setting_of(NamingWords words, size_t first, size_t end) {
 
 // With no spaces to go by, a name is a short run of one script, between grammar and punctuation.
 void add_cjk_namings(NamingWords words, const std::vector<bool>& is_taken, std::vector<Naming>& namings) {
+  const auto ends_grammar = [&](size_t at) {
+    return at > 0 && at < words.size() && words[at].attached && text::is_stop_word(words[at - 1].text + words[at].text);
+  };
   const auto is_part = [&](size_t at) {
     return words[at].script != text::Script::spaced && words[at].script != text::Script::hiragana && !is_taken[at] &&
-           !text::is_stop_word(words[at].text);
+           !text::is_stop_word(words[at].text) && !ends_grammar(at) && !ends_grammar(at + 1);
   };
   for (size_t first = 0, end = 1; first < words.size(); first = end++) {
     if (!is_part(first)) continue;
@@ -86,9 +89,10 @@ void add_cjk_namings(NamingWords words, const std::vector<bool>& is_taken, std::
       run += words[end].text;
     const size_t length = end - first;
     const bool fits = words[first].script == text::Script::katakana ? length >= 3 : length >= 2 && length <= 4;
-    const bool as_noun = words[first].script != text::Script::han ||
-                         (end < words.size() && contains({"の", "を", "が", "は"}, words[end].text)) ||
-                         (first > 0 && words[first - 1].text == "的");
+    const bool as_noun =
+        words[first].script != text::Script::han ||
+        (end < words.size() && words[end].attached && contains({"の", "を", "が", "は"}, words[end].text)) ||
+        (first > 0 && words[first].attached && words[first - 1].text == "的");
     if (fits && !text::is_everyday_word(run))
       namings.push_back({.key = run, .written = run, .as_noun = as_noun, .setting = setting_of(words, first, end)});
   }
@@ -99,7 +103,9 @@ void add_cjk_namings(NamingWords words, const std::vector<bool>& is_taken, std::
 std::vector<Naming> namings_in(const index::Vocabulary& vocabulary, std::string_view typed) {
   // Of a path only the last part says what is meant.
   static const RE2 address(R"(\w+://[!-~]+|[\w.@~-]*/)");
+  static const RE2 screenshot(R"((?:\pL+\\?[ _-]?){0,3}\d{4}-\d\d-\d\d[^/\n]{0,30}\.(?:png|jpe?g|gif|mov|mp4))");
   std::string start = shorten(typed, read_for_namings);
+  if (contains(start, "-")) RE2::GlobalReplace(&start, screenshot, "\n");
   if (contains(start, "/")) RE2::GlobalReplace(&start, address, "\n");
   const std::vector<text::Word> words = text::words_of(start);
 

@@ -150,6 +150,18 @@ def test_a_pair_whose_word_stands_only_in_a_stock_phrase_does_not_stop_the_dream
     assert len(user.rows("entry")) == 5
 
 
+@pytest.mark.parametrize(
+    "words",
+    ["{}是反的。\n\n可以幫{}", "{}的整理一下，{}", "{} /tmp/Captura de Tela 2026-02-16 às 00.31.48.png {}"],
+    ids=["after a full stop", "grammar", "screenshot"],
+)
+def test_filler_and_a_screenshots_name_are_no_subjects(user, words):
+    for pair in ["紅貓", "藍狗", "綠鳥"]:
+        user.says(words.format(*pair))
+    user.cm("dream")
+    assert [names for names in tags(user).values() if names] == []
+
+
 def test_a_stock_phrase_is_no_subject(user):
     for words in SHOP:
         user.says(words, "And as ever, write it with the utmost brevity for me.")
