@@ -151,8 +151,18 @@ class World:
     def play(self, story):
         for step in story.split(";"):
             verb, *words = step.split()
+            self.wait_for_a_tick()
             getattr(self, verb)(*words)
         return self
+
+    def wait_for_a_tick(self):
+        """A file system's clock is coarse, and the order of the steps must show in it, to the millisecond."""
+        probe = self.home / "tick"
+        probe.touch()
+        start = probe.stat().st_mtime_ns
+        while probe.stat().st_mtime_ns < start + 2_000_000:
+            time.sleep(0.001)
+            probe.touch()
 
     def git(self, name, *words):
         self.user.git(*words, cwd=self.home / name)
@@ -175,7 +185,6 @@ class World:
         self.git(name, "remote", "set-url", "origin", f"git@example.com:me/{remote}.git")
 
     def remove(self, name):
-        self.git("starter", "status")  # a file system's clock ticks more slowly than this runs
         shutil.rmtree(self.home / name)
 
     def rename(self, old, new):
