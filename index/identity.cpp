@@ -386,7 +386,9 @@ Location ProjectFinder::locate_conversation(const Source& source, std::string_vi
   // It names another remote and is older than this clone, so the folder held a repository that cm never saw there.
   const std::string remote = normalise_remote(remote_hint);
   const std::string& present = location.project.remote;
-  if (remote.empty() && source.project == 0 && predates_repository(location.checkout, last_written))
+  // A transcript that was copied here after the folder came with it, as from a backup.
+  if (remote.empty() && source.project == 0 && birth_of(source.file).time <= birth_of(location.checkout).time &&
+      predates_repository(location.checkout, last_written))
     return locate(location.checkout.string() + " (former)");
   if (remote.empty() || present.empty() || remote == present || last_written >= birth_at(location.checkout).time)
     return location;

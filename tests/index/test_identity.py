@@ -77,6 +77,7 @@ CASES = {
         "mkdir a; say a pnpm; age 1; remove a; clone a",
         {"a": "pnpm"},
     ),
+    "old transcripts restored beside a new history": ("init a; say a pnpm; age 30", {"a": "pnpm"}),
     "talk before git init, unseen": ("mkdir a; say a pnpm; init a", {"a": "pnpm"}),
     "a renamed remote": ("clone a; say a pnpm; dream a; remote a new; dream a; clone b; remote b new", {"b": "pnpm"}),
     "a remote renamed in one clone and then in the other": (
