@@ -88,6 +88,16 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string letters_of(std::string_view text) {
+  std::string letters;
+  letters.reserve(text.size());
+  for (const char c : text) {
+    if (is_upper(c)) letters.push_back(static_cast<char>(c - 'A' + 'a'));
+    if (is_lower(c) || is_digit(c) || !is_ascii(c)) letters.push_back(c);
+  }
+  return letters;
+}
+
 std::string ascii_lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

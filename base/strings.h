@@ -28,6 +28,9 @@ constexpr bool is_letter(char c) {
 constexpr bool is_alphanumeric(char c) {
   return is_letter(c) || is_digit(c);
 }
+constexpr bool is_wordy(char c) {
+  return is_alphanumeric(c) || c == '_';
+}
 constexpr bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }
@@ -49,6 +52,8 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string ascii_lower(std::string_view text);
+// In lower case, without ASCII's spaces and marks.
+std::string letters_of(std::string_view text);
 std::string capitalised(std::string text);
 
 // Trims, and turns each run of white space or control characters into one space.

@@ -383,13 +383,13 @@ Location ProjectFinder::locate_conversation(const Source& source, std::string_vi
                                   location.checkout, last_written);
   if (const auto project = find_project(db, former)) return {*project, project->root};
 
-  // It names another remote and is older than this clone, so the folder held a repository that cm never saw there.
   const std::string remote = normalise_remote(remote_hint);
-  const std::string& present = location.project.remote;
   // A transcript that was copied here after the folder came with it, as from a backup.
   if (remote.empty() && source.project == 0 && birth_of(source.file).time <= birth_of(location.checkout).time &&
       predates_repository(location.checkout, last_written))
     return locate(location.checkout.string() + " (former)");
+  // It names another remote and is older than this clone, so the folder held a repository that cm never saw there.
+  const std::string& present = location.project.remote;
   if (remote.empty() || present.empty() || remote == present || last_written >= birth_at(location.checkout).time)
     return location;
   const Path name = fmt::format("{} (former {})", location.checkout.string(), Path(remote).filename().string());

@@ -94,7 +94,6 @@ bool PrivacyRules::is_named_in(std::string_view command, std::string_view folder
 
 bool holds_marker(std::string_view typed, std::string_view marker) {
   const std::string text = " " + ascii_lower(typed) + "  ";
-  const auto is_wordy = [](char c) { return is_alphanumeric(c) || c == '_'; };
   // As in "scm:private", "cm:private-repo" and "cm:private/keys". A slash before it makes a command.
   const auto joins = [&](char next, char beyond) {
     return is_wordy(next) || (contains("-/.:", {&next, 1}) && is_wordy(beyond));

@@ -195,8 +195,7 @@ std::vector<Check> bans_in(std::string_view rule, const Strings& other_rules, Pr
 }  // namespace
 
 std::vector<Check> checks_in(std::string_view rule, const Strings& other_rules, Programs programs) {
-  std::string plain = text::rewrite_by_cues("plain_rule", one_line(rule));
-  if (plain.starts_with("No `")) plain.replace(0, 2, "Never use");
+  const std::string plain = text::rewrite_by_cues("plain_rule", one_line(rule));
   if (text::has_cue("banning_label", plain) && commands_forbidden_by(plain).empty()) return {};
   if (text::has_cue("before_commit", plain)) return requirements_in(plain, CheckKind::before_commit);
   if (text::has_cue("before_stop", plain)) return requirements_in(plain, CheckKind::before_stop);

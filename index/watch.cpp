@@ -13,7 +13,6 @@ bool is_requirement(const Check& check) {
 
 // "any" is not in "company".
 int whole_words_in(std::string_view text, std::string_view words) {
-  const auto is_wordy = [](char c) { return is_alphanumeric(c) || c == '_'; };
   const auto splits_a_word = [&](size_t at) {
     return at > 0 && at < text.size() && is_wordy(text[at - 1]) && is_wordy(text[at]);
   };

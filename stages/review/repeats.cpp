@@ -40,11 +40,8 @@ bool gives_an_order(const LoadedRule& rule) {
           (text::has_cue("imperative", plain) && !text::has_cue("states_a_fact", plain)));
 }
 
-// Without case, spaces and marks.
-std::string letters_of(std::string_view sentence) {
-  std::string letters = ascii_lower(replace_all(sentence, "。", ""));
-  std::erase_if(letters, [](char c) { return is_ascii(c) && !is_alphanumeric(c); });
-  return letters;
+std::string letters_of_sentence(std::string_view sentence) {
+  return letters_of(replace_all(sentence, "。", ""));
 }
 
 // The things that one clause of a rule names, each as its terms: a path has several, of which any stands for it.
@@ -82,9 +79,9 @@ class TypedSentences {
       for (const auto line : split_lines(turn.text)) {
         for (const auto sentence : text::sentences_of(line)) {
           index_.add(terms_in(sentence));
-          by_letters_.emplace(letters_of(sentence), sentences_.size());
+          by_letters_.emplace(letters_of_sentence(sentence), sentences_.size());
           if (const size_t lead = sentence.find_first_of(":,"); lead != std::string_view::npos)
-            by_letters_.emplace(letters_of(sentence.substr(lead)), sentences_.size());
+            by_letters_.emplace(letters_of_sentence(sentence.substr(lead)), sentences_.size());
           sentences_.push_back({&turn, sentence});
         }
       }
@@ -136,7 +133,7 @@ class TypedSentences {
 
   // The sentences that are the line word for word, perhaps after "I told you:". Its form then does not matter.
   std::vector<Echo> copies_of(const std::string& line) const {
-    const std::string letters = letters_of(line);
+    const std::string letters = letters_of_sentence(line);
     if (letters.size() < least_letters_copied) return {};
     std::vector<Echo> copies;
     for (auto [one, end] = by_letters_.equal_range(letters); one != end; ++one) {

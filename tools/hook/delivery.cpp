@@ -7,19 +7,6 @@
 #include "text/block.h"
 
 namespace cm::hook {
-namespace {
-
-std::string letters_of(std::string_view text) {
-  std::string letters;
-  letters.reserve(text.size());
-  for (const char c : text) {
-    if (is_upper(c)) letters.push_back(static_cast<char>(c - 'A' + 'a'));
-    if (is_lower(c) || is_digit(c) || !is_ascii(c)) letters.push_back(c);
-  }
-  return letters;
-}
-
-}  // namespace
 
 Delivery::Delivery(index::Database& db, index::RowId project, const agents::Agent& agent, const agents::Launch& launch)
     : db_(db),
