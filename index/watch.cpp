@@ -88,6 +88,11 @@ Watch::Fired Watch::command(const text::CommandLine& whole, const text::CommandL
   return fired;
 }
 
+bool Watch::counts_text() const {
+  return std::ranges::any_of(
+      checks_, [](const Check& check) { return check.kind != CheckKind::deny_command && !check.text.empty(); });
+}
+
 Watch::Fired Watch::edits(std::span<const Edit> made) {
   Fired denying;
   Fired flagging;

@@ -32,6 +32,8 @@ class Watch {
   Fired command(const text::CommandLine& whole, const text::CommandLine& in_project);
   // Of one tool call. If any is denied, only those that deny are given.
   Fired edits(std::span<const Edit> made);
+  // Whether any check looks at what an edit adds and removes.
+  bool counts_text() const;
   Fired stop();
   // Nothing is owed any more.
   void forgive();

@@ -18,9 +18,10 @@ void show_context(const agents::Agent& agent, const std::vector<agents::ContextR
 
 Exit context_main(const Arguments& arguments) {
   index::Store store(index::Access::read);
+  if (!arguments.has("--all")) arguments.require_known_project(store);
   const Path folder = store.places.resolve(arguments.text("--project", "."));
   for (const auto& location :
-       arguments.has("--all") ? index::enrolled_locations(store.db()) : std::vector{arguments.known_location(store)}) {
+       arguments.has("--all") ? index::enrolled_locations(store.db()) : std::vector{arguments.location(store)}) {
     const auto chosen = arguments.has("--agent")
                             ? std::vector{agents::find_agent(arguments.one_of("--agent", agents::agent_names()))}
                             : agents::agents_in_use(store.db(), location.project.id);

@@ -115,7 +115,7 @@ Exit guard_main(const Arguments& arguments) {
   const std::string subject(trim(arguments.text("RULE")));
   if (action != "list" && subject.empty()) fail("`cm guard {}` needs a rule or a memory's id", action);
   index::Store store(action == "list" ? index::Access::read : index::Access::append);
-  arguments.known_location(store);
+  arguments.require_known_project(store);
   if (action == "list") {
     auto checks = index::list_checks(store.db(), arguments.selected_project(store));
     std::erase_if(checks, index::has_lapsed);

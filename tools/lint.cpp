@@ -145,7 +145,7 @@ void report(const lint::LintFindings& findings) {
 
 Exit lint_main(const Arguments& arguments) {
   index::Store store(index::Access::read);
-  arguments.known_location(store);
+  arguments.require_known_project(store);
   if (arguments.has("--fix")) {
     repair(arguments, planned_repairs(scopes_of(arguments, store)));
     if (arguments.has("--dry-run") || (is_interactive() && !arguments.json())) offer_savings(arguments, store);

@@ -556,10 +556,10 @@ class Aligner {
 
   // "Never push without asking" and "push automatically".
   bool waives_asking(const Side& side, const Side& other) const {
-    const auto asks = [](const Side& one) { return one.claim.has(index::Vocabulary::term_of("permission")); };
-    return asks(side) && !asks(other) && !other.forbids() && !shared_.empty() &&
-           other.claim.has_as(index::Vocabulary::term_of("automatic"), Stance::positive) &&
-           other.partner_of(other.pieces.front()) != nullptr;
+    static const std::string asking = index::Vocabulary::term_of("permission");
+    static const std::string automatic = index::Vocabulary::term_of("automatic");
+    return !shared_.empty() && other.partner_of(other.pieces.front()) != nullptr && side.claim.has(asking) &&
+           !other.claim.has(asking) && !other.forbids() && other.claim.has_as(automatic, Stance::positive);
   }
 
   // All of the candidate is in the known statement, but for a word that has a rival there.

@@ -142,9 +142,9 @@ struct Gate::State {
         const auto index = static_cast<size_t>(statement.line - 1);
         if (index < in_block.size() && in_block[index]) paragraphs[statement.paragraph] += statement.text + " ";
       }
+      std::erase_if(paragraphs, [&](const auto& paragraph) { return !is_known(paragraph.second); });
       const auto is_ours = [&](const text::Statement& statement) {
-        const auto whole = paragraphs.find(statement.paragraph);
-        return ours.contains(statement.line) || (whole != paragraphs.end() && is_known(whole->second));
+        return ours.contains(statement.line) || paragraphs.contains(statement.paragraph);
       };
       instructions.add_file(file.file, statements, is_ours);
       for (const auto& statement : statements) {

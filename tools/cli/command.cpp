@@ -40,11 +40,10 @@ index::Location Arguments::location(index::Store& store) const {
   return index::ProjectFinder(store).locate(store.places.resolve(text("--project", ".")));
 }
 
-index::Location Arguments::known_location(index::Store& store) const {
+void Arguments::require_known_project(index::Store& store) const {
   const Path folder = store.places.resolve(text("--project", "."));
   if (!is_folder(folder) && index::project_at(store.db(), real_path(folder)) == 0)
     fail("--project {} is no folder, and no project that `cm projects` lists", folder.string());
-  return location(store);
 }
 
 std::optional<index::Location> Arguments::selection(index::Store& store) const {

@@ -45,11 +45,11 @@ class Arguments {
   bool json() const { return has("--json"); }
   // Of --project, or else of the current folder.
   index::Location location(index::Store& store) const;
-  // The same, but throws for a folder that is neither there nor in the store. Only transcripts could tell of that one.
-  index::Location known_location(index::Store& store) const;
   // The same, or nothing with --all.
   std::optional<index::Location> selection(index::Store& store) const;
   std::optional<index::RowId> selected_project(index::Store& store) const;
+  // Throws if --project is neither a folder nor in the store. Only transcripts could tell of that one.
+  void require_known_project(index::Store& store) const;
 
  private:
   std::map<std::string, Strings> given_;

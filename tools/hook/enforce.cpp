@@ -84,8 +84,9 @@ index::Watch::Fired fired_by(const HookCall& call, index::Watch& watch, const Pa
     const auto file = path_in_checkout(edit.file, checkout);
     if (!file) continue;
     // After the tool has run, the old text is gone.
-    const bool has_old_text = edit.replaces_file && call.moment == Moment::before_tool && is_file(edit.file);
-    edits.push_back({*file, edit.added, has_old_text ? read_file(edit.file) : edit.removed});
+    const bool reads_old_text =
+        edit.replaces_file && call.moment == Moment::before_tool && watch.counts_text() && is_file(edit.file);
+    edits.push_back({*file, edit.added, reads_old_text ? read_file(edit.file) : edit.removed});
   }
   return watch.edits(edits);
 }
